@@ -65,12 +65,16 @@ class Series:
         return self.values.reshape(len(self), self.longest, self.channels)
 
     def take(self, rows: Ints) -> "Series":
-        return Series.of(self.block[rows]) if self.even else self.spans(self.offsets[rows], self.lengths[rows])
+        return (
+            Series.of(self.block[rows]) if self.even else self.spans(self.offsets[rows], self.lengths[rows])
+        )
 
     def spans(self, firsts: Ints, lengths: Ints) -> "Series":
         """New series, each a run of `values` that starts at one of `firsts`."""
         offsets = np.concatenate([[0], np.cumsum(lengths)])
-        return Series(self.values[np.arange(offsets[-1]) + np.repeat(firsts - offsets[:-1], lengths)], offsets)
+        return Series(
+            self.values[np.arange(offsets[-1]) + np.repeat(firsts - offsets[:-1], lengths)], offsets
+        )
 
 
 @dataclass(frozen=True, eq=False)

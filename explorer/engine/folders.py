@@ -21,4 +21,6 @@ def state_folder() -> Path:
 
 def cache_folder() -> Path:
     """For what can be computed again."""
-    return Path(os.environ.get("EXPLORER_HOME") or platformdirs.user_cache_dir(NAME, appauthor=False)) / "cache"
+    return (
+        Path(os.environ.get("EXPLORER_HOME") or platformdirs.user_cache_dir(NAME, appauthor=False)) / "cache"
+    )

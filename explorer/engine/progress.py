@@ -101,4 +101,6 @@ def require_memory(size: float, job: str, advice: str) -> None:
     """Refuse `job` before it allocates `size` bytes that the machine does not have."""
     free = psutil.virtual_memory().available
     if size > free:
-        raise InputError(f"{job} needs {size / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free. {advice}")
+        raise InputError(
+            f"{job} needs {size / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free. {advice}"
+        )

@@ -27,7 +27,9 @@ class Number:
         number = _number(value)
         if not self.low <= number <= self.high or (self.whole and not number.is_integer()):
             kind = "a whole number" if self.whole else "a number"
-            raise InputError(f'{self.label} must be {kind} from {self.low:g} to {self.high:g}, not "{value}".')
+            raise InputError(
+                f'{self.label} must be {kind} from {self.low:g} to {self.high:g}, not "{value}".'
+            )
         return int(number) if self.whole else number
 
 
@@ -73,7 +75,44 @@ def radius(window: int | str, length: int) -> int:
     return min(steps, length)
 
 
-Param = Number | Choice | Window
+@dataclass(frozen=True)
+class Flag:
+    key: str
+    label: str
+    summary: str
+    default: bool = False
+
+    def parse(self, value: object) -> bool:
+        if value not in (True, False):
+            raise InputError(f'{self.label} must be True or False, not "{value}".')
+        return bool(value)
+
+
+@dataclass(frozen=True)
+class Text:
+    key: str
+    label: str
+    summary: str
+    default: str = ""
+
+    def parse(self, value: object) -> str:
+        return str(value).strip()
+
+
+@dataclass(frozen=True)
+class Names:
+    """Some of the data's own names, of series or of channels."""
+
+    key: str
+    label: str
+    summary: str
+    default: tuple[str, ...] = ()
+
+    def parse(self, value: Any) -> tuple[str, ...]:
+        return (value,) if isinstance(value, str) else tuple(map(str, value))
+
+
+Param = Number | Choice | Window | Flag | Text | Names
 
 
 @dataclass(frozen=True, kw_only=True)

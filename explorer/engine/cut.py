@@ -1,0 +1,171 @@
+"""Groupings of the series: any partition, and the cuts of a tree."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, Ints
+from explorer.engine.hierarchy.tree import TIE, Tree
+from explorer.engine.progress import Progress
+from explorer.engine.validity.silhouette import Scores, score
+
+if TYPE_CHECKING:
+    from explorer.engine.analysis import Analysis
+
+Recipe = Mapping[str, Any]
+"""The keywords of `Analysis.cut` that give a partition. Undo and project files store this."""
+
+
+class Partition:
+    """A cluster number for each series, counted from 1, with 0 for the unassigned."""
+
+    def __init__(self, analysis: "Analysis", leaf_labels: Ints, recipe: Recipe) -> None:
+        self.analysis, self.leaf_labels, self.recipe = analysis, leaf_labels, recipe
+        self.k = int(leaf_labels.max())
+        self._scores: Scores | None = None
+
+    @cached_property
+    def labels(self) -> Ints:
+        """In input order."""
+        return np.append(self.leaf_labels, 0)[self.analysis.stand_ins]
+
+    @cached_property
+    def silhouettes(self) -> Floats:
+        """In input order. NaN for series outside the tree or unassigned, and at k = 1 and k = n."""
+        return np.append(self.scores.silhouettes, np.nan)[self.analysis.leaves]
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """By label: entry 0 counts the unassigned."""
+        return np.bincount(self.labels, minlength=self.k + 1)
+
+    @cached_property
+    def keys(self) -> list[int]:
+        """By label: a number that depends only on who the members are, so names and plots can follow them."""
+        sums = np.zeros(self.k + 1, np.uint64)
+        np.add.at(sums, self.labels, self.analysis.fingerprints)
+        keys: list[int] = (sums >> 11).tolist()
+        return keys
+
+    @cached_property
+    def colours(self) -> Ints:
+        """By label: a place in the palette, and −1 for the unassigned."""
+        return np.arange(-1, self.k)
+
+    def members(self, label: int) -> Ints:
+        return np.flatnonzero(self.labels == label)
+
+    @property
+    def scores_at_hand(self) -> bool:
+        """Whether `scores` is quick enough for the thread that draws."""
+        return self._scores is not None or self.analysis.tree.n <= 500
+
+    @property
+    def scores(self) -> Scores:
+        return self.score(Progress())
+
+    def score(self, progress: Progress) -> Scores:
+        if self._scores is None:
+            self._scores = self._score(progress)
+        return self._scores
+
+    def _score(self, progress: Progress) -> Scores:
+        return score(self.analysis.distances, self.leaf_labels, progress)
+
+    @cached_property
+    def mean_silhouettes(self) -> Floats:
+        """By label."""
+        totals = np.bincount(self.leaf_labels, self.scores.silhouettes)
+        return np.asarray(totals / np.maximum(np.bincount(self.leaf_labels), 1))
+
+    def medoid(self, label: int) -> int:
+        """The series with the least summed distance to the rest of its cluster."""
+        return int(self.analysis.rows[np.where(self.leaf_labels == label, self.scores.own, np.inf).argmin()])
+
+
+class Cut(Partition):
+    """A partition whose clusters are branches of the tree, numbered in leaf order."""
+
+    def __init__(self, analysis: "Analysis", branches: Ints, recipe: Recipe) -> None:
+        self.branches = branches
+        """Nodes that cover all leaves: the clusters, and those set aside as too small."""
+        self.nodes = branches[analysis.tree.sizes[branches] >= recipe.get("min_size", 1)]
+        super().__init__(analysis, analysis.tree.labels(self.nodes), recipe)
+
+    @cached_property
+    def colours(self) -> Ints:
+        return np.append(-1, self.analysis.node_colours[self.nodes])
+
+    @cached_property
+    def bounds(self) -> tuple[float, float]:
+        """The highest merge that the cut applies, and the lowest that it does not."""
+        tree = self.analysis.tree
+        reach = np.append(tree.reach, np.inf)
+        return float(reach[self.branches].max()), float(reach[tree.parents[self.branches]].min())
+
+    @cached_property
+    def height(self) -> float | None:
+        """A height that gives this cut, if one does."""
+        low, high = self.bounds
+        if "height" in self.recipe:
+            return float(self.recipe["height"])
+        if high <= low * (1 + TIE):
+            return None
+        return (low + high) / 2 if np.isfinite(high) else low * 1.025
+
+    @property
+    def caveat(self) -> str:
+        """Why no height gives this cut, or nothing."""
+        tree = self.analysis.tree
+        if self.height is not None:
+            return ""
+        if "nodes" in self.recipe:
+            return "Branches were split or merged by hand, so no one height gives this cut."
+        if tree.inversions[tree.n - len(self.branches) :].any() and np.isfinite(self.bounds[1]):
+            next_height = tree.heights[tree.n - len(self.branches) :].min()
+            if next_height < self.bounds[0] * (1 - TIE):
+                return (
+                    "No height gives this cut: a later merge lies lower than an earlier one (an inversion)."
+                )
+        return "This cut splits a tie: several merges have the same height, and their order decided."
+
+    @property
+    def scores_at_hand(self) -> bool:
+        return super().scores_at_hand or self.analysis.sums.covers(self.nodes)
+
+    def _score(self, progress: Progress) -> Scores:
+        sums = self.analysis.sums
+        return sums.score(self.nodes) if sums.covers(self.nodes) else super()._score(progress)
+
+    def with_branch(self, node: int) -> Recipe:
+        """The cut in which `node` is one cluster: what lies under it merges, and a cluster above it splits."""
+        tree = self.analysis.tree
+        first, last = tree.starts[node], tree.starts[node] + tree.sizes[node]
+        starts, ends = tree.starts[self.branches], tree.starts[self.branches] + tree.sizes[self.branches]
+        apart = (ends <= first) | (starts >= last)
+        nodes = [*self.branches[apart].tolist(), node]
+        while tree.sizes[node] < tree.sizes[self.branches[~apart]].sum():
+            parent = int(tree.parents[node])
+            nodes.append(int(tree.children[parent - tree.n].sum()) - node)
+            node = parent
+        return {"nodes": sorted(nodes), "min_size": self.recipe.get("min_size", 1)}
+
+
+def node_colours(tree: Tree) -> Ints:
+    """A place in the palette for each node. At a split, the larger part keeps the colour."""
+    colours, sizes = [0] * (tree.root + 1), tree.sizes.tolist()
+    for fresh, pair in enumerate(tree.children[::-1].tolist(), start=1):
+        smaller, larger = sorted(pair, key=lambda child: (sizes[child], -child))
+        colours[larger], colours[smaller] = colours[tree.root + 1 - fresh], fresh
+    return np.array(colours)
+
+
+def in_leaf_order(tree: Tree, labels: Ints) -> Ints:
+    """The same grouping, with its clusters numbered as they first appear among the leaves."""
+    found, firsts = np.unique(labels[tree.order], return_index=True)
+    found = found[np.argsort(firsts)]
+    numbers = np.zeros(labels.max() + 1, np.int64)
+    numbers[found[found > 0]] = np.arange(1, np.count_nonzero(found) + 1)
+    return numbers[labels]

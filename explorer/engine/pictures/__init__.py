@@ -1,0 +1,1 @@
+"""What the views draw, reduced to what a screen can hold."""

@@ -1,0 +1,210 @@
+"""The one path from data to tree, shared by the window, the command line and the API."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from explorer.engine.analysis import Analysis
+from explorer.engine.arrays import Floats, Ints, pair_count, restrict
+from explorer.engine.cache import Cache
+from explorer.engine.dataset import Dataset, Series
+from explorer.engine.errors import InputError
+from explorer.engine.hierarchy import build_tree, order_leaves
+from explorer.engine.hierarchy.tree import Tree
+from explorer.engine.metrics import between, estimate_seconds, pairwise
+from explorer.engine.prepare import Prepared, prepare
+from explorer.engine.progress import Progress, require_memory
+from explorer.engine.settings import SUGGESTED_SAMPLE, Settings
+from explorer.engine.validity.silhouette import NodeSums
+
+BYTES_A_PAIR = 24
+"""The stored distances and the linkage's working copy."""
+
+
+class TooLargeError(InputError):
+    """The exact tree does not fit in memory. A sample would."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(
+            f"{reason} Cluster a sample instead (--sample {SUGGESTED_SAMPLE}, or sample= in Python)."
+        )
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class Stored:
+    """The slow parts of an analysis, as a project file holds them."""
+
+    tree: Tree
+    rows: Ints
+    stand_ins: Ints
+    distances: Floats | None
+
+
+class Pipeline:
+    """Runs the stages, and reuses each one whose inputs are unchanged."""
+
+    def __init__(self, budget: int = 200_000_000) -> None:
+        self._cache = Cache(budget)
+
+    def prepared(self, data: Dataset, settings: Settings, progress: Progress) -> Prepared:
+        return self._cache.get(
+            _prepared_key(data, settings),
+            lambda: prepare(data, settings.preparation, _elastic(settings), progress),
+            lambda done: sum(curves.series.values.nbytes for curves in (done.raw, done.scaled) if curves),
+        )
+
+    def run(
+        self,
+        data: Dataset,
+        settings: Settings,
+        progress: Progress,
+        previous: Analysis | None = None,
+        stored: Stored | None = None,
+    ) -> Analysis:
+        """`previous` lends its distances where they still hold."""
+        prepared = self.prepared(data, settings, progress)
+        rows = stored.rows if stored else _sample(prepared.rows, settings.sample)
+        series = _series(prepared, rows)
+        distances_key = (
+            _prepared_key(data, settings),
+            settings.metric.key,
+            *settings.metric_values.items(),
+            len(rows),
+        )
+        tree_key = distances_key, settings.linkage.key, *settings.linkage_values.items(), settings.merge_ties
+        measure = partial(
+            between, metric=settings.metric, values=settings.metric_values, progress=progress.quiet()
+        )
+
+        def find_distances() -> Floats:
+            if stored and stored.distances is not None:
+                return stored.distances
+            _require_room(len(rows))
+            if previous and _still_holds(previous, data, settings, rows, series):
+                return restrict(previous.distances, previous.leaves[rows])
+            return distances_among(data, settings, rows, series, progress)
+
+        def grow() -> Tree:
+            method, values, ties = settings.linkage, settings.linkage_values, settings.merge_ties
+            return build_tree(
+                distances, method, values, progress, merge_ties=ties, series=series, measure=measure
+            )
+
+        def arrange() -> Tree:
+            if stored:
+                return stored.tree
+            return order_leaves(
+                self._cache.get(tree_key, grow, _tree_bytes), distances, settings.leaf_order, progress
+            )
+
+        distances = self._cache.get(distances_key, find_distances, lambda found: found.nbytes)
+        tree = self._cache.get((tree_key, settings.leaf_order, stored and id(stored)), arrange, _tree_bytes)
+        progress.stage("Silhouettes")
+        sums = NodeSums(tree, distances, progress)
+        stand_ins = stored.stand_ins if stored else np.full(len(data), -1)
+        if not stored:
+            if series is not None and len(rows) < len(prepared.rows):
+                stand_ins[prepared.rows] = self._cache.get(
+                    (tree_key, "stand-ins"),
+                    lambda: _nearest_prototypes(prepared, series, settings, tree, sums, progress),
+                    lambda found: found.nbytes,
+                )
+            stand_ins[rows] = np.arange(len(rows))
+        return Analysis(data, settings, prepared, rows, distances, tree, sums, stand_ins)
+
+
+def distances_among(
+    data: Dataset, settings: Settings, rows: Ints, series: Series | None, progress: Progress
+) -> Floats:
+    if series is None:
+        assert data.distances is not None
+        return data.distances if len(rows) == len(data) else restrict(data.distances, rows)
+    categories = _categories(data)[rows] if data.kind == "features" else None
+    scheduler = settings.scheduler or None
+    return pairwise(
+        series, settings.metric, settings.metric_values, progress, categories=categories, scheduler=scheduler
+    )
+
+
+def distance_seconds(analysis: Analysis) -> float:
+    """About how long the analysis' distances take to compute."""
+    series, settings = _series(analysis.prepared, analysis.rows), analysis.settings
+    if series is None:
+        return 0.0
+    return estimate_seconds(series, settings.metric, settings.metric_values, Progress().threads)
+
+
+def _elastic(settings: Settings) -> bool:
+    return settings.metric.elastic and not settings.linkage.needs_series
+
+
+def _prepared_key(data: Dataset, settings: Settings) -> Hashable:
+    return data, settings.preparation, _elastic(settings)
+
+
+def _tree_bytes(tree: Tree) -> int:
+    return 200 * tree.n
+
+
+def _sample(rows: Ints, size: int) -> Ints:
+    return (
+        np.sort(np.random.default_rng(0).choice(rows, size, replace=False)) if 0 < size < len(rows) else rows
+    )
+
+
+def _series(prepared: Prepared, rows: Ints) -> Series | None:
+    if prepared.scaled is None:
+        return None
+    series = prepared.scaled.series
+    return series if len(rows) == len(series) else series.take(np.searchsorted(prepared.rows, rows))
+
+
+def _require_room(n: int) -> None:
+    try:
+        require_memory(BYTES_A_PAIR * pair_count(n), f"An exact tree of {n:,} series", "")
+    except InputError as error:
+        raise TooLargeError(str(error).strip()) from None
+
+
+def _still_holds(old: Analysis, data: Dataset, settings: Settings, rows: Ints, series: Series | None) -> bool:
+    same = (old.data, old.settings.metric, old.settings.metric_values) == (
+        data,
+        settings.metric,
+        settings.metric_values,
+    )
+    if not (same and settings.metric.separable and series is not None and (old.leaves[rows] >= 0).all()):
+        return False
+    before = _series(old.prepared, rows)
+    assert before is not None
+    return np.array_equal(before.offsets, series.offsets) and np.array_equal(before.values, series.values)
+
+
+def _categories(data: Dataset) -> Ints:
+    """Codes of the text columns that describe the rows: not their names, and not the known classes."""
+    columns = []
+    for heading, cells in data.annotations.items():
+        kinds, codes = np.unique(np.array(cells), return_inverse=True)
+        if heading != data.class_column and len(kinds) < len(data):
+            columns.append(np.where(kinds[codes] == "", -1, codes))
+    return np.array(columns, np.int64).reshape(len(columns), len(data)).T
+
+
+def _nearest_prototypes(
+    prepared: Prepared, sample: Series, settings: Settings, tree: Tree, sums: NodeSums, progress: Progress
+) -> Ints:
+    """For each prepared series, the nearest among the medoids of the tree's finest stored cut."""
+    assert prepared.scaled is not None
+    series, nodes = prepared.scaled.series, tree.nodes_at(sums.levels)
+    own = sums.score(nodes).own
+    leaves = np.array([min(tree.leaves(node), key=lambda leaf: (own[leaf], leaf)) for node in nodes])
+    prototypes, nearest = sample.take(leaves), []
+    progress.stage("Assigning the other series")
+    for first in range(0, len(series), 8192):
+        part = series.take(np.arange(first, min(first + 8192, len(series))))
+        found = between(part, prototypes, settings.metric, settings.metric_values, progress.quiet())
+        nearest.append(leaves[found.argmin(axis=1)])
+        progress.update(first / len(series))
+    return np.concatenate(nearest)

@@ -1,0 +1,127 @@
+"""The one bridge to worker threads."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from explorer.engine.progress import Cancelled, Progress
+
+T = TypeVar("T")
+Failed = Callable[[Exception], None]
+
+
+@dataclass
+class _Job:
+    work: Callable[[Progress], Iterable[Any]]
+    done: Callable[[Any], None]
+    failed: Failed
+    progress: Progress = field(default_factory=Progress)
+    wanted: bool = True
+
+
+class Jobs(QObject):
+    failed = Signal(object)
+    """An exception from a job that named no handler of its own."""
+    _posted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._pool = ThreadPoolExecutor(16, "explorer")
+        self._active: set[Lane] = set()
+        self._closed = False
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def lane(self) -> "Lane":
+        return Lane(self)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._active)
+
+    def close(self) -> None:
+        """Cancel everything, and wait for the workers."""
+        self._closed = True
+        for lane in self._active:
+            lane.cancel()
+        self._pool.shutdown()
+        self._active.clear()
+
+    def _deliver(self, call: Callable[[], None]) -> None:
+        if not self._closed:
+            call()
+
+
+class Lane:
+    """Runs one job at a time, and the latest request wins. Callbacks arrive on the GUI thread.
+
+    Work must capture its inputs when it is requested, and touch no widget.
+    """
+
+    def __init__(self, jobs: Jobs) -> None:
+        self._jobs = jobs
+        self._running: _Job | None = None
+        self._next: _Job | None = None
+
+    @property
+    def progress(self) -> Progress | None:
+        """Of the job whose result is awaited, if there is one."""
+        job = self._next or self._running
+        return job.progress if job and job.wanted else None
+
+    def run(
+        self,
+        work: Callable[[Progress], T],
+        done: Callable[[T], None],
+        failed: Failed | None = None,
+        *,
+        patient: bool = False,
+    ) -> None:
+        """With `patient`, a running job may finish and deliver first, so that a drag sees results on its way."""
+        self.stream(lambda progress: [work(progress)], done, failed, patient=patient)
+
+    def stream(
+        self,
+        work: Callable[[Progress], Iterable[T]],
+        each: Callable[[T], None],
+        failed: Failed | None = None,
+        *,
+        patient: bool = False,
+    ) -> None:
+        """Deliver results one by one as `work` yields them."""
+        if not patient:
+            self.cancel()
+        self._next = _Job(work, each, failed or self._jobs.failed.emit)
+        if self._running is None:
+            self._advance()
+
+    def cancel(self) -> None:
+        self._next = None
+        if self._running:
+            self._running.wanted = False
+            self._running.progress.cancel()
+
+    def _advance(self) -> None:
+        self._running, self._next = self._next, None
+        if self._running and not self._jobs._closed:
+            self._jobs._active.add(self)
+            self._jobs._pool.submit(self._work, self._running)
+        else:
+            self._jobs._active.discard(self)
+
+    def _work(self, job: _Job) -> None:
+        def post(callback: Callable[[Any], None], value: object) -> None:
+            self._jobs._posted.emit(lambda: callback(value) if job.wanted else None)
+
+        try:
+            for result in job.work(job.progress):
+                post(job.done, result)
+        except Cancelled:
+            pass
+        except Exception as error:
+            post(job.failed, error)
+        finally:
+            self._jobs._posted.emit(partial(Lane._advance, self))

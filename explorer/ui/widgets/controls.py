@@ -1,0 +1,136 @@
+"""Small ready-made widgets. Text given to them is always plain text."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QLabel, QLayout, QPushButton, QSizePolicy, QWidget
+
+from explorer.engine.registry import Method
+from explorer.ui.widgets.canvas import tip
+from explorer.ui.widgets.ink import one_line
+
+Item = QWidget | QLayout | None
+"""None is stretchable space."""
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """`role` is one that the style sheet knows: muted, heading, title or error."""
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setProperty("role", role)
+    return widget
+
+
+def button(
+    text: str, clicked: Callable[[], object] | None = None, hint: str = "", role: str = ""
+) -> QPushButton:
+    """`role` is one that the style sheet knows: primary, link, menu or tab."""
+    widget = QPushButton(text.replace("&", "&&"), autoDefault=False)
+    widget.setProperty("role", role)
+    widget.setToolTip(tip(hint))
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if clicked:
+        widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def row(*items: Item, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, items, margins, spacing)
+
+
+def column(*items: Item, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, margins, spacing)
+
+
+def _box(
+    way: QBoxLayout.Direction, items: Iterable[Item], margins: tuple[int, int, int, int], spacing: int
+) -> QBoxLayout:
+    box = QBoxLayout(way)
+    box.setContentsMargins(*margins)
+    box.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item)
+        else:
+            box.addWidget(item)
+    return box
+
+
+def holder(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def empty(layout: QLayout) -> None:
+    while (item := layout.takeAt(0)) is not None:
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+class ShortLabel(QLabel):
+    """One line that is shortened when there is no room, and whole on hover. It never widens its window."""
+
+    def __init__(self, role: str = "", fill: bool = False) -> None:
+        """With `fill` it takes the spare room, and a change of text costs no new layout."""
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(
+            QSizePolicy.Policy.Ignored if fill else QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred
+        )
+
+    def say(self, text: str, details: str = "") -> None:
+        self.setText(one_line(text))
+        self.setToolTip(tip(details or text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+            painter.drawText(self.rect(), self.alignment(), shown)
+
+
+class Picker(QComboBox):
+    """A choice among keys. `picked` is called for the user's choices only."""
+
+    def __init__(
+        self, picked: Callable[[str], object], name: str, options: Mapping[str, str] | None = None
+    ) -> None:
+        super().__init__(maxVisibleItems=28, accessibleName=name, objectName=name.lower().replace(" ", "-"))
+        self._items = QStandardItemModel(self)
+        self._filling = False
+        self.setModel(self._items)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.currentIndexChanged.connect(lambda: None if self._filling else picked(self.currentData()))
+        self.offer(Method(key=key, label=text, summary="") for key, text in (options or {}).items())
+
+    def offer(self, methods: Iterable[Method], refusals: Mapping[str, str] | None = None) -> None:
+        """List the methods under their families. Those with a refusal are disabled, and give it as the reason."""
+        self._filling, families = True, dict[str, list[Method]]()
+        self._items.clear()
+        for method in methods:
+            families.setdefault(method.family, []).append(method)
+        for family, members in families.items():
+            if family:
+                heading = QStandardItem(family.upper())
+                heading.setFlags(Qt.ItemFlag.NoItemFlags)
+                self._items.appendRow(heading)
+            for method in members:
+                item, reason = QStandardItem(one_line(method.label)), (refusals or {}).get(method.key, "")
+                item.setData(method.key, Qt.ItemDataRole.UserRole)
+                item.setToolTip(tip(reason or method.summary))
+                item.setEnabled(not reason)
+                self._items.appendRow(item)
+        self.view().setMinimumWidth(min(420, self.view().sizeHintForColumn(0) + 28))
+        self._filling = False
+
+    def choose(self, key: str) -> None:
+        self._filling = True
+        self.setCurrentIndex(self.findData(key))
+        self.setToolTip(self.currentData(Qt.ItemDataRole.ToolTipRole) or tip(self.accessibleName()))
+        self._filling = False

@@ -1,0 +1,110 @@
+"""A control for each kind of registry parameter."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QSlider, QWidget
+
+from explorer.engine.errors import InputError
+from explorer.engine.notes import counted
+from explorer.engine.registry import Choice, Flag, Number, Param, Window, radius
+from explorer.ui.widgets.canvas import tip
+from explorer.ui.widgets.controls import Picker, label, row
+
+Changed = Callable[[Any], object]
+
+
+class NumberBox(QDoubleSpinBox):
+    def __init__(self, param: Number, changed: Changed) -> None:
+        super().__init__(
+            keyboardTracking=False, specialValueText=param.zero_means, decimals=0 if param.whole else 3
+        )
+        self.setRange(param.low, param.high)
+        self.setSingleStep(1 if param.whole else 0.05 if param.high - param.low <= 2 else 0.5)
+        self.setValue(param.default)
+        self.setMaximumWidth(120)
+        self.valueChanged.connect(lambda value: changed(param.parse(value)))
+
+    def textFromValue(self, value: float) -> str:
+        return self.locale().toString(value, "g", 9).replace(self.locale().groupSeparator(), "")
+
+
+class WindowEditor(QWidget):
+    """A slider in percent, a field that also takes steps, and the other unit beside it."""
+
+    grabbed = Signal()
+    released = Signal()
+
+    def __init__(self, param: Window, changed: Changed) -> None:
+        super().__init__()
+        self._param, self._changed, self._value, self.length = param, changed, param.default, 1
+        self.slider = QSlider(
+            Qt.Orientation.Horizontal, maximum=100, pageStep=5, accessibleName="Window in percent"
+        )
+        self.slider.setMinimumWidth(60)
+        self.slider.setMaximumWidth(170)
+        self.field = QLineEdit(
+            accessibleName="Window", objectName="window", alignment=Qt.AlignmentFlag.AlignRight
+        )
+        self.field.setFixedWidth(64)
+        self._other = label(role="muted")
+        self._other.setMinimumWidth(58)
+        self.setLayout(row(self.slider, self.field, self._other))
+        self.slider.valueChanged.connect(lambda percent: changed(f"{percent}%"))
+        self.slider.sliderPressed.connect(self.grabbed)
+        self.slider.sliderReleased.connect(self.released)
+        self.field.editingFinished.connect(self._typed)
+
+    def display(self, value: int | str) -> None:
+        steps = radius(value, self.length)
+        percent = 100 * steps / self.length if isinstance(value, int) else float(value[:-1])
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(round(percent))
+        self._value = value
+        self.field.setText(str(value))
+        self._other.setText(f"steps, {percent:.0f}%" if isinstance(value, int) else counted(steps, "step"))
+
+    def _typed(self) -> None:
+        try:
+            value = self._param.parse(self.field.text())
+        except InputError:
+            value = self.field.text()  # Passed on, so that the reason is shown where errors are.
+        before = self._value
+        self.display(before)
+        if value != before:
+            self._changed(value)
+
+
+def editor_for(param: Param, changed: Changed) -> QWidget:
+    editor: QWidget
+    if isinstance(param, Window):
+        editor = WindowEditor(param, changed)
+    elif isinstance(param, Number):
+        editor = NumberBox(param, changed)
+    elif isinstance(param, Choice):
+        editor = Picker(changed, param.label, param.options)
+    elif isinstance(param, Flag):
+        editor = QCheckBox()
+        editor.toggled.connect(changed)
+    else:
+        editor = field = QLineEdit()
+        field.editingFinished.connect(lambda: changed(field.text()))
+    editor.setToolTip(tip(param.summary))
+    editor.setAccessibleName(param.label)
+    return editor
+
+
+def show_value(editor: QWidget, value: Any) -> None:
+    """Set an editor made by `editor_for` without it reporting a change."""
+    with QSignalBlocker(editor):
+        if isinstance(editor, WindowEditor):
+            editor.display(value)
+        elif isinstance(editor, NumberBox):
+            editor.setValue(value)
+        elif isinstance(editor, Picker):
+            editor.choose(value)
+        elif isinstance(editor, QCheckBox):
+            editor.setChecked(value)
+        elif isinstance(editor, QLineEdit):
+            editor.setText(value)

@@ -1,0 +1,246 @@
+"""Drawing in a theme's colours, on the screen or into a file, from any thread."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from pyqtgraph.Qt import QtCore, internals
+
+from explorer.engine.arrays import Floats
+from explorer.ui.theme import Theme
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+SMALL = 11
+Colour = str | QColor
+
+
+def faded(colour: Colour, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+def blend(first: Colour, second: Colour, share: float) -> QColor:
+    """An opaque colour, `share` of the way from the first to the second."""
+    a, b = QColor(first), QColor(second)
+    parts = (a.redF(), b.redF()), (a.greenF(), b.greenF()), (a.blueF(), b.blueF())
+    return QColor.fromRgbF(*(low + (high - low) * share for low, high in parts))
+
+
+@lru_cache(64)
+def gradient(stops: tuple[str, ...]) -> NDArray[np.uint32]:
+    """256 opaque ARGB colours through the stops, for `Ink.image`."""
+    places = np.linspace(0, len(stops) - 1.000001, 256).tolist()
+    return np.array([blend(stops[int(at)], stops[int(at) + 1], at % 1).rgba() for at in places], np.uint32)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+class Ink:
+    """All coordinates are pixels. Line widths and type sizes grow with the theme's weight and scale."""
+
+    def __init__(self, painter: QPainter, theme: Theme, figure: bool = False) -> None:
+        self.painter, self.theme = painter, theme
+        self.figure = figure
+        """Whether this goes into a file, where hints and handles have no place."""
+        self.em = 13 * theme.scale
+        """The size of ordinary type: the unit for margins."""
+        self._fonts: dict[tuple[float, bool], tuple[QFont, QFontMetricsF]] = {}
+
+    @contextmanager
+    def clipped(self, rect: QRectF) -> Iterator[None]:
+        self.painter.save()
+        self.painter.setClipRect(rect.toAlignedRect(), Qt.ClipOperation.IntersectClip)
+        try:
+            yield
+        finally:
+            self.painter.restore()
+
+    def width(self, text: str, size: float = 13, bold: bool = False) -> float:
+        return self._font(size, bold)[1].horizontalAdvance(text) + 1
+
+    def text(
+        self,
+        rect: QRectF,
+        text: str,
+        colour: Colour = "",
+        align: Qt.AlignmentFlag = LEFT,
+        size: float = 13,
+        bold: bool = False,
+        wrap: bool = False,
+    ) -> None:
+        """Plain text: one line, shortened to fit, unless it may wrap."""
+        font, metrics = self._font(size, bold)
+        self.painter.setFont(font)
+        self.painter.setPen(QColor(colour or self.theme.text))
+        if wrap:
+            self.painter.drawText(rect, align | Qt.TextFlag.TextWordWrap, text)
+        else:
+            shown = metrics.elidedText(one_line(text), Qt.TextElideMode.ElideRight, rect.width())
+            self.painter.drawText(rect, align | Qt.TextFlag.TextDontClip, shown)
+
+    def hint(self, rect: QRectF, text: str) -> None:
+        """What a view says when it has nothing to draw."""
+        self.text(rect.adjusted(self.em, 0, -self.em, 0), text, self.theme.muted, CENTRE, wrap=True)
+
+    def badge(self, centre: QPointF, text: str, colour: Colour, size: float = SMALL) -> QRectF:
+        """A cluster's number on its colour."""
+        height = (size + 6) * self.theme.scale
+        rect = QRectF(0, 0, max(height, self.width(text, size, True) + height / 2), height)
+        rect.moveCenter(centre)
+        self.fill(rect, colour, height / 2)
+        self.text(rect, text, self.on(colour), CENTRE, size, bold=True)
+        return rect
+
+    @staticmethod
+    def on(colour: Colour) -> str:
+        """Black or white, whichever reads better on the colour."""
+        c = QColor(colour)
+        return "#10151c" if 0.3 * c.redF() + 0.59 * c.greenF() + 0.11 * c.blueF() > 0.53 else "#ffffff"
+
+    def fill(self, rect: QRectF, colour: Colour, radius: float = 0) -> None:
+        self._smooth(radius > 0)
+        if radius:
+            self.painter.setPen(Qt.PenStyle.NoPen)
+            self.painter.setBrush(QColor(colour))
+            self.painter.drawRoundedRect(rect, radius, radius)
+        else:
+            self.painter.fillRect(rect, QColor(colour))
+
+    def outline(self, rect: QRectF, colour: Colour, width: float = 1) -> None:
+        x, y = [rect.left(), rect.right()], [rect.top(), rect.bottom()]
+        self.segments([(x[0], at, x[1], at) for at in y] + [(at, y[0], at, y[1]) for at in x], colour, width)
+
+    def line(
+        self,
+        x1: float,
+        y1: float,
+        x2: float,
+        y2: float,
+        colour: Colour,
+        width: float = 1,
+        dashed: bool = False,
+    ) -> None:
+        self._pen(colour, width, smooth=x1 != x2 and y1 != y2, dashed=dashed)
+        self.painter.drawLine(QPointF(x1, y1), QPointF(x2, y2))
+
+    def segments(self, ends: ArrayLike, colour: Colour, width: float = 1, smooth: bool = False) -> None:
+        """Rows of x1, y1, x2, y2. Separate segments are many times quicker than a wide path."""
+        self._pen(colour, width, smooth)
+        self._batch(self.painter.drawLines, QtCore.QLineF, ends)
+
+    def rects(self, boxes: ArrayLike, colour: Colour) -> None:
+        """Rows of x, y, width, height."""
+        self._smooth(False)
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(QColor(colour))
+        self._batch(self.painter.drawRects, QtCore.QRectF, boxes)
+
+    def curve(self, x: Floats, y: Floats, colour: Colour, width: float = 1) -> None:
+        """A line through the points, broken at NaN."""
+        if len(x) == 1:
+            self.dots(x, y, colour, 3 * width)
+        elif self.figure and not np.isnan(y).any():
+            self._pen(colour, width, smooth=True)
+            self.painter.drawPolyline(_polygon(x, y))
+        else:
+            ends = np.column_stack([x[:-1], y[:-1], x[1:], y[1:]])
+            self.segments(ends[~np.isnan(ends[:, 1] + ends[:, 3])], colour, width, smooth=True)
+
+    def band(self, x: Floats, low: Floats, high: Floats, colour: Colour) -> None:
+        self.polygon(np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]]), colour, self.figure)
+
+    def polygon(self, x: ArrayLike, y: ArrayLike, colour: Colour, smooth: bool = True) -> None:
+        self._smooth(smooth)
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(QColor(colour))
+        self.painter.drawPolygon(_polygon(np.asarray(x), np.asarray(y)))
+
+    def dots(self, x: ArrayLike, y: ArrayLike, colour: Colour, size: float = 6) -> None:
+        """Round, except in their thousands, where small squares are much quicker."""
+        x, y, size = np.atleast_1d(x), np.atleast_1d(y), size * self.theme.scale
+        if len(x) > 400 and not self.figure:
+            sides = np.full(len(x), size)
+            self.rects(np.column_stack([x - size / 2, y - size / 2, sides, sides]), colour)
+            return
+        self._smooth(True)
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(QColor(colour))
+        for point in zip(x.tolist(), y.tolist(), strict=True):
+            self.painter.drawEllipse(QPointF(*point), size / 2, size / 2)
+
+    def image(self, rect: QRectF, pixels: NDArray[np.uint32], smooth: bool = False) -> None:
+        """Stretch opaque ARGB pixels, top row first, over the rectangle."""
+        pixels = np.ascontiguousarray(pixels)
+        rows, columns = pixels.shape
+        image = QImage(pixels.data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
+        if self.figure and not smooth:  # Viewers of SVG and PDF would blur the cells.
+            image = image.scaled(
+                columns * max(1, int(2 * rect.width()) // columns),
+                rows * max(1, int(2 * rect.height()) // rows),
+            )
+        self._smooth(False)
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+        self.painter.drawImage(rect, image.copy() if self.figure else image)
+
+    def legend(self, rect: QRectF, entries: Sequence[tuple[str, Colour]]) -> None:
+        """Swatches and labels along one line, as many as fit."""
+        x, side = rect.left(), 0.7 * self.em
+        for index, (label, colour) in enumerate(entries):
+            width = min(self.width(one_line(label), SMALL), 14 * self.em)
+            more = len(entries) - index
+            if x + side + width + (3 * self.em if more > 1 else 4) > rect.right():
+                self.text(
+                    QRectF(x, rect.top(), 3 * self.em, rect.height()),
+                    f"+{more}",
+                    self.theme.muted,
+                    size=SMALL,
+                )
+                return
+            self.fill(QRectF(x, rect.center().y() - side / 2, side, side), colour)
+            self.text(
+                QRectF(x + side + 4, rect.top(), width, rect.height()), label, self.theme.muted, size=SMALL
+            )
+            x += side + width + self.em
+
+    def _font(self, size: float, bold: bool) -> tuple[QFont, QFontMetricsF]:
+        if (size, bold) not in self._fonts:
+            font = self.theme.font(size, bold)
+            self._fonts[size, bold] = font, QFontMetricsF(font)
+        return self._fonts[size, bold]
+
+    def _smooth(self, on: bool) -> None:
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, on)
+
+    def _pen(self, colour: Colour, width: float, smooth: bool, dashed: bool = False) -> None:
+        """A width of 0 is a hairline in every theme, for curves that come in dozens."""
+        pen = QPen(QColor(colour), width * self.theme.weight or (0.7 if self.figure else 0))
+        pen.setStyle(Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        self._smooth(smooth)
+        self.painter.setPen(pen)
+
+    @staticmethod
+    def _batch(draw: Any, kind: type, rows: ArrayLike) -> None:
+        rows = np.reshape(rows, (-1, 4))
+        if len(rows):
+            batch = internals.PrimitiveArray(kind, 4)
+            batch.resize(len(rows))
+            batch.ndarray()[:] = rows
+            draw(*batch.drawargs())
+
+
+def _polygon(x: Floats, y: Floats) -> Any:
+    polygon = create_qpolygonf(len(x))
+    ndarray_from_qpolygonf(polygon)[:] = np.column_stack([x, y])
+    return polygon
