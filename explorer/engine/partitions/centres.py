@@ -1,0 +1,80 @@
+"""The methods that need coordinates: k-means and Gaussian mixtures, by scikit-learn.
+
+Each fit advances a few rounds at a time, so that it can be cancelled.
+"""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, Ints
+from explorer.engine.progress import Progress
+
+SHAPES = {"spherical": "Round", "diag": "Along the axes", "tied": "One shape for all", "full": "Any shape"}
+_STARTS, _STRIDES, _STRIDE = 10, 30, 10
+
+
+def kmeans(points: Floats, k: int, progress: Progress) -> Ints:
+    """The best of several k-means++ starts."""
+    from sklearn.cluster import kmeans_plusplus
+
+    points, fits = points - points.mean(axis=0), []
+    for seed in range(_STARTS):
+        progress.update(seed / _STARTS)
+        fits.append(_settle(points, kmeans_plusplus(points, k, random_state=seed)[0], progress))
+    least = min(fit.inertia_ for fit in fits)
+    return next(np.asarray(fit.labels_ + 1) for fit in fits if fit.inertia_ <= least * (1 + 1e-10))
+
+
+def kmeans_from(points: Floats, start: Ints, progress: Progress) -> Ints:
+    """k-means started from the centres of the clusters `start`."""
+    centres = np.array([points[start == label].mean(axis=0) for label in np.unique(start[start > 0])])
+    return np.asarray(_settle(points, centres, progress).labels_ + 1)
+
+
+def _settle(points: Floats, centres: Floats, progress: Progress) -> Any:
+    from sklearn.cluster import KMeans
+
+    for _ in range(_STRIDES):
+        progress.check()
+        fit = _fitted(KMeans(len(centres), init=centres, max_iter=_STRIDE, tol=0), points)
+        if fit.n_iter_ < _STRIDE:
+            break
+        centres = fit.cluster_centers_
+    return fit
+
+
+def mixture(points: Floats, k: int, shape: str, progress: Progress) -> Ints:
+    """Started from k-means. With `shape` "auto", the one of `SHAPES` with the best BIC is used."""
+    from sklearn.mixture import GaussianMixture
+
+    points = (points - points.mean(axis=0)) / (np.ptp(points, axis=0).max() or 1)
+    start = kmeans(points, k, progress)
+    means = np.array([points[start == label].mean(axis=0) for label in np.unique(start)])
+
+    def fit(covariance: str) -> Any:
+        model = GaussianMixture(
+            len(means),
+            covariance_type=covariance,
+            means_init=means,
+            max_iter=_STRIDE,
+            warm_start=True,
+            random_state=0,
+        )
+        for _ in range(_STRIDES):
+            progress.check()
+            if _fitted(model, points).converged_:
+                break
+        return model
+
+    best = min(map(fit, SHAPES if shape == "auto" else [shape]), key=lambda model: model.bic(points))
+    return np.asarray(best.predict(points) + 1)
+
+
+def _fitted(model: Any, points: Floats) -> Any:
+    """A few rounds are not meant to converge, and duplicates may leave a cluster empty: neither is news."""
+    from sklearn.exceptions import ConvergenceWarning
+
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return model.fit(points)

@@ -1,0 +1,57 @@
+"""DBSCAN straight from condensed distances.
+
+scikit-learn's holds every neighbourhood at once, which for tight groups is larger than the distances.
+"""
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, Ints, lookup, side_of
+from explorer.engine.jit import kernel
+from explorer.engine.progress import Progress
+from explorer.engine.validity.picking import Abstain, knee
+
+
+@kernel()
+def _keep_nearest(distances: Floats, first: int, last: int, nearest: Floats, reach: Floats) -> None:
+    """Row i of `nearest` keeps the smallest distances seen from object i, and `reach[i]` their largest."""
+    n = len(reach)
+    for i in range(first, last):
+        start = i * (2 * n - i - 3) // 2 - 1
+        for j in range(i + 1, n):
+            d = distances[start + j]
+            for end in (i, j):
+                if d < reach[end]:
+                    nearest[end, nearest[end].argmax()] = d
+                    reach[end] = nearest[end].max()
+
+
+def dbscan(distances: Floats, radius: float, least: int, progress: Progress) -> Ints:
+    """A core object has `least` objects, itself included, within `radius`. Noise is labelled 0.
+
+    With `radius` 0, the radius is at the knee of the sorted distances that would make each object a core.
+    """
+    n = side_of(distances)
+    nearest, reach = np.full((n, min(least, n) - 1), np.inf), np.full(n, np.inf)
+    for first in range(0, n, 128):
+        progress.update(first / n / 2)
+        _keep_nearest(distances, first, min(first + 128, n), nearest, reach)
+    radius = radius or _natural_radius(reach)
+    core, labels = (reach <= radius) & (least <= n), np.zeros(n, np.int64)
+    free = np.arange(n)
+    while core[free].any():
+        frontier, number = free[core[free]][:1], labels.max() + 1
+        while len(frontier):
+            progress.update(1 - len(free) / n / 2)
+            reached = (lookup(distances, frontier[:32], free) <= radius).any(axis=0)
+            joining, free = free[reached], free[~reached]
+            labels[joining] = number
+            frontier = np.append(frontier[32:], joining[core[joining]])
+    return labels
+
+
+def _natural_radius(reach: Floats) -> float:
+    falling = np.sort(reach)[::-1]
+    try:
+        return float(falling[knee(falling)])
+    except Abstain:
+        return float(falling[0])

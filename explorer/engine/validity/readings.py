@@ -1,0 +1,75 @@
+"""What an index says about one tree, and the vote of all of them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, Ints
+from explorer.engine.validity.facts import Facts
+from explorer.engine.validity.indices import Index, Needs
+from explorer.engine.validity.picking import Abstain
+
+_UNDEFINED = {
+    False: "its formula divides by zero, as with duplicates or clusters of one or two",
+    True: "the clusters have no spread in some direction",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    values: Floats
+    """By k, and NaN where the index is not defined."""
+    k: int | None
+    """Its pick. 1 means that it finds no groups, and None that it abstains."""
+    reason: str
+    """Why it abstains, and why any values are missing."""
+
+
+def read(index: Index, facts: Facts) -> Reading:
+    return facts.remember((index.key, facts.k_max), lambda: _read(index, facts))
+
+
+def _read(index: Index, facts: Facts) -> Reading:
+    values, k, reasons = np.full(facts.k_max + 1, np.nan), None, []
+    lowest = 1 if index.needs is Needs.SIMULATION else 2
+    try:
+        require_cuts(facts)
+        with np.errstate(all="ignore"):
+            values[lowest:] = index.rate(facts)[lowest : facts.k_max + 1]
+            if missing := (np.flatnonzero(~np.isfinite(values[2:])) + 2).tolist():
+                cause = _UNDEFINED[index.needs is Needs.DETERMINANTS]
+                reasons.append(f"No value at k = {_spans(missing)}, where {cause}.")
+            if index.needs is Needs.DETERMINANTS and facts.n - facts.k_max < 2 * facts.geometry.d:
+                raise Abstain("There are too few series for its determinants to be more than noise.")
+            k = facts.sources.tree.attainable(index.pick(values, facts))
+    except Abstain as reason:
+        reasons.insert(0, str(reason))
+    values[np.isinf(values)] = np.nan  # A perfect score may win the pick, but it cannot be drawn or written.
+    values.flags.writeable = False
+    return Reading(values, k, " ".join(reasons))
+
+
+def require_cuts(facts: Facts) -> None:
+    if facts.n < 3:
+        raise Abstain("It needs at least three series.")
+    if facts.pairs.all_equal:
+        raise Abstain("All the distances are equal.")
+
+
+def _spans(counts: list[int]) -> str:
+    runs = np.split(counts, np.flatnonzero(np.diff(counts) > 1) + 1)
+    return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 1 else f"{run[0]}" for run in runs)
+
+
+def tally(readings: Iterable[Reading], k_max: int) -> Ints:
+    """The number of picks by k."""
+    picks = np.array([reading.k for reading in readings if reading.k and reading.k <= k_max], np.int64)
+    return np.bincount(picks, minlength=k_max + 1)
+
+
+def winner(votes: Ints) -> int:
+    """The most picked k from 2 up, the smaller of equals."""
+    if not votes[2:].any():
+        raise Abstain("No index has a pick.")
+    return 2 + int(votes[2:].argmax())
