@@ -1,31 +1,191 @@
-"""Which child of each merge is drawn first."""
+"""Which child of each merge is drawn first. No order changes what the clusters are."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
+from explorer.engine.arrays import Bools, Floats, lookup
+from explorer.engine.errors import InputError
+from explorer.engine.hierarchy.pairs import pieces, row_starts
 from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.progress import Progress
-from explorer.engine.registry import Method, registry
+from explorer.engine.jit import kernel
+from explorer.engine.progress import Progress, require_memory
+from explorer.engine.registry import Method, find, registry
+
+OPTIMAL_LIMIT = 10_000
+"""The most leaves for the optimal order, whose time grows with the cube of their number."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LeafOrder(Method):
+    flips: Callable[[Tree, Floats, Progress], Bools]
+
+
+def _similar(tree: Tree, distances: Floats, progress: Progress) -> Bools:
+    n, starts, children = tree.n, row_starts(tree.n).tolist(), tree.children.tolist()
+
+    def gap(i: int, j: int) -> float:
+        return distances.item(starts[i] + j if i < j else starts[j] + i)
+
+    ends, turned = [(leaf, leaf) for leaf in range(n)], [0] * (2 * n - 1)
+    for a, b in children:
+        progress.check()
+        (a_first, a_last), (b_first, b_last) = ends[a], ends[b]
+        gaps = [gap(a_last, b_first), gap(a_last, b_last), gap(a_first, b_first), gap(a_first, b_last)]
+        turned[a], turned[b] = divmod(gaps.index(min(gaps)), 2)
+        ends.append((a_last if turned[a] else a_first, b_first if turned[b] else b_last))
+    for node in range(tree.root, n - 1, -1):  # Turning a branch around flips every merge in it.
+        for child in children[node - n]:
+            turned[child] ^= turned[node]
+    return np.array(turned[n:], np.bool_)
+
+
+@kernel(fastmath={"nnan", "nsz"})
+def _relax(first: Floats, second: Floats, start: int, stride: int, out: Floats) -> None:
+    """Set `out[i, j]` to the least `first[i, k] + second[start + k × stride + j]`."""
+    last, width = first.shape[1] - 1, out.shape[1]
+    out.fill(np.finfo(np.float64).max)
+    for k in range(0, last + 1, 4):
+        k1, k2, k3 = min(k + 1, last), min(k + 2, last), min(k + 3, last)
+        b0, b1 = second[start + k * stride :], second[start + k1 * stride :]
+        b2, b3 = second[start + k2 * stride :], second[start + k3 * stride :]
+        for i in range(len(first)):
+            a0, a1, a2, a3, least = first[i, k], first[i, k1], first[i, k2], first[i, k3], out[i]
+            for j in range(width):
+                least[j] = min(least[j], a0 + b0[j], a1 + b1[j], a2 + b2[j], a3 + b3[j])
+
+
+def _min_plus(first: Floats, second: Floats, rows: slice, columns: slice) -> Floats:
+    """The matrix product of `first` and `second[rows, columns]`, with least sums for sums of products."""
+    out, stride = np.empty((len(first), columns.stop - columns.start)), second.shape[1]
+    _relax(np.ascontiguousarray(first), second.ravel(), rows.start * stride + columns.start, stride, out)
+    return out
+
+
+class _Paths:
+    """The shortest path through each node's leaves, for every choice of its two ends (Bar-Joseph et al.).
+
+    Leaves go by their places in the tree's present order, so that each node is a slice.
+    """
+
+    def __init__(self, tree: Tree, distances: Floats, progress: Progress) -> None:
+        self.tree, self.distances, self.progress = tree, distances, progress
+        self.lengths = np.zeros((tree.n, tree.n))
+
+    def span(self, node: int) -> slice:
+        start = int(self.tree.starts[node])
+        return slice(start, start + int(self.tree.sizes[node]))
+
+    def ends(self, node: int) -> list[tuple[slice, slice]]:
+        """Where a path through `node` can begin, and where it then ends."""
+        if node < self.tree.n:
+            return [(self.span(node), self.span(node))]
+        first, second = map(self.span, self.tree.children[node - self.tree.n])
+        return [(first, second), (second, first)]
+
+    def other_end(self, node: int, place: int) -> slice:
+        return next(end for begin, end in self.ends(node) if begin.start <= place < begin.stop)
+
+    def pieces(self, rows: slice, cost: int) -> Iterator[slice]:
+        some = pieces(rows.stop - rows.start, cost, self.progress)
+        return (slice(rows.start + part.start, rows.start + part.stop) for part in some)
+
+    def gaps(self, rows: slice, columns: slice) -> Floats:
+        rows_leaves, column_leaves = self.tree.order[rows], self.tree.order[columns]
+        out = np.empty((len(rows_leaves), len(column_leaves)))
+        for some in pieces(len(out), 4 * out.shape[1], self.progress):
+            out[some] = lookup(self.distances, rows_leaves[some], column_leaves)
+        return out
+
+    def join(self, a: int, b: int, report: Callable[[int], None]) -> None:
+        """Find the paths that begin in `a` and end in `b`, and `report` each number of pairs done."""
+        in_a, in_b = self.span(a), self.span(b)
+        gaps = self.gaps(in_a, in_b)
+        height, width = gaps.shape
+        cost = width * (height + width) // 100  # The kernel does that many sums in the time of one lookup.
+        for begin, end in self.ends(a):
+            for rows in self.pieces(begin, cost):
+                entered = _min_plus(self.lengths[rows, end], gaps, _from(end, in_a), slice(0, width))
+                for entry, exit_ in self.ends(b):
+                    done = _min_plus(entered[:, _from(entry, in_b)], self.lengths, entry, exit_)
+                    self.lengths[rows, exit_], self.lengths[exit_, rows] = done, done.T
+                report(entered.size)
+
+    def best(self, rows: slice, columns: slice, costs: Callable[[slice], Floats]) -> tuple[int, int]:
+        """The row and column with the least cost, where `costs` gives those of some of the rows."""
+        found = []
+        for some in self.pieces(rows, 4 * (columns.stop - columns.start)):
+            block = costs(some)
+            row, column = divmod(int(block.argmin()), block.shape[1])
+            found.append((block[row, column], some.start + row, columns.start + column))
+        return min(found)[1:]
+
+    def crossing(self, a: int, b: int, begin: int, end: int) -> tuple[int, int]:
+        """Where the best path from `begin` in `a` to `end` in `b` leaves `a` and enters `b`."""
+        exits, entries = self.other_end(a, begin), self.other_end(b, end)
+        before, after = self.lengths[begin, :, None], self.lengths[end, entries]
+        return self.best(exits, entries, lambda rows: before[rows] + self.gaps(rows, entries) + after)
+
+
+def _from(part: slice, whole: slice) -> slice:
+    return slice(part.start - whole.start, part.stop - whole.start)
+
+
+def _optimal(tree: Tree, distances: Floats, progress: Progress) -> Bools:
+    n, children = tree.n, tree.children.tolist()
+    if n > OPTIMAL_LIMIT:
+        raise InputError(
+            f"The optimal leaf order is limited to {OPTIMAL_LIMIT:,} series, and this tree has {n:,}. "
+            'Choose "Similar neighbours" instead.'
+        )
+    require_memory(10 * n * n, f"The optimal order of {n:,} leaves", 'Choose "Similar neighbours" instead.')
+    sizes = tree.sizes.astype(np.float64)
+    # A path's ends lie in different children, so each end has this many choices for the other, on average.
+    choices = np.append(np.ones(n), 2 * sizes[tree.children].prod(axis=1) / sizes[n:])
+    seconds_each = 4e-8 + 2e-10 * choices[tree.children].sum(axis=1)
+    total, spent = float(seconds_each @ sizes[tree.children].prod(axis=1)), 0.0
+    progress.stage("Leaf order", total)
+
+    def report(pace: float, pairs: int) -> None:
+        nonlocal spent
+        spent += pace * pairs
+        progress.update(0.95 * spent / total)
+
+    paths = _Paths(tree, distances, progress)
+    for pair, pace in zip(children, seconds_each.tolist(), strict=True):
+        a, b = sorted(pair, key=lambda node: tree.sizes[node])  # The kernel runs along the larger one.
+        paths.join(a, b, partial(report, pace))
+
+    left, right = map(paths.span, children[-1])
+    ends = {tree.root: paths.best(left, right, lambda rows: paths.lengths[rows, right])}
+    flips = np.zeros(n - 1, np.bool_)
+    for node in range(tree.root, n - 1, -1):
+        begin, end = ends[node]
+        flips[node - n] = begin > end
+        a, b = children[node - n][:: -1 if begin > end else 1]
+        exit_, entry = paths.crossing(a, b, begin, end)
+        ends[a], ends[b] = (begin, exit_), (entry, end)
+    return flips
+
 
 LEAF_ORDERS = registry(
-    Method(key="similar", label="Similar neighbours", summary="Turns each branch so that similar ends meet."),
+    LeafOrder(
+        key="similar",
+        label="Similar neighbours",
+        summary="Turns the branches at each merge so that their most similar ends meet.",
+        flips=_similar,
+    ),
+    LeafOrder(
+        key="optimal",
+        label="Optimal",
+        summary=f"The best order that the tree allows; slower, and for up to {OPTIMAL_LIMIT:,} series.",
+        formula="The least summed distance between neighbouring leaves, over all flips of the branches.",
+        flips=_optimal,
+    ),
 )
 
 
 def order_leaves(tree: Tree, distances: Floats, key: str, progress: Progress) -> Tree:
-    n = tree.n
-
-    def gap(i: int, j: int) -> float:
-        low, high = min(i, j), max(i, j)
-        return float(distances[low * (2 * n - low - 3) // 2 + high - 1])
-
-    ends, turned = [(leaf, leaf) for leaf in range(n)], [False] * (2 * n - 1)
-    for a, b in tree.children.tolist():
-        _, turned[a], turned[b] = min(
-            (gap(ends[a][not x], ends[b][y]), x, y) for x in (False, True) for y in (False, True)
-        )
-        ends.append((ends[a][turned[a]], ends[b][not turned[b]]))
-    for node in range(tree.root, n - 1, -1):
-        for child in tree.children[node - n].tolist():
-            turned[child] ^= turned[node]
-    return tree.flipped(np.array(turned[n:]))
+    return tree.flipped(find(LEAF_ORDERS, key, "leaf order").flips(tree, distances, progress))

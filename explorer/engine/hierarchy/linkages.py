@@ -1,55 +1,341 @@
-"""The registry of linkages."""
+"""The linkages: each one's definition, and how it accounts for a merge."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
-from explorer.engine.dataset import Series
-from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.progress import Progress
-from explorer.engine.registry import Method, Values, registry
+from explorer.engine.errors import InputError
+from explorer.engine.hierarchy import lance_williams as rules
+from explorer.engine.hierarchy.clusters import ByFormula, ByMeans, ByMedoids, ByReach
+from explorer.engine.hierarchy.diana import diana_tree, splinter
+from explorer.engine.hierarchy.evidence import LISTED, Centre, Merge, Reason, listed, number
+from explorer.engine.hierarchy.lance_williams import Formula, formula_tree
+from explorer.engine.hierarchy.linkage import Linkage, Task
+from explorer.engine.hierarchy.pairs import MAX, MIN, SUM, within
+from explorer.engine.hierarchy.single import single_tree
+from explorer.engine.registry import Number, Values, registry
+
+AVERAGES, CENTRES, SPREAD, MEMBERS = "Other averages", "Centres", "Spread", "Deciding members"
+_SS = "SS(C) is the sum of d² over the pairs in C, divided by |C|"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Linkage(Method):
-    needs_euclidean: bool = False
-    needs_series: bool = False
-    divisive: bool = False
-    merges_ties: bool = False
+def _by_formula(formula: Callable[[Values], Formula], /, **entry: Any) -> Linkage:
+    return Linkage(
+        clusters=lambda task: ByFormula(task.distances, formula(task.values), task.progress),
+        direct=lambda task: formula_tree(task.distances, formula(task.values), task.progress),
+        **{"working_bytes": 8, **entry},
+    )
 
-    def estimate_seconds(self, n: int) -> float:
-        return 1e-8 * n * n
+
+def _ward(merge: Merge) -> Reason:
+    rise = number(merge.value**2 / 2)
+    text = f"the sum of squares rises by {rise}, so the height is √(2 × {rise}) = {merge.height}"
+    return Reason(text, centres=merge.means())
+
+
+def _mean(merge: Merge, kind: str = "mean") -> Reason:
+    pairs = merge.pairs()
+    subject = f"the {kind} of {merge.all_distances()}" if len(pairs) > 1 else "their distance"
+    return Reason(f"{subject} is {merge.height}", pairs)
+
+
+def _extreme(merge: Merge, how: int, word: str) -> Reason:
+    i, j = merge.extreme_pair(how)
+    return Reason(
+        f"their {word} members, {merge.name(i)} and {merge.name(j)}, are {merge.height} apart", [(i, j)]
+    )
+
+
+def _weighted(merge: Merge) -> Reason:
+    if merge.halves is None:
+        return _recalled(merge, "with the branches of every merge counting alike, their mean distance")
+    first, second, _ = map(number, merge.halves)
+    text = f"the newer one's halves were {first} and {second} from the other, and the mean of those is"
+    return Reason(f"{text} {merge.height}", merge.pairs())
+
+
+def _flexible(merge: Merge) -> Reason:
+    beta = number(merge.values["beta"])
+    if merge.halves is None:
+        return _recalled(merge, f"with β = {beta}, their distance")
+    first, second, between = map(number, merge.halves)
+    text = f"the newer one's halves were {first} and {second} from the other and {between} apart"
+    return Reason(f"{text}, which with β = {beta} gives {merge.height}", merge.pairs())
+
+
+def _recalled(merge: Merge, subject: str) -> Reason:
+    return Reason(f"{subject} is {merge.height}", merge.pairs()) if len(merge.members) > 2 else _mean(merge)
+
+
+def _energy(merge: Merge) -> Reason:
+    a, b = merge.sides
+    factor = len(a) * len(b) / (len(a) + len(b))
+    in_a, in_b = merge.mean_within(a), merge.mean_within(b)
+    between, inside = number((merge.value / factor + in_a + in_b) / 2), (number(in_a), number(in_b))
+    return Reason(
+        f"the mean distance is {between} between them and {listed(inside)} within them, "
+        f"and {number(factor)} × (2 × {between} − {' − '.join(inside)}) is {merge.height}",
+        merge.pairs(),
+    )
+
+
+def _minimax(merge: Merge) -> Reason:
+    leaf, _ = merge.central(MAX, merge.members)
+    edge = merge.partner(MAX, leaf, merge.members[merge.members != leaf])
+    text = f"every member lies within {merge.height} of {merge.name(leaf)}, the prototype"
+    return Reason(text, [(leaf, edge)], [Centre.of([leaf])])
+
+
+def _hausdorff(merge: Merge) -> Reason:
+    i, j = merge.loneliest_pair()
+    text = f"{merge.name(i)} is farthest from the other cluster, {merge.height} from its nearest member"
+    return Reason(f"{text} {merge.name(j)}", [(i, j)])
+
+
+def _medoid(merge: Merge) -> Reason:
+    i, j = (merge.central(SUM, side)[0] for side in merge.sides)
+    text = f"their medoids, {merge.name(i)} and {merge.name(j)}, are {merge.height} apart"
+    return Reason(text, [(i, j)], [Centre.of([i]), Centre.of([j])])
+
+
+def _hacam(merge: Merge) -> Reason:
+    leaf, total = merge.central(SUM, merge.members)
+    first, second = (merge.central(SUM, side)[1] for side in merge.sides)
+    return Reason(
+        f"the distances to the new medoid, {merge.name(leaf)}, sum to {number(total)}; less the "
+        f"{number(first)} and {number(second)} around the old ones, that is {number(total - first - second)}",
+        centres=[Centre.of([leaf])],
+    )
+
+
+def _mean_series(task: Task) -> ByMeans:
+    if task.series is None or task.measure is None or not task.series.even:
+        raise InputError(
+            "Centre linkage averages the series, so it needs the series themselves, all of one length. "
+            "Choose another linkage, such as Average or Medoid."
+        )
+    return ByMeans(task.distances, task.series, task.measure, task.progress)
+
+
+def _diana(merge: Merge) -> Reason:
+    totals = within(SUM, merge.distances, merge.members, merge.progress)
+    turns, _ = splinter(merge.distances, merge.members, totals, merge.value, merge.progress)
+    order = np.argsort(turns)[np.count_nonzero(turns == 0) :]
+    first, *followers = merge.members[order].tolist()
+    names = [merge.name(leaf) for leaf in followers[:LISTED]]
+    if len(followers) > LISTED:
+        names[-1] = f"{len(followers) - LISTED + 1:,} more"
+    text = (
+        f"it is the widest cluster, {merge.height} across. {merge.name(first)} leaves first, at a mean "
+        f"distance of {number(totals[order[0]] / (len(turns) - 1))} from the rest"
+    )
+    text += f", followed by {listed(names)}" if names else ", and none follows"
+    return Reason(text, [merge.widest_pair()], splinter=merge.members[order])
 
 
 LINKAGES = registry(
-    Linkage(key="ward", label="Ward", summary="Makes compact clusters of similar size."),
-    Linkage(key="average", label="Average", summary="Joins the clusters that are closest on average."),
-    Linkage(key="complete", label="Complete", summary="Keeps every member close to every other."),
-    Linkage(key="single", label="Single", summary="Follows chains of near neighbours."),
-    Linkage(key="weighted", label="Weighted", summary="Counts both halves alike.", family="Averages"),
-    Linkage(
-        key="centroid", label="Centroid", summary="Compares means.", family="Centres", needs_euclidean=True
+    _by_formula(
+        lambda _: Formula(rules.WARD, power=2),
+        key="ward",
+        label="Ward",
+        summary="Makes compact clusters of similar size; a good first choice.",
+        formula=f"√(2 (SS(A∪B) − SS(A) − SS(B))). {_SS}: the sum of squares for Euclidean distances, "
+        "and what generalised Ward keeps small for any other.",
+        explain=_ward,
+    ),
+    _by_formula(
+        lambda _: Formula(rules.MEAN),
+        key="average",
+        label="Average",
+        summary="Stays close to the original distances, and lets unusual series stand apart.",
+        formula="The mean of all distances between A and B (UPGMA).",
+        explain=_mean,
+    ),
+    _by_formula(
+        lambda _: Formula(rules.GREATEST),
+        key="complete",
+        label="Complete",
+        summary="Makes tight clusters, in which every member is near every other.",
+        formula="The largest distance between a member of A and a member of B.",
+        explain=lambda merge: _extreme(merge, MAX, "farthest"),
     ),
     Linkage(
-        key="median", label="Median", summary="Compares midpoints.", family="Centres", needs_euclidean=True
+        key="single",
+        label="Single",
+        summary="Follows chains of near neighbours, so it finds long shapes and outliers.",
+        formula="The least distance between a member of A and a member of B.",
+        clusters=lambda task: ByFormula(task.distances, Formula(rules.LEAST), task.progress),
+        direct=lambda task: single_tree(task.distances, task.progress),
+        explain=lambda merge: _extreme(merge, MIN, "closest"),
+        pace=4e-9,
+        working_bytes=3,
+    ),
+    _by_formula(
+        lambda _: Formula(rules.MEAN, by_size=False),
+        key="weighted",
+        label="Weighted",
+        family=AVERAGES,
+        summary="Like Average, but a small branch counts as much as a large one.",
+        formula="d(A∪B, X) = (d(A, X) + d(B, X)) / 2 (WPGMA).",
+        explain=_weighted,
+    ),
+    _by_formula(
+        lambda values: Formula(rules.MEAN, beta=values["beta"]),
+        key="flexible",
+        label="Flexible",
+        family=AVERAGES,
+        summary="Like Average, with a dial between compact clusters and chains.",
+        formula="d(A∪B, X) = (1 − β) (|A| d(A, X) + |B| d(B, X)) / (|A| + |B|) + β d(A, B).",
+        params=(
+            Number("beta", "Beta", "Below 0 clusters are more compact; above 0 they chain.", -0.25, -1, 0.99),
+        ),
+        explain=_flexible,
+        merges_ties=False,
+    ),
+    _by_formula(
+        # Very near 0, a power keeps fewer digits than its limit, the logarithm, gets wrong.
+        lambda values: Formula(rules.MEAN, power=values["p"] if abs(values["p"]) > 1e-8 else 0),
+        key="versatile",
+        label="Versatile",
+        family=AVERAGES,
+        summary="Slides from near Single (low power) through Average (1) to near Complete (high power).",
+        formula="(The mean of dᵖ over all distances between A and B)^(1/p); the geometric mean at p = 0.",
+        params=(
+            Number(
+                "p", "Power", "−1 is the harmonic mean, 0 the geometric and 1 the plain mean.", 2, -10, 10
+            ),
+        ),
+        explain=lambda merge: _mean(merge, f"power mean (p = {number(merge.values['p'])})"),
+        pace=3e-8,
+        working_bytes=16,
+    ),
+    _by_formula(
+        lambda _: Formula(rules.CENTROID, power=2),
+        key="centroid",
+        label="Centroid",
+        family=CENTRES,
+        summary="Joins the clusters whose means are closest; a merge can lie lower than the one before.",
+        formula="The Euclidean distance between the means of A and B (UPGMC).",
+        explain=lambda merge: Reason(f"their centroids are {merge.height} apart", centres=merge.means()),
+        needs_euclidean=True,
+    ),
+    _by_formula(
+        lambda _: Formula(rules.CENTROID, power=2, by_size=False),
+        key="median",
+        label="Median",
+        family=CENTRES,
+        summary="Like Centroid, but a small branch counts as much as a large one.",
+        formula="The Euclidean distance between two centres; a new centre is midway between the old (WPGMC).",
+        explain=lambda merge: Reason(f"their midpoints are {merge.height} apart", centres=merge.midpoints()),
+        needs_euclidean=True,
+    ),
+    Linkage(
+        key="center",
+        label="Centre",
+        family=CENTRES,
+        summary="Compares the clusters' mean series under the chosen metric.",
+        formula="The chosen metric between the mean series of A and of B, computed anew after each merge.",
+        clusters=_mean_series,
+        explain=lambda merge: Reason(f"their mean series are {merge.height} apart", centres=merge.means()),
+        needs_series=True,
+        pace=1e-6,
+    ),
+    Linkage(
+        key="medoid",
+        label="Medoid",
+        family=CENTRES,
+        summary="Compares the clusters' most typical members, so outliers have little say.",
+        formula="The distance between the medoids of A and B: the members with the least summed distance "
+        "to the rest, and the earliest of several such.",
+        clusters=lambda task: ByMedoids(task.distances, task.progress),
+        explain=_medoid,
+        merges_ties=False,
+        pace=6e-8,
+        working_bytes=0,
+    ),
+    _by_formula(
+        lambda _: Formula(rules.WARD),
+        key="energy",
+        label="Energy",
+        family=SPREAD,
+        summary="Like Ward, but it also tells apart clusters that differ in spread alone.",
+        formula="|A| |B| / (|A| + |B|) × (2 M(A, B) − M(A, A) − M(B, B)), where M is the mean distance.",
+        explain=_energy,
+    ),
+    _by_formula(
+        lambda _: Formula(rules.SUM_OF_SQUARES, power=2, unit=1 / 2),
+        key="min_sum_squares",
+        label="Least sum of squares",
+        family=SPREAD,
+        summary="Makes clusters that hold about equal amounts of variation.",
+        formula=f"SS(A∪B). {_SS}.",
+        explain=lambda merge: Reason(
+            f"together their sum of squares is {merge.height}", centres=[Centre.of(merge.members)]
+        ),
+    ),
+    _by_formula(
+        lambda _: Formula(rules.VARIANCE, power=2, unit=1 / 4),
+        key="min_variance",
+        label="Least variance",
+        family=SPREAD,
+        summary="Grows the densest clusters first, whatever their size.",
+        formula=f"Var(A∪B), where Var(C) = SS(C) / |C|. {_SS}.",
+        explain=lambda merge: Reason(
+            f"together their variance is {merge.height}", centres=[Centre.of(merge.members)]
+        ),
+    ),
+    _by_formula(
+        lambda _: Formula(rules.VARIANCE_RISE, power=2, unit=1 / 4),
+        key="min_variance_increase",
+        label="Least variance increase",
+        family=SPREAD,
+        summary="Lets large clusters take in small ones, as long as their variance barely changes.",
+        formula=f"Var(A∪B) − (|A| Var(A) + |B| Var(B)) / (|A| + |B|), where Var(C) = SS(C) / |C|. {_SS}.",
+        explain=lambda merge: Reason(f"the variance rises by {merge.height}", centres=merge.means()),
+    ),
+    Linkage(
+        key="minimax",
+        label="Minimax",
+        family=MEMBERS,
+        summary="Gives every cluster a prototype, and the height is how far any member lies from it.",
+        formula="The smallest radius around one member that covers A∪B.",
+        clusters=lambda task: ByReach(task.distances, MAX, task.progress),
+        explain=_minimax,
+        pace=1e-7,
+    ),
+    Linkage(
+        key="hausdorff",
+        label="Hausdorff",
+        family=MEMBERS,
+        summary="Joins clusters only when each member has a near match in the other.",
+        formula="The largest distance from a member of either cluster to its nearest member of the other.",
+        clusters=lambda task: ByReach(task.distances, MIN, task.progress),
+        explain=_hausdorff,
+        pace=1e-7,
+    ),
+    Linkage(
+        key="hacam",
+        label="HACAM",
+        family=MEMBERS,
+        summary="Like Ward, but around medoids and without squaring, so outliers weigh less.",
+        formula="The least summed distance from one member of A∪B to the rest, less the same for A and for "
+        "B. A merge that lowers the sum is drawn at height 0.",
+        clusters=lambda task: ByReach(task.distances, SUM, task.progress),
+        explain=_hacam,
+        pace=1e-7,
+    ),
+    Linkage(
+        key="diana",
+        label="DIANA",
+        family="Divisive",
+        summary="Works from the top down, so the largest groups are settled first.",
+        formula="The widest cluster splits: the member farthest on average from the rest starts a splinter "
+        "group, and the member that gains most follows for as long as one gains. The height is the diameter.",
+        direct=lambda task: diana_tree(task.distances, task.progress),
+        explain=_diana,
+        merges_ties=False,
+        pace=5e-8,
+        working_bytes=0,
     ),
 )
-
-
-def build_tree(
-    distances: Floats,
-    linkage: Linkage,
-    values: Values,
-    progress: Progress,
-    *,
-    merge_ties: bool = False,
-    series: Series | None = None,
-    measure: Callable[[Series, Series], Floats] | None = None,
-) -> Tree:
-    from scipy.cluster import hierarchy
-
-    progress.stage("Tree")
-    matrix = hierarchy.linkage(distances, linkage.key)
-    return Tree(matrix[:, :2].astype(np.int64), matrix[:, 2].copy())

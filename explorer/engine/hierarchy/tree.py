@@ -83,6 +83,16 @@ class Tree:
         """Which merges lie lower than one of their children."""
         return np.asarray(self.heights < self.node_heights[self.children].max(axis=1) * (1 - TIE))
 
+    @cached_property
+    def parts(self) -> Ints:
+        """For each merge, how many of the clusters that join in its group are already in its newer child."""
+        merges = np.arange(self.n - 1)
+        return (
+            np.ones_like(merges)
+            if self.groups is None
+            else merges - self.groups.searchsorted(self.groups) + 1
+        )
+
     @property
     def linkage_matrix(self) -> Floats:
         return np.column_stack([self.children, self.heights, self.sizes[self.n :]])
@@ -95,10 +105,10 @@ class Tree:
         return replace(self, children=np.where(flips[:, None], self.children[:, ::-1], self.children))
 
     def attainable(self, k: int) -> int:
-        """The nearest count to `k` that splits no many-way node; the smaller of two as near."""
+        """The nearest count to `k` that splits no tie merged at once; the smaller of two as near."""
         if self.groups is None:
             return k
-        counts = np.append(self.n - np.flatnonzero(np.diff(self.groups, prepend=-1)), 1)[::-1]
+        counts = np.append(self.n - np.flatnonzero(np.diff(self.heights, prepend=-1)), 1)[::-1]
         return int(counts[np.abs(counts - k).argmin()])
 
     def nodes_at(self, k: int) -> Ints:
@@ -119,3 +129,25 @@ class Tree:
     def _tops(self, made: Bools) -> Ints:
         nodes = np.flatnonzero(made & ~np.append(made, False)[self.parents])
         return nodes[np.argsort(self.starts[nodes])]
+
+
+def restricted(tree: Tree, leaves: Ints) -> Tree:
+    """The tree that `tree` induces on some of its leaves. Its leaf i is `leaves[i]`."""
+    stand_ins = np.full(tree.n, -1)
+    stand_ins[leaves] = np.arange(len(leaves))
+    nodes, children = stand_ins.tolist(), []
+    kept: list[int] = []
+    for merge, (first, second) in enumerate(tree.children.tolist()):
+        a, b = nodes[first], nodes[second]
+        if min(a, b) < 0:
+            nodes.append(max(a, b))
+        else:
+            nodes.append(len(leaves) + len(kept))
+            children.append((a, b))
+            kept.append(merge)
+    return Tree(
+        np.array(children, np.int64).reshape(-1, 2),
+        tree.heights[kept],
+        None if tree.groups is None else np.unique(tree.groups[kept], return_inverse=True)[1],
+        None if tree.ranges is None else tree.ranges[kept],
+    )

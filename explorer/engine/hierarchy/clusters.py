@@ -1,0 +1,138 @@
+"""The ways of keeping track of the distances between clusters as they join."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, Ints, lookup, side_of
+from explorer.engine.dataset import Series
+from explorer.engine.hierarchy.lance_williams import Formula, update
+from explorer.engine.hierarchy.pairs import MAX, MIN, SUM, across, pieces, square
+from explorer.engine.hierarchy.tree import TIE
+from explorer.engine.jit import kernel
+from explorer.engine.progress import Progress
+
+Measure = Callable[[Series, Series], Floats]
+"""A metric between two sets of series, as an array (len(a), len(b))."""
+
+
+def first_least(values: Floats) -> int:
+    """The place of the least of `values`, which are not negative; the first of several that are tied."""
+    return int((values <= values.min() * (1 + TIE)).argmax())
+
+
+class ByFormula:
+    """A full matrix, updated by a Lance-Williams formula."""
+
+    def __init__(self, distances: Floats, formula: Formula, progress: Progress) -> None:
+        self._formula, self._matrix = formula, square(distances, progress)
+        n = len(self._matrix)
+        for rows in pieces(n, 4 * n, progress):
+            self._matrix[rows] = formula.raised(self._matrix[rows])
+        self._sizes, self._own = np.ones(n), np.zeros(n)
+
+    def apart(self, a: int, others: Ints) -> Floats:
+        return self._formula.heights(self._matrix[a].take(others))
+
+    def join(self, a: int, b: int, parts: int) -> None:
+        formula, matrix, sizes, height = self._formula, self._matrix, self._sizes, self._matrix[a, b]
+        if not formula.by_size:
+            sizes[a], sizes[b] = parts, 1
+        update(formula.rule, float(formula.beta), matrix[a], matrix[b], sizes, self._own, a, b)
+        sizes[a], sizes[b], self._own[a] = sizes[a] + sizes[b], 0, height
+        live = np.flatnonzero(sizes > 0)
+        matrix[live, a] = matrix[a].take(live)
+
+
+class ByMeans:
+    """A full matrix of a metric between the clusters' mean series."""
+
+    def __init__(self, distances: Floats, series: Series, measure: Measure, progress: Progress) -> None:
+        self._matrix, self._measure = square(distances, progress), measure
+        self._means, self._sizes = series.block.copy(), np.ones(len(series))
+
+    def apart(self, a: int, others: Ints) -> Floats:
+        return self._matrix[a, others]
+
+    def join(self, a: int, b: int, parts: int) -> None:
+        means, sizes = self._means, self._sizes
+        sizes[a] += sizes[b]
+        means[a] += (means[b] - means[a]) * (sizes[b] / sizes[a])  # Exact for duplicates.
+        sizes[b] = 0
+        live = np.flatnonzero(sizes > 0)
+        row = self._measure(Series.of(means[a : a + 1]), Series.of(means[live]))[0]
+        self._matrix[a, live] = self._matrix[live, a] = row
+
+
+class ByMedoids:
+    """The distance between medoids. Of members that are equally central, the earliest is the medoid."""
+
+    def __init__(self, distances: Floats, progress: Progress) -> None:
+        self._distances, self._progress = distances, progress
+        n = side_of(distances)
+        self._labels, self._medoids, self._totals = np.arange(n), np.arange(n), np.zeros(n)
+
+    def apart(self, a: int, others: Ints) -> Floats:
+        return lookup(self._distances, self._medoids[a : a + 1], self._medoids[others]).ravel()
+
+    def join(self, a: int, b: int, parts: int) -> None:
+        in_a, in_b = np.flatnonzero(self._labels == a), np.flatnonzero(self._labels == b)
+        from_a, from_b = across(SUM, self._distances, in_a, in_b, self._progress)
+        self._totals[in_a] += from_a
+        self._totals[in_b] += from_b
+        self._labels[in_b] = a
+        members = np.flatnonzero(self._labels == a)
+        self._medoids[a] = members[first_least(self._totals[members])]
+
+
+@kernel()
+def _better(how: int, best: float, own: float, other: float) -> float:
+    """Weigh one more member, by its reach over its own cluster and over the other."""
+    if how == MIN:
+        return max(best, other)
+    return min(best, own + other if how == SUM else max(own, other))
+
+
+@kernel()
+def _best_members(
+    how: int, reach: Floats, own: Floats, labels: Ints, members: Ints, others: Ints, out: Floats
+) -> None:
+    """Score the union of the cluster of `members`, which ascend in `own`, with each of `others`."""
+    ours = reach[labels[members[0]]]
+    among_theirs = np.full(len(labels), 0.0 if how == MIN else np.inf)
+    for x in range(len(labels)):
+        label = np.uint64(labels[x])
+        among_theirs[label] = _better(how, among_theirs[label], own[x], ours[x])
+    for k in range(len(others)):
+        best, theirs = among_theirs[others[k]], reach[others[k]]
+        for x in members:
+            if how != MIN and own[x] >= best:
+                break
+            best = _better(how, best, own[x], theirs[x])
+        out[k] = best
+
+
+class ByReach:
+    """Linkages that one member of the union decides, through its distances to all members of a cluster.
+
+    With the MAX of those distances it is minimax, with their MIN Hausdorff, and with their SUM HACAM.
+    """
+
+    def __init__(self, distances: Floats, how: int, progress: Progress) -> None:
+        self._how, self._progress = how, progress
+        self._reach = square(distances, progress)  # A row for each cluster, a column for each leaf.
+        n = len(self._reach)
+        self._labels, self._own, self._costs = np.arange(n), np.zeros(n), np.zeros(n)
+        self._members = dict(enumerate(np.arange(n)[:, None]))
+
+    def apart(self, a: int, others: Ints) -> Floats:
+        members, out = self._members[a], np.empty(len(others))
+        for some in pieces(len(others), len(members), self._progress):
+            _best_members(self._how, self._reach, self._own, self._labels, members, others[some], out[some])
+        return out - (self._costs[a] + self._costs[others]) if self._how == SUM else out
+
+    def join(self, a: int, b: int, parts: int) -> None:
+        reach, members = self._reach[a], np.append(self._members[a], self._members.pop(b))
+        {SUM: np.add, MIN: np.minimum, MAX: np.maximum}[self._how](reach, self._reach[b], out=reach)
+        own = self._own[members] = reach[members]
+        self._labels[members], self._members[a], self._costs[a] = a, members[own.argsort()], own.min()

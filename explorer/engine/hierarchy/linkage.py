@@ -1,0 +1,92 @@
+"""What a linkage is, and the one way in to building a tree."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, side_of
+from explorer.engine.dataset import Series
+from explorer.engine.errors import InputError
+from explorer.engine.hierarchy.agglomeration import Clusters, join_pairs, join_ties, too_large
+from explorer.engine.hierarchy.clusters import Measure
+from explorer.engine.hierarchy.evidence import Merge, Reason
+from explorer.engine.hierarchy.pairs import PIECE
+from explorer.engine.hierarchy.tree import TIE, Tree
+from explorer.engine.progress import Progress, require_memory
+from explorer.engine.registry import Method, Values
+
+TIE_RULE = (
+    "Of equally close pairs, two single series join first, in row order; then the pair whose newer cluster "
+    "formed first. Single linkage first joins each series to the earliest of its nearest neighbours. "
+    "DIANA splits the cluster with the earliest series first, and moves the earliest series first."
+)
+
+
+@dataclass(frozen=True)
+class Task:
+    distances: Floats
+    values: Values
+    progress: Progress
+    series: Series | None = None
+    measure: Measure | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Linkage(Method):
+    explain: Callable[[Merge], Reason]
+    """Why one merge or split came about, for playback."""
+    clusters: Callable[[Task], Clusters] | None = None
+    """The distance between clusters, from which a tree can be built. A divisive linkage has none."""
+    direct: Callable[[Task], Tree] | None = None
+    """An algorithm of its own, which is used unless ties are merged at once."""
+    needs_euclidean: bool = False
+    needs_series: bool = False
+    merges_ties: bool = True
+    """Whether merging ties at once gives a tree that does not depend on the order of the rows."""
+    pace: float = 2e-8
+    """Rough seconds for each pair of objects."""
+    working_bytes: int = 16
+    """The most memory that it takes for each pair of objects, beside the distances."""
+
+    @property
+    def divisive(self) -> bool:
+        return self.clusters is None
+
+    def estimate_seconds(self, n: int) -> float:
+        return self.pace * n * (n - 1) / 2
+
+
+def build_tree(
+    distances: Floats,
+    linkage: Linkage,
+    values: Values,
+    progress: Progress,
+    *,
+    merge_ties: bool = False,
+    series: Series | None = None,
+    measure: Measure | None = None,
+) -> Tree:
+    """The tree of condensed `distances`. Ties follow `TIE_RULE` unless they are merged at once."""
+    n = side_of(distances)
+    if n < 2:
+        raise InputError("A tree needs at least two series.")
+    if merge_ties and not linkage.merges_ties:
+        raise InputError(
+            f"{linkage.label} linkage cannot merge ties at once, because its result depends on their order. "
+            "Switch that option off, or choose another linkage."
+        )
+    if len(distances) > PIECE:
+        size = len(distances) * (Linkage.working_bytes if merge_ties else linkage.working_bytes)
+        require_memory(size, f"A tree of {n:,} series", "Use fewer series, or close other programs.")
+    progress.stage("Tree", linkage.estimate_seconds(n) * (4 if merge_ties and linkage.direct else 1))
+    task = Task(np.ascontiguousarray(distances, np.float64), values, progress, series, measure)
+    if linkage.direct and not merge_ties:
+        tree = linkage.direct(task)
+    else:
+        assert linkage.clusters
+        tree = (join_ties if merge_ties else join_pairs)(linkage.clusters(task), n, progress)
+    if not np.isfinite(tree.heights).all():
+        raise too_large()
+    peaks = np.maximum.accumulate(heights := np.maximum(tree.heights, 0))
+    return replace(tree, heights=np.where(heights < peaks * (1 - TIE), heights, peaks))  # Rounding is no dip.
