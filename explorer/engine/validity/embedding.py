@@ -28,14 +28,14 @@ class Embedding:
 def embed(distances: Floats, progress: Progress, points: Floats | None = None) -> Embedding:
     """`points` if they are of full rank, else classical scaling. Give them only for Euclidean distances."""
     if points is not None and _full_rank(points):
-        return Embedding(points, "Coordinates are the prepared values themselves.")
+        return Embedding(points, "Where coordinates are needed, they are the prepared values themselves.")
     n = side_of(distances)
     coordinates, share = _scale(distances, min(DIMENSIONS, max(1, n // 4)), progress)
     d = coordinates.shape[1]
     landmarks = f" from {LANDMARKS:,} landmark series" if n > LANDMARKS else ""
     return Embedding(
         coordinates,
-        f"Coordinates are a classical scaling of the distances{landmarks}, in {d} "
+        f"Where coordinates are needed, they are a classical scaling of the distances{landmarks}, in {d} "
         f"{'dimension that holds' if d == 1 else 'dimensions that hold'} {share:.0%} of the variation.",
     )
 
@@ -84,7 +84,7 @@ def _landmarks(distances: Floats) -> Ints:
         return everyone
     priority, nearest = np.random.default_rng(0).random(len(everyone)), np.full(len(everyone), np.inf)
     for _ in range(_OUTPOSTS):
-        farthest = nearest.argmax(keepdims=True)
+        farthest = nearest.argmax(axis=0, keepdims=True)
         priority[farthest] = -1
         nearest = np.minimum(nearest, lookup(distances, farthest, everyone)[0])
     return np.sort(np.argsort(priority)[:LANDMARKS])

@@ -11,6 +11,7 @@ from explorer.engine.errors import InputError
 from explorer.engine.progress import Progress
 from explorer.engine.registry import find
 from explorer.engine.validity.facts import K_LIMIT, Facts, Sources
+from explorer.engine.validity.formulas import total_is_extreme
 from explorer.engine.validity.gap import GAP_SAMPLE
 from explorer.engine.validity.indices import INDICES, Needs
 from explorer.engine.validity.pairs import RANKED_PAIRS
@@ -51,12 +52,13 @@ class Evidence(Sources):
             accelerations(self.tree)[shown],
             sums_of_squares(facts),
             facts.silhouettes[shown],
+            float(np.nan_to_num(facts.silhouettes).max()),
             {key: rule.apply(facts) for key, rule in RULES.items() if rule.quick},
         )
         for needs in Needs:
             yield survey
             fresh = {key: read(index, facts) for key, index in INDICES.items() if index.needs is needs}
-            notes = (*survey.notes, *self._notes(needs, progress))
+            notes = (*survey.notes, *self._notes(needs, facts))
             survey = replace(survey, readings={**survey.readings, **fresh}, notes=notes)
         simulated = np.isfinite(survey.readings["Gap"].values).any()
         yield replace(
@@ -95,10 +97,12 @@ class Evidence(Sources):
             )
         return Facts(self, reached, progress)
 
-    def _notes(self, needs: Needs, progress: Progress) -> Iterator[str]:
+    def _notes(self, needs: Needs, facts: Facts) -> Iterator[str]:
         if needs is Needs.RANKS and len(self.distances) > RANKED_PAIRS:
             yield f"The C index, gamma, G(+) and tau use a sample of {RANKED_PAIRS:,} distances."
         if needs is Needs.COORDINATES:
-            yield self.embedding(progress).note
+            yield self.embedding(facts.progress).note
+        if needs is Needs.DETERMINANTS and total_is_extreme(facts):
+            yield "Marriott is divided by the total determinant, which is too large or small to hold."
         if needs is Needs.SIMULATION and self.tree.n > GAP_SAMPLE:
             yield f"The gap statistic uses a sample of {GAP_SAMPLE:,} series."

@@ -55,7 +55,7 @@ def hartigan(facts: Facts) -> Floats:
 def krzanowski_lai(facts: Facts) -> Floats:
     w = facts.geometry.within[: facts.k_max + 2]
     drops = np.diff(np.arange(len(w)) ** (2 / facts.geometry.d) * w, prepend=np.nan)
-    return np.abs(drops[:-1] / drops[1:])
+    return np.asarray(np.abs(drops[:-1] / drops[1:]))
 
 
 def duda_pick(values: Floats, facts: Facts) -> int:
@@ -66,13 +66,13 @@ def duda_pick(values: Floats, facts: Facts) -> int:
 
 
 def pseudo_t2(facts: Facts) -> Floats:
-    return (1 / facts.geometry.split_ratio - 1) * (facts.geometry.split_size - 2)
+    return np.asarray((1 / facts.geometry.split_ratio - 1) * (facts.geometry.split_size - 2))
 
 
 def beale(facts: Facts) -> Floats:
     d, size = facts.geometry.d, facts.geometry.split_size
     expected = np.where(size > 2, 2 ** (2 / d) * (size - 1) / (size - 2) - 1, np.nan)
-    return (1 / facts.geometry.split_ratio - 1) / expected
+    return np.asarray((1 / facts.geometry.split_ratio - 1) / expected)
 
 
 def beale_pick(values: Floats, facts: Facts) -> int:
@@ -101,7 +101,7 @@ def cubic_clustering(facts: Facts) -> Floats:
 def ratkowsky_lance(facts: Facts) -> Floats:
     totals = np.diag(facts.geometry.total)
     explained = facts.geometry.by_scatter(lambda w: 1 - (np.diag(w) / totals).mean(), facts.progress)
-    return np.sqrt(explained.clip(min=0) / facts.k)
+    return np.asarray(np.sqrt(explained.clip(min=0) / facts.k))
 
 
 def trace_cov_w(facts: Facts) -> Floats:
@@ -123,9 +123,13 @@ def rubin(facts: Facts) -> Floats:
 
 
 def marriott(facts: Facts) -> Floats:
-    """Where det T is too large or small to hold, it is the unit. That does not change the pick."""
-    log_total = np.linalg.slogdet(facts.geometry.total).logabsdet
-    return np.asarray(facts.k**2 * np.exp(log_total * (abs(log_total) < 500) - log_determinant_ratio(facts)))
+    log_total = 0 if total_is_extreme(facts) else np.linalg.slogdet(facts.geometry.total).logabsdet
+    return np.asarray(facts.k**2 * np.exp(log_total - log_determinant_ratio(facts)))
+
+
+def total_is_extreme(facts: Facts) -> bool:
+    """Whether det T is too large or small to hold. It is then Marriott's unit, which changes no pick."""
+    return bool(500 < abs(np.linalg.slogdet(facts.geometry.total).logabsdet) < np.inf)
 
 
 def davies_bouldin(level: Level) -> float:

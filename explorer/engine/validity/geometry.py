@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from explorer.engine.arrays import Floats
 from explorer.engine.hierarchy.tree import Tree
@@ -117,7 +118,7 @@ class Geometry:
             values[k] = measure(self.levels[k])
         return values
 
-    def by_scatter(self, measure: Callable[[Floats], float | Floats], progress: Progress) -> Floats:
+    def by_scatter(self, measure: Callable[[Floats], ArrayLike], progress: Progress) -> Floats:
         """`measure` of the pooled scatter matrix within clusters. Position 0 repeats position 1."""
         values = [measure(scatter) for scatter in self._scatters(progress)]
         return np.array([*values, values[-1]][::-1])

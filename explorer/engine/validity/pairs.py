@@ -59,7 +59,6 @@ class Pairs:
         self.count = pair_count(tree.n)
         self.mean = self._sums.sum() / self.count
         self.deviation = np.sqrt(max(0.0, self._squares.sum() / self.count - self.mean**2))
-        self.all_equal = bool(greatest.max() - least.min() <= 1e-7 * self.mean)
         self.within_count, self.between_count = _sides(np.add, self.parting, self._counts, depth)
         within, between = _sides(np.add, self.parting, self._sums, depth)
         with np.errstate(invalid="ignore"):

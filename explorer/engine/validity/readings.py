@@ -53,7 +53,9 @@ def _read(index: Index, facts: Facts) -> Reading:
 def require_cuts(facts: Facts) -> None:
     if facts.n < 3:
         raise Abstain("It needs at least three series.")
-    if facts.pairs.all_equal:
+    distances, block = facts.sources.distances, 100_000
+    blocks = (distances[first : first + block] for first in range(0, len(distances), block))
+    if all(np.allclose(part, distances[0], rtol=1e-7, atol=0) for part in blocks):
         raise Abstain("All the distances are equal.")
 
 

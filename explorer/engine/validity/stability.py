@@ -57,4 +57,4 @@ def recovery(tree: Tree, subsamples: Subsamples, labels: Ints, progress: Progres
         shared = running[other.starts[nodes] + other.sizes[nodes]] - running[other.starts[nodes]]
         totals[present] += (shared / (sizes + other.sizes[nodes, None] - shared)).max(axis=0)
         runs[present] += 1
-    return np.divide(totals, runs, out=np.full(len(runs), np.nan), where=runs > 0)[1:]
+    return np.asarray(totals / np.where(runs > 0, runs, np.nan))[1:]

@@ -11,6 +11,8 @@ from explorer.engine.validity.readings import Reading, tally
 from explorer.engine.validity.rules import RULES
 from explorer.engine.validity.silhouette import BANDS, verdict
 
+STRONG, WEAK = BANDS[0][0], BANDS[-1][0]
+
 
 @dataclass(frozen=True, eq=False)
 class Survey:
@@ -24,6 +26,8 @@ class Survey:
     squares: Floats
     """The summed sum of squares of the clusters, from the distances."""
     silhouettes: Floats
+    peak: float
+    """The highest mean silhouette, also beyond `k_max`."""
     picks: Mapping[str, int | None]
     """By rule. A rule that is missing is still at work."""
     readings: Mapping[str, Reading] = field(default_factory=dict)
@@ -48,39 +52,34 @@ class Survey:
         k = self.picks["vote"]
         if k is None or not 1 < k <= self.k_max or self.votes[k] < 3:
             return "There are too few distinct series to compare cuts."
-        strongest = np.nanmax(self.silhouettes)
-        if strongest <= BANDS[-1][0]:
-            return (
-                f"No clear structure: no cut up to k = {self.k_max} has a silhouette above "
-                f"{BANDS[-1][0]}, so the vote for k = {k} means little."
-            )
-        if self._like_uniform():
-            return (
-                f"No clear structure: no cut up to k = {self.k_max} does better than it would on evenly "
-                f"spread data, so the vote for k = {k} means little."
-            )
+        if (far := self.picks["silhouette"] or 0) > self.k_max and self.peak > STRONG:
+            return f"Try a wider range: the silhouette shows strong structure at k = {far} ({self.peak:.2f})."
+        if doubt := self._doubt():
+            found = f"no cut up to k = {self.k_max} {doubt}"
+            return f"No clear structure: {found}, so the vote for k = {k} means little."
         agreeing = sum(pick == k for pick in self.picks.values())
         support = f"{self.votes[k]} of {self.votes.sum()} indices"
-        quality = f"its silhouette of {self.silhouettes[k]:.2f} shows {verdict(self.silhouettes[k])}"
+        quality = f"silhouette {self.silhouettes[k]:.2f}, {verdict(self.silhouettes[k])}"
         if k == self.k_max < self.n // 2:
-            return f"The vote goes to the largest k tried, {k} ({support}), so try a wider range; {quality}."
+            return f"Try a wider range: {support} pick the largest k tried, {k} ({quality})."
         if 2 * agreeing > len(RULES) and 3 * self.votes[k] >= self.votes.sum():
             rules = f"{agreeing} of {len(RULES)} rules"
-            return f"k = {k} is the best supported: {rules} and {support} pick it, and {quality}."
+            return f"k = {k} is the best supported: {rules} and {support} pick it ({quality})."
         others = sorted({pick for pick in self.picks.values() if pick and pick != k})
         if not others:
-            return f"The rules lean to k = {k}, but only {support} pick it, and {quality}."
-        return (
-            f"The rules disagree: k = {k} leads the vote ({support}) and {quality}, "
-            f"but other rules pick {_either(others)}."
-        )
+            return f"The rules lean to k = {k} ({quality}), but only {support} pick it."
+        rivals = f"other rules pick {_either(others)}"
+        return f"The rules disagree: {support} pick k = {k} ({quality}), but {rivals}."
 
-    def _like_uniform(self) -> bool:
-        """The gap statistic never rises clearly above its value for one cluster."""
-        gap = self.readings["Gap"].values
-        if self.gap_errors is None or np.isnan(gap[1:]).any():
-            return False
-        return bool((gap[2:] - self.gap_errors[2:] <= gap[1] + self.gap_errors[1]).all())
+    def _doubt(self) -> str:
+        """What no cut achieves, if there seem to be no groups. On few series the gap misses clear ones."""
+        strongest, gap, errors = np.nanmax(self.silhouettes), self.readings["Gap"].values, self.gap_errors
+        if strongest <= WEAK:
+            return f"has a silhouette above {WEAK}"
+        if strongest > STRONG or errors is None:
+            return ""
+        like_uniform = (gap[2:] - gap[1] <= 2 * np.hypot(errors[2:], errors[1])).all()
+        return "is clearly tighter than in evenly spread data" if like_uniform else ""
 
 
 def _either(counts: list[int]) -> str:

@@ -1,0 +1,126 @@
+"""The table behind the vote: each index's pick, its curve and what it rewards."""
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableWidget,
+    QTableWidgetItem,
+)
+
+from explorer.engine.validity import INDICES
+from explorer.engine.validity.survey import Survey
+from explorer.ui.theme import LIGHT, Theme
+from explorer.ui.widgets.canvas import tip
+from explorer.ui.widgets.frame import Frame, padded
+from explorer.ui.widgets.ink import LEFT, Ink, faded
+
+NAME, PICK, CURVE, WORDS = range(4)
+KEYS = list(INDICES)
+
+
+class IndexTable(QTableWidget):
+    chosen = Signal(object)
+    """A number of clusters: by a click on a pick or a curve, or by Enter on a row."""
+
+    def __init__(self) -> None:
+        super().__init__(len(KEYS), 4)
+        self._survey: Survey | None = None
+        self._theme, self._k = LIGHT, 0
+        self.setAccessibleName("Indices")
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalHeaderLabels(["Index", "Picks", "Curve by k", "What it rewards"])
+        self.setEditTriggers(self.EditTrigger.NoEditTriggers)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setSelectionMode(self.SelectionMode.SingleSelection)
+        self.setItemDelegateForColumn(CURVE, _Curves(self))
+        self.verticalHeader().hide()
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(LEFT)
+        header.setHighlightSections(False)
+        header.setStyleSheet("::section { padding-left: 3px; }")
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setStretchLastSection(True)
+        self.display(None, LIGHT)
+        self.setCurrentCell(0, NAME)
+
+    @property
+    def key(self) -> str:
+        return KEYS[self.currentRow()]
+
+    def display(self, survey: Survey | None, theme: Theme) -> None:
+        self._survey, self._theme = survey, theme
+        for row, (key, index) in enumerate(INDICES.items()):
+            reading = survey.readings.get(key) if survey else None
+            pick = "…" if reading is None else f"k = {reading.k}" if reading.k else "abstains"
+            reason = reading.reason if reading else ""
+            rewarded = index.summary.removeprefix("Rewards ")
+            words = reason if pick == "abstains" else f"{rewarded[0].upper()}{rewarded[1:]} {reason}"
+            about = f"{index.summary}\nPicks {index.picks}.\n{reason}".strip()
+            for column, text in enumerate((index.label, pick, "", words.strip())):
+                item = QTableWidgetItem(text)
+                item.setToolTip(tip(about if column in (NAME, WORDS) else reason or "Click to cut here"))
+                self.setItem(row, column, item)
+        for column, width in ((NAME, 180), (PICK, 68), (CURVE, 140)):
+            self.setColumnWidth(column, round(width * theme.scale))
+        self.verticalHeader().setDefaultSectionSize(round(24 * theme.scale))
+
+    def mark(self, k: int) -> None:
+        self._k, viewport = k, self.viewport()
+        viewport.update(self.columnViewportPosition(CURVE), 0, self.columnWidth(CURVE), viewport.height())
+
+    def paint_curve(self, painter: QPainter, row: int, cell: QRect) -> None:
+        reading = self._survey.readings.get(KEYS[row]) if self._survey else None
+        if reading is None or np.isnan(values := reading.values).all():
+            return
+        ink = Ink(painter, self._theme)
+        frame = _frame(cell, len(values) - 1, padded(np.nanmin(values), np.nanmax(values)))
+        with ink.clipped(QRectF(cell)):
+            now = QRectF(frame.x(float(self._k)) - 3, cell.top(), 6, cell.height())
+            ink.fill(now, faded(ink.theme.accent, 0.2 * (self._k < len(values))))
+            x, y = frame.x(np.arange(len(values), dtype=float)), frame.y(values)
+            ink.curve(x, y, ink.theme.muted)
+            if reading.k and reading.k < len(values) and not np.isnan(y[reading.k]):
+                ink.dots(x[reading.k], y[reading.k], ink.theme.accent)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        cell = self.indexAt(event.position().toPoint())
+        if event.button() != Qt.MouseButton.LeftButton or self._survey is None:
+            return
+        if cell.column() == PICK:
+            self._take_pick()
+        elif cell.column() == CURVE:
+            k = _frame(self.visualRect(cell), self._survey.k_max).x_at(event.position().x())
+            self.chosen.emit(min(max(round(k), 1), self._survey.k_max))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._take_pick()
+        else:
+            super().keyPressEvent(event)
+
+    def _take_pick(self) -> None:
+        if self._survey and (reading := self._survey.readings.get(self.key)) and reading.k:
+            self.chosen.emit(reading.k)
+
+
+def _frame(cell: QRect, k_max: int, y_range: tuple[float, float] = (0, 1)) -> Frame:
+    return Frame(QRectF(cell).adjusted(6, 4, -14, -4), (1, k_max), y_range)
+
+
+class _Curves(QStyledItemDelegate):
+    def __init__(self, table: IndexTable) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().paint(painter, option, index)
+        self._table.paint_curve(painter, index.row(), option.rect)

@@ -1,0 +1,120 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+
+import explorer
+from explorer.engine.validity import INDICES, RULES
+from explorer.ui.theme import DARK
+from explorer.ui.views.choose_k import ChooseK
+from explorer.ui.views.choose_k.chart import Chart
+from explorer.ui.views.choose_k.table import CURVE, PICK, WORDS
+from tests.engine.validity.cases import groups
+
+
+def clustered(points):
+    return explorer.cluster(np.array(points, float), metric="euclidean", normalize="none")
+
+
+@pytest.fixture(scope="module")
+def four_groups():
+    return clustered(groups(4)[0])
+
+
+@pytest.fixture
+def view(qtbot, document, settle, four_groups):
+    view = ChooseK(document)
+    qtbot.addWidget(view)
+    view.resize(1340, 260)
+    document.adopt(four_groups.cut(2))
+    view.show()
+    settle(document)
+    return view
+
+
+def click(qtbot, widget, point):
+    qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, pos=point)
+
+
+def test_results_fill_in_as_they_arrive(view, document, settle, monkeypatch):
+    said = []
+    monkeypatch.setattr(view.summary, "setText", said.append)
+    document.adopt(clustered(groups(3)[0]).cut(2))
+    assert view.survey is None
+    settle(document)
+    assert any("29 of 30 indices are in" in text for text in said)
+    assert said[-1].startswith("k = 3 is the best supported")
+
+
+@pytest.mark.parametrize("height", [260, 600])
+@pytest.mark.parametrize("place", range(len(RULES)))
+def test_every_chart_sets_k_on_a_click_and_its_title_takes_its_pick(qtbot, view, document, place, height):
+    view.resize(1340, height)
+    view.grab()
+    chart, rect, frame = view.canvas.drawing._placed[place]
+    click(qtbot, view.canvas, QPointF(frame.x(7.0), frame.rect.center().y()).toPoint())
+    assert document.state.cut.k == view.canvas.drawing.k == 7
+    click(qtbot, view.canvas, rect.topLeft().toPoint() + QPoint(20, 10))
+    assert document.state.cut.k == chart.pick == view.survey.picks[list(RULES)[place]]
+
+
+def test_moving_the_cut_moves_the_marks_and_draws_no_chart_again(view, document, monkeypatch):
+    before = view.grab().toImage()
+    monkeypatch.setattr(Chart, "paint", None)
+    for k in (5, 40):
+        document.cut_at(k=k)
+        assert not document.jobs.busy and view.grab().toImage() != before
+    document.cut_at(k=2)
+    assert view.grab().toImage() == before
+
+
+def test_the_charts_follow_the_theme(view, document):
+    view.grab()
+    document.update(theme=DARK)
+    assert view.canvas.grab().toImage().pixelColor(1, 1).name() == DARK.panel
+
+
+def test_the_table_sets_k_by_pick_curve_and_keyboard(qtbot, view, document):
+    view.details.click()
+    table = view.table
+    view.grab()
+    assert table.isVisible() and table.rowCount() == len(INDICES)
+    assert table.item(0, PICK).text() == "k = 4"
+    click(qtbot, table.viewport(), table.visualItemRect(table.item(0, PICK)).center())
+    assert document.state.cut.k == 4
+    cell = table.visualItemRect(table.item(0, CURVE))
+    click(qtbot, table.viewport(), QPoint(cell.right() - 2, cell.center().y()))
+    assert document.state.cut.k == 15
+    qtbot.keyClick(table, Qt.Key.Key_Down)
+    qtbot.keyClick(table, Qt.Key.Key_Return)
+    assert view.canvas.drawing.charts[0].title == "Dunn"
+    assert document.state.cut.k == view.survey.readings["Dunn"].k == 4
+
+
+def test_the_range_can_be_changed_and_starts_afresh_on_new_data(view, document, settle):
+    view.k_max.setValue(30)
+    settle(document)
+    assert view.survey.k_max == 30
+    document.adopt(clustered(groups(3)[0]).cut(2))
+    settle(document)
+    assert view.survey.k_max == view.k_max.value() == 15
+
+
+@pytest.mark.parametrize("points", [[0, 1], [0, 1, 10], [0, 0, 5, 5, 9, 9], [3, 3, 3, 3]], ids=str)
+def test_tiny_data_is_drawn_and_abstentions_are_explained(view, document, settle, points):
+    document.adopt(clustered(np.reshape(points, (-1, 1))).cut(2))
+    settle(document)
+    for _ in range(2):
+        view.grab()
+        view.details.click()
+    row = list(INDICES).index("TrCovW")
+    assert view.table.item(row, PICK).text() == "abstains"
+    assert view.table.item(row, WORDS).text() == view.survey.readings["TrCovW"].reason != ""
+
+
+def test_a_hidden_tab_does_no_work_and_keeps_no_result(view, document, settle):
+    view.hide()
+    document.adopt(clustered(groups(3)[0]).cut(2))
+    assert view.survey is None and not document.jobs.busy
+    view.show()
+    settle(document)
+    assert view.survey.picks["vote"] == 3
