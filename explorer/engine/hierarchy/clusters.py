@@ -38,7 +38,7 @@ class ByFormula:
         formula, matrix, sizes, height = self._formula, self._matrix, self._sizes, self._matrix[a, b]
         if not formula.by_size:
             sizes[a], sizes[b] = parts, 1
-        update(formula.rule, float(formula.beta), matrix[a], matrix[b], sizes, self._own, a, b)
+        update(formula.rule, float(formula.beta), matrix[a], matrix[b], sizes, self._own, a, b, len(sizes))
         sizes[a], sizes[b], self._own[a] = sizes[a] + sizes[b], 0, height
         live = np.flatnonzero(sizes > 0)
         matrix[live, a] = matrix[a].take(live)
@@ -52,7 +52,7 @@ class ByMeans:
         self._means, self._sizes = series.block.copy(), np.ones(len(series))
 
     def apart(self, a: int, others: Ints) -> Floats:
-        return self._matrix[a, others]
+        return np.asarray(self._matrix[a].take(others))
 
     def join(self, a: int, b: int, parts: int) -> None:
         means, sizes = self._means, self._sizes
@@ -85,7 +85,7 @@ class ByMedoids:
         self._medoids[a] = members[first_least(self._totals[members])]
 
 
-@kernel()
+@kernel(fastmath={"nnan", "nsz"})
 def _better(how: int, best: float, own: float, other: float) -> float:
     """Weigh one more member, by its reach over its own cluster and over the other."""
     if how == MIN:
@@ -93,7 +93,7 @@ def _better(how: int, best: float, own: float, other: float) -> float:
     return min(best, own + other if how == SUM else max(own, other))
 
 
-@kernel()
+@kernel(fastmath={"nnan", "nsz"})
 def _best_members(
     how: int, reach: Floats, own: Floats, labels: Ints, members: Ints, others: Ints, out: Floats
 ) -> None:
@@ -105,7 +105,8 @@ def _best_members(
         among_theirs[label] = _better(how, among_theirs[label], own[x], ours[x])
     for k in range(len(others)):
         best, theirs = among_theirs[others[k]], reach[others[k]]
-        for x in members:
+        for member in members:
+            x = np.uint64(member)
             if how != MIN and own[x] >= best:
                 break
             best = _better(how, best, own[x], theirs[x])

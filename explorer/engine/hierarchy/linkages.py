@@ -302,7 +302,7 @@ LINKAGES = registry(
         formula="The smallest radius around one member that covers A∪B.",
         clusters=lambda task: ByReach(task.distances, MAX, task.progress),
         explain=_minimax,
-        pace=1e-7,
+        pace=2e-7,
     ),
     Linkage(
         key="hausdorff",
@@ -312,7 +312,7 @@ LINKAGES = registry(
         formula="The largest distance from a member of either cluster to its nearest member of the other.",
         clusters=lambda task: ByReach(task.distances, MIN, task.progress),
         explain=_hausdorff,
-        pace=1e-7,
+        pace=2e-7,
     ),
     Linkage(
         key="hacam",
@@ -323,7 +323,7 @@ LINKAGES = registry(
         "B. A merge that lowers the sum is drawn at height 0.",
         clusters=lambda task: ByReach(task.distances, SUM, task.progress),
         explain=_hacam,
-        pace=1e-7,
+        pace=2e-7,
     ),
     Linkage(
         key="diana",
