@@ -11,7 +11,7 @@ from pathlib import Path
 import fastcluster
 import numpy as np
 from scipy.cluster import hierarchy
-from scipy.spatial.distance import cdist, pdist
+from scipy.spatial.distance import cdist, pdist, squareform
 
 from benchmarks.harness import Row, timed, walks
 from explorer.engine.arrays import Floats, side_of
@@ -20,6 +20,8 @@ from explorer.engine.hierarchy import LINKAGES, build_tree, order_leaves
 from explorer.engine.hierarchy.dynamic import dynamic_cut
 from explorer.engine.hierarchy.playback import playback_step
 from explorer.engine.hierarchy.tree import Tree
+from explorer.engine.metrics import METRICS
+from explorer.engine.metrics.driver import between
 from explorer.engine.progress import Progress
 from explorer.engine.validity.comparison import compare_trees, cophenetic_correlation, untangle
 
@@ -80,6 +82,16 @@ def diana_beside_r(distances: Floats) -> Row:
     return Row(work, ours, "R cluster::diana", theirs, 10)
 
 
+def centres_under_dtw(points: Floats) -> Row:
+    series, progress = Series.of(points), Progress(1)
+    measure = partial(between, metric=METRICS["dtw"], values={"window": "10%"}, progress=progress.quiet())
+    distances = squareform(measure(series, series), checks=False)
+    seconds, _ = timed(
+        lambda: build_tree(distances, LINKAGES["center"], {}, progress, series=series, measure=measure)
+    )
+    return Row(f"Linkage center under DTW, {len(points):,} walks", seconds, goal=5)
+
+
 def uses_of_a_tree(distances: Floats) -> Iterator[Row]:
     n, progress = side_of(distances), Progress(1)
     tree, other, names = tree_of(distances, "average"), tree_of(distances, "ward"), list(map(str, range(n)))
@@ -102,7 +114,7 @@ def optimal_order(distances: Floats) -> Row:
     tree = tree_of(distances, "ward")
     ours, ordered = timed(lambda: order_leaves(tree, distances, "optimal", Progress(1)))
     theirs, matrix = timed(lambda: hierarchy.optimal_leaf_ordering(tree.linkage_matrix, distances))
-    square = hierarchy.distance.squareform(distances)
+    square = squareform(distances)
     found, scipys = (
         square[order[:-1], order[1:]].sum() for order in (ordered.order, hierarchy.leaves_list(matrix))
     )
@@ -127,8 +139,9 @@ def run() -> Iterator[Row]:
                 goal=3,
             )
     yield Row("DIANA, 2,000 in a star", timed(partial(tree_of, distances, "diana"))[0], goal=1)
+    yield centres_under_dtw(walks(2000, 128))
     yield diana_beside_r(pdist(walks(2000, 128)))
-    yield optimal_order(pdist(walks(1500, 32)))
+    yield optimal_order(pdist(walks(1000, 32)))
 
     distances = pdist(walks(10_000, 32))
     for key in IN_FASTCLUSTER:

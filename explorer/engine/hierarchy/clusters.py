@@ -106,10 +106,10 @@ def _best_members(
     for k in range(len(others)):
         best, theirs = among_theirs[others[k]], reach[others[k]]
         for member in members:
-            x = np.uint64(member)
-            if how != MIN and own[x] >= best:
+            at = np.uint64(member)
+            if how != MIN and own[at] >= best:
                 break
-            best = _better(how, best, own[x], theirs[x])
+            best = _better(how, best, own[at], theirs[at])
         out[k] = best
 
 

@@ -22,6 +22,7 @@ class _Branch:
     leaves: list[int]
     """In the order of joining. The first few are its core."""
     node: int
+    """The merge that it grew from."""
     scatter: tuple[int, float] = (0, 0.0)
     """The size of the core when it was last measured, and its mean distance."""
 
@@ -35,7 +36,7 @@ class _Search:
     least_gap: float
     lowest_split: float
     clusters: list[_Branch] = field(default_factory=list)
-    too_small: list[list[int]] = field(default_factory=list)
+    too_small: list[_Branch] = field(default_factory=list)
     """Branches that had the shape of a cluster. They are assigned whole."""
 
     def scatter(self, branch: _Branch) -> float:
@@ -55,7 +56,7 @@ class _Search:
         if len(branch.leaves) == 1 or height == 0 or not self.distinct(branch, height):
             return True
         if len(branch.leaves) < self.min_size or height < self.lowest_split:
-            self.too_small.append(branch.leaves.copy())
+            self.too_small.append(branch)
             return True
         return False
 
@@ -112,7 +113,7 @@ def _grow(tree: Tree, search: _Search, ceiling: float) -> Ints:
             kept.leaves += lost.leaves
             if len(kept.leaves) == 2:
                 kept.leaves.sort()  # A core can end inside a pair, and then takes the earlier leaf.
-            kept.node = node
+                kept.node = node
     for branch in plain.values():
         search.close(branch, ceiling)
     return homes
@@ -121,8 +122,8 @@ def _grow(tree: Tree, search: _Search, ceiling: float) -> Ints:
 def _assign(tree: Tree, search: _Search, homes: Ints, labels: Ints, ceiling: float) -> None:
     """Give each stray to the cluster under its home that is nearest on average, if that is near enough."""
     units = np.arange(tree.n)
-    for leaves in search.too_small:
-        units[leaves] = leaves[0]
+    for branch in sorted(search.too_small, key=lambda branch: branch.node):
+        units[branch.leaves] = branch.node
     strays = np.flatnonzero(homes >= 0)
     firsts, sizes = tree.starts[homes[strays]], tree.sizes[homes[strays]]
     least, chosen = np.full(tree.n, np.inf), np.zeros(tree.n, np.int64)

@@ -41,7 +41,10 @@ class Step:
     before: Matrix | None = None
     """For a split, the distances among the members of the cluster that splits."""
     marked: tuple[int, int] | None = None
-    """The row and column in `before` of the entry that decided: the smallest, or for a split the largest."""
+    """The row and column in `before` of the entry that decided: the smallest, or for a split the largest.
+
+    Inside a tie that is merged at once, it is the entry of the two clusters that join.
+    """
     after: Matrix | None = None
     """Step 0 has only this one, and a split has none."""
     new_row: int | None = None

@@ -29,6 +29,18 @@ def test_cuts_match_the_reference(name, key, depth, assign):
     assert np.bincount(labels).tolist() == np.bincount(expected).tolist()
 
 
+@pytest.mark.parametrize(
+    ("key", "min_size", "expected"),
+    [
+        ("average", 6, "411351114143156436361332235321362256125452255461644221351234"),
+        ("complete", 5, "311546113635641381811852754526812471627372247311133221541283"),
+    ],
+)
+def test_a_small_branch_is_assigned_whole(key, min_size, expected):
+    """The labels are from dynamicTreeCut 1.63-1, called as for the reference but with these sizes."""
+    assert same_groups(cut(table("points"), key, min_size=min_size), np.array(list(expected), int))
+
+
 def test_tight_and_loose_groups_are_found_at_any_scale():
     truth = np.repeat([1, 2, 3], [50, 40, 30])
     points = sample("plain", 120, 0) * np.array([0, 0.3, 1, 0.5])[truth, None] + 20 * np.eye(4)[truth, 1:]

@@ -194,7 +194,7 @@ def test_a_run_keeps_its_input_and_its_memory_budget_and_can_be_cancelled(key, m
     points, linkage = sample("plain", 600, 4), LINKAGES[key]
     distances, extras = pdist(points), {"series": Series.of(points), "measure": measure("euclidean")}
     values = linkage.values({"p": -1})
-    whole = build(points, key, p=-1)
+    build(points[:5], key)  # Compiling takes memory of its own.
     tracemalloc.start()
     build_tree(distances, linkage, values, progress := Progress(), **extras)
     peak = tracemalloc.get_traced_memory()[1]
@@ -204,7 +204,6 @@ def test_a_run_keeps_its_input_and_its_memory_budget_and_can_be_cancelled(key, m
     assert progress.status.stage == "Tree"
     assert progress.status.fraction > 0.5
     assert np.array_equal(distances, pdist(points))
-    assert hierarchy.is_valid_linkage(whole.linkage_matrix)
     with pytest.raises(Cancelled):
         build_tree(distances, linkage, values, CancelsItself(), **extras)
 

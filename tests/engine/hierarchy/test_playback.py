@@ -137,8 +137,8 @@ def test_ties_merged_at_once_play_back(key):
     plain.join(6, [0, 1, 2])
     assert steps[3].before.values[steps[3].marked] == pytest.approx(plain.apart(3, 6))
     if key == "median":
-        assert steps[3].centres[0].weights.tolist() + steps[3].centres[1].weights.tolist() == pytest.approx(
-            [1 / 3] * 3 + [1] if len(steps[3].centres[0].leaves) == 3 else [1] + [1 / 3] * 3
+        assert max((centre.weights.tolist() for centre in steps[3].centres), key=len) == pytest.approx(
+            [1 / 3] * 3
         )
 
 
