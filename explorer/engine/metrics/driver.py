@@ -1,0 +1,138 @@
+"""Distances among all pairs, and between two lists of series."""
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, Ints, pair_count
+from explorer.engine.dataset import Series
+from explorer.engine.errors import InputError
+from explorer.engine.jit import kernel
+from explorer.engine.metrics.metric import Metric
+from explorer.engine.metrics.store import Store
+from explorer.engine.metrics.tiles import Job, Tiles
+from explorer.engine.progress import Progress, require_memory
+from explorer.engine.registry import Values
+
+STORED_FROM = 20.0
+"""A run estimated at this many seconds or more keeps its tiles on disk."""
+
+SMALLEST, LARGEST = 1e-100, 1e100
+"""While the largest value lies between these, sums of squares neither vanish nor overflow."""
+
+WORKING_COPIES = 4
+"""No metric keeps more than this many numbers for each value of a long series."""
+
+
+def estimate_seconds(series: Series, metric: Metric, values: Values, threads: int) -> float:
+    """Roughly how long `pairwise` takes."""
+    pairs = pair_count(len(series))
+    return pairs * metric.pace(series, values) / max(min(threads, pairs), 1)
+
+
+def pairwise(
+    series: Series,
+    metric: Metric,
+    values: Values,
+    progress: Progress,
+    *,
+    categories: Ints | None = None,
+    scheduler: str | None = None,
+) -> Floats:
+    """Condensed distances. The series have no gaps, and one length unless the metric is elastic.
+
+    `categories` holds a code for each series and text column, or −1 where it is missing; only Gower reads it.
+    `scheduler` is the address of a Dask scheduler whose workers are to do the work.
+    """
+    n, estimate = len(series), estimate_seconds(series, metric, values, progress.threads)
+    progress.stage("Distances", estimate)
+    _check(series, metric, pair_count(n))
+    out = np.empty(pair_count(n))
+    if n < 2:
+        return out
+    order = np.argsort(series.lengths, kind="stable")
+    tiles = Tiles(n - 1, range(1, n), metric.pace(series, values))
+    job = Job(series if series.even else series.take(order), metric.key, values, categories, tiles)
+    store = Store(job) if estimate >= STORED_FROM else None
+
+    def place(index: int, block: Floats) -> None:
+        rows, columns = tiles[index]
+        _condense(block, rows.start, columns.start, n, None if series.even else order, out)
+
+    def deliver(index: int, block: Floats) -> None:
+        place(index, block)
+        if store:
+            store.write(index, block)
+
+    missing = store.restore(place, progress) if store else range(len(tiles))
+    if missing and scheduler:
+        from explorer.engine.metrics.remote import compute_on
+
+        compute_on(scheduler, job, missing, deliver, progress)
+    elif missing:
+        compute = job.start(progress)
+        progress.map(lambda index: deliver(index, compute(index)), missing)
+    return out
+
+
+def between(
+    a: Series,
+    b: Series,
+    metric: Metric,
+    values: Values,
+    progress: Progress,
+    *,
+    categories: tuple[Ints, Ints] | None = None,
+) -> Floats:
+    """The distances (len(a), len(b)), as the whole of the current stage.
+
+    A metric that is not separable takes its statistics from both lists together.
+    """
+    if len(a) > len(b):  # The longer list fills the lanes.
+        return between(b, a, metric, values, progress, categories=categories and categories[::-1]).T
+    out = np.empty((len(a), len(b)))
+    if not out.size:
+        return out
+    orders = [np.argsort(side.lengths, kind="stable") for side in (a, b)]
+    a, b = (side if side.even else side.take(order) for side, order in zip((a, b), orders, strict=True))
+    both = Series(
+        np.concatenate([a.values, b.values]), np.concatenate([a.offsets[:-1], b.offsets + a.offsets[-1]])
+    )
+    _check(both, metric, out.size)
+    tiles = Tiles(len(a), range(len(a), len(both)), metric.pace(both, values))
+    compute = Job(both, metric.key, values, categories and np.vstack(categories), tiles).start(progress)
+
+    def fill(index: int) -> None:
+        rows, columns = tiles[index]
+        columns = slice(columns.start - len(a), columns.stop - len(a))
+        out[(rows, columns) if both.even else np.ix_(orders[0][rows], orders[1][columns])] = compute(index)
+
+    progress.map(fill, range(len(tiles)))
+    return out
+
+
+def _check(series: Series, metric: Metric, pairs: int) -> None:
+    if metric.prepare is None:
+        raise InputError(f"{metric.refusal('series', series.channels)} Choose a metric that computes them.")
+    if not (metric.elastic or series.even):
+        raise InputError(f"{metric.label} needs series of one length. Stretch them, or choose DTW.")
+    if (size := 8 * (pairs + WORKING_COPIES * series.values.size)) > 5e7:
+        advice = "Use fewer series, or cluster a sample of them."
+        require_memory(size, f"Comparing {len(series):,} series", advice)
+    peak = max(series.values.max(), -series.values.min())
+    if not (peak == 0 or SMALLEST <= peak <= LARGEST):
+        raise InputError(
+            f"The largest value has size {peak:g}, and distances need it between {SMALLEST:g} and {LARGEST:g}. "
+            "Scale the series, or change their units."
+        )
+
+
+@kernel(_nrt=False)
+def _condense(block: Floats, top: int, left: int, n: int, order: Ints | None, out: Floats) -> None:
+    """Copy a tile to its places. Its rows and columns count along `order`, if there is one."""
+    height, width = block.shape
+    for row in range(height):
+        i = top + row
+        for column in range(i + 1 - left if i >= left else 0, width):
+            low, high = i, left + column
+            if order is not None:
+                low, high = min(order[low], order[high]), max(order[low], order[high])
+            out[np.uint64((low * (2 * n - low - 3) >> 1) + high - 1)] = block[row, np.uint64(column)]

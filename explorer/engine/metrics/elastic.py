@@ -1,0 +1,164 @@
+"""Metrics that let a point move in time to meet its match."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, Ints
+from explorer.engine.dataset import Series
+from explorer.engine.metrics.folds import root
+from explorer.engine.metrics.lanes import WIDTH, padded, scratch
+from explorer.engine.metrics.metric import Measure, Metric, Request
+from explorer.engine.metrics.warping import Band, advance, band_of, diagonal_room, opening, sweeper, tape
+from explorer.engine.progress import Progress
+from explorer.engine.registry import Number, Values, Window, radius
+
+CELL_SECONDS = 1.4e-10
+BURST = 200_000_000
+"""The most cells, weighted by their cost, that are filled between two checks for Cancel."""
+ROW_CELLS = 8
+"""Starting a row of a table costs about as much as this many cells."""
+MSM_WEIGHT = 3
+
+UNEQUAL = "For unequal lengths the window is widened by their difference, so that a match always exists."
+
+
+def radii(window: int | str, lengths: Ints) -> Ints:
+    distinct, which = np.unique(lengths, return_inverse=True)
+    return np.array([radius(window, length) for length in distinct.tolist()], np.int64)[which]
+
+
+def run(
+    x: Floats, y: Floats, band: Band, c: float | None, table: Floats, diagonals: range, progress: Progress
+) -> float:
+    """`advance` on a table of three rows, in bursts. Each is a multiple of three, to keep the rows' rotation."""
+    burst = 3 * max(1, BURST // (30 * table.shape[1] * len(x)))
+    for first in diagonals[::burst]:
+        progress.check()
+        total = advance(x, 0, y, band, c, table, first, min(first + burst, diagonals.stop))
+    return total
+
+
+def least_cost(a: Floats, b: Floats, reach: int, c: float | None, progress: Progress) -> float:
+    """The last cell of one pair's table: MSM at cost `c`, or squared DTW if that is None."""
+    band = band_of(len(a), len(b), reach)
+    table = opening(3, diagonal_room(band))
+    return run(tape(a), tape(b[::-1]), band, c, table, range(len(a) + len(b) - 1), progress)
+
+
+def _least_costs(series: Series, reaches: Ints, c: float | None = None) -> Measure:
+    """`least_cost` for tiles. Quickest when neighbours in `series` are of like length."""
+    sweep = sweeper(c is not None, series.channels > 1, not series.even)
+    weight = series.channels if c is None else MSM_WEIGHT
+
+    def measure(rows: slice, columns: slice, progress: Progress) -> Floats:
+        progress.check()
+        top, bottom, left, right = tile = rows.start, rows.stop, columns.start, columns.stop
+        height, width = bottom - top, right - left
+        ns, ms = series.lengths[rows], series.lengths[columns]
+        n, m = int(ns.max()), int(ms.max())
+        reach = int(max(reaches[rows].max(), reaches[columns].max()))
+        work = weight * n * (min(m, max(0, m - ns.min()) + max(0, n - ms.min()) + 2 * reach + 1) + ROW_CELLS)
+        if width <= WIDTH and (work * WIDTH > BURST or (work > 100_000 and width <= WIDTH // 2)):
+            out = np.zeros((height, width))
+            for i in range(top, bottom):
+                for j in range(max(left, i + 1), right):
+                    reach = int(max(reaches[i], reaches[j]))
+                    out[i - top, j - left] = least_cost(series[i], series[j], reach, c, progress)
+            return out
+        if work * height * padded(width) <= BURST:
+            out = np.zeros((height, padded(width)))
+            buffers = scratch((m + 1) * series.channels), scratch(m + 2), scratch(2)
+            sweep(series.values, series.offsets, reaches, tile, c or 0.0, *buffers, out)
+            return out[:, :width]
+        if width > WIDTH:
+            cut = left + padded(width // 2)
+            return np.hstack(
+                [measure(rows, part, progress) for part in (slice(left, cut), slice(cut, right))]
+            )
+        cut = top + height // 2
+        return np.vstack([measure(part, columns, progress) for part in (slice(top, cut), slice(cut, bottom))])
+
+    return measure
+
+
+def _dtw(request: Request, transform: Callable[[Series], Series] = lambda series: series) -> Measure:
+    costs = _least_costs(transform(request.series), radii(request.values["window"], request.series.lengths))
+    return lambda rows, columns, progress: root(costs(rows, columns, progress))
+
+
+def _slopes(series: Series) -> Series:
+    """Keogh and Pazzani's estimate at each inner point. A series without one has a single slope, end to end."""
+    steps = np.diff(series.values, axis=0, append=np.zeros((2, series.channels)))
+    slopes = Series(0.75 * steps[:-1] + 0.25 * steps[1:], series.offsets)
+    short = series.lengths < 3
+    firsts = series.offsets[:-1]
+    slopes.values[firsts[short]] = series.values[series.offsets[1:][short] - 1] - series.values[firsts[short]]
+    return slopes.spans(firsts, np.maximum(series.lengths - 2, 1))
+
+
+def _msm(request: Request) -> Measure:
+    series, c = request.series, float(request.values["cost"])
+    reaches = radii(request.values["window"], series.lengths)
+    channels = [Series(values[:, None].copy(), series.offsets) for values in series.values.T]
+    parts = [_least_costs(channel, reaches, c) for channel in channels]
+    return lambda rows, columns, progress: np.sum([part(rows, columns, progress) for part in parts], axis=0)
+
+
+def _pace(series: Series, values: Values, weight: float = 1) -> float:
+    lengths = series.lengths[:1] if series.even else np.sort(series.lengths)[:: 1 + len(series) // 64]
+    reaches = radii(values["window"], lengths)
+    n, m = np.minimum.outer(lengths, lengths), np.maximum.outer(lengths, lengths)
+    corner = np.maximum(n - np.maximum.outer(reaches, reaches) - 1, 0)
+    cells = float(np.mean(n * (m + ROW_CELLS) - corner * (corner + 1)))
+    if len(series) < WIDTH or cells * weight * series.channels * WIDTH > BURST:
+        cells *= 2  # A wavefront is slower than a sweep.
+    return CELL_SECONDS * cells * weight * series.channels
+
+
+DTW = Metric(
+    key="dtw",
+    label="Dynamic time warping",
+    summary="Matches shapes whose features come earlier or later.",
+    formula="√(the least Σ (xᵢ − yⱼ)² along a path through both series, with |i − j| within the window)",
+    notes=f"{UNEQUAL} All channels share one path.",
+    params=(Window(),),
+    prepare=_dtw,
+    pace=_pace,
+    elastic=True,
+    kinds=("series",),
+)
+OTHERS = (
+    Metric(
+        key="ddtw",
+        label="Derivative DTW",
+        family="Elastic",
+        summary="Warps slopes instead of values, so that rises meet rises at any level.",
+        formula="DTW on the slopes ((xᵢ − xᵢ₋₁) + (xᵢ₊₁ − xᵢ₋₁) / 2) / 2",
+        notes=f"{UNEQUAL} All channels share one path. A series of under three points has one slope.",
+        params=(Window(),),
+        prepare=partial(_dtw, transform=_slopes),
+        pace=_pace,
+        elastic=True,
+        kinds=("series",),
+    ),
+    Metric(
+        key="msm",
+        label="Move-split-merge",
+        family="Elastic",
+        summary="Like DTW, but each step of warping has a price, which keeps matches from being far-fetched.",
+        formula="The least cost of turning x into y: a move costs its size, and a split or merge a fixed amount",
+        notes=f"{UNEQUAL} Each channel is matched alone, and the costs are added.",
+        params=(
+            Window(),
+            Number(
+                "cost", "Cost", "The price of one split or merge, in the data's units.", 1, low=0, high=1e6
+            ),
+        ),
+        prepare=_msm,
+        pace=partial(_pace, weight=MSM_WEIGHT),
+        elastic=True,
+        kinds=("series",),
+    ),
+)

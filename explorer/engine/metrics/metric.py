@@ -1,0 +1,61 @@
+"""What a metric is: a registry entry that turns a list of series into a way to measure tiles of pairs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from explorer.engine.arrays import Floats, Ints
+from explorer.engine.dataset import Kind, Series
+from explorer.engine.progress import Progress
+from explorer.engine.registry import Method, Values
+
+Measure = Callable[[slice, slice, Progress], Floats]
+"""Gives the distances of some series (rows) to others (columns), as a new array.
+
+Only the entries whose row comes before their column count. The others may hold any finite number.
+"""
+
+Pace = Callable[[Series, Values], float]
+"""Roughly the seconds that one pair takes on one thread."""
+
+STRETCHED = "Series of unequal length are stretched to one length first."
+
+
+class Request(NamedTuple):
+    series: Series
+    values: Values
+    categories: Ints | None
+    progress: Progress
+
+
+def per_value(nanoseconds: float) -> Pace:
+    return lambda series, values: (3 + nanoseconds * series.longest * series.channels) * 1e-9
+
+
+@dataclass(frozen=True, kw_only=True)
+class Metric(Method):
+    prepare: Callable[[Request], Measure] | None
+    pace: Pace = per_value(0.05)
+    notes: str = f"{STRETCHED} Channels are laid end to end."
+    """How unequal lengths, several channels and special cases are handled."""
+    euclidean: bool = False
+    """Whether the distances are Euclidean in some space, as centroid and median linkage need."""
+    elastic: bool = False
+    """Whether it takes unequal lengths as they are. The others must be given series of one length."""
+    separable: bool = True
+    """Whether a pair's distance is the same whatever other series there are."""
+    scaling: str = "zscore"
+    """The `normalize` key that suits it."""
+    kinds: tuple[Kind, ...] = ("series", "features")
+
+    def refusal(self, kind: Kind, channels: int) -> str:
+        """Why it cannot be used on such data, or "" if it can."""
+        if kind == "distances":
+            return "" if kind in self.kinds else "The data is already a table of distances."
+        if "distances" in self.kinds:
+            return "The data holds values, not distances."
+        if kind not in self.kinds:
+            if kind == "features":
+                return "It needs values in time order, and this table's columns are not times."
+            return "It is for tables whose columns are different variables, not for series."
+        return ""

@@ -1,0 +1,157 @@
+"""Metrics that compare two series position by position."""
+
+import numpy as np
+
+from explorer.engine.arrays import Floats
+from explorer.engine.dataset import Series
+from explorer.engine.errors import InputError
+from explorer.engine.metrics import folds
+from explorer.engine.metrics.folds import euclidean, folded
+from explorer.engine.metrics.metric import STRETCHED, Measure, Metric, Request, per_value
+from explorer.engine.metrics.profiles import CHUNK, centred, directions, flat, profiles, ratio, unit
+from explorer.engine.progress import Progress
+from explorer.engine.registry import Number
+
+FAMILY = "Point by point"
+MAHALANOBIS_LIMIT = 1000
+
+
+def _minkowski(request: Request) -> Measure:
+    p, table = float(request.values["p"]), flat(request.series)
+    scale = np.ldexp(
+        1.0, np.frexp(np.ptp(table))[1]
+    )  # A power of two, so that dividing by it rounds nothing.
+    return folded(table / scale, folds.powers, lambda totals: scale * totals ** (1 / p), p=p)
+
+
+def _cosine(request: Request) -> Measure:
+    table = profiles(
+        request.series, lambda block: directions(block.reshape(len(block), -1)), request.progress
+    )
+    return folded(table, folds.squares, lambda totals: totals / 2)
+
+
+def _mahalanobis(request: Request) -> Measure:
+    table, progress = flat(request.series), request.progress
+    n, width = table.shape
+    if width > MAHALANOBIS_LIMIT:
+        raise InputError(
+            f"Mahalanobis distance takes at most {MAHALANOBIS_LIMIT:,} values for each series, and these have "
+            f"{width:,}. Shorten the series, or choose Euclidean distance."
+        )
+    columns = profiles(Series.of(table.T), lambda block: unit(centred(block)), progress)
+    columns = columns[columns.any(axis=1)]
+    if not len(columns):
+        return euclidean(np.zeros((n, 1)))
+    correlation, identity = np.zeros((len(columns),) * 2), np.eye(len(columns))
+    for part in np.array_split(columns, 1 + columns.size // (16 * CHUNK), axis=1):
+        progress.check()
+        correlation += part @ part.T
+    if np.linalg.eigvalsh(correlation)[0] < 1e-10:
+        correlation = 0.9 * correlation + 0.1 * identity
+    progress.check()
+    whitening = np.linalg.inv(np.linalg.cholesky(correlation)) * np.sqrt(n - 1)
+
+    def whiten(block: Floats) -> Floats:  # Unlike a matrix product, this keeps equal rows exactly equal.
+        return np.asarray(np.einsum("ij,kj->ik", block[:, 0], whitening))
+
+    return euclidean(profiles(Series.of(columns.T), whiten, progress))
+
+
+def _gower(request: Request) -> Measure:
+    numbers = flat(request.series)
+    table = ratio(numbers - numbers.min(axis=0), np.ptp(numbers, axis=0))
+    if request.categories is not None:
+        table = np.hstack([table, request.categories])
+    known = (table >= 0).astype(float)
+    totals = folded(np.dstack([table, known]).reshape(len(table), -1), folds.mismatches, parts=2)
+    counts = folded(known, folds.products)
+
+    def measure(rows: slice, columns: slice, progress: Progress) -> Floats:
+        return ratio(totals(rows, columns, progress), counts(rows, columns, progress))
+
+    return measure
+
+
+EUCLIDEAN = Metric(
+    key="euclidean",
+    label="Euclidean",
+    summary="The straight-line distance: for series whose features happen at the same times.",
+    formula="√Σ (x − y)²",
+    prepare=lambda request: euclidean(flat(request.series)),
+    euclidean=True,
+)
+MANHATTAN = Metric(
+    key="manhattan",
+    label="Manhattan",
+    summary="Like Euclidean, but less swayed by a few large differences.",
+    formula="Σ |x − y|",
+    prepare=lambda request: folded(flat(request.series), folds.absolutes),
+)
+OTHERS = (
+    Metric(
+        key="chebyshev",
+        label="Chebyshev",
+        family=FAMILY,
+        summary="Counts only the largest difference: for when one bad mismatch is what matters.",
+        formula="max |x − y|",
+        prepare=lambda request: folded(flat(request.series), folds.largest),
+    ),
+    Metric(
+        key="minkowski",
+        label="Minkowski",
+        family=FAMILY,
+        summary="Lets you choose how much large differences weigh, from Manhattan towards Chebyshev.",
+        formula="(Σ |x − y|^p)^(1/p)",
+        params=(Number("p", "Power", "1 is Manhattan and 2 is Euclidean.", default=3, low=1, high=10),),
+        prepare=_minkowski,
+        pace=per_value(2),
+    ),
+    Metric(
+        key="canberra",
+        label="Canberra",
+        family=FAMILY,
+        summary="Weighs each difference by the size of the values: for counts and other positive amounts.",
+        formula="Σ |x − y| / (|x| + |y|), where 0 / 0 counts as 0",
+        prepare=lambda request: folded(flat(request.series), folds.relatives),
+        pace=per_value(0.4),
+        scaling="none",
+    ),
+    Metric(
+        key="mahalanobis",
+        label="Mahalanobis",
+        family=FAMILY,
+        summary="Discounts what correlated columns have in common: for tables with many more rows than columns.",
+        formula="√((x − y)ᵀ S⁻¹ (x − y)), where S is the covariance of the columns",
+        notes=f"{STRETCHED} Channels are laid end to end, up to {MAHALANOBIS_LIMIT:,} values in all. Constant "
+        "columns are ignored. If S has no inverse, the correlations between columns are shrunk by a tenth.",
+        prepare=_mahalanobis,
+        euclidean=True,
+        separable=False,
+        scaling="none",
+    ),
+    Metric(
+        key="cosine",
+        label="Cosine",
+        family=FAMILY,
+        summary="Compares proportions and ignores overall size.",
+        formula="1 − Σ xy / √(Σ x² Σ y²)",
+        notes=f"{STRETCHED} Channels are laid end to end. Series of zeros are at 0 from each other and at 1 "
+        "from the rest.",
+        prepare=_cosine,
+        scaling="none",
+    ),
+)
+GOWER = Metric(
+    key="gower",
+    label="Gower",
+    family="Mixed columns",
+    summary="For tables that mix numbers and categories.",
+    formula="The mean over the columns of |x − y| / range for numbers, and of 0 or 1 for categories",
+    notes="A category that either row lacks is left out of that pair's mean. A constant column counts as 0.",
+    prepare=_gower,
+    pace=per_value(0.3),
+    separable=False,
+    scaling="none",
+    kinds=("features",),
+)

@@ -1,0 +1,73 @@
+"""Turning each series into one row of numbers, which is how most metrics begin."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, Ints
+from explorer.engine.dataset import Series
+from explorer.engine.progress import Progress
+
+CHUNK = 1 << 15
+"""Values handled at a time: few enough to stay in the processor's cache."""
+
+ROUNDING = 1e-14
+"""Variation below this share of a series' level is taken for rounding error."""
+
+
+def flat(series: Series) -> Floats:
+    return series.values.reshape(len(series), -1)
+
+
+def profiles(series: Series, describe: Callable[[Floats], Floats], progress: Progress) -> Floats:
+    """A row for each series. `describe` gets series of one length as (count, channels, length)."""
+    order = np.argsort(series.lengths, kind="stable")
+    chunks: list[Ints] = []
+    for group in np.split(order, np.flatnonzero(np.diff(series.lengths[order])) + 1):
+        count = max(1, CHUNK // (series.lengths[group[0]] * series.channels))
+        chunks += [group[first : first + count] for first in range(0, len(group), count)]
+
+    def rows(chunk: Ints) -> Floats:
+        block = np.ascontiguousarray(series.take(chunk).block.transpose(0, 2, 1))
+        return describe(block).reshape(len(chunk), -1)
+
+    def fill(chunk: Ints) -> None:
+        table[chunk] = rows(chunk)
+
+    first = rows(chunks[0])
+    table = np.empty((len(series), first.shape[1]))
+    table[chunks[0]] = first
+    progress.map(fill, chunks[1:])
+    return table
+
+
+def ratio(top: Floats, bottom: Floats, otherwise: float = 0.0) -> Floats:
+    out = np.full(np.broadcast_shapes(top.shape, bottom.shape), otherwise)
+    return np.divide(top, bottom, out=out, where=bottom > 0)
+
+
+def norms(block: Floats) -> Floats:
+    return np.asarray(np.sqrt(np.einsum("...t,...t->...", block, block)))
+
+
+def centred(block: Floats) -> Floats:
+    """Less the mean along the last axis; exactly 0 where constant."""
+    out = block - block[..., :1]
+    out -= out.mean(axis=-1, keepdims=True)
+    out[norms(out) <= ROUNDING * np.sqrt(block.shape[-1]) * np.abs(block[..., 0])] = 0
+    return out
+
+
+def unit(block: Floats) -> Floats:
+    """Scaled to length 1 along the last axis. Zeros stay zeros."""
+    length = norms(block)[..., None]
+    return block / np.where(length > 0, length, 1)
+
+
+def zscores(block: Floats) -> Floats:
+    return unit(centred(block)) * float(np.sqrt(block.shape[-1] - 1))
+
+
+def directions(block: Floats) -> Floats:
+    """Unit vectors, half of whose squared distance is 1 − cosine. Zeros get a dimension of their own."""
+    return np.concatenate([unit(block), ~block.any(axis=-1, keepdims=True)], axis=-1)

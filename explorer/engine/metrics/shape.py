@@ -1,0 +1,108 @@
+"""Metrics that look at a series' overall shape: its best shift, its roughness, its direction of change."""
+
+import numpy as np
+
+from explorer.engine.arrays import Floats
+from explorer.engine.metrics.folds import euclidean, folded, squares
+from explorer.engine.metrics.metric import STRETCHED, Measure, Metric, Request, per_value
+from explorer.engine.metrics.profiles import CHUNK, ROUNDING, directions, flat, norms, profiles, ratio, unit
+from explorer.engine.progress import Progress
+from explorer.engine.registry import Number
+
+
+def _sbd(request: Request) -> Measure:
+    from scipy import fft
+
+    series = request.series
+    length = series.longest
+    size = fft.next_fast_len(2 * length - 1, real=True)
+
+    def spectrum(block: Floats) -> Floats:
+        return np.asarray(fft.rfft(unit(block.reshape(len(block), -1)).reshape(block.shape), size)).view(
+            float
+        )
+
+    spectra = (
+        profiles(series, spectrum, request.progress).view(complex).reshape(len(series), series.channels, -1)
+    )
+    blank = ~flat(series).any(axis=1)
+    batch = max(1, CHUNK // (size * series.channels))
+
+    def measure(rows: slice, columns: slice, progress: Progress) -> Floats:
+        out = np.ones((rows.stop - rows.start, columns.stop - columns.start))
+        for i, target in enumerate(out, rows.start):
+            query = spectra[i].conj()
+            for first in range(max(columns.start, i + 1), columns.stop, batch):
+                product = spectra[first : min(first + batch, columns.stop)] * query
+                shifts = fft.irfft(product.sum(axis=1) if series.channels > 1 else product[:, 0], size)
+                shifts[:, length : size - length + 1] = -1  # At these shifts the two do not overlap.
+                target[first - columns.start :][:batch] -= shifts.max(axis=1)
+        out[(out < ROUNDING) | (blank[rows, None] & blank[columns])] = 0
+        return out
+
+    return measure
+
+
+def _changes(block: Floats) -> Floats:
+    """First differences, with the channels end to end; exactly 0 where only rounding error moves."""
+    changes = np.diff(block).reshape(len(block), -1)
+    changes[norms(changes) <= ROUNDING * norms(block.reshape(len(block), -1))] = 0
+    return changes
+
+
+def _cid(request: Request) -> Measure:
+    straight = euclidean(flat(request.series))
+    roughness = profiles(request.series, lambda block: norms(_changes(block)), request.progress)[:, 0]
+
+    def measure(rows: slice, columns: slice, progress: Progress) -> Floats:
+        a, b = roughness[rows, None], roughness[columns]
+        return straight(rows, columns, progress) * ratio(np.maximum(a, b), np.minimum(a, b), otherwise=1.0)
+
+    return measure
+
+
+def _cort(request: Request) -> Measure:
+    straight, k = euclidean(flat(request.series)), request.values["weight"]
+    table = profiles(request.series, lambda block: directions(_changes(block)), request.progress)
+    factor = folded(table, squares, lambda totals: 2 / (1 + np.exp(k * (1 - totals / 2))))
+    return lambda *tile: straight(*tile) * factor(*tile)
+
+
+SHAPE = (
+    Metric(
+        key="sbd",
+        label="Shape-based (SBD)",
+        family="Shape",
+        summary="Slides one series along the other to their best fit: for one shape at different times.",
+        formula="1 − the largest Σ xᵢ yᵢ₊ₛ / √(Σ x² Σ y²) over all shifts s, with zeros beyond the ends",
+        notes=f"{STRETCHED} All channels share one shift. Series of zeros are at 0 from each other and at 1 from "
+        "the rest.",
+        prepare=_sbd,
+        pace=lambda series, values: 1.5e-9 * series.channels * series.longest * series.longest.bit_length(),
+        kinds=("series",),
+    ),
+    Metric(
+        key="cid",
+        label="Complexity-invariant (CID)",
+        family="Shape",
+        summary="Euclidean distance that also keeps rough series apart from smooth ones.",
+        formula="Euclidean × the larger over the smaller roughness, √Σ (xᵢ₊₁ − xᵢ)²",
+        notes=f"{STRETCHED} Sums run over all channels. If either series is constant, the factor is 1.",
+        prepare=_cid,
+        kinds=("series",),
+    ),
+    Metric(
+        key="cort",
+        label="Temporal correlation (CORT)",
+        family="Shape",
+        summary="Euclidean distance, shortened for series that move up and down together.",
+        formula="Euclidean × 2 / (1 + exp(weight × c)), where c is the cosine of the two series' changes",
+        notes=f"{STRETCHED} Sums run over all channels. c is 1 for two constant series, and 0 if only one is.",
+        params=(
+            Number("weight", "Weight", "How much moving together counts; 0 is Euclidean.", 2, low=0, high=10),
+        ),
+        prepare=_cort,
+        pace=per_value(0.15),
+        kinds=("series",),
+    ),
+)

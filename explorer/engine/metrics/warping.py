@@ -1,0 +1,251 @@
+"""The kernels that fill warping tables, for DTW and for move-split-merge (MSM).
+
+Cell (i, j) holds the least cost of matching x up to i with y up to j. For lengths n and m and radius r, it lies in
+the band if −r − max(0, n − m) ≤ j − i ≤ r + max(0, m − n).
+
+One table is a serial chain, so the work is spread over lanes in one of two ways. A sweep gives each lane another
+series. A wavefront gives each lane another cell of one anti-diagonal, which suits a single pair.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, Ints
+from explorer.engine.jit import kernel
+from explorer.engine.metrics.lanes import (
+    WIDTH,
+    Lanes,
+    every,
+    fused,
+    inlined,
+    least,
+    load,
+    most,
+    size,
+    spread,
+    store,
+    variant,
+)
+
+WALL = 1e300
+"""More than any path can cost."""
+
+
+@inlined
+def _msm(
+    x: Lanes, x_before: Lanes, y: Lanes, y_before: Lanes, both: Lanes, up: Lanes, left: Lanes, c: float
+) -> Lanes:
+    """A split or merge costs c, plus how far the new value lies outside the span of its two neighbours."""
+    gap, rise, fall = x - y, x - x_before, y_before - y
+    up = up + size(least(most(gap, least(rise, 0.0)), most(rise, 0.0)))
+    left = left + size(least(most(gap, least(fall, 0.0)), most(fall, 0.0)))
+    return least(both + size(gap), least(up, left) + c)
+
+
+@cache
+def sweeper(moves: bool, several: bool, ragged: bool) -> Callable[..., None]:
+    """The kernel for a tile of pairs: MSM if `moves`, else DTW; for `several` channels; for `ragged` lengths.
+
+    Each kind is compiled apart, so that the commonest is small and ready soonest.
+    """
+
+    def sweep(
+        values: Floats,
+        offsets: Ints,
+        radii: Ints,
+        tile: tuple[int, int, int, int],
+        c: float,
+        y: Floats,
+        row: Floats,
+        band: Floats,
+        out: Floats,
+    ) -> None:
+        """`y` and `row` hold lanes for each column, counted from 1. `band` holds each lane's two limits."""
+        top, bottom, first, last = tile
+        channels = values.shape[1] if several else 1
+        for column in range(first, last, WIDTH):
+            lanes, longest = last - column if last - column < WIDTH else WIDTH, 0
+            for lane in range(lanes):
+                start = offsets[column + lane]
+                m = offsets[column + lane + 1] - start
+                longest = m if m > longest else longest
+                for t in range(m * channels):
+                    y[np.uint64((t + channels) * WIDTH + lane)] = values.flat[start * channels + t]
+            for query in range(top, bottom if bottom < column + lanes else column + lanes - 1):
+                start = offsets[query]
+                n, low, high = offsets[query + 1] - start, -radii[query], radii[query]
+                if ragged:
+                    shared_low, shared_high = -n, longest  # The part of the band that every lane has.
+                    for lane in range(lanes):
+                        extra = offsets[column + lane + 1] - offsets[column + lane] - n
+                        reach = max(radii[query], radii[column + lane])
+                        own_low, own_high = min(extra, 0) - reach, max(extra, 0) + reach
+                        band[lane], band[WIDTH + lane] = own_low, own_high
+                        low, shared_low = min(low, own_low), max(shared_low, own_low)
+                        high, shared_high = max(high, own_high), min(shared_high, own_high)
+                for j in range(high + 2 if high < longest else longest + 1):
+                    store(row, j * WIDTH, np.inf if j else 0.0)
+                for i in range(n):
+                    begin = i + low if i + low > 0 else 0
+                    end = i + high + 1 if i + high < longest else longest
+                    here = (start + i) * channels
+                    x, left, both = spread(values, here), every(np.inf), load(row, begin * WIDTH)
+                    store(row, 0, left)
+                    for j in range(begin, end):
+                        at = (j + 1) * WIDTH
+                        up = load(row, at)
+                        if moves:
+                            x_before = spread(values, here - 1 if i else here)
+                            left = _msm(x, x_before, load(y, at), load(y, at - WIDTH), both, up, left, c)
+                        elif several:
+                            cost = every(0.0)
+                            for k in range(channels):
+                                gap = spread(values, here + k) - load(y, at * channels + k * WIDTH)
+                                cost = fused(gap, gap, cost)
+                            left = cost + least(least(both, up), left)
+                        else:
+                            gap = x - load(y, at)
+                            left = fused(gap, gap, least(least(both, up), left))
+                        if ragged and not shared_low <= j - i <= shared_high:
+                            outside = most(load(band, 0) - float(j - i), float(j - i) - load(band, WIDTH))
+                            left = most(left, outside * WALL)
+                        store(row, at, left)
+                        both = up
+                    store(row, (end + 1) * WIDTH, np.inf)
+                if ragged:
+                    for lane in range(lanes):
+                        m = offsets[column + lane + 1] - offsets[column + lane]
+                        out[query - top, column - first + lane] = row[m * WIDTH + lane]
+                else:
+                    store(out, (query - top) * out.shape[1] + column - first, load(row, n * WIDTH))
+
+    return variant(sweep, f"sweep_{moves:d}{several:d}{ragged:d}")
+
+
+class Band(NamedTuple):
+    """The cells of an n × m table with low ≤ j − i ≤ high."""
+
+    n: int
+    m: int
+    low: int
+    high: int
+
+
+@inlined
+def band_of(n: int, m: int, radius: int) -> Band:
+    return Band(n, m, min(m - n, 0) - radius, max(m - n, 0) + radius)
+
+
+@inlined
+def _first_row(band: Band, k: int) -> int:
+    """The least i on anti-diagonal k = i + j."""
+    return max(0, k - band.m + 1, (k - band.high + 1) >> 1)
+
+
+def tape(values: Floats) -> Floats:
+    """Values (length, channels) as a wavefront reads them: a row a channel, from position 1, with room to overrun."""
+    out = np.zeros((values.shape[1], len(values) + WIDTH + 2))
+    out[:, 1 : len(values) + 1] = values.T
+    return out
+
+
+def diagonal_room(band: Band) -> int:
+    """The numbers needed to hold any one anti-diagonal: its cells from position 1, infinity either side, and overrun."""
+    return min(band.n, band.m, (band.high - band.low) // 2 + 1) + WIDTH + 2
+
+
+def opening(depth: int, room: int) -> Floats:
+    """A table whose first two rows hold the anti-diagonals −2 and −1."""
+    table = np.full((depth, room), np.inf)
+    table[0, 0] = 0
+    return table
+
+
+@kernel(_nrt=False)
+def advance(
+    x: Floats, start: int, y: Floats, band: Band, c: float | None, table: Floats, first: int, last: int
+) -> float:
+    """Fill the anti-diagonals from `first` up to `last`, and return the first cell of the final one.
+
+    The series are the `tape` x from `start` on, and the `tape` y, which runs backwards. c is MSM's cost, or None
+    for DTW. `table` begins with the two anti-diagonals before `first`, and its rows are used in rotation.
+    """
+    room, channels = table.shape[1], len(x)
+    older, old = 0, room
+    for k in range(first, last):
+        new = old + room if old + room < table.size else 0
+        i = _first_row(band, k)
+        count = min(band.n - 1, k, (k - band.low) >> 1) - i + 1
+        at_both, at_up = older + i - _first_row(band, k - 2), old + i - _first_row(band, k - 1)
+        at_x, at_y = start + i + 1, band.m - k + i
+        for t in range(0, count, WIDTH):
+            both, up, left = load(table, at_both + t), load(table, at_up + t), load(table, at_up + t + 1)
+            a, b = load(x, at_x + t), load(y, at_y + t)
+            if c is not None:
+                cell = _msm(a, load(x, at_x + t - 1), b, load(y, at_y + t + 1), both, up, left, c)
+            elif channels == 1:
+                cell = fused(a - b, a - b, least(least(both, up), left))
+            else:
+                cost = every(0.0)
+                for channel in range(channels):
+                    gap = load(x, channel * x.shape[1] + at_x + t) - load(y, channel * y.shape[1] + at_y + t)
+                    cost = fused(gap, gap, cost)
+                cell = cost + least(least(both, up), left)
+            store(table, new + t + 1, cell)
+        table.flat[new] = table.flat[new + count + 1] = np.inf
+        older, old = old, new
+    return float(table.flat[old + 1])
+
+
+@kernel(_nrt=False)
+def retrace(table: Floats, first: int, band: Band, path: Ints, at: int) -> int:
+    """Extend `path`, which runs backwards and ends at `at`, through the anti-diagonals filled from `first` on.
+
+    Returns where it now ends. A whole path ends at (−1, −1). Among equal steps the diagonal is preferred.
+    """
+    i, j = path[at, 0], path[at, 1]
+    while i + j >= first:
+        k = i + j
+        both = table[k - first, i - _first_row(band, k - 2)]
+        beside = i - _first_row(band, k - 1)
+        up, left = table[k - first + 1, beside], table[k - first + 1, beside + 1]
+        diagonal = (both <= up) & (both <= left)
+        i, j, at = i - (diagonal | (up <= left)), j - (diagonal | (up > left)), at + 1
+        path[at, 0], path[at, 1] = i, j
+    return at
+
+
+@kernel(_nrt=False)
+def add_matches(values: Floats, path: Ints, sums: Floats, counts: Floats) -> None:
+    """Add each of `values` to the positions of the other series that `path` matches it with."""
+    for step in range(len(path)):
+        i, j = path[step, 0], path[step, 1]
+        counts[j] += 1
+        for channel in range(values.shape[1]):
+            sums[j, channel] += values[i, channel]
+
+
+@kernel(_nrt=False)
+def match_all(
+    values: Floats,
+    offsets: Ints,
+    radii: Ints,
+    x: Floats,
+    y: Floats,
+    table: Floats,
+    path: Ints,
+    sums: Floats,
+    counts: Floats,
+) -> None:
+    """`add_matches` for each series on the tape x against y. Any one pair's whole band must fit `table`."""
+    m = sums.shape[1]
+    for s in range(len(sums)):
+        n = offsets[s + 1] - offsets[s]
+        band = band_of(n, m, radii[s])
+        advance(x, offsets[s], y, band, None, table, 0, n + m - 1)
+        path[0, 0], path[0, 1] = n - 1, m - 1
+        steps = retrace(table, 0, band, path, 0)
+        add_matches(values[offsets[s] :], path[:steps], sums[s], counts[s])
