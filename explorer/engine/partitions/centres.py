@@ -4,6 +4,8 @@ Each fit advances a few rounds at a time, so that it can be cancelled.
 """
 
 import warnings
+from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -46,35 +48,35 @@ def _settle(points: Floats, centres: Floats, progress: Progress) -> Any:
 
 
 def mixture(points: Floats, k: int, shape: str, progress: Progress) -> Ints:
-    """Started from k-means. With `shape` "auto", the one of `SHAPES` with the best BIC is used."""
+    """The fit with the best BIC, over three starts and, with `shape` "auto", over all `SHAPES`."""
     from sklearn.mixture import GaussianMixture
 
     points = (points - points.mean(axis=0)) / (np.ptp(points, axis=0).max() or 1)
-    start = kmeans(points, k, progress)
-    means = np.array([points[start == label].mean(axis=0) for label in np.unique(start)])
-
-    def fit(covariance: str) -> Any:
+    trials = list(product(SHAPES if shape == "auto" else [shape], range(3)))
+    models: list[Any] = []
+    for covariance, seed in trials:
         model = GaussianMixture(
-            len(means),
-            covariance_type=covariance,
-            means_init=means,
-            max_iter=_STRIDE,
-            warm_start=True,
-            random_state=0,
+            k, covariance_type=covariance, max_iter=_STRIDE, warm_start=True, random_state=seed
         )
         for _ in range(_STRIDES):
-            progress.check()
+            progress.update(len(models) / len(trials))
             if _fitted(model, points).converged_:
                 break
-        return model
-
-    best = min(map(fit, SHAPES if shape == "auto" else [shape]), key=lambda model: model.bic(points))
-    return np.asarray(best.predict(points) + 1)
+        models.append(model)
+    return np.asarray(min(models, key=lambda model: model.bic(points)).predict(points) + 1)
 
 
 def _fitted(model: Any, points: Floats) -> Any:
     """A few rounds are not meant to converge, and duplicates may leave a cluster empty: neither is news."""
     from sklearn.exceptions import ConvergenceWarning
 
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning), _openmp().limit(limits=1):
         return model.fit(points)
+
+
+@cache
+def _openmp() -> Any:
+    """scikit-learn's threads change the order of its sums, and crawl when the cores are busy."""
+    from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped, unused-ignore]
+
+    return ThreadpoolController().select(user_api="openmp")

@@ -51,7 +51,7 @@ class Survey:
             return f"Weighing the cuts: {len(self.readings)} of {len(INDICES)} indices are in."
         k = self.picks["vote"]
         if k is None or not 1 < k <= self.k_max or self.votes[k] < 3:
-            return "There are too few distinct series to compare cuts."
+            return "There are too few different cuts to compare."
         if (far := self.picks["silhouette"] or 0) > self.k_max and self.peak > STRONG:
             return f"Try a wider range: the silhouette shows strong structure at k = {far} ({self.peak:.2f})."
         if doubt := self._doubt():
@@ -68,7 +68,7 @@ class Survey:
         others = sorted({pick for pick in self.picks.values() if pick and pick != k})
         if not others:
             return f"The rules lean to k = {k} ({quality}), but only {support} pick it."
-        rivals = f"other rules pick {_either(others)}"
+        rivals = f"other rules pick k = {_either(others)}"
         return f"The rules disagree: {support} pick k = {k} ({quality}), but {rivals}."
 
     def _doubt(self) -> str:

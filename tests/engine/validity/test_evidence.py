@@ -61,7 +61,8 @@ def test_the_elbow_is_where_the_sum_of_squares_levels_off():
 
 def test_picks_never_split_a_many_way_node():
     evidence = evidence_for(groups(3)[0])
-    tied = replace(evidence.tree, groups=np.minimum(np.arange(59), 56))
+    groups_of_merges = np.minimum(np.arange(59), 56)
+    tied = replace(evidence.tree, groups=groups_of_merges, heights=evidence.tree.heights[groups_of_merges])
     survey = list(replace(evidence, tree=tied).survey(8, Progress()))[-1]
     assert not {2, 3} & {*survey.picks.values(), *(reading.k for reading in survey.readings.values())}
 

@@ -61,7 +61,7 @@ class IndexTable(QTableWidget):
             reason = reading.reason if reading else ""
             rewarded = index.summary.removeprefix("Rewards ")
             words = reason if pick == "abstains" else f"{rewarded[0].upper()}{rewarded[1:]} {reason}"
-            about = f"{index.summary}\nPicks {index.picks}.\n{reason}".strip()
+            about = f"{index.summary}\nFormula: {index.formula}\nPicks {index.picks}.\n{reason}".strip()
             for column, text in enumerate((index.label, pick, "", words.strip())):
                 item = QTableWidgetItem(text)
                 item.setToolTip(tip(about if column in (NAME, WORDS) else reason or "Click to cut here"))

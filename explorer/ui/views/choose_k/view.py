@@ -15,7 +15,7 @@ from explorer.ui.views.choose_k.chart import Charts
 from explorer.ui.views.choose_k.content import index_chart, rule_charts
 from explorer.ui.views.choose_k.table import IndexTable
 from explorer.ui.widgets.canvas import Canvas, Drawing, Hint, tip
-from explorer.ui.widgets.controls import ShortLabel, button, column, label, row
+from explorer.ui.widgets.controls import button, column, label, row
 from explorer.ui.widgets.view import View
 
 
@@ -27,7 +27,7 @@ class ChooseK(View):
         self.survey: Survey | None = None
         self._wished_k_max = 0
         self._surveying = self.lane()
-        self.summary, self.notes = label(wrap=True), ShortLabel("muted", fill=True)
+        self.summary, self.notes = label(wrap=True), label(role="muted", wrap=True)
         self.k_max = QSpinBox(minimum=2)
         self.k_max.setKeyboardTracking(False)
         self.k_max.setAccessibleName("Largest k to try")
@@ -67,7 +67,7 @@ class ChooseK(View):
                 self.k_max.setValue(k_max)
         if self.is_new("words", self.survey, state.theme):
             self.summary.setText(self.survey.summary if self.survey else "Weighing the cuts…")
-            self.notes.say(" ".join(self.survey.notes) if self.survey else "")
+            self.notes.setText(" ".join(self.survey.notes) if self.survey else "")
             self.table.display(self.survey, state.theme)
         k = len(state.cut.branches) if isinstance(state.cut, Cut) else state.cut.k
         key = self.table.key if self.details.isChecked() else ""
