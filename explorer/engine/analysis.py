@@ -78,6 +78,10 @@ class Analysis:
     def leaf_names(self) -> list[str]:
         return [self.data.names[row] for row in self.rows.tolist()]
 
+    @cached_property
+    def longest_names(self) -> list[str]:
+        return sorted(self.leaf_names, key=len)[-8:]
+
     def places(self, rows: Ints) -> Ints:
         """Where the series `rows` stand among the prepared series."""
         return np.searchsorted(self.prepared.rows, rows)

@@ -54,6 +54,11 @@ class Partition:
         """By label: a place in the palette, and −1 for the unassigned."""
         return np.arange(-1, self.k)
 
+    @property
+    def caveat(self) -> str:
+        """Why no height gives this cut, where that needs saying."""
+        return ""
+
     def members(self, label: int) -> Ints:
         return np.flatnonzero(self.labels == label)
 
@@ -117,7 +122,6 @@ class Cut(Partition):
 
     @property
     def caveat(self) -> str:
-        """Why no height gives this cut, or nothing."""
         tree = self.analysis.tree
         if self.height is not None:
             return ""
@@ -141,16 +145,28 @@ class Cut(Partition):
 
     def with_branch(self, node: int) -> Recipe:
         """The cut in which `node` is one cluster: what lies under it merges, and a cluster above it splits."""
+        return self._by_hand([*self._around(node), node])
+
+    def with_split(self, node: int) -> Recipe:
+        """The cut in which the two sides of `node` are clusters."""
+        tree = self.analysis.tree
+        return self._by_hand([*self._around(node), *tree.children[node - tree.n].tolist()])
+
+    def _by_hand(self, nodes: list[int]) -> Recipe:
+        return {"nodes": sorted(nodes), "min_size": self.recipe.get("min_size", 1)}
+
+    def _around(self, node: int) -> list[int]:
+        """Branches that hold all leaves but those of `node`, as like this cut's as can be."""
         tree = self.analysis.tree
         first, last = tree.starts[node], tree.starts[node] + tree.sizes[node]
         starts, ends = tree.starts[self.branches], tree.starts[self.branches] + tree.sizes[self.branches]
         apart = (ends <= first) | (starts >= last)
-        nodes = [*self.branches[apart].tolist(), node]
+        nodes: list[int] = self.branches[apart].tolist()
         while tree.sizes[node] < tree.sizes[self.branches[~apart]].sum():
             parent = int(tree.parents[node])
             nodes.append(int(tree.children[parent - tree.n].sum()) - node)
             node = parent
-        return {"nodes": sorted(nodes), "min_size": self.recipe.get("min_size", 1)}
+        return nodes
 
 
 def node_colours(tree: Tree) -> Ints:

@@ -67,6 +67,8 @@ class Pipeline:
         """`previous` lends its distances where they still hold."""
         prepared = self.prepared(data, settings, progress)
         rows = stored.rows if stored else _sample(prepared.rows, settings.sample)
+        if stored and not np.array_equal(np.flatnonzero(stored.stand_ins >= 0), prepared.rows):
+            raise InputError("The project is damaged: its tree is not of its data.")
         series = _series(prepared, rows)
         distances_key = (
             _prepared_key(data, settings),
@@ -101,7 +103,7 @@ class Pipeline:
             )
 
         distances = self._cache.get(distances_key, find_distances, lambda found: found.nbytes)
-        tree = self._cache.get((tree_key, settings.leaf_order, stored and id(stored)), arrange, _tree_bytes)
+        tree = self._cache.get((tree_key, settings.leaf_order), arrange, _tree_bytes)
         progress.stage("Silhouettes")
         sums = NodeSums(tree, distances, progress)
         stand_ins = stored.stand_ins if stored else np.full(len(data), -1)

@@ -24,6 +24,17 @@ class Status(NamedTuple):
     fraction: float
     seconds_left: float | None
 
+    def __str__(self) -> str:
+        left = self.seconds_left or 0
+        time = (
+            f"{left:.0f} s"
+            if left < 90
+            else f"{left / 60:.0f} min"
+            if left < 5400
+            else f"{left / 3600:,.1f} hours"
+        )
+        return f"{self.stage or 'Working'} {self.fraction:.0%}" + (f", {time} left" if left > 0.5 else "")
+
 
 class Progress:
     """Work writes to it; any thread may read `status` or call `cancel`.

@@ -75,6 +75,13 @@ class Settings:
         }
 
     @property
+    def summary(self) -> str:
+        """Short enough for a heading: "z-score, Dynamic time warping 10%, Ward"."""
+        metric = " ".join([self.metric.label, *map(str, self.metric_values.values())])
+        linkage = " ".join([self.linkage.label, *map(str, self.linkage_values.values())])
+        return f"{SCALINGS[self.preparation.normalize].label}, {metric}, {linkage}".removeprefix("None, ")
+
+    @property
     def linkage_label(self) -> str:
         generalised = self.linkage.key == "ward" and not self.metric.euclidean
         return "Generalised Ward" if generalised else self.linkage.label

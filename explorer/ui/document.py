@@ -1,23 +1,25 @@
 """The one owner of state. Views call its methods to say what the user wants, and draw what it publishes."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from explorer.engine.analysis import Analysis
 from explorer.engine.arrays import Ints
-from explorer.engine.cut import Partition, Recipe
+from explorer.engine.cut import Cut, Partition, Recipe
 from explorer.engine.errors import InputError
 from explorer.engine.pipeline import Pipeline, Stored, TooLargeError
 from explorer.engine.progress import Progress
 from explorer.engine.settings import SUGGESTED_SAMPLE, resolve, revised
 from explorer.ui.history import History
-from explorer.ui.jobs import Jobs
+from explorer.ui.jobs import Failed, Jobs, Lane
 from explorer.ui.state import NOTHING, Message, State, Work, Zoom
+
+T = TypeVar("T")
 
 LIVE_SECONDS = 0.3
 """Runs this short are allowed to finish while a slider moves on, so that the result follows it."""
@@ -36,7 +38,9 @@ class Document(QObject):
         self.pipeline = Pipeline()
         self.history: History[Work] = History()
         self.lane = self.jobs.lane()
-        """Reading and clustering: the work that has the progress bar."""
+        """Clustering."""
+        self._reading = self.jobs.lane()
+        self._errands: list[Lane] = []
         self.shown: Work | None = None
         """The work whose result is on screen."""
         self._cutting, self._scoring = self.jobs.lane(), self.jobs.lane()
@@ -47,6 +51,34 @@ class Document(QObject):
         """Publish a new state. Views use this only for what undo does not cover."""
         self.state = replace(self.state, **changes)
         self.changed.emit()
+
+    @property
+    def progress(self) -> Progress | None:
+        """Of the work that the user is waiting for."""
+        lanes = *self._errands, self._reading, self.lane, self._cutting
+        return next((lane.progress for lane in lanes if lane.progress), None)
+
+    @property
+    def writing(self) -> bool:
+        return any(lane.progress for lane in self._errands)
+
+    def read(
+        self, work: Callable[[Progress], T], done: Callable[[T], None], failed: Failed | None = None
+    ) -> None:
+        """Read a file. What is on screen, and any computation, is left alone until that succeeds."""
+        self._reading.run(work, done, failed)
+        self.update(message=None)
+
+    def errand(self, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
+        """Write a file. No later request takes its place."""
+        self._errands = [*(lane for lane in self._errands if lane.progress), self.jobs.lane()]
+        self._errands[-1].run(work, done)
+
+    def toggle_tab(self, key: str) -> None:
+        self.update(tab="" if self.state.tab == key else key)
+
+    def restyle(self, **changes: Any) -> None:
+        self.update(display=replace(self.state.display, **changes))
 
     # The data and the settings
 
@@ -59,7 +91,7 @@ class Document(QObject):
         """Show a result that is already computed."""
         work = Work(cut.analysis.data, cut.analysis.settings.keywords, cut.recipe)
         self.state = replace(self.state, work=work, settings=cut.analysis.settings)
-        self._arrive(work, cut, {})
+        self._arrive(work, _ready(cut, Progress()), {})
 
     def configure(self, **changes: Any) -> None:
         """Change settings, by the keywords of `explorer.cluster`. None gives a setting back to its default."""
@@ -77,6 +109,11 @@ class Document(QObject):
 
     def cancel(self) -> None:
         """Stop the computation, and put the controls back to the result on screen."""
+        for lane in (*self._errands, self._reading, self._cutting):
+            lane.cancel()
+        self._go_back()
+
+    def _go_back(self) -> None:
         self.lane.cancel()
         if self.shown and self.state.analysis:
             self.history = self._settled_history.copy()
@@ -94,7 +131,7 @@ class Document(QObject):
 
     def _pursue(self, work: Work, stored: Stored | None = None, view: dict[str, Any] | None = None) -> None:
         def fail(error: Exception) -> None:
-            self.cancel()
+            self._go_back()
             if isinstance(error, TooLargeError):
                 sampled = replace(work, options={**work.options, "sample": SUGGESTED_SAMPLE})
                 offer = f"Cluster a sample of {SUGGESTED_SAMPLE:,}", lambda: self._resume(sampled)
@@ -117,7 +154,7 @@ class Document(QObject):
                 if previous and current
                 else pipeline.run(work.data, settings, progress, previous, stored)
             )
-            return _scored(analysis, work.recipe, progress), time.monotonic() - began
+            return _ready(_cut(analysis, work.recipe, progress), progress), time.monotonic() - began
 
         def arrive(result: tuple[Partition, float]) -> None:
             self._quick = result[1] < LIVE_SECONDS
@@ -138,7 +175,7 @@ class Document(QObject):
             changes["selection"] = np.intersect1d(old.selection, cut.analysis.prepared.rows)
         fresh = old.analysis is None or old.analysis.data is not work.data
         if fresh:
-            display = replace(old.display, channel=0, strips=None)
+            display = replace(old.display, channel=0, strips=None, classes=None, second="")
             changes |= {"selection": NOTHING, "pinned": None, "growing": False, "display": display}
         latest = wanted.data is work.data and wanted.options is work.options
         self.shown = wanted if latest else work
@@ -162,10 +199,19 @@ class Document(QObject):
         if "dynamic" not in recipe and "dynamic" not in cut.recipe:
             recipe.setdefault("min_size", cut.recipe.get("min_size", 1))
         if "dynamic" in recipe or isinstance(recipe.get("k"), str):
-            self._cutting.run(lambda progress: _scored(analysis, recipe, progress), self._take_cut)
+            self._cutting.run(
+                lambda progress: _ready(_cut(analysis, recipe, progress), progress), self._take_cut
+            )
         else:
             self._cutting.cancel()
             self._take_cut(_cut(analysis, recipe, Progress()))
+
+    def step_cut(self, steps: int) -> None:
+        """Cut into more clusters or fewer, passing over counts that would split ties merged at once."""
+        if cut := self.state.cut:
+            tree, now = cut.analysis.tree, len(cut.branches) if isinstance(cut, Cut) else cut.k
+            wishes = range(now + steps, tree.n + 1 if steps > 0 else 0, 1 if steps > 0 else -1)
+            self.cut_at(k=next((k for k in map(tree.attainable, wishes) if k != now), now))
 
     def rename(self, key: int, name: str) -> None:
         names = {each: text for each, text in {**self.state.names, key: name.strip()}.items() if text}
@@ -221,6 +267,18 @@ class Document(QObject):
         if not np.array_equal(rows, self.state.hover):
             self.update(hover=rows)
 
+    def reveal(self, rows: Ints) -> None:
+        """Zoom the tree to where the series are, close enough for names if they are few."""
+        analysis = self.state.analysis
+        if analysis and len(leaves := analysis.leaves[rows][analysis.leaves[rows] >= 0]):
+            places, n = analysis.tree.starts[leaves], analysis.tree.n
+            height = min(max(1.1 * (np.ptp(places) + 1), 16) / n, 1.0)
+            self.update(
+                zoom=Zoom.at(
+                    0.0, float((places.min() + places.max() + 1) / 2 / n - height / 2), 1.0, float(height)
+                )
+            )
+
     def leave_out_selection(self) -> None:
         if self.state.settings and (names := self._selected_names()):
             self.configure(exclude=(*self.state.settings.preparation.exclude, *names))
@@ -229,7 +287,7 @@ class Document(QObject):
         if (work := self.state.work) and (names := self._selected_names()):
             self.revise(replace(work, options={**work.options, "only": tuple(names)}, recipe={}))
 
-    def _selected_names(self) -> Iterable[str]:
+    def _selected_names(self) -> list[str]:
         analysis, work = self.state.analysis, self.state.work
         if analysis is None or work is None or work.data is not analysis.data:
             return []
@@ -252,9 +310,8 @@ def _cut(analysis: Analysis, recipe: Recipe, progress: Progress) -> Partition:
     return analysis.cut(**recipe, progress=progress)
 
 
-def _scored(analysis: Analysis, recipe: Recipe, progress: Progress) -> Partition:
-    """A cut with everything worked out that drawing would otherwise have to wait for."""
-    cut = _cut(analysis, recipe, progress)
+def _ready(cut: Partition, progress: Progress) -> Partition:
+    """The cut, with everything worked out that drawing would otherwise have to wait for."""
     cut.score(progress)
-    _ = cut.colours, analysis.layout
+    _ = cut.colours, cut.keys, cut.analysis.layout, cut.analysis.longest_names
     return cut

@@ -21,6 +21,7 @@ class _Job:
     failed: Failed
     progress: Progress = field(default_factory=Progress)
     wanted: bool = True
+    over: bool = False
 
 
 class Jobs(QObject):
@@ -70,7 +71,7 @@ class Lane:
     def progress(self) -> Progress | None:
         """Of the job whose result is awaited, if there is one."""
         job = self._next or self._running
-        return job.progress if job and job.wanted else None
+        return job.progress if job and job.wanted and not job.over else None
 
     def run(
         self,
@@ -122,6 +123,8 @@ class Lane:
         except Cancelled:
             pass
         except Exception as error:
+            job.over = True
             post(job.failed, error)
         finally:
+            job.over = True
             self._jobs._posted.emit(partial(Lane._advance, self))

@@ -1,7 +1,8 @@
 """The snapshot that views draw. Every part of it is immutable, so a change shows as a new object."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, astuple, dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,12 @@ from explorer.engine.analysis import Analysis
 from explorer.engine.arrays import Ints
 from explorer.engine.cut import Partition, Recipe
 from explorer.engine.dataset import Dataset
+from explorer.engine.partitions import FLAT_METHODS
+from explorer.engine.readers import Source
 from explorer.engine.settings import Options, Settings
+from explorer.engine.typical import TYPICALS
+from explorer.engine.validity import INDICES
+from explorer.engine.writers.contents import Result
 from explorer.ui.theme import LIGHT, Theme
 
 NOTHING: Ints = np.zeros(0, np.int64)
@@ -24,6 +30,8 @@ class Work:
     recipe: Recipe = field(default_factory=dict)
     names: Mapping[int, str] = field(default_factory=dict)
     """Of clusters, by `Partition.keys`."""
+    source: Source | None = None
+    """Where the data can be read again, with other reading options."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,11 @@ class Display:
     heat: bool = True
     curve: str = "Silhouette"
     """The index in the strip under the tree."""
+    classes: str | None = None
+    """The annotation that the cut is held against; None for the data's own class column."""
+    second: str = ""
+    """The flat method that gives a second opinion."""
+    second_values: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
@@ -52,12 +65,32 @@ class Zoom:
     top: float = 0.0
     bottom: float = 1.0
 
+    def scaled(self, x: float, y: float, across: float, down: float, leaves: int) -> "Zoom":
+        """Magnified by the two factors about a point, which is given as shares of what is in view."""
+        width = min(max((self.right - self.left) / across, 1e-6), 1.0)
+        height = min(max((self.bottom - self.top) / down, min(3 / leaves, 1.0)), 1.0)
+        left = self.left + x * (self.right - self.left - width)
+        return Zoom.at(left, self.top + y * (self.bottom - self.top - height), width, height)
+
+    def moved(self, x: float, y: float) -> "Zoom":
+        """Shifted by shares of what is in view."""
+        width, height = self.right - self.left, self.bottom - self.top
+        return Zoom.at(self.left + x * width, self.top + y * height, width, height)
+
+    @staticmethod
+    def at(left: float, top: float, width: float, height: float) -> "Zoom":
+        """Of this size, as near to this place as the edges allow."""
+        left, top = min(max(left, 0.0), 1 - width), min(max(top, 0.0), 1 - height)
+        return Zoom(left, min(left + width, 1.0), top, min(top + height, 1.0))
+
 
 @dataclass(frozen=True)
 class Message:
     text: str
     error: bool = False
     actions: tuple[tuple[str, Callable[[], object]], ...] = ()
+    brief: bool = False
+    """Whether it goes away by itself."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,8 +121,102 @@ class State:
     """A flat method's grouping, to compare with the cut."""
     pinned: Partition | None = None
     """An earlier result, to compare with this one."""
+    tab: str = ""
+    """The key of the drawer's open tab."""
     message: Message | None = None
+
+    def result(self) -> Result:
+        """What is on screen, for saving."""
+        assert self.cut is not None
+        view = {
+            **asdict(self.display),
+            "zoom": list(astuple(self.zoom)),
+            "tab": self.tab,
+            "selection": self.selection.tolist(),
+        }
+        return Result(self.cut, self.names, view, self.opinion)
+
+    @classmethod
+    def of(cls, result: Result) -> "State":
+        cut, parts = result.cut, cls.parts(result.view, len(result.cut.labels))
+        return cls(
+            analysis=cut.analysis, cut=cut, scored=cut, names=result.names, opinion=result.opinion, **parts
+        )
+
+    @staticmethod
+    def parts(view: Mapping[str, Any], count: int) -> dict[str, Any]:
+        """The parts of a state that a saved view of `count` series holds. What makes no sense is passed over."""
+
+        def listed(key: str, kind: type) -> list[Any] | None:
+            value = view.get(key)
+            return (
+                list(value)
+                if isinstance(value, list | tuple) and all(isinstance(each, kind) for each in value)
+                else None
+            )
+
+        usual, strips, edges = asdict(Display()), listed("strips", str), listed("zoom", float) or []
+        style: dict[str, Any] = {
+            key: view[key]
+            for key in usual
+            if type(view.get(key)) is (str if key == "classes" else type(usual[key]))
+        }
+        for key, known in (
+            ("typical", TYPICALS),
+            ("curve", INDICES),
+            ("second", FLAT_METHODS),
+            ("channel", range(10**6)),
+        ):
+            style[key] = style[key] if style.get(key, usual[key]) in known and key in style else usual[key]
+        style["strips"] = None if strips is None else tuple(strips)
+        zoomed = len(edges) == 4 and 0 <= edges[0] < edges[1] <= 1 and 0 <= edges[2] < edges[3] <= 1
+        return {
+            "display": Display(**style),
+            "zoom": Zoom(*edges) if zoomed else Zoom(),
+            "tab": str(view.get("tab", "")),
+            "selection": np.array(
+                sorted({row for row in listed("selection", int) or () if 0 <= row < count}), np.int64
+            ),
+        }
+
+    @property
+    def strips(self) -> tuple[str, ...]:
+        """The annotations that are drawn beside the leaves."""
+        if self.analysis is None:
+            return ()
+        data, wanted = self.analysis.data, self.display.strips
+        return tuple(
+            each
+            for each in ((data.class_column,) if wanted is None else wanted)
+            if each and each in data.annotations
+        )
+
+    @property
+    def channel(self) -> int:
+        scaled = self.analysis.prepared.scaled if self.analysis else None
+        return min(self.display.channel, len(scaled.channels) - 1) if scaled else 0
 
     def cluster_name(self, cut: Partition, label: int) -> str:
         """The user's name for a cluster, or nothing."""
         return self.names.get(cut.keys[label], "") if self.names else ""
+
+    def cluster_title(self, cut: Partition, label: int) -> str:
+        name = self.cluster_name(cut, label)
+        return f"cluster {label}" + (f" ({name})" if name else "") if label else "no cluster"
+
+    def describe(self, row: int) -> str:
+        """One series, for a tooltip."""
+        assert self.scored is not None
+        data, label, silhouette = (
+            self.scored.analysis.data,
+            self.scored.labels[row],
+            self.scored.silhouettes[row],
+        )
+        place = f"In {self.cluster_title(self.scored, label)}"
+        place += "" if np.isnan(silhouette) else f", silhouette {silhouette:.2f}"
+        notes = [
+            f"{heading}: {cells[row]}"
+            for heading, cells in data.annotations.items()
+            if cells[row] not in data.names[row] or heading == data.class_column
+        ]
+        return "\n".join([data.names[row], place, *notes[:5]])

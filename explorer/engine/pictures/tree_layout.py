@@ -33,6 +33,8 @@ class TreeLayout:
         self.top = highest * 1.05 or 1.0
         """A height just above everything that is drawn."""
         self.floor = min(0.0, float(tree.heights.min()))
+        self.levels = np.array([self.top, *np.maximum.accumulate(tree.heights)[::-1], self.floor])
+        """A cut between `levels[k]` and `levels[k - 1]` gives k clusters."""
         _ = tree.reach, tree.parents, tree.inversions  # Worked out here, on the worker, for the drawing.
 
     def links(self, first: float, last: float, thinnest: float) -> Links:
@@ -75,9 +77,11 @@ class TreeLayout:
 
 
 def distinct(pixels: Floats) -> Ints:
-    """The rows of whole-pixel coordinates, from 0 to 30,000, that are not repeats."""
-    packed = pixels.astype(np.int64) @ (1 << np.arange(0, 15 * pixels.shape[1], 15))
-    return np.unique(packed, return_index=True)[1]
+    """The rows of coordinates that do not repeat another, to the whole pixel."""
+    if not len(pixels):
+        return np.zeros(0, np.int64)
+    whole = (pixels - pixels.min(axis=0)).astype(np.int64)
+    return np.unique(np.ravel_multi_index(tuple(whole.T), tuple(whole.max(axis=0) + 1)), return_index=True)[1]
 
 
 def nearest_line(ends: Floats, x: float, y: float, reach: float) -> int | None:

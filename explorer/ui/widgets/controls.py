@@ -1,17 +1,26 @@
 """Small ready-made widgets. Text given to them is always plain text."""
 
 from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QLabel, QLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QLabel, QLayout, QMenu, QPushButton, QSizePolicy, QWidget
 
 from explorer.engine.registry import Method
 from explorer.ui.widgets.canvas import tip
 from explorer.ui.widgets.ink import one_line
 
+W = TypeVar("W", bound=QWidget)
 Item = QWidget | QLayout | None
 """None is stretchable space."""
+
+
+def having(widget: W, **properties: object) -> W:
+    """The widget, with these Qt properties set."""
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    return widget
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
@@ -34,6 +43,43 @@ def button(
     return widget
 
 
+def menu_button(text: str, fill: Callable[[QMenu], None], hint: str) -> QPushButton:
+    """A button whose menu is filled afresh each time it opens."""
+    widget = button(text, hint=hint, role="menu")
+    widget.setMenu(fresh_menu(QMenu(widget), fill))
+    return widget
+
+
+def fresh_menu(menu: QMenu, fill: Callable[[QMenu], None]) -> QMenu:
+    def refill() -> None:
+        menu.clear()
+        for child in menu.findChildren(QMenu):
+            child.deleteLater()
+        fill(menu)
+
+    menu.aboutToShow.connect(refill)
+    return menu
+
+
+def add_action(
+    menu: QMenu, text: str, act: Callable[[], object], hint: str = "", checked: bool | None = None
+) -> QAction:
+    action = menu.addAction(one_line(text)[:80].replace("&", "&&"))
+    action.triggered.connect(lambda: act())
+    action.setToolTip(tip(hint))
+    action.setCheckable(checked is not None)
+    action.setChecked(bool(checked))
+    menu.setToolTipsVisible(True)
+    return action
+
+
+def restyle(widget: QWidget, **properties: object) -> None:
+    """Set properties that the style sheet looks at."""
+    having(widget, **properties).style().unpolish(widget)
+    widget.style().polish(widget)
+    widget.update()
+
+
 def row(*items: Item, margins: tuple[int, int, int, int] = (0, 0, 0, 0), spacing: int = 6) -> QBoxLayout:
     return _box(QBoxLayout.Direction.LeftToRight, items, margins, spacing)
 
@@ -54,7 +100,7 @@ def _box(
         elif isinstance(item, QLayout):
             box.addLayout(item)
         else:
-            box.addWidget(item)
+            box.addWidget(item, int(isinstance(item, ShortLabel) and item.fill))
     return box
 
 
@@ -77,6 +123,7 @@ class ShortLabel(QLabel):
     def __init__(self, role: str = "", fill: bool = False) -> None:
         """With `fill` it takes the spare room, and a change of text costs no new layout."""
         super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.fill = fill
         self.setProperty("role", role)
         self.setSizePolicy(
             QSizePolicy.Policy.Ignored if fill else QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred
@@ -101,20 +148,29 @@ class Picker(QComboBox):
     def __init__(
         self, picked: Callable[[str], object], name: str, options: Mapping[str, str] | None = None
     ) -> None:
-        super().__init__(maxVisibleItems=28, accessibleName=name, objectName=name.lower().replace(" ", "-"))
+        super().__init__()
+        having(self, maxVisibleItems=28, accessibleName=name, objectName=name.lower().replace(" ", "-"))
         self._items = QStandardItemModel(self)
         self._filling = False
         self.setModel(self._items)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.currentIndexChanged.connect(lambda: None if self._filling else picked(self.currentData()))
-        self.offer(Method(key=key, label=text, summary="") for key, text in (options or {}).items())
+        self.list(options or {})
+
+    def list(self, options: Mapping[str, str]) -> None:
+        self.offer(Method(key=key, label=text, summary="") for key, text in options.items())
+
+    def fix_width(self, letters: int) -> None:
+        """Be this wide whatever the longest entry is. The open list still shows each one whole."""
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(letters)
 
     def offer(self, methods: Iterable[Method], refusals: Mapping[str, str] | None = None) -> None:
         """List the methods under their families. Those with a refusal are disabled, and give it as the reason."""
-        self._filling, families = True, dict[str, list[Method]]()
+        self._filling, families = True, dict[str, tuple[Method, ...]]()
         self._items.clear()
         for method in methods:
-            families.setdefault(method.family, []).append(method)
+            families[method.family] = *families.get(method.family, ()), method
         for family, members in families.items():
             if family:
                 heading = QStandardItem(family.upper())
@@ -129,7 +185,7 @@ class Picker(QComboBox):
         self.view().setMinimumWidth(min(420, self.view().sizeHintForColumn(0) + 28))
         self._filling = False
 
-    def choose(self, key: str) -> None:
+    def choose(self, key: str | None) -> None:
         self._filling = True
         self.setCurrentIndex(self.findData(key))
         self.setToolTip(self.currentData(Qt.ItemDataRole.ToolTipRole) or tip(self.accessibleName()))

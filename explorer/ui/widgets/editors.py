@@ -10,15 +10,16 @@ from explorer.engine.errors import InputError
 from explorer.engine.notes import counted
 from explorer.engine.registry import Choice, Flag, Number, Param, Window, radius
 from explorer.ui.widgets.canvas import tip
-from explorer.ui.widgets.controls import Picker, label, row
+from explorer.ui.widgets.controls import Picker, having, label, row
 
 Changed = Callable[[Any], object]
 
 
 class NumberBox(QDoubleSpinBox):
     def __init__(self, param: Number, changed: Changed) -> None:
-        super().__init__(
-            keyboardTracking=False, specialValueText=param.zero_means, decimals=0 if param.whole else 3
+        super().__init__()
+        having(
+            self, keyboardTracking=False, specialValueText=param.zero_means, decimals=0 if param.whole else 3
         )
         self.setRange(param.low, param.high)
         self.setSingleStep(1 if param.whole else 0.05 if param.high - param.low <= 2 else 0.5)
@@ -39,13 +40,13 @@ class WindowEditor(QWidget):
     def __init__(self, param: Window, changed: Changed) -> None:
         super().__init__()
         self._param, self._changed, self._value, self.length = param, changed, param.default, 1
-        self.slider = QSlider(
-            Qt.Orientation.Horizontal, maximum=100, pageStep=5, accessibleName="Window in percent"
+        self.slider = having(
+            QSlider(Qt.Orientation.Horizontal), maximum=100, pageStep=5, accessibleName="Window in percent"
         )
         self.slider.setMinimumWidth(60)
         self.slider.setMaximumWidth(170)
-        self.field = QLineEdit(
-            accessibleName="Window", objectName="window", alignment=Qt.AlignmentFlag.AlignRight
+        self.field = having(
+            QLineEdit(), accessibleName="Window", objectName="window", alignment=Qt.AlignmentFlag.AlignRight
         )
         self.field.setFixedWidth(64)
         self._other = label(role="muted")

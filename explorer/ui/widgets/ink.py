@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt import QtCore, internals
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
 from explorer.engine.arrays import Floats
 from explorer.ui.theme import Theme
@@ -150,12 +150,16 @@ class Ink:
         """A line through the points, broken at NaN."""
         if len(x) == 1:
             self.dots(x, y, colour, 3 * width)
-        elif self.figure and not np.isnan(y).any():
+        elif (self.figure or not width) and not np.isnan(y).any():
             self._pen(colour, width, smooth=True)
             self.painter.drawPolyline(_polygon(x, y))
         else:
             ends = np.column_stack([x[:-1], y[:-1], x[1:], y[1:]])
             self.segments(ends[~np.isnan(ends[:, 1] + ends[:, 3])], colour, width, smooth=True)
+
+    def curves(self, x: Floats, ys: Floats, colour: Colour, width: float = 1) -> None:
+        for y in ys:
+            self.curve(x, y, colour, width)
 
     def band(self, x: Floats, low: Floats, high: Floats, colour: Colour) -> None:
         self.polygon(np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]]), colour, self.figure)
@@ -166,10 +170,10 @@ class Ink:
         self.painter.setBrush(QColor(colour))
         self.painter.drawPolygon(_polygon(np.asarray(x), np.asarray(y)))
 
-    def dots(self, x: ArrayLike, y: ArrayLike, colour: Colour, size: float = 6) -> None:
-        """Round, except in their thousands, where small squares are much quicker."""
+    def dots(self, x: ArrayLike, y: ArrayLike, colour: Colour, size: float = 6, round: bool = True) -> None:
+        """Squares are much quicker to draw, for dots in their thousands."""
         x, y, size = np.atleast_1d(x), np.atleast_1d(y), size * self.theme.scale
-        if len(x) > 400 and not self.figure:
+        if not (round or self.figure):
             sides = np.full(len(x), size)
             self.rects(np.column_stack([x - size / 2, y - size / 2, sides, sides]), colour)
             return
@@ -220,7 +224,7 @@ class Ink:
         return self._fonts[size, bold]
 
     def _smooth(self, on: bool) -> None:
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, on)
+        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, bool(on))
 
     def _pen(self, colour: Colour, width: float, smooth: bool, dashed: bool = False) -> None:
         """A width of 0 is a hairline in every theme, for curves that come in dozens."""

@@ -1,0 +1,115 @@
+"""Starting Qt, and opening windows in it."""
+
+import gc
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Mapping, Sequence
+from functools import cache
+from types import TracebackType
+from typing import Any
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from explorer.engine.cut import Partition
+from explorer.engine.dataset import Dataset
+from explorer.engine.errors import InputError
+from explorer.engine.warm_up import warm_up
+from explorer.ui.dialogs.prompts import message_box
+from explorer.ui.main_window import MainWindow
+from explorer.ui.state import Work
+
+_windows: list[MainWindow] = []
+"""Kept alive while they are open, whether or not the caller holds them."""
+
+
+def has_display() -> bool:
+    return sys.platform != "linux" or any(
+        os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    )
+
+
+def application(offscreen: bool = False) -> QApplication:
+    if not isinstance(running := QApplication.instance(), QApplication):
+        running = QApplication(["dendrogram-explorer", *(["-platform", "offscreen"] if offscreen else [])])
+        running.setApplicationName("Dendrogram Explorer")
+        running.setStyle("Fusion")
+    return running
+
+
+@cache
+def _share_the_interpreter() -> None:
+    """Workers hand the GIL over quickly, and garbage is collected only here, where widgets may die."""
+    from pyqtgraph.util.garbage_collector import GarbageCollector
+
+    sys.setswitchinterval(0.0005)
+    application().setProperty("collector", GarbageCollector(interval=1.0))
+
+
+def new_window() -> MainWindow:
+    if not has_display() and QApplication.instance() is None:
+        raise InputError(
+            "There is no display for a window. `dendrogram-explorer cluster FILE` works without one."
+        )
+    application()
+    _share_the_interpreter()
+    window = MainWindow()
+    _windows[:] = [*(each for each in _windows if each.isVisible()), window]
+    window.show()
+    return window
+
+
+def show(result: Partition | Dataset | None, block: bool | None) -> MainWindow:
+    window = new_window()
+    if isinstance(result, Partition):
+        window.document.adopt(result)
+    elif result is not None:
+        window.files.start(Work(result))
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if block or (block is None and shell is None):
+        loop = QEventLoop()
+        window.closed.connect(loop.quit)
+        loop.exec()
+    elif shell is not None and not getattr(shell, "active_eventloop", None):
+        shell.enable_gui("qt")
+    return window
+
+
+def main(paths: Sequence[str], options: Mapping[str, Any]) -> int:
+    window = new_window()
+    sys.excepthook = report_fault
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if paths:
+        window.files.open(paths, options)
+    window.files.offer_recovery()
+    lane = window.document.jobs.lane()
+    QTimer.singleShot(30, window, lambda: lane.run(warm_up, lambda _: gc.freeze()))
+    return application().exec()
+
+
+def report_fault(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Show an unexpected exception, and go on running."""
+    details = "".join(traceback.format_exception(kind, error, trace))
+    if sys.stderr:
+        sys.stderr.write(details)
+    QTimer.singleShot(0, application(), lambda: _show_fault(details))  # Never from inside a paint.
+
+
+def _show_fault(details: str) -> None:
+    if not any(each.objectName() == "fault" and each.isVisible() for each in QApplication.topLevelWidgets()):
+        parent = next((each for each in _windows if each.isVisible()), None)
+        box = message_box(
+            parent,
+            "Something went wrong inside the program.",
+            "Your work is still here. The details help to get it fixed.",
+        )
+        box.setObjectName("fault")
+        box.setDetailedText(details)
+        box.addButton(QMessageBox.StandardButton.Close)
+        box.addButton("Copy the details", QMessageBox.ButtonRole.ActionRole).clicked.connect(
+            lambda: QApplication.clipboard().setText(details)
+        )
+        box.setWindowModality(Qt.WindowModality.NonModal)
+        box.show()

@@ -1,0 +1,93 @@
+"""Tables, figures, reports and scripts, from the window."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QWidget
+
+from explorer import export
+from explorer.engine.cut import Partition
+from explorer.engine.progress import Progress
+from explorer.engine.writers.atomic import protect, replacing
+from explorer.engine.writers.scripts import needs_project
+from explorer.ui.dialogs.prompts import ask_target
+from explorer.ui.document import Document
+from explorer.ui.files import Files
+from explorer.ui.state import Message
+from explorer.ui.widgets.view import View
+
+
+class Exports:
+    def __init__(self, window: QWidget, document: Document, files: Files) -> None:
+        self._window, self._document, self._files = window, document, files
+
+    def ask(self, key: str) -> None:
+        content = export.CONTENTS[key]
+        suggested = self._files.suggested(f" {key}{content.suffixes[0]}")
+        ask_target(
+            self._window, f"Export: {content.label}", suggested, content.suffixes, partial(self.save, key)
+        )
+
+    def save(self, key: str, path: Path) -> None:
+        self._document.errand(
+            partial(export.save, self._document.state.result(), path, key),
+            lambda _: self._tell(f"Saved {path}"),
+        )
+
+    def ask_figure(self, tab: tuple[str, View] | None) -> None:
+        """`tab` is the drawer's open view with its title, which can be exported too."""
+        from explorer.ui.dialogs.figure import FigureDialog
+
+        dialog = FigureDialog(self._window, self._document, tab)
+        name = partial(self._files.suggested, " figure.png")
+        dialog.save_requested.connect(
+            lambda draw: ask_target(
+                self._window, "Export the figure", name(), export.IMAGES, partial(self.save_figure, draw)
+            )
+        )
+        dialog.copy_requested.connect(self.copy_figure)
+        dialog.open()
+
+    def save_figure(self, draw: Callable[[str, Progress], bytes], path: Path) -> None:
+        inputs = self._document.shown.data.paths if self._document.shown else ()
+
+        def write(progress: Progress) -> None:
+            progress.stage(f"Writing {path.name}")
+            export.content_for(path, "overview")
+            protect(path, inputs)
+            with replacing(path) as file:
+                file.write(draw(path.suffix.lower(), progress))
+
+        self._document.errand(write, lambda _: self._tell(f"Saved {path}"))
+
+    def copy_figure(self, draw: Callable[[str, Progress], bytes]) -> None:
+        def done(image: QImage) -> None:
+            QGuiApplication.clipboard().setImage(image)
+            self._tell("The figure is on the clipboard.")
+
+        self._document.errand(lambda progress: QImage.fromData(draw(".png", progress)), done)
+
+    def copy_script(self, write: Callable[[Partition, str | None], str]) -> None:
+        """A result that files and options cannot state goes through its project file, which is saved first."""
+        cut, files = self._document.state.cut, self._files
+        if cut is None:
+            return
+
+        def copy() -> None:
+            QGuiApplication.clipboard().setText(
+                write(cut, str(files.path.absolute()) if files.path and needs_project(cut) else None)
+            )
+            self._tell("Copied. Running it gives the clusters on screen.")
+
+        if needs_project(cut) and (files.unsaved or files.path is None):
+            why = "A cut made by hand, or data that is in no data file, is reproduced from a project file."
+            self._document.update(
+                message=Message(why, False, (("Save the project and copy", partial(files.save, copy)),))
+            )
+        else:
+            copy()
+
+    def _tell(self, text: str) -> None:
+        self._document.update(message=Message(text, brief=True))

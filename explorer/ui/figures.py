@@ -1,0 +1,175 @@
+"""Figures for print. They need no widget and no display, so they are drawn on any thread."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from explorer.engine.errors import InputError
+from explorer.engine.progress import Progress
+from explorer.engine.writers.contents import Result
+from explorer.engine.writers.report import report
+from explorer.export import Size
+from explorer.ui.state import State, Zoom
+from explorer.ui.theme import LIGHT
+from explorer.ui.views.cards import completed, portraits_for
+from explorer.ui.views.cards.drawing import CardsDrawing
+from explorer.ui.views.choose_k.chart import Charts
+from explorer.ui.views.choose_k.content import rule_charts
+from explorer.ui.views.dendrogram import leaves_for, qualities_for
+from explorer.ui.views.dendrogram.drawing import TreeDrawing
+from explorer.ui.views.silhouettes import SilhouetteDrawing, profile_of
+from explorer.ui.widgets.canvas import Arranged, Drawing
+from explorer.ui.widgets.ink import SMALL, Ink
+
+SHARPNESS = 2
+"""Pixels of a PNG for each unit of the layout, unless a size is given."""
+LONGEST_SIDE, MOST_PIXELS = 32_000, 150_000_000
+LONGEST_PAGE = 14_400
+"""In points: the most that PDF readers take."""
+MOST_CARDS = 200
+
+
+@dataclass
+class Captioned(Drawing):
+    """A drawing over one line that says where it came from."""
+
+    drawing: Drawing
+    caption: str
+
+    @classmethod
+    def of(cls, drawing: Drawing, state: State) -> "Captioned":
+        assert state.analysis is not None
+        analysis = state.analysis
+        parts = [analysis.data.title, f"{len(analysis.prepared.rows):,} series", analysis.settings.summary]
+        if analysis.approximate:
+            parts.insert(0, f"Approximate: a tree of {analysis.tree.n:,} sampled series")
+        return cls(drawing, " · ".join(filter(None, parts)))
+
+    def paint(self, ink: Ink, rect: QRectF) -> None:
+        body = rect.adjusted(2, 4, -2, -1.7 * ink.em)
+        with ink.clipped(body):
+            self.drawing.paint(ink, body)
+        ink.text(
+            QRectF(rect.left() + 12, body.bottom(), rect.width() - 24, 1.4 * ink.em),
+            self.caption,
+            ink.theme.muted,
+            size=SMALL,
+        )
+
+
+def _tree(state: State, progress: Progress) -> Drawing:
+    assert state.cut is not None
+    *_, quality = qualities_for(state.cut.analysis, state.display.curve, progress.quiet())
+    return TreeDrawing(state, state.cut, leaves_for(state, state.cut.analysis), quality)
+
+
+def _cards(state: State, progress: Progress, most: int = MOST_CARDS) -> Drawing:
+    assert state.cut is not None
+    cut = state.cut
+    stability = (
+        cut.analysis.evidence.stability(cut.leaf_labels, progress.quiet())
+        if state.display.stability and cut.k
+        else None
+    )
+    drawing = CardsDrawing(state, cut, portraits_for(state), stability=stability, largest=most)
+    return completed(drawing, drawing.cards, progress.quiet())
+
+
+def _silhouettes(state: State, progress: Progress) -> Drawing:
+    assert state.cut is not None
+    return SilhouetteDrawing(state, state.cut, profile_of(state.cut))
+
+
+def _overview(state: State, progress: Progress) -> Drawing:
+    return Arranged(
+        [
+            (_tree(state, progress), QRectF(0, 0, 0.55, 1)),
+            (_cards(state, progress, 15), QRectF(0.56, 0, 0.44, 0.74)),
+            (_silhouettes(state, progress), QRectF(0.56, 0.74, 0.44, 0.26)),
+        ]
+    )
+
+
+def _cards_size(k: int) -> Size:
+    columns = max(1, math.ceil(math.sqrt(min(k, MOST_CARDS))))
+    width = max(240, 960 // max(columns, 2))
+    return columns * width, max(1, math.ceil(min(k, MOST_CARDS) / columns)) * round(0.6 * width) + 30
+
+
+KINDS: dict[str, tuple[Callable[[State, Progress], Drawing], Callable[[int, int], Size]]] = {
+    "overview": (_overview, lambda n, k: (1300, 780)),
+    "dendrogram": (_tree, lambda n, k: (900, min(760, 260 + 26 * n))),
+    "tall": (
+        lambda state, progress: _tree(replace(state, zoom=Zoom()), progress),
+        lambda n, k: (900, 220 + 15 * n),
+    ),
+    "cards": (_cards, lambda n, k: _cards_size(k)),
+    "silhouettes": (_silhouettes, lambda n, k: (800, 320)),
+}
+"""How each figure is drawn, and its natural size for n leaves and k clusters."""
+
+
+def of_result(result: Result, kind: str, suffix: str, size: Size | None, progress: Progress) -> bytes:
+    make, natural = KINDS[kind]
+    state, layout = State.of(result), natural(result.cut.analysis.tree.n, result.cut.k)
+    if kind == "tall":  # Its height is set by the names.
+        sharpness = size[0] / layout[0] if size else min(SHARPNESS, max(1, LONGEST_SIDE // layout[1]))
+        size = round(layout[0] * sharpness), round(layout[1] * sharpness)
+    return render(Captioned.of(make(state, progress), state), layout, suffix, size)
+
+
+def report_page(result: Result, progress: Progress) -> str:
+    analysis, survey = result.cut.analysis, None
+    images = {"overview": of_result(result, "overview", ".png", None, progress)}
+    if analysis.tree.n > 2:
+        *_, survey = analysis.evidence.survey(analysis.evidence.usual_k_max, progress)
+        images["evidence"] = render(Charts(rule_charts(survey), result.cut.k), (1300, 250), ".png")
+    return report(result, survey, images, progress)
+
+
+def render(drawing: Drawing, layout: Size, suffix: str, size: Size | None = None) -> bytes:
+    """`layout` is the room that the drawing needs. With another `size`, type and lines grow in proportion."""
+    width, height = size or (SHARPNESS * layout[0], SHARPNESS * layout[1])
+    if min(width, height) < 100:
+        raise InputError(f"A figure must be at least 100 pixels each way, not {width} × {height}.")
+    zoom = min(width / layout[0], height / layout[1])
+    room, file = QRectF(0, 0, width / zoom, height / zoom), QBuffer()
+    file.open(QBuffer.OpenModeFlag.WriteOnly)
+
+    def paint(device: QPaintDevice, scale: float) -> None:
+        with QPainter(device) as painter:
+            painter.scale(scale, scale)
+            painter.fillRect(room, Qt.GlobalColor.white)
+            drawing.paint(Ink(painter, LIGHT, figure=True), room)
+
+    if suffix == ".png":
+        if max(width, height) > LONGEST_SIDE or width * height > MOST_PIXELS:
+            raise InputError(f"A PNG of {width:,} × {height:,} pixels is too large. Save it as PDF or SVG.")
+        image = QImage(width, height, QImage.Format.Format_RGB32)
+        image.fill(Qt.GlobalColor.white)
+        paint(image, zoom)
+        image.save(file, "PNG", 70)  # type: ignore[call-overload]
+    elif suffix == ".svg":
+        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        svg.setOutputDevice(file)
+        svg.setResolution(96)
+        svg.setTitle("Dendrogram Explorer")
+        svg.setSize(QSize(round(room.width()), round(room.height())))
+        svg.setViewBox(room)
+        paint(svg, 1)
+    else:
+        points = min(0.75, LONGEST_PAGE / max(room.width(), room.height()))
+        pdf = QPdfWriter(file)
+        pdf.setResolution(96)
+        pdf.setPageSize(
+            QPageSize(
+                QSizeF(room.size() * points), QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch
+            )
+        )
+        pdf.setPageMargins(QMarginsF())
+        paint(pdf, points / 0.75)
+    return bytes(file.data().data())

@@ -1,0 +1,226 @@
+"""The clusters, one card each."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QInputDialog, QMenu, QScrollBar
+
+from explorer.engine.arrays import Floats
+from explorer.engine.cut import Cut, Partition
+from explorer.engine.pictures.portraits import Portraits
+from explorer.engine.progress import Progress
+from explorer.engine.typical import TYPICALS
+from explorer.ui.document import Document
+from explorer.ui.state import NOTHING, State
+from explorer.ui.views.cards.drawing import Card, CardsDrawing
+from explorer.ui.widgets.canvas import Canvas, Hint
+from explorer.ui.widgets.controls import (
+    Picker,
+    ShortLabel,
+    add_action,
+    button,
+    column,
+    having,
+    menu_button,
+    row,
+)
+from explorer.ui.widgets.view import View
+
+
+def portraits_for(state: State) -> Portraits | None:
+    style = state.display
+    if state.analysis is None or state.analysis.prepared.scaled is None:
+        return None
+    return Portraits(state.analysis, style.raw, style.typical, style.warp, style.shared_axes)
+
+
+def completed(drawing: CardsDrawing, cards: Sequence[Card], progress: Progress) -> CardsDrawing:
+    """The drawing with the pictures of these cards."""
+    if (portraits := drawing.portraits) is None:
+        return drawing
+    pictures = progress.map(lambda card: portraits.get(drawing.cut, *card, progress), cards)
+    return replace(drawing, pictures=dict(zip(cards, pictures, strict=True)))
+
+
+class CardsCanvas(Canvas):
+    resized = Signal()
+    scrolled = Signal(int)
+    activated = Signal(int)
+    menu_requested = Signal(int, object)
+
+    def _label_at(self, point: QPointF) -> int:
+        return (
+            self.drawing.label_at(point) if self.hit(point) and isinstance(self.drawing, CardsDrawing) else 0
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.scrolled.emit(event.pixelDelta().y() or event.angleDelta().y() // 2)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.activated.emit(self._label_at(event.position()))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if label := self._label_at(QPointF(event.pos())):
+            self.menu_requested.emit(label, event.globalPos())
+
+
+class Cards(View):
+    watches = ("scored", "names", "theme", "display", "selection", "hover")
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        restyle = document.restyle
+        self.canvas, self.bar = CardsCanvas(document), having(QScrollBar(), singleStep=40)
+        self.values = Picker(
+            lambda key: restyle(raw=key == "raw"), "Values", {"scaled": "Scaled", "raw": "Raw"}
+        )
+        self.typical = Picker(lambda key: restyle(typical=key), "Typical curve")
+        self.typical.offer(TYPICALS.values())
+        self.channel = Picker(lambda key: restyle(channel=int(key)), "Channel")
+        self.channel.setMaximumWidth(130)
+        self._back = button("‹ All clusters", partial(self.enlarge, 0), role="link")
+        self._key = ShortLabel("muted", fill=True)
+        more = menu_button("More", self._fill_menu, "Warping, axes and stability.")
+        header = row(
+            self._back, self._key, self.channel, self.values, self.typical, more, margins=(10, 6, 8, 2)
+        )
+        self.setLayout(column(header, row(self.canvas, self.bar, spacing=0), spacing=0))
+        self.bar.valueChanged.connect(self.redraw)
+        self.canvas.resized.connect(self.redraw)
+        self.canvas.scrolled.connect(lambda pixels: self.bar.setValue(self.bar.value() - pixels))
+        self.canvas.activated.connect(lambda label: self.enlarge(0 if self._enlarged else label))
+        self.canvas.menu_requested.connect(self._offer)
+        self._portraits: Portraits | None = None
+        self._stability: Floats | None = None
+        self._enlarged: int = 0
+        """The key of the enlarged cluster."""
+        self._pictures_lane, self._stability_lane = self.lane(), self.lane()
+
+    def draw(self, state: State) -> None:
+        cut, style = state.scored, state.display
+        if cut is None:
+            self.canvas.display(Hint())
+            return
+        if self.is_new("style", cut.analysis, style.raw, style.typical, style.warp, style.shared_axes):
+            self._portraits = portraits_for(state)
+        if self.is_new("header", self._portraits, state.channel):
+            self._show_header(state)
+        if self.is_new("stability", cut, style.stability):
+            self._stability = None
+            self._stability_lane.cancel()
+            if style.stability and cut.k:
+                self._stability_lane.run(
+                    partial(cut.analysis.evidence.stability, cut.leaf_labels), self._take_stability
+                )
+        enlarged = cut.keys.index(self._enlarged, 1) if self._enlarged in cut.keys[1:] else 0
+        self._back.setVisible(enlarged > 0)
+        drawing = CardsDrawing(state, cut, self._portraits, enlarged, self.bar.value(), self._stability)
+        grid = drawing.grid(QRectF(self.canvas.rect()), state.theme.scale)
+        self.bar.setPageStep(self.canvas.height())
+        self.bar.setMaximum(grid.overflow)
+        self.bar.setEnabled(grid.overflow > 0)
+        self._display(drawing, drawing.cards[grid.visible.start : grid.visible.stop])
+        if self.is_new("selection", state.selection.tobytes()) and len(state.selection) and not enlarged:
+            index = int(cut.labels[state.selection[0]]) - 1
+            if index >= 0 and index not in grid.visible:
+                self.bar.setValue(round(index // grid.columns * grid.height))
+
+    def _display(self, drawing: CardsDrawing, cards: Sequence[Card]) -> None:
+        """At once if the pictures are at hand; otherwise the old cards stay until they are."""
+        portraits = drawing.portraits
+        found = {card: each for card in cards if portraits and (each := portraits.peek(drawing.cut, *card))}
+        if portraits is None or len(found) == len(cards):
+            self._pictures_lane.cancel()
+            self.canvas.display(replace(drawing, pictures=found))
+            return
+        shown = self.canvas.drawing
+        same_style = isinstance(shown, CardsDrawing) and shown.portraits is portraits
+        if (
+            not isinstance(shown, CardsDrawing)
+            or shown.cut.analysis.data is not drawing.cut.analysis.data
+            or (same_style and shown.cut is drawing.cut)
+        ):
+            self.canvas.display(replace(drawing, pictures=found))
+        self._pictures_lane.run(partial(completed, drawing, cards), self.canvas.display, patient=same_style)
+
+    def _show_header(self, state: State) -> None:
+        channels = self._portraits.curves.channels if self._portraits else ()
+        self.channel.list({str(index): name for index, name in enumerate(channels)})
+        self.channel.choose(str(state.channel))
+        self.channel.setVisible(len(channels) > 1)
+        self.values.choose("raw" if state.display.raw else "scaled")
+        self.typical.choose(state.display.typical)
+        self.values.setVisible(bool(channels))
+        self.typical.setVisible(bool(channels))
+        members = "Warped members" if state.display.warp else "Members"
+        self._key.say(f"{members} and their middle 80%" if channels else members)
+
+    def forget(self) -> None:
+        super().forget()
+        self._portraits = None
+
+    def enlarge(self, label: int) -> None:
+        cut = self.document.state.scored
+        self._enlarged = cut.keys[label] if cut and label else 0
+        self.document.select(NOTHING)
+
+    def ask_name(self, cut: Partition, label: int) -> None:
+        dialog = QInputDialog(self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setWindowTitle("Name the cluster")
+        dialog.setLabelText(f"Name of cluster {label}:")
+        dialog.setTextValue(self.document.state.cluster_name(cut, label))
+        dialog.textValueSelected.connect(partial(self.document.rename, cut.keys[label]))
+        dialog.open()
+
+    def _take_stability(self, stability: Floats) -> None:
+        self._stability = stability
+        self.redraw()
+
+    def _fill_menu(self, menu: QMenu) -> None:
+        state = self.document.state
+        for key, text, hint in (
+            (
+                "warp",
+                "Warp the members onto the typical curve",
+                "Shows what is left once timing is taken out.",
+            ),
+            ("shared_axes", "The same vertical axis on all cards", ""),
+            (
+                "stability",
+                "Show each cluster's stability",
+                "How well it comes back when subsamples are reclustered.",
+            ),
+        ):
+            on = getattr(state.display, key)
+            action = add_action(menu, text, partial(self.document.restyle, **{key: not on}), hint, checked=on)
+            action.setEnabled(key == "stability" or self._portraits is not None)
+        if (cut := state.scored) and cut.k:
+            menu.addSeparator()
+            label = max(int(cut.labels[state.selection[0]]), 1) if len(state.selection) else 1
+            self._add_cluster_actions(menu, cut, label)
+
+    def _offer(self, label: int, place: QPoint) -> None:
+        if isinstance(drawing := self.canvas.drawing, CardsDrawing):
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            self._add_cluster_actions(menu, drawing.cut, label)
+            menu.popup(place)
+
+    def _add_cluster_actions(self, menu: QMenu, cut: Partition, label: int) -> None:
+        document, tree = self.document, cut.analysis.tree
+        add_action(menu, f"Name cluster {label}…", partial(self.ask_name, cut, label))
+        add_action(menu, f"Enlarge cluster {label}", partial(self.enlarge, label))
+        if isinstance(cut, Cut):
+            node = int(cut.nodes[label - 1])
+            if node >= tree.n:
+                add_action(menu, "Split it in two", partial(document.cut_at, **cut.with_split(node)))
+            if node < tree.root:
+                merged = cut.with_branch(int(tree.parents[node]))
+                add_action(menu, "Merge it with the branch beside it", partial(document.cut_at, **merged))

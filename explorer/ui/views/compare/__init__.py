@@ -1,0 +1,114 @@
+"""The result on screen against one that was pinned earlier."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QPlainTextEdit
+
+from explorer.engine.compare import Comparison
+from explorer.engine.cut import Partition
+from explorer.engine.notes import listed
+from explorer.engine.opinion import Match
+from explorer.ui.document import Document
+from explorer.ui.state import State
+from explorer.ui.views.compare.tanglegram import Tanglegram
+from explorer.ui.widgets.canvas import Canvas, Hint
+from explorer.ui.widgets.controls import button, column, having, holder, row
+from explorer.ui.widgets.frame import number
+from explorer.ui.widgets.view import View
+
+
+class Compare(View):
+    watches = ("scored", "pinned", "selection", "hover", "theme")
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.canvas = Canvas(document)
+        self.facts = having(
+            QPlainTextEdit(), readOnly=True, frameShape=QFrame.Shape.NoFrame, accessibleName="Comparison"
+        )
+        self.pin = button(
+            "Pin this result",
+            lambda: document.update(pinned=document.state.scored),
+            "Keep it to compare with.",
+            "primary",
+        )
+        self._when_pinned = (
+            button("Unpin", lambda: document.update(pinned=None)),
+            button("Go back to it", self._go_back, "Use the pinned settings and cut again."),
+            button("Select moved", self._select_moved, "Select the series that changed cluster."),
+        )
+        buttons = row(self.pin, *self._when_pinned, None)
+        side = holder(column(buttons, self.facts, margins=(10, 8, 0, 4)))
+        side.setFixedWidth(buttons.sizeHint().width() + 40)
+        self.setLayout(row(side, self.canvas, margins=(0, 2, 0, 0)))
+        self._comparison: Comparison | None = None
+        self._found: tuple[Partition, Match] | None = None
+        self._trees_lane, self._match_lane = self.lane(), self.lane()
+
+    def draw(self, state: State) -> None:
+        cut, pinned = state.scored, state.pinned
+        for widget in self._when_pinned:
+            widget.setEnabled(pinned is not None)
+        if self.is_new("trees", pinned, cut and cut.analysis):
+            self._comparison = self._found = None
+            self._trees_lane.cancel()
+            self._match_lane.cancel()
+            self.facts.clear()
+            self.canvas.display(
+                Hint(
+                    "Comparing…"
+                    if pinned
+                    else "Pin this result, then change any setting to see what it changes."
+                )
+            )
+            if cut and pinned:
+                self._trees_lane.run(partial(Comparison.of, pinned.analysis, cut.analysis), self._take_trees)
+        if self.is_new("cuts", pinned, cut) and cut and pinned:
+            self._match_lane.run(
+                lambda _: (cut, Match.of(cut.labels, pinned.labels)), self._take_match, patient=True
+            )
+        if pinned and self._comparison and self._found:
+            self.canvas.display(Tanglegram(state, pinned, self._found[0], self._comparison, self._found[1]))
+            if self.is_new("facts", self._comparison, self._found):
+                self.facts.setPlainText(_facts(pinned, *self._found, self._comparison))
+
+    def forget(self) -> None:
+        super().forget()
+        self._comparison = self._found = None
+
+    def _take_trees(self, comparison: Comparison) -> None:
+        self._comparison = comparison
+        self.redraw()
+
+    def _take_match(self, found: tuple[Partition, Match]) -> None:
+        self._found = found
+        self.redraw()
+
+    def _go_back(self) -> None:
+        state = self.document.state
+        if state.work and state.pinned:
+            self.document.revise(
+                replace(
+                    state.work, options=state.pinned.analysis.settings.keywords, recipe=state.pinned.recipe
+                )
+            )
+
+    def _select_moved(self) -> None:
+        if self._found:
+            self.document.select(self._found[1].differing)
+
+
+def _facts(pinned: Partition, cut: Partition, match: Match, comparison: Comparison) -> str:
+    moved = [cut.analysis.data.names[row] for row in match.differing.tolist()]
+    lines = [
+        f"Trees: cophenetic correlation {number(comparison.agreement.cophenetic, 2)}, "
+        f"Baker's gamma {number(comparison.agreement.bakers_gamma, 2)}",
+        f"Cuts ({pinned.k:,} and {cut.k:,} clusters): adjusted Rand index {number(match.adjusted_rand, 2)}",
+        f"Silhouette: {number(pinned.scores.mean, 2)} pinned, {number(cut.scores.mean, 2)} now. "
+        "Under different metrics these are only roughly comparable.",
+        f"\n{len(moved):,} series moved, drawn in red: {listed(moved, 30)}"
+        if moved
+        else "\nNo series moved.",
+    ]
+    return "\n".join(lines)

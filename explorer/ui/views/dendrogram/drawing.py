@@ -1,0 +1,179 @@
+"""The dendrogram with all that surrounds it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from explorer.engine.arrays import Floats, Ints
+from explorer.engine.cut import Cut, Partition
+from explorer.engine.notes import counted
+from explorer.engine.pictures.tree_layout import distinct
+from explorer.ui.state import State, Zoom
+from explorer.ui.theme import Theme
+from explorer.ui.views.dendrogram.leaves import Leaves
+from explorer.ui.views.dendrogram.quality import Quality
+from explorer.ui.views.dendrogram.regions import Regions, share_out
+from explorer.ui.widgets.branches import Branches
+from explorer.ui.widgets.canvas import Drawing, Hit
+from explorer.ui.widgets.frame import Frame, number
+from explorer.ui.widgets.ink import CENTRE, Ink, blend, faded
+
+
+def line_height(cut: Partition) -> float:
+    """Where the line stands. If no height gives the cut, that is at its highest merge, or above the tree."""
+    if not isinstance(cut, Cut):
+        return cut.analysis.layout.top
+    return cut.bounds[0] if cut.height is None else cut.height
+
+
+def is_level(cut: Partition) -> bool:
+    return isinstance(cut, Cut) and cut.height is not None
+
+
+@dataclass
+class TreeDrawing(Drawing):
+    state: State
+    cut: Partition
+    leaves: Leaves
+    quality: Quality
+    grabbed: bool = False
+    """Whether the pointer is on the cut line."""
+
+    def regions(self, rect: QRectF, theme: Theme) -> Regions:
+        state, analysis = self.state, self.cut.analysis
+        heat = state.display.heat and analysis.prepared.scaled is not None
+        return share_out(
+            rect, theme, analysis, state.zoom, len(self.leaves.strips) + bool(state.opinion), heat
+        )
+
+    def paint(self, ink: Ink, rect: QRectF) -> None:
+        state, cut, theme, analysis = self.state, self.cut, ink.theme, self.cut.analysis
+        self.at = at = self.regions(rect, theme)
+        self.branches = Branches.of(analysis.layout, at.tree)
+        marked = [
+            (self._leaf_marks(rows), strength)
+            for rows, strength in ((state.selection, 1.0), (state.hover, 0.6))
+            if len(rows)
+        ]
+        rows_area = at.tree.rect.united(at.clusters).united(at.heat).united(at.names)
+        with ink.clipped(rows_area):
+            for leaves, strength in marked:
+                boxes = self._row_boxes(leaves, rows_area)
+                ink.rects(boxes, blend(theme.panel, theme.tint, strength))
+                boxes[:, ::2] = at.tree.rect.right() + 1, 3
+                ink.rects(boxes, theme.text)
+        with ink.clipped(at.tree.rect.adjusted(-1, 0, 2, 0)):
+            ghost = ("below" if analysis.settings.linkage.divisive else "above") if state.growing else ""
+            self.branches.paint(
+                ink, cut.leaf_labels, cut.colours, cut if isinstance(cut, Cut) else None, ghost
+            )
+            for leaves, strength in marked:
+                self.branches.highlight(ink, leaves, faded(theme.text, 0.6 * strength))
+        self.leaves.paint(ink, at, cut, state.opinion)
+        self.quality.paint(ink, at.quality, at.tree, analysis.layout.levels, cut.k if is_level(cut) else 0)
+        Frame(at.quality, at.tree.x_range, (0, 1)).x_axis(ink)
+        self.overview = QRectF()
+        if state.zoom != Zoom() and not ink.figure:
+            self._paint_overview(ink)
+        self._paint_handle(ink)
+
+    def _leaf_marks(self, rows: Ints) -> Ints:
+        marks = np.zeros(self.cut.analysis.tree.n + 1, np.int64)
+        marks[self.cut.analysis.leaves[rows]] = 1
+        return marks[:-1]
+
+    def _row_boxes(self, leaves: Ints, rect: QRectF) -> Floats:
+        """A box across `rect` for each stretch of marked leaves."""
+        runs = self.cut.analysis.layout.runs(leaves)
+        ends = np.rint(
+            np.clip(
+                self.at.tree.y(runs[runs[:, 2] == 1, :2].astype(float)), rect.top() - 4, rect.bottom() + 4
+            )
+        )
+        tops, bottoms = ends[distinct(ends)].T
+        return np.column_stack(
+            np.broadcast_arrays(rect.left(), tops, rect.width(), np.maximum(bottoms - tops, 2))
+        )
+
+    def _paint_overview(self, ink: Ink) -> None:
+        tree, layout, zoom = self.at.tree.rect, self.cut.analysis.layout, self.state.zoom
+        box = QRectF(
+            tree.left(),
+            tree.top(),
+            round(min(6 * ink.em, tree.width() / 4)),
+            round(min(8 * ink.em, tree.height() / 3)),
+        )
+        ink.fill(box, ink.theme.panel)
+        self.overview = inner = box.adjusted(3, 3, -3, -3)
+        whole = Frame(inner, (layout.top, layout.floor), (layout.tree.n, 0))
+        with ink.clipped(box):
+            Branches.of(layout, whole, thin=True).paint(ink, self.cut.leaf_labels, self.cut.colours)
+        shares = Frame(inner, (0, 1), (1, 0))
+        seen = QRectF(
+            QPointF(shares.x(zoom.left), shares.y(zoom.top)),
+            QPointF(shares.x(zoom.right), shares.y(zoom.bottom)),
+        )
+        ink.fill(seen, faded(ink.theme.accent, 0.15))
+        ink.outline(seen, ink.theme.text)
+        ink.outline(box, ink.theme.outline)
+
+    def _paint_handle(self, ink: Ink) -> None:
+        """The handle waits at the edge when the line is out of view, so that it can always be reached."""
+        at, cut, theme = self.at, self.cut, ink.theme
+        height, tree = line_height(cut), at.tree.rect
+        x = at.tree.x(height)
+        way = (
+            "dynamic cut"
+            if "dynamic" in cut.recipe
+            else "by hand"
+            if "nodes" in cut.recipe
+            else "no exact height"
+        )
+        text = f"{counted(cut.k, 'cluster')} · " + (f"height {number(height)}" if is_level(cut) else way)
+        text = f"‹ {text}" if x < tree.left() - 1 else f"{text} ›" if x > tree.right() + 1 else text
+        self.line_x = x = min(max(x, tree.left()), tree.right())
+        width, row = ink.width(text, 12, True) + 1.6 * ink.em, at.handle_row
+        self.handle = QRectF(
+            max(row.left() - 4, min(x - width / 2, row.right() - width)), row.top(), width, row.height()
+        )
+        colour = theme.accent if self.grabbed else theme.text
+        if ink.figure:  # On screen the line is an item of its own.
+            ink.line(x, row.bottom(), x, at.quality.bottom(), colour, 1.5, dashed=not is_level(cut))
+        ink.fill(self.handle, colour, row.height() / 2)
+        ink.text(self.handle, text, theme.panel, CENTRE, 12, bold=True)
+
+    def on_line(self, point: QPointF) -> bool:
+        near = abs(point.x() - self.line_x) <= 7 and self.at.tree.rect.adjusted(-8, -12, 8, 0).contains(point)
+        return near or self.handle.adjusted(-4, -4, 4, 4).contains(point)
+
+    def on_axis(self, point: QPointF) -> bool:
+        return self.at.quality.united(self.at.axis).adjusted(-8, 0, 4, 0).contains(point)
+
+    def node_at(self, point: QPointF) -> int | None:
+        at, tree = self.at.tree, self.cut.analysis.tree
+        if not at.rect.top() <= point.y() < at.rect.bottom():
+            return None
+        if point.x() <= at.rect.right():
+            return self.branches.node_at(point.x(), point.y())
+        leaf = int(tree.order[min(int(at.y_at(point.y())), tree.n - 1)])
+        label = self.cut.leaf_labels[leaf]
+        if label and isinstance(self.cut, Cut) and point.x() <= self.at.clusters.right():
+            return int(self.cut.nodes[label - 1])
+        return leaf
+
+    def hit(self, point: QPointF) -> Hit | None:
+        if self.on_axis(point):
+            return self.quality.mark_at(point) or Hit(self.quality.describe(point.x()))
+        if self.overview.contains(point) or (node := self.node_at(point)) is None:
+            return None
+        analysis = self.cut.analysis
+        tree, rows = analysis.tree, analysis.rows[analysis.tree.leaves(node)]
+        if node < tree.n:
+            return Hit(self.state.describe(int(rows[0])), rows)
+        text = f"{len(rows):,} series, joined at height {number(tree.node_heights[node], 4)}"
+        text += " from {:,} and {:,}".format(*tree.sizes[tree.children[node - tree.n]])
+        if tree.inversions[node - tree.n]:
+            text += "\nAn inversion: the merged centre moved, so this merge lies lower than an earlier one."
+        names = ", ".join(analysis.data.names[row][:40] for row in rows[:4])
+        return Hit(f"{text}\n{names}{', …' if len(rows) > 4 else ''}", rows)

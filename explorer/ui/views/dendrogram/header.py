@@ -1,0 +1,132 @@
+"""The controls above the tree: the cut as numbers, other ways to cut, and what to show."""
+
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QLineEdit, QMenu, QSpinBox, QWidget, QWidgetAction
+
+from explorer.engine.analysis import DYNAMIC, MIN_SIZE
+from explorer.engine.cut import Cut
+from explorer.engine.errors import InputError
+from explorer.engine.registry import Number
+from explorer.engine.validity import INDICES, RULES
+from explorer.ui.document import Document
+from explorer.ui.state import State
+from explorer.ui.views.dendrogram.drawing import is_level, line_height
+from explorer.ui.widgets.canvas import tip
+from explorer.ui.widgets.controls import ShortLabel, add_action, having, holder, label, menu_button, row
+from explorer.ui.widgets.editors import editor_for, show_value
+
+HEIGHT = Number("height", "The height", "", 0, 0, 1e300)
+DEPTHS = "Coarsest", "Coarse", "Medium", "Fine", "Finest"
+
+
+class Header(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.count = having(
+            QSpinBox(), minimum=1, keyboardTracking=False, objectName="clusters", accessibleName="Clusters"
+        )
+        self.count.setToolTip(tip("The number of clusters. The arrow keys change it too."))
+        self.count.valueChanged.connect(self._counted)
+        self.level = having(QLineEdit(), objectName="height", accessibleName="Height")
+        self.level.setToolTip(tip("Merges up to this height are made."))
+        self.level.editingFinished.connect(self._typed)
+        self._caveat = ShortLabel("muted", fill=True)
+        cut = menu_button(
+            "Cut", self._fill_cut_menu, "Cut by a rule or branch by branch, or set outliers aside."
+        )
+        show = menu_button("Show", self._fill_show_menu, "Choose what is drawn beside and under the tree.")
+        parts = (
+            label("Clusters", "heading"),
+            self.count,
+            label(" Height", "muted"),
+            self.level,
+            cut,
+            self._caveat,
+            show,
+        )
+        self.setLayout(row(*parts, margins=(10, 6, 8, 2)))
+
+    def display(self, state: State) -> None:
+        self.setEnabled(state.cut is not None)
+        for field in (self.count, self.level):
+            field.setFixedWidth(round(74 * state.theme.scale))
+        if cut := state.cut:
+            with QSignalBlocker(self.count):
+                self.count.setMaximum(cut.analysis.tree.n)
+                self.count.setValue(len(cut.branches) if isinstance(cut, Cut) else cut.k)
+            self.level.setText(f"{line_height(cut):.4g}" if is_level(cut) else "")
+            aside = cut.sizes[0] - (len(cut.labels) - len(cut.analysis.prepared.rows))
+            self._caveat.say((f"{aside:,} set aside. " if aside else "") + cut.caveat)
+
+    def _counted(self, k: int) -> None:
+        cut = self.document.state.cut
+        if cut and abs(k - cut.k) == 1 and "min_size" not in cut.recipe:
+            self.document.step_cut(k - cut.k)
+        else:
+            self.document.cut_at(k=k)
+
+    def _typed(self) -> None:
+        if self.level.isModified():
+            try:
+                self.document.cut_at(height=HEIGHT.parse(self.level.text()))
+            except InputError:
+                self.document.report(
+                    InputError(f'The height must be a number from 0 upwards, not "{self.level.text()}".')
+                )
+                self.display(self.document.state)
+
+    def _fill_cut_menu(self, menu: QMenu) -> None:
+        document, cut = self.document, self.document.state.cut
+        assert cut is not None
+        add_action(
+            menu,
+            "Suggested cut",
+            partial(document.cut_at, k=cut.analysis.suggested_k),
+            "The finest cut whose silhouette is near the best.",
+        )
+        for rule in RULES.values():
+            add_action(menu, rule.label, partial(document.cut_at, k=rule.key), rule.summary)
+        menu.addSeparator()
+        depths = menu.addMenu(DYNAMIC.label)
+        for depth, name in enumerate(DEPTHS):
+            chosen = cut.recipe.get("dynamic") == depth
+            add_action(depths, name, partial(document.cut_at, dynamic=depth), DYNAMIC.summary, checked=chosen)
+
+        def set_aside(size: int) -> None:
+            if now := document.state.cut:
+                document.cut_at(**{**now.recipe, "min_size": size})
+
+        editor, action = editor_for(MIN_SIZE, set_aside), QWidgetAction(menu)
+        show_value(editor, cut.recipe.get("min_size", 1))
+        action.setDefaultWidget(holder(row(label("Set aside clusters under"), editor, margins=(10, 4, 8, 4))))
+        menu.addAction(action)
+
+    def _fill_show_menu(self, menu: QMenu) -> None:
+        state, restyle = self.document.state, self.document.restyle
+        assert state.analysis is not None
+        heat = add_action(
+            menu,
+            "The series beside the leaves",
+            partial(restyle, heat=not state.display.heat),
+            checked=state.display.heat,
+        )
+        heat.setEnabled(state.analysis.prepared.scaled is not None)
+        for heading in state.analysis.data.annotations:
+            on = heading in state.strips
+            strips = (
+                tuple(each for each in state.strips if each != heading) if on else (*state.strips, heading)
+            )
+            add_action(menu, f"Colour strip: {heading}", partial(restyle, strips=strips), checked=on)
+        menu.addSeparator()
+        curves = menu.addMenu("Index under the tree")
+        for index in sorted(INDICES.values(), key=lambda index: index.label):
+            add_action(
+                curves,
+                index.label,
+                partial(restyle, curve=index.key),
+                index.summary,
+                checked=index.key == state.display.curve,
+            )

@@ -1,0 +1,118 @@
+"""Everything beside the leaves: cluster numbers, colour strips, the heat strip and names."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor
+
+from explorer.engine.cut import Partition
+from explorer.engine.pictures.strips import Heat, Strip, leaves_on_pixels
+from explorer.ui.views.dendrogram.regions import NAME_ROW, Regions
+from explorer.ui.widgets.ink import CENTRE, SMALL, Ink, gradient
+
+
+@dataclass(frozen=True)
+class Leaves:
+    strips: Sequence[Strip] = ()
+    heat: Heat | None = None
+
+    def paint(self, ink: Ink, at: Regions, cut: Partition, opinion: Partition | None) -> None:
+        analysis, (last, first) = cut.analysis, at.tree.y_range
+        pixels = round(at.clusters.height())
+        rows = analysis.rows[analysis.tree.order[leaves_on_pixels(first, last, pixels, analysis.tree.n)]]
+        columns = [_strip_colours(ink, strip)[strip.codes[rows]] for strip in self.strips]
+        if opinion:
+            columns.insert(0, _cluster_colours(ink, opinion)[opinion.labels[rows]])
+        for rect, colours in zip(at.strips, columns, strict=True):
+            ink.image(rect, colours[:, None])
+        ink.image(at.clusters, _cluster_colours(ink, cut)[cut.labels[rows]][:, None])
+        with ink.clipped(at.clusters.united(at.heat).united(at.names)):
+            self._numbers(ink, at, cut)
+            self._series(ink, at, cut)
+            self._names(ink, at, cut)
+        self._legend(ink, at.legend, opinion)
+
+    def _numbers(self, ink: Ink, at: Regions, cut: Partition) -> None:
+        runs, band = cut.analysis.layout.runs(cut.leaf_labels), at.clusters
+        ends = np.clip(at.tree.y(runs[:, :2].astype(float)), band.top(), band.bottom())
+        roomy = (ends[:, 1] - ends[:, 0] >= 0.85 * ink.em) & (runs[:, 2] > 0)
+        for (top, bottom), label in zip(ends[roomy].tolist(), runs[roomy, 2].tolist(), strict=True):
+            colour = ink.on(ink.theme.cluster(cut.colours[label]))
+            box = QRectF(band.left() - 20, top, band.width() + 40, bottom - top)
+            ink.text(box, str(label), colour, CENTRE, SMALL if label < 100 else 8, bold=label < 1000)
+            ink.segments([(band.left(), y, band.right(), y) for y in (top, bottom)], ink.theme.panel)
+
+    def _series(self, ink: Ink, at: Regions, cut: Partition) -> None:
+        if self.heat is None:
+            return
+        last, first = at.tree.y_range
+        if at.row_height < NAME_ROW * ink.theme.scale:
+            ink.image(
+                at.heat, gradient(ink.theme.ramp)[self.heat.image(first, last, round(at.heat.height()))]
+            )
+            return
+        places = _places_in_view(at)
+        lines = self.heat.sparklines(places.start, places.stop)
+        x = np.linspace(at.heat.left() + 3, at.heat.right(), lines.shape[1])
+        for place, line in zip(places, lines, strict=True):
+            colour = ink.theme.cluster(cut.colours[cut.leaf_labels[cut.analysis.tree.order[place]]])
+            ink.curve(x, at.tree.y(place + 0.5) - line * min(0.8 * at.row_height, 3 * ink.em), colour, 0)
+
+    def _names(self, ink: Ink, at: Regions, cut: Partition) -> None:
+        if at.names.width() > 0:
+            size = min(12, math.floor(at.row_height / ink.theme.scale) - 2)
+            for place in _places_in_view(at):
+                box = QRectF(at.names.left(), at.tree.y(float(place)), at.names.width(), at.row_height)
+                ink.text(box, cut.analysis.leaf_names[cut.analysis.tree.order[place]], size=size)
+
+    def _legend(self, ink: Ink, rect: QRectF, opinion: Partition | None) -> None:
+        """Each strip's heading, in the strips' order, with as many of its colours as fit."""
+        line, side = 1.15 * ink.em, 0.7 * ink.em
+        x, y = rect.left(), rect.top() - line
+        entries: list[tuple[str, int | None]] = [(opinion.recipe["label"], None)] if opinion else []
+        spare = int(rect.height() / line) - len(entries) - len(self.strips)
+        for strip in self.strips:
+            colours = _strip_colours(ink, strip).tolist()
+            shown = zip(strip.kinds, (colours[1], colours[-1]) if strip.ramp else colours[1:], strict=True)
+            entries += [(strip.heading, None), *list(shown)[:30]]
+        rows_left = 0
+        for text, colour in entries:
+            if colour is None:
+                x, y, rows_left = rect.right(), y + line, max(spare // max(len(self.strips), 1), 0)
+                if y + line <= rect.bottom() + 2:
+                    ink.text(QRectF(rect.left(), y, rect.width(), line), text, size=SMALL, bold=True)
+                continue
+            width = min(ink.width(text, SMALL), rect.width() - side - 4)
+            if x + side + 4 + width > rect.right():
+                if rows_left <= 0:
+                    ink.text(QRectF(x - 4, y, ink.em, line), "…" if rows_left == 0 else "", size=SMALL)
+                    x, rows_left = rect.right(), -1
+                    continue
+                x, y, rows_left = rect.left(), y + line, rows_left - 1
+            ink.fill(QRectF(x, y + (line - side) / 2, side, side), QColor(colour))
+            ink.text(QRectF(x + side + 3, y, width, line), text, ink.theme.muted, size=SMALL)
+            x += side + width + 0.8 * ink.em
+
+
+def _places_in_view(at: Regions) -> range:
+    last, first = at.tree.y_range
+    return range(math.floor(first + 1e-6), math.ceil(last - 1e-6))
+
+
+def _packed(colours: Sequence[str]) -> NDArray[np.uint32]:
+    return np.array([QColor(colour).rgba() for colour in colours], np.uint32)
+
+
+def _cluster_colours(ink: Ink, cut: Partition) -> NDArray[np.uint32]:
+    palette = _packed(ink.theme.clusters)
+    return np.append(_packed([ink.theme.grid]), palette[cut.colours[1:] % len(palette)])
+
+
+def _strip_colours(ink: Ink, strip: Strip) -> NDArray[np.uint32]:
+    theme = ink.theme
+    colours = gradient(theme.ramp) if strip.ramp else np.resize(_packed(theme.classes), len(strip.kinds))
+    return np.append(_packed([theme.panel]), colours)

@@ -1,0 +1,71 @@
+"""Why a series is in its cluster: how near it is to its own, and to the nearest other."""
+
+import numpy as np
+
+from explorer.engine.cut import Partition
+from explorer.engine.dataset import Series
+from explorer.engine.members import nearest_others
+from explorer.engine.pictures.preview import Sheaf
+from explorer.engine.progress import Progress
+from explorer.engine.typical import TYPICALS, typical_curve
+from explorer.ui.state import State
+from explorer.ui.widgets.canvas import Drawing, Hint, side_by_side
+from explorer.ui.widgets.curves import CurvesDrawing
+from explorer.ui.widgets.frame import number
+
+
+def explain(state: State, cut: Partition, row: int, progress: Progress) -> tuple[str, Drawing]:
+    """A sentence, and the series over the typical curves of the two clusters."""
+    analysis = cut.analysis
+    name, leaf, own, other = (
+        analysis.data.names[row],
+        analysis.leaves[row],
+        int(cut.labels[row]),
+        int(nearest_others(cut)[row]),
+    )
+    if not own:
+        why = next(
+            (note.text for note in analysis.notes if name in note.names and "filled" not in note.text), ""
+        )
+        return f"{name} is in no cluster.", Hint(
+            f"It is among: {why}." if leaf < 0 else "The cut sets it aside as an outlier."
+        )
+    sides = [(own, "Its own", cut.scores.own[leaf]), (other, "Nearest other:", cut.scores.other[leaf])][
+        : 1 + (other > 0)
+    ]
+    silhouette = cut.silhouettes[row]
+    if leaf < 0:
+        sentence = f"{name} is outside the sample, and follows its nearest prototype."
+    elif np.isnan(silhouette) or cut.sizes[own] == 1:
+        sentence = f"{name} is in {state.cluster_title(cut, own)}{', alone' if cut.sizes[own] == 1 else ''}."
+    else:
+        fit = (
+            "is nearer to another cluster"
+            if silhouette < 0
+            else "lies near a border"
+            if silhouette < 0.25
+            else "fits its cluster"
+        )
+        sentence = f"{name} {fit}: silhouette {number(silhouette, 2)}"
+    captions = [
+        f"Mean distance to the members: {number(mean)}"
+        if leaf >= 0 and cut.sizes[label] > (label == own)
+        else ""
+        for label, _, mean in sides
+    ]
+    titles = [f"{lead} {state.cluster_title(cut, label)}" for label, lead, _ in sides]
+    curves = analysis.prepared.raw if state.display.raw else analysis.prepared.scaled
+    if curves is None:
+        return sentence, Hint(
+            "\n\n".join(f"{title}\n{caption}" for title, caption in zip(titles, captions, strict=True))
+        )
+    series, kind = curves.series[int(analysis.places(np.array([row]))[0])], state.display.typical
+    pairs = [Series.of([typical_curve(cut, label, curves, kind, progress), series]) for label, _, _ in sides]
+    sheaves = [Sheaf.of(curves, pair, state.channel) for pair in pairs]
+    y_range = min(sheaf.y_range[0] for sheaf in sheaves), max(sheaf.y_range[1] for sheaf in sheaves)
+    tip = f"Thin line: {name}\nThick line: the cluster's {TYPICALS[kind].label}"
+    charts = [
+        CurvesDrawing(title, sheaf, (cut.colours[side[0]], None), caption, y_range, tip)
+        for side, title, sheaf, caption in zip(sides, titles, sheaves, captions, strict=True)
+    ]
+    return sentence, side_by_side(*((chart, 1) for chart in charts))

@@ -1,0 +1,101 @@
+"""What the data is, what was done to it, and how the computation is going."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QProgressBar, QSizePolicy
+
+from explorer.engine.notes import listed
+from explorer.engine.readers import describe
+from explorer.engine.settings import PRICE_PRESET, SUGGESTED_SAMPLE
+from explorer.ui.document import Document
+from explorer.ui.state import State
+from explorer.ui.widgets.controls import ShortLabel, button, empty, holder, label, row
+from explorer.ui.widgets.view import View
+
+LONG_SECONDS = 120
+"""Past this estimate, a sample is offered."""
+
+
+class StatusLine(View):
+    watches = ("analysis", "outdated")
+    import_requested = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.title, self.summary, self.notes = ShortLabel("heading"), ShortLabel("muted"), ShortLabel()
+        self.title.setMaximumWidth(260)
+        self._change = button(
+            "Change…", self.import_requested.emit, "See how the file is read, and correct it.", "link"
+        )
+        self._remedies = row()
+        self.stage, self._bar = label(role="muted"), QProgressBar(maximum=1000, textVisible=False)
+        self._bar.setFixedWidth(130)
+        sample = partial(document.configure, sample=SUGGESTED_SAMPLE)
+        self._sample = button("Use a sample", sample, "Much quicker, and approximate.", "link")
+        self.cancel = button("Cancel", document.cancel, "Stop, and keep the result on screen (Esc).", "link")
+        self.running = holder(row(self.stage, self._bar, self._sample, self.cancel))
+        self.running.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        self.running.hide()
+        self.setLayout(
+            row(
+                self.title,
+                self.summary,
+                self._change,
+                self.notes,
+                self._remedies,
+                None,
+                self.running,
+                margins=(2, 0, 0, 0),
+            )
+        )
+        self.setMinimumHeight(22)
+        self._timer = QTimer(self, interval=100)
+        self._timer.timeout.connect(self._show_progress)
+        self._timer.start()
+
+    def draw(self, state: State) -> None:
+        analysis = state.analysis
+        data = analysis.data if analysis else state.work.data if state.work else None
+        self._change.setVisible(state.work is not None and state.work.source is not None)
+        if not state.outdated:
+            self._show_progress()
+        if data is None or not self.is_new("notes", data, analysis):
+            return
+        if self.is_new("data", data):
+            self.title.say(data.title, "\n".join(data.paths))
+            self.summary.say(describe(data))
+        notes = analysis.notes if analysis else ()
+        details = "\n\n".join(
+            f"{note.text}: {listed(note.names, 40)}" if note.names else note.text for note in notes
+        )
+        self.notes.say(" · ".join(note.text for note in notes), details)
+        empty(self._remedies)
+        for note in notes:
+            if note.remedy:
+                text, key, value = note.remedy
+                self._remedies.addWidget(
+                    button(text, partial(self.document.configure, **{key: value}), note.text, "link")
+                )
+        if data.prices and analysis and analysis.settings.preparation.normalize != PRICE_PRESET["normalize"]:
+            hint = "These look like prices. Returns with Pearson finds the ones that move together."
+            self._remedies.addWidget(
+                button("Compare returns", partial(self.document.configure, **PRICE_PRESET), hint, "link")
+            )
+
+    def _show_progress(self) -> None:
+        progress, state = self.document.progress, self.document.state
+        self.running.setVisible(progress is not None)
+        if progress:
+            _, fraction, left = status = progress.status
+            text = str(status)
+            self.stage.setText(f"The view is outdated. {text}" if state.outdated and state.analysis else text)
+            self._bar.setValue(round(1000 * fraction))
+            many = (
+                state.work is not None
+                and state.work.data.series
+                and len(state.work.data) > 2 * SUGGESTED_SAMPLE
+            )
+            self._sample.setVisible(
+                bool(many and (left or 0) > LONG_SECONDS and state.settings and not state.settings.sample)
+            )

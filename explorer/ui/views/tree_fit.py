@@ -1,0 +1,41 @@
+"""How faithful the tree is to its distances, in one line."""
+
+from PySide6.QtCore import Qt
+
+from explorer.engine.analysis import Analysis
+from explorer.engine.progress import Progress
+from explorer.engine.validity.comparison import coefficient, cophenetic_correlation
+from explorer.ui.document import Document
+from explorer.ui.state import State
+from explorer.ui.widgets.controls import ShortLabel, row
+from explorer.ui.widgets.frame import number
+from explorer.ui.widgets.view import View
+
+MEANING = (
+    "The cophenetic correlation is 1 when the heights at which series join follow their distances perfectly. "
+    "The coefficient is near 1 when series join early, compared with the last merge."
+)
+
+
+def _fit(analysis: Analysis, progress: Progress) -> str:
+    fit = cophenetic_correlation(analysis.tree, analysis.distances, progress.quiet(1))
+    kind = "divisive" if analysis.settings.linkage.divisive else "agglomerative"
+    return f"Cophenetic correlation {number(fit, 2)} · {kind} coefficient {number(coefficient(analysis.tree), 2)}"
+
+
+class TreeFit(View):
+    watches = ("analysis",)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.text, self._lane = ShortLabel("muted", fill=True), self.lane()
+        self.text.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.setLayout(row(self.text, margins=(0, 0, 4, 0)))
+
+    def draw(self, state: State) -> None:
+        self.text.say("")
+        if analysis := state.analysis:
+            self._lane.run(
+                lambda progress: _fit(analysis, progress),
+                lambda text: self.text.say(text, f"{text}\n{MEANING}"),
+            )

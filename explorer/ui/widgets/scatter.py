@@ -1,0 +1,109 @@
+"""The series as points on a plane, coloured by cluster."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from explorer.engine.arrays import Floats, Ints
+from explorer.engine.cut import Partition
+from explorer.engine.pictures.matrix import nearest_point
+from explorer.engine.pictures.tree_layout import distinct
+from explorer.ui.state import State
+from explorer.ui.widgets.canvas import Drawing, Hit
+from explorer.ui.widgets.frame import Frame
+from explorer.ui.widgets.ink import SMALL, Ink
+
+MOST_NAMED = 40
+
+
+@dataclass
+class Scatter(Drawing):
+    state: State
+    cut: Partition
+    points: Floats
+    """A row of x and y for each leaf."""
+    title: str
+
+    def paint(self, ink: Ink, rect: QRectF) -> None:
+        theme, cut, analysis = ink.theme, self.cut, self.cut.analysis
+        ink.text(
+            QRectF(rect.left() + 6, rect.top(), rect.width() - 12, 1.8 * ink.em),
+            self.title,
+            size=12,
+            bold=True,
+        )
+        inner = rect.adjusted(
+            1.5 * ink.em, 2.8 * ink.em, -(4 if len(self.points) <= MOST_NAMED else 1.5) * ink.em, -ink.em
+        )
+        low, high = self.points.min(axis=0), self.points.max(axis=0)
+        sides = np.maximum([inner.width(), inner.height()], 1)
+        middle, halves = (
+            (low + high) / 2,
+            sides * (((high - low) / sides).max() or 1) / 2,
+        )  # One scale for both axes.
+        self.frame = Frame(
+            inner,
+            (middle[0] - halves[0], middle[0] + halves[0]),
+            (middle[1] - halves[1], middle[1] + halves[1]),
+        )
+        self.x, self.y = self.frame.x(self.points[:, 0]), self.frame.y(self.points[:, 1])
+        size = 9 if len(self.x) <= MOST_NAMED else 6 if len(self.x) <= 400 else 3
+        self.underlay(ink)
+        shown = self._apart(np.arange(len(self.x)))
+        labels = cut.leaf_labels[shown]
+        colours = np.where(labels > 0, cut.colours[labels] % len(theme.clusters), -1)
+        for colour in np.unique(colours).tolist():
+            ink.dots(
+                self.x[shown[colours == colour]],
+                self.y[shown[colours == colour]],
+                theme.cluster(colour),
+                size,
+                len(self.x) <= 400,
+            )
+        for rows, mark in ((self.state.selection, theme.text), (self.state.hover, theme.alarm)):
+            leaves = self._apart(analysis.leaves[rows][analysis.leaves[rows] >= 0])
+            ink.dots(
+                self.x[leaves],
+                self.y[leaves],
+                mark,
+                size + 3 if len(leaves) <= 10 else size / 2 + 1,
+                len(leaves) <= 400,
+            )
+        if len(self.x) <= MOST_NAMED:
+            self._names(ink, rect)
+        elif cut.k <= 24:
+            for label in range(1, cut.k + 1):
+                leaf = analysis.leaves[cut.medoid(label)]
+                ink.dots(self.x[leaf], self.y[leaf], theme.panel, 21)
+                ink.badge(QPointF(self.x[leaf], self.y[leaf]), str(label), theme.cluster(cut.colours[label]))
+
+    def underlay(self, ink: Ink) -> None:
+        """For whatever is to be drawn beneath the points."""
+
+    def _apart(self, leaves: Ints) -> Ints:
+        """One leaf for each two pixels square."""
+        return (
+            leaves
+            if len(leaves) <= 400
+            else leaves[distinct(np.column_stack([self.x[leaves], self.y[leaves]]) / 2)]
+        )
+
+    def _names(self, ink: Ink, rect: QRectF) -> None:
+        taken: list[QRectF] = []
+        for x, y, name in zip(self.x.tolist(), self.y.tolist(), self.cut.analysis.leaf_names, strict=True):
+            box = QRectF(
+                x + 0.55 * ink.em,
+                y - 0.5 * ink.em,
+                min(ink.width(name, SMALL), 9 * ink.em, rect.right() - x - ink.em),
+                ink.em,
+            )
+            if not any(box.intersects(other) for other in taken):
+                ink.text(box, name, ink.theme.muted, size=SMALL)
+                taken.append(box)
+
+    def hit(self, point: QPointF) -> Hit | None:
+        if (leaf := nearest_point(self.x, self.y, point.x(), point.y(), 9)) is None:
+            return None
+        rows = self.cut.analysis.rows[leaf : leaf + 1]
+        return Hit(self.state.describe(int(rows[0])), rows)
