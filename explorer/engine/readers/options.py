@@ -31,6 +31,16 @@ OPTIONS = (
             "distances": "A distance matrix",
         },
     ),
+    Option(
+        "files",
+        "Several files",
+        "How several files make one data set.",
+        {
+            "series": "Each file is one series",
+            "append": "Each file adds its series",
+            "join": "The files continue one another",
+        },
+    ),
     Option("sheet", "Sheet", "The sheet of a workbook, by name or number."),
     Option(
         "header_row", "Headings", "The number of the row that holds the headings, or 0 if there are none."

@@ -1,0 +1,205 @@
+"""The formats of the time series archives: .ts, .tsf and .arff."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from explorer.engine.arrays import Floats
+from explorer.engine.dataset import Axis, Dataset, Series
+from explorer.engine.errors import InputError
+from explorer.engine.progress import Progress
+from explorer.engine.readers.assemble import assemble, numbered, scatter
+from explorer.engine.readers.cells import number, quoted
+from explorer.engine.readers.sources import Text, check_cells
+from explorer.engine.readers.stamps import stamp
+from explorer.engine.readers.times import date_labels, read_times
+
+_ARFF_CELL = re.compile(r"""\s*(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|([^,]*))\s*(?:,|$)""")
+_MONTHS = {"yearly": 12, "quarterly": 3, "monthly": 1}
+_DAYS = {"weekly": 7, "daily": 1, "hourly": 1 / 24, "half_hourly": 1 / 48, "10_minutes": 1 / 144}
+
+
+class Archive:
+    """A header of @ lines, then one series a line."""
+
+    def __init__(self, text: Text, progress: Progress) -> None:
+        self.text, self.progress = text, progress
+        self._lines = self._content()
+        self.header: list[tuple[str, str]] = []
+        for _, line in self._lines:
+            key, _, rest = line.replace("\t", " ").partition(" ")
+            if key.lower() == "@data":
+                return
+            self.header.append((key.lower(), rest.strip()))
+        raise InputError("There is no @data line, which must come before the series.")
+
+    def _content(self) -> Iterator[tuple[int, str]]:
+        stream = self.text.stream()
+        for row, line in enumerate(stream, 1):
+            self.progress.update(stream.buffer.tell() / len(self.text.data))
+            if (line := line.strip()) and line[0] not in "#%":
+                yield row, line
+
+    def says(self, key: str) -> str:
+        return dict(self.header).get(key, "").lower()
+
+    def read(self) -> Dataset | tuple[Text, dict[str, Any]]:
+        """The series; or, for a plain ARFF table, its text and the options that its header implies."""
+        attributes = [_attribute(rest) for key, rest in self.header if key == "@attribute"]
+        if not attributes:
+            return self._ts()
+        if any(key in ("@frequency", "@equallength", "@missing", "@horizon") for key, _ in self.header):
+            return self._tsf([name for name, _ in attributes])
+        if attributes[0][1] == "relational" or any(key == "@end" for key, _ in self.header):
+            return self._relational(attributes)
+        return self._table(attributes)
+
+    def _ts(self) -> Dataset:
+        classed = self.says("@classlabel").startswith("true")
+        labelled = classed or self.says("@targetlabel").startswith("true")
+        stamped = self.says("@timestamps") == "true"
+        items, labels, times = [], [], []
+        for row, line in self._lines:
+            if labelled:
+                line, _, label = line.rpartition(":")
+                labels.append(label.strip())
+            if not stamped:
+                items.append(_channels(line.split(":"), row))
+                continue
+            pairs = [re.findall(r"\(([^()]*),([^(),]*)\)", part) for part in re.split(r"(?<=\))\s*:", line)]
+            own = list(dict.fromkeys(time for channel in pairs for time, _ in channel))
+            found = [dict(channel) for channel in pairs]
+            items.append(_channels([",".join(part.get(time, "?") for time in own) for part in found], row))
+            times.append(own or [""])
+        series = _series(items)
+        heading = "class" if classed else "target"
+        fields: dict[str, Any] = {
+            "annotations": {heading: labels} if labelled else {},
+            "class_column": heading if classed else None,
+        }
+        if not stamped:
+            return assemble(series, **fields)
+        texts = [time.strip() for own in times for time in own]
+        distinct = {text: code for code, text in enumerate(dict.fromkeys(texts))}
+        axis, positions = read_times(list(distinct), "", None, ".", self.progress).axis()
+        if positions.min() < 0:
+            raise InputError(f"{quoted(list(distinct)[positions.argmin()])} is not a time. Correct it.")
+        owners = np.repeat(np.arange(len(series)), series.lengths)
+        positions = positions[[distinct[text] for text in texts]]
+        return scatter(owners, positions, series.values, axis, numbered(len(series)), **fields)
+
+    def _tsf(self, headings: list[str]) -> Dataset:
+        items, labels = [], []
+        for row, line in self._lines:
+            *cells, values = line.split(":")
+            if len(cells) != len(headings):
+                raise InputError(
+                    f"Line {row:,} must have {', '.join(headings)} and values, with colons between."
+                )
+            labels.append(cells)
+            items.append(_channels([values], row))
+        series = _series(items)
+        annotations = dict(zip(headings, map(list, zip(*labels, strict=True)), strict=True))
+        calendar = _calendar(annotations.get("start_timestamp", []), self.says("@frequency"), series)
+        return assemble(series, annotations.get("series_name"), annotations=annotations, **calendar)
+
+    def _relational(self, attributes: list[tuple[str, str]]) -> Dataset:
+        items, labels = [], []
+        for row, line in self._lines:
+            cells = _arff_cells(line)
+            items.append(_channels(max(cells, key=len).split("\\n"), row))
+            labels.append(cells[-1])
+        if not attributes[-1][1].startswith("{"):
+            return assemble(_series(items))
+        heading = attributes[-1][0]
+        return assemble(_series(items), annotations={heading: labels}, class_column=heading)
+
+    def _table(self, attributes: list[tuple[str, str]]) -> tuple[Text, dict[str, Any]]:
+        out = io.StringIO()
+        writer = csv.writer(out)
+        writer.writerow(name for name, _ in attributes)
+        for row, line in self._lines:
+            if line.startswith("{"):
+                raise InputError(f"Line {row:,} is sparse ARFF, which is not read. Save it in the full form.")
+            writer.writerow(_arff_cells(line) if re.search("['\"]", line) else line.split(","))
+        labels = [f"#{at}" for at, (_, kind) in enumerate(attributes, 1) if kind.startswith(("{", "string"))]
+        implied: dict[str, Any] = {"header_row": "1", "decimal": "point", "label_columns": labels}
+        if attributes[-1][1].startswith("{"):
+            implied["class_column"] = labels[-1]
+        return Text(out.getvalue().encode(), whole=self.text.whole, separator=","), implied
+
+
+def is_archive(text: Text) -> bool:
+    lines = (line.strip() for line in text.stream())
+    first = next((line for line in lines if line and line[0] not in "#%"), "")
+    return bool(
+        re.match(r"(?i)@(relation|problemname|attribute|timestamps|univariate|classlabel|data)\b", first)
+    )
+
+
+def _attribute(rest: str) -> tuple[str, str]:
+    name, kind = re.findall(r"""(?s)^('[^']*'|"[^"]*"|[^\s{]*)\s*(.*)""", rest)[0]
+    return name.strip("'\""), kind.lower()
+
+
+def _arff_cells(line: str) -> list[str]:
+    return ["".join(cell).strip() for cell in _ARFF_CELL.findall(line)[:-1]]
+
+
+def _channels(parts: list[str], row: int) -> Floats:
+    """(length, channels) from one text of values for each channel. Shorter channels end in gaps."""
+    channels = [part.split(",") for part in parts]
+    check_cells(max(map(len, channels)), len(channels))
+    item = np.full((max(map(len, channels)), len(channels)), np.nan)
+    for at, cells in enumerate(channels):
+        try:
+            item[: len(cells), at] = list(map(float, cells))
+        except ValueError:
+            values = [number(cell.strip()) for cell in cells]
+            if None in values:
+                place = values.index(None)
+                where = f"value {place + 1:,} of line {row:,}"
+                raise InputError(f"{quoted(cells[place])}, {where}, is not a number. Correct it.") from None
+            item[: len(cells), at] = values
+    return item
+
+
+def _series(items: list[Floats]) -> Series:
+    if not items:
+        raise InputError("No series follow the @data line.")
+    for place, item in enumerate(items, 1):
+        if item.shape[1] != items[0].shape[1]:
+            raise InputError(
+                f"Series {place:,} has {item.shape[1]} channels, but the first has {items[0].shape[1]}."
+            )
+    return Series.of(items)
+
+
+def _calendar(began: list[str], frequency: str, series: Series) -> dict[str, Any]:
+    """The axis of a .tsf file whose series begin or end together. Others were never one panel."""
+    stamps = [stamp(re.sub(r" (\d\d)-(\d\d)-(\d\d)$", r" \1:\2:\3", text)) for text in began]
+    days = np.array([found.value for found in stamps if found and found.family == "day"])
+    if len(days) < len(series) or frequency not in _MONTHS | _DAYS:
+        return {}
+    step = _MONTHS.get(frequency) or _DAYS[frequency]
+    counts = (
+        days.astype("M8[D]").astype("M8[M]").astype(np.int64) // step * step if frequency in _MONTHS else days
+    )
+    starts = np.round((counts - counts.min()) / step).astype(np.int64)
+    ends = starts + series.lengths
+    if np.ptp(starts) and np.ptp(ends):
+        return {}
+    times = counts.min() + step * np.arange(ends.max(), dtype=np.float64)
+    if frequency == "yearly":
+        return {
+            "axis": Axis([f"{year:.0f}" for year in times / 12 + 1970], times / 12 + 1970),
+            "starts": starts,
+        }
+    if frequency in _MONTHS:
+        times = times.astype("M8[M]").astype("M8[D]").astype(np.float64)
+    family = {"quarterly": "quarter", "monthly": "month"}.get(frequency, "day")
+    return {"axis": Axis(date_labels(times, family), times), "starts": starts}

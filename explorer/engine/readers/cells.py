@@ -1,0 +1,107 @@
+"""What one cell says: a number, no value, or text."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from explorer.engine.errors import AmbiguousError
+
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿]|USD|EUR|GBP|CHF|JPY|CNY|kr\.?|zł|Kč|元|円)"
+_FLAG = r"(?: [bcdefnprsuz]{1,4}| [EPR]| ?\([a-zA-Z]{1,2}\)| ?\[\w{1,2}\]| ?[*†‡]+)"
+_MISSING = re.compile(
+    r"(?:|[-.:?_*/]+|:-+:?|-+:|:[a-z]{1,3}|n[./]?[ad]\.?|\(?na\)?|nan|nat|null|none|nil|missing|no data"
+    r"|not available|<na>|\\n|\([a-z]\)|\[[a-z]\]|#(?:n/a|nv|div/0!|value!|ref!|num!|name\?|null!))"
+    rf"{_FLAG}?",
+    re.IGNORECASE,
+)
+_SPELLING = str.maketrans("−–—’", "---'", "¹²³⁴⁵⁶⁷⁸⁹⁰\u200b\u200e\u200f")
+
+
+def _numeral(mark: str, other: str) -> re.Pattern[str]:
+    whole = rf"\d+|[1-9]\d{{0,2}}(?:[{other} ']\d{{3}})+|[1-9]\d?(?:{other}\d\d)+{other}\d{{3}}"
+    return re.compile(
+        rf"(?P<before>(?:<|[-+(]? ?(?:{_CURRENCY}|%)? ?[-+(]?)) ?"
+        rf"(?P<digits>(?:{whole})(?:{mark}\d*)?|{mark}\d+)(?P<power>[eE][-+]?\d+)?"
+        rf"(?P<after> ?(?:%|‰|{_CURRENCY})?[-)]?%?){_FLAG}?"
+    )
+
+
+_NUMERALS = {".": _numeral(r"\.", ","), ",": _numeral(",", r"\.")}
+_DIGITS = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
+
+
+def number(text: str, decimal: str = ".") -> float | None:
+    """The value of a cell, NaN where it marks a missing value, None where it is neither.
+
+    "<1" is read as half its limit, as is usual for values too small to measure.
+    """
+    if "_" not in text and (decimal == "." or "." not in text):
+        try:
+            return float(text)
+        except ValueError:
+            pass
+    return _dressed(text, decimal) if len(text) < 64 else None
+
+
+@lru_cache(maxsize=1 << 14)
+def _dressed(text: str, decimal: str) -> float | None:
+    text = unicodedata.normalize("NFKC", text.translate(_SPELLING)).strip()
+    found = _NUMERALS[decimal].fullmatch(text)
+    if not found:
+        if re.fullmatch(rf"{_CURRENCY} *-|- *{_CURRENCY}", text):  # Zero, as accountants write it.
+            return 0.0
+        return math.nan if _MISSING.fullmatch(text) else None
+    signs = re.sub(r"[^-+()<]", "", found["before"] + found["after"])
+    factor = {"": 1, "+": 1, "-": -1, "()": -1, "<": 0.5}.get(signs)
+    if factor is None:
+        return None
+    return factor * float(found["digits"].translate(_DIGITS[decimal]) + (found["power"] or ""))
+
+
+def any_number(text: str) -> float | None:
+    """As `number`, while the decimal mark is not yet known."""
+    value = number(text)
+    return number(text, ",") if value is None else value
+
+
+def guess_decimal(cells: Iterable[str], separator: str) -> str:
+    """The decimal mark of these value cells. Only a lone mark before three digits leaves doubt."""
+    votes: Counter[str] = Counter()
+    doubtful, small = [], 0
+    for cell in cells:
+        if "," not in cell and "." not in cell:
+            small += cell.isdecimal() and 0 < int(cell[:4]) < 1000
+            continue
+        point, comma = number(cell), number(cell, ",")
+        if (point is None) != (comma is None):
+            votes["." if comma is None else ","] += 1
+        elif point is not None and point != comma and not math.isnan(point):
+            doubtful.append(cell)
+    if votes:
+        return votes.most_common(1)[0][0]
+    if not doubtful or separator == ",":
+        return "."
+    mark = "," if "," in doubtful[0] else "."
+    if (mark == ",") == (separator == ";") and not (mark == "," and small and len(doubtful) >= 10):
+        return mark
+    if small and len(doubtful) >= 10:  # Decimals that vanish from 987 would also shorten 1,230 to 1,23.
+        return "." if mark == "," else ","
+    raise AmbiguousError(
+        f'Is the mark in "{doubtful[0]}" a decimal mark, or does it group thousands?',
+        "decimal",
+        ["point", "comma"],
+    )
+
+
+def spelled(value: float) -> str:
+    """A number as a label: 7, not 7.0."""
+    return "" if math.isnan(value) else f"{value:.0f}" if value.is_integer() else f"{value:.15g}"
+
+
+def quoted(text: str) -> str:
+    """A user's text, short enough for a message."""
+    text = " ".join(text[:200].split())
+    return f'"{text}"' if len(text) <= 40 else f'"{text[:39]}…"'

@@ -1,0 +1,105 @@
+"""One file, read by the reader that its format needs."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from explorer.engine.dataset import Dataset
+from explorer.engine.errors import InputError
+from explorer.engine.progress import Progress
+from explorer.engine.readers import sources
+from explorer.engine.readers.archives import Archive, is_archive
+from explorer.engine.readers.arrays import read_npy
+from explorer.engine.readers.assemble import noting
+from explorer.engine.readers.frame import find_frame
+from explorer.engine.readers.grid import Grid
+from explorer.engine.readers.layouts import read_table
+from explorer.engine.readers.matrices import is_phylip, read_phylip
+from explorer.engine.readers.options import Options
+from explorer.engine.readers.sources import Pasted, Text
+from explorer.engine.readers.table import Table
+
+
+@dataclass
+class Reading:
+    """One file being read. What is found on the way stays here, even if reading fails."""
+
+    source: Path | Pasted
+    options: Options
+    progress: Progress
+    limit: int | None = None
+    """About how many bytes to read; None for all."""
+    one_of_several: bool = False
+    whole: bool = True
+    sheets: list[str] = field(default_factory=list)
+    sheet: str | None = None
+    text: Text | None = None
+    grid: Grid | None = None
+    table: Table | None = None
+
+    @property
+    def name(self) -> str:
+        return "The pasted table" if isinstance(self.source, Pasted) else self.source.name
+
+    @property
+    def stem(self) -> str:
+        return "Pasted table" if isinstance(self.source, Pasted) else sources.stem_and_suffix(self.source)[0]
+
+    def read(self) -> Dataset:
+        try:
+            return replace(self._dataset(), title=self.stem)
+        except InputError as error:
+            error.args = (f"{self.name}: {error}",)
+            raise
+
+    def _dataset(self) -> Dataset:
+        if isinstance(self.source, Pasted):
+            return self._from_text(Text(self.source.text.encode(errors="replace")))
+        suffix = self.source.suffix.lower()
+        if suffix == ".npy":
+            data, self.whole = read_npy(self.source, self.options, self.limit)
+            return data
+        if suffix == ".parquet":
+            text = sources.parquet_text(self.source, self.limit, self.progress.check)
+            return self._from_table(text, {"header_row": "1", "decimal": "point", **self.options})
+        if suffix in sources.WORKBOOKS and sources.is_workbook(self.source):
+            return self._from_workbook(sources.Workbook(self.source))
+        return self._from_text(sources.read_text(self.source, self.options, self.limit, self.progress))
+
+    def _from_text(self, text: Text) -> Dataset:
+        self.text, self.whole = text, text.whole
+        if is_archive(text):
+            found = Archive(text, self.progress).read()
+            return (
+                found
+                if isinstance(found, Dataset)
+                else self._from_table(found[0], found[1] | dict(self.options))
+            )
+        if self.options.get("layout", "distances") == "distances" and is_phylip(text):
+            return read_phylip(text, self.progress)
+        return self._from_table(text, self.options)
+
+    def _from_table(self, text: Text, options: Options) -> Dataset:
+        self.whole, self.grid, self.table = text.whole, None, None
+        self.grid = Grid(text, options)
+        self.table = Table(self.grid, find_frame(self.grid, options), options, self.stem, self.progress)
+        return read_table(self.table, self.one_of_several)
+
+    def _from_workbook(self, book: sources.Workbook) -> Dataset:
+        """The sheet that was asked for, or the first that is about as full of numbers as any."""
+        self.sheets = book.sheets
+        if "sheet" in self.options or len(book.sheets) == 1:
+            self.sheet = book.named(self.options.get("sheet", "1"))
+        else:
+            counts = {
+                name: self._numbers_in(book.text(name, 20_000, self.progress)) for name in book.sheets[:30]
+            }
+            self.sheet = next(name for name, count in counts.items() if 3 * count >= max(counts.values()))
+        data = self._from_table(book.text(self.sheet, self.limit, self.progress), self.options)
+        return noting(data, f'from sheet "{self.sheet}"') if len(book.sheets) > 1 else data
+
+    @staticmethod
+    def _numbers_in(text: Text) -> int:
+        try:
+            return sum(row.count("n") for row in Grid(text, {}).kinds)
+        except InputError:  # An empty sheet.
+            return 0

@@ -1,0 +1,113 @@
+"""Distance matrices: square, triangular, condensed and PHYLIP."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, pair_count, side_of
+from explorer.engine.dataset import Dataset
+from explorer.engine.errors import InputError
+from explorer.engine.progress import Progress
+from explorer.engine.readers.assemble import numbered, unique
+from explorer.engine.readers.cells import number, quoted
+from explorer.engine.readers.sources import Text, check_cells
+
+
+def from_square(square: Floats, names: Sequence[str] | None = None) -> Dataset:
+    """Either half of the matrix, and its diagonal, may be NaN. Rounding errors are forgiven."""
+    n = len(square)
+    if square.shape != (n, n):
+        size = " × ".join(map(str, square.shape))
+        raise InputError(f"A distance matrix has as many rows as columns, but this one is {size}.")
+    names = unique(names or numbered(n))
+    scale = max(float(np.nan_to_num(square[[0, -1]], posinf=0).max(initial=0)), 1e-300) if n else 1.0
+    if (own := np.abs(square.diagonal()) > 1e-6 * scale).any():
+        at = int(own.argmax())
+        raise InputError(
+            f"The distance from {quoted(names[at])} to itself is {square[at, at]:g}, not 0. "
+            "If these are similarities, turn them into distances first."
+        )
+    distances, at = np.empty(pair_count(n)), 0
+    for start in range(0, n, 64):
+        band = np.ascontiguousarray(square[start:, start : start + 64].T)
+        for row in range(start, min(start + 64, n - 1)):
+            upper, lower = square[row, row + 1 :], band[row - start, row - start + 1 :]
+            if not (upper == lower).all():
+                with np.errstate(invalid="ignore"):
+                    differs = np.abs(upper - lower) > 1e-6 * np.abs(upper) + 1e-12 * scale
+                if differs.any():
+                    other = int(differs.argmax())
+                    raise InputError(
+                        f"The distance from {quoted(names[row])} to {quoted(names[row + 1 + other])} is "
+                        f"{upper[other]:g}, but {lower[other]:g} the other way. Make the two halves agree."
+                    )
+                upper = np.where(np.isnan(upper), lower, upper)
+            distances[at : at + len(upper)] = upper
+            at += len(upper)
+    return from_condensed(distances, names)
+
+
+def from_condensed(distances: Floats, names: Sequence[str] | None = None) -> Dataset:
+    n = side_of(distances)
+    if n < 2 or pair_count(n) != len(distances):
+        raise InputError(f"{len(distances):,} distances are not one for each pair of two or more items.")
+    names = names or numbered(n)
+    if not (distances.min() >= 0 and distances.max() < np.inf):
+        at = int(np.argmin((distances >= 0) & (distances < np.inf)))
+        ends = np.cumsum(np.arange(n - 1, 0, -1))
+        row = int(np.searchsorted(ends, at, side="right"))
+        raise InputError(
+            f"The distance from {quoted(names[row])} to {quoted(names[at - ends[row] + n])} is "
+            f"{'missing' if np.isnan(distances[at]) else distances[at]}. Each pair needs a number from 0 up."
+        )
+    return Dataset(names=names, distances=np.require(distances, np.float64, "CW"), kind="distances")
+
+
+def is_phylip(text: Text) -> bool:
+    """A count alone on the first line, then a name with no distance or with a row of them."""
+    lines = text.stream().read(2000).strip().splitlines()
+    if (
+        len(lines) < 3
+        or not re.fullmatch(r"[1-9][0-9]{0,5}", lines[0].strip())
+        or re.search("[,;]", lines[1])
+    ):
+        return False
+    first, second = lines[1].split() or [""], lines[2].split()
+    return number(first[-1]) is None or number(first[0]) is None or len(second) > 1
+
+
+def read_phylip(text: Text, progress: Progress) -> Dataset:
+    lines = (line for line in text.stream() if line.strip())
+    n = int(next(lines))
+    check_cells(n, n)
+    names: list[str] = []
+    rows: list[Floats] = []
+    for line in lines:
+        progress.check()
+        cells = line.split()
+        words = 0 if rows and line[0].isspace() and number(cells[0]) is not None else 1
+        while words and words < len(cells) and number(cells[words]) is None:
+            words += 1
+        if words:
+            names.append(" ".join(cells[:words]))
+            rows.append(np.empty(0))
+        values = [number(cell) for cell in cells[words:]]
+        if None in values:
+            stray = quoted(cells[words + values.index(None)])
+            raise InputError(f"{stray} in the row of {quoted(names[-1])} is not a number. Correct it.")
+        rows[-1] = np.append(rows[-1], np.array(values, np.float64))
+    if text.whole and len(rows) != n:
+        raise InputError(f"The first line promises a matrix of {n:,} items, but {len(rows):,} follow.")
+    lower = len(rows[0]) < len(rows[-1])
+    square = np.full((len(rows), n), np.nan)
+    for at, row in enumerate(rows):
+        if (
+            len(row) != (len(rows[0]) + (at if lower else -at if len(rows[0]) > len(rows[-1]) else 0))
+            or len(row) > n
+        ):
+            raise InputError(
+                f"The row of {quoted(names[at])} has {len(row):,} distances, which does not fit."
+            )
+        square[at, slice(len(row)) if lower else slice(n - len(row), n)] = row
+    return from_square(square[:, : len(rows)], names)

@@ -1,0 +1,173 @@
+"""Several files as one data set."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, Ints
+from explorer.engine.dataset import Axis, Dataset, Series
+from explorer.engine.errors import InputError
+from explorer.engine.readers.assemble import assemble, scatter, unique
+from explorer.engine.readers.cells import quoted
+
+
+def guess_files(parts: Sequence[Dataset], by_column: bool) -> str:
+    """A value of the option `files`. `by_column` says that each file had a series in each column."""
+    shared = set(parts[0].names).intersection(*(part.names for part in parts[1:]))
+    spans = sorted(
+        (part.axis.times[0], part.axis.times[-1])
+        for part in parts
+        if _is_timed(part) and part.axis and part.axis.times is not None
+    )
+    in_turn = len(spans) == len(parts) and all(a[1] < b[0] for a, b in zip(spans, spans[1:], strict=False))
+    one_name = len({re.sub(r"\d", "", part.title) for part in parts}) == 1
+    dated = one_name and all(re.search(r"(19|20)\d\d", part.title) for part in parts)
+    if in_turn and shared and (not by_column or (dated and len(shared) > 1)):
+        return "join"
+    alike = all(set(part.names) == shared for part in parts) or all(len(part) == 1 for part in parts)
+    return "series" if by_column and alike else "append"
+
+
+def _is_timed(data: Dataset) -> bool:
+    return data.axis is not None and data.axis.times is not None
+
+
+def combine(parts: Sequence[Dataset], way: str) -> Dataset:
+    for part in parts:
+        if part.series is None:
+            raise InputError(
+                f"{part.title} is a distance matrix, which cannot be added to others. Open it alone."
+            )
+    if way == "series":
+        parts = [
+            _as_one_series(part, name, parts[0])
+            for part, name in zip(parts, _short_names(parts), strict=True)
+        ]
+    first = parts[0]
+    for part in parts:
+        same_columns = part.kind != "features" or (
+            part.axis and first.axis and part.axis.labels == first.axis.labels
+        )
+        if len(part.channels) != len(first.channels) or part.kind != first.kind or not same_columns:
+            raise InputError(
+                f"{quoted(part.title)} does not have the same columns or channels as {quoted(first.title)}. "
+                "Open them one at a time, or choose the --value-columns."
+            )
+    parts = [_with_channels(part, first.channels) for part in parts]
+    names = [name for part in parts for name in part.names]
+    headings = dict.fromkeys(heading for part in parts for heading in part.annotations)
+    annotations = {
+        heading: [text for part in parts for text in part.annotations.get(heading, [""] * len(part))]
+        for heading in headings
+    }
+    owners = np.arange(len(names))
+    if way == "join":
+        places = {name: place for place, name in enumerate(dict.fromkeys(names))}
+        owners, names = np.array([places[name] for name in names]), list(places)
+        firsts = np.unique(owners, return_index=True)[1]
+        annotations = {heading: [texts[at] for at in firsts] for heading, texts in annotations.items()}
+    elif way == "append":
+        files = [name for part, name in zip(parts, _short_names(parts), strict=True) for _ in part.names]
+        annotations.setdefault("file", files)
+        if len(set(names)) < len(names):
+            names = [f"{file} {name}" for file, name in zip(files, names, strict=True)]
+    fields: dict[str, Any] = {
+        "annotations": annotations,
+        "class_column": first.class_column,
+        "channels": first.channels,
+        "prices": all(part.prices for part in parts),
+        "notes": _notes(parts),
+    }
+    series = Series.of([item for part in parts for item in _series_of(part)])
+    if all(map(_is_timed, parts)):
+        axis, positions = _one_calendar(parts)
+        owners = np.repeat(owners, series.lengths)
+        if way == "join" and len(np.unique(owners * len(axis) + positions)) < len(owners):
+            raise InputError("The files overlap in time, so they cannot be joined. Set --files to append.")
+        return scatter(owners, positions, series.values, axis, names, **fields)
+    if way == "join":
+        raise InputError("Only files with times can be joined. Set --files to append.")
+    if first.axis and all(part.axis and part.axis.labels == first.axis.labels for part in parts):
+        fields |= {"axis": first.axis, "starts": np.concatenate([_starts(part) for part in parts])}
+    return assemble(series, names, kind=first.kind, **fields)
+
+
+def _series_of(data: Dataset) -> Series:
+    assert data.series is not None
+    return data.series
+
+
+def _starts(data: Dataset) -> Ints:
+    return np.zeros(len(data), np.int64) if data.starts is None else data.starts
+
+
+def _positions(data: Dataset) -> Ints:
+    """Where each value of the series lies on the axis."""
+    series = _series_of(data)
+    return np.arange(len(series.values)) + np.repeat(_starts(data) - series.offsets[:-1], series.lengths)
+
+
+def _short_names(parts: Sequence[Dataset]) -> list[str]:
+    """The files' names; for CBF_TRAIN and CBF_TEST, only the part that differs."""
+    titles = [part.title for part in parts]
+    halves = [re.fullmatch(r"(?i)(.*)_(train|test)", title) for title in titles]
+    if all(halves) and len({half[1] for half in halves if half}) == 1:
+        titles = [half[2] for half in halves if half]
+    return unique(titles)
+
+
+def _as_one_series(data: Dataset, name: str, first: Dataset) -> Dataset:
+    """A file's series as the channels of one."""
+    series, positions = _series_of(data), _positions(data)
+    if series.channels > 1:
+        raise InputError(f"{quoted(data.title)} holds several series with channels. Set --files to append.")
+    block = np.full((positions.max() + 1, len(data)), np.nan)
+    block[positions, np.repeat(np.arange(len(data)), series.lengths)] = series.values[:, 0]
+    channels = data.names if len(data) > 1 or list(data.names) == list(first.names) else ["value"]
+    one = assemble(Series.of([block]), [name], axis=data.axis, channels=channels, notes=data.notes)
+    return replace(one, title=data.title, prices=data.prices)
+
+
+def _with_channels(data: Dataset, channels: Sequence[str]) -> Dataset:
+    """The same channels in another order are put in this one."""
+    if list(data.channels) == list(channels) or sorted(data.channels) != sorted(channels):
+        return data
+    series, order = _series_of(data), [data.channels.index(channel) for channel in channels]
+    return replace(data, series=Series(series.values[:, order], series.offsets))
+
+
+def _one_calendar(parts: Sequence[Dataset]) -> tuple[Axis, Ints]:
+    """All the files' times, and where each value lies among them."""
+    axes = [part.axis for part in parts if part.axis is not None]
+    owns: list[Floats] = [axis.times for axis in axes if axis.times is not None]
+    dated = [
+        bool(re.match(r"\d{4}(-\d\d| [QHW]\d)", axis.labels[0])) and axis.labels[0][:4] != f"{own[0]:.0f}"
+        for axis, own in zip(axes, owns, strict=True)
+    ]
+    if len(set(dated)) > 1:
+        odd = quoted(parts[dated.index(not dated[0])].title)
+        raise InputError(
+            f"{odd} counts time in another way than {quoted(parts[0].title)}. Open them one at a time."
+        )
+    times, firsts = np.unique(np.concatenate(owns), return_index=True)
+    labels = [label for axis in axes for label in axis.labels]
+    positions = [np.searchsorted(times, own)[_positions(part)] for part, own in zip(parts, owns, strict=True)]
+    return Axis([labels[at] for at in firsts.tolist()], times), np.concatenate(positions)
+
+
+def _notes(parts: Sequence[Dataset]) -> list[str]:
+    """Each note once, with its counts added up."""
+    totals: dict[str, int] = {}
+    for note in (note for part in parts for note in part.notes):
+        count, rest = re.findall(r"(?s)^(?:([\d,]+) )?(.*)", note)[0]
+        totals[rest] = totals.get(rest, 0) + int(count.replace(",", "") or 0)
+    return [f"{count:,} {rest}" if count else rest for rest, count in totals.items()]
+
+
+def common_title(parts: Sequence[Dataset]) -> str:
+    start = re.sub(r"[-_ .][^-_ .]*$", "", os.path.commonprefix([part.title for part in parts]))
+    return start if len(start) > 2 else f"{len(parts):,} files"

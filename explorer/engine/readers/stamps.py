@@ -1,0 +1,166 @@
+"""One time, as people write it."""
+
+import re
+import unicodedata
+from datetime import date
+from functools import lru_cache
+from typing import NamedTuple
+
+_MONTHS = (
+    "january januar janvier enero gennaio janeiro januari jänner",
+    "february februar février fevrier febrero febbraio fevereiro februari",
+    "march märz mrz mär mars marzo março maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maggio maio mei",
+    "june juni juin junio giugno junho",
+    "july juli juillet julio luglio julho",
+    "august août aout agosto augustus",
+    "september septembre septiembre settembre setembro",
+    "october oktober octobre octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december dezember décembre decembre diciembre dicembre dezembro",
+)
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+
+
+def _short_forms(lists: tuple[str, ...]) -> dict[str, int]:
+    return {
+        name[:size]: number
+        for number, names in enumerate(lists, 1)
+        for name in names.split()
+        for size in (3, 4, None)
+    }
+
+
+_MONTH, _WEEKDAY = _short_forms(_MONTHS), _short_forms(_WEEKDAYS)
+_MARKS = {
+    **dict.fromkeys(["q", "qtr", "quarter", "quartal", "季度"], "q"),
+    **dict.fromkeys(["t", "k", "trim"], "t"),
+    **dict.fromkeys(["m", "mm"], "m"),
+    **dict.fromkeys(["w", "wk", "week", "kw", "cw"], "w"),
+    **dict.fromkeys(["h", "s"], "h"),
+    "d": "d",
+    **dict.fromkeys(["st", "nd", "rd", "th", "de", "of", "fy", "jj", "年", "月", "日", "年第", "月份"], ""),
+}
+_CLOCK = re.compile(
+    r"(?:^|[T ,_:])(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([AaPp])\.?[Mm]\.?)? ?"
+    r"(?:Z|[A-Z]{2,3}T|UTC)?(?:([-+])(\d\d):?(\d\d)?)?$"
+)
+_STEP = re.compile(
+    r"(?i)(?:day|week|wk|month|year|hour|period|step|time|visit|wave)[ _]?(-?\d{1,6})"
+    r"|(-?\d{1,6}(?:\.\d+)?) ?(h|hr|min|days?|weeks?|months?)"
+)
+_HOURS_IN = {"min": 1 / 60, "day": 24, "week": 168, "month": 730}
+_EPOCH = date(1970, 1, 1).toordinal()
+
+DATED = ("day", "week", "month", "quarter", "half")
+CYCLIC = ("month of year", "quarter of year", "day of year", "weekday", "clock")
+
+
+class Stamp(NamedTuple):
+    family: str
+    """One of DATED (`value` is days since 1970), one of CYCLIC, "year" or "step"."""
+    value: float
+    offset: float = 0.0
+    """Days ahead of UTC."""
+
+
+def stamp(text: str, way: str = "dmy") -> Stamp | None:
+    """The time that `text` spells, if any.
+
+    `way` settles what the text leaves open: "dmy", "mdy" or "ymd" for 01/02/03, "yearless" for Jan-20 as
+    a day, and "season" for 2001-02 as a year.
+    """
+    if len(text) > 48:
+        return None
+    clock = _CLOCK.search(text) if ":" in text else None
+    if not clock:
+        return _calendar(text, way)
+    hour, minute, second, half, sign, zone_hour, zone_minute = clock.groups()
+    if int(hour) > 24 or int(minute) > 59:
+        return None
+    hours = int(hour) % 12 + 12 * (half in "Pp") if half else int(hour)
+    seconds = hours * 3600 + int(minute) * 60 + float((second or "0").replace(",", "."))
+    if not clock.start():
+        return Stamp("clock", seconds / 3600)
+    day = _calendar(text[: clock.start()], way)
+    if day is None or day.family not in ("day", "day of year"):
+        return None
+    offset = int(sign + "1") * (int(zone_hour) * 60 + int(zone_minute or 0)) / 1440 if sign else 0.0
+    return Stamp(day.family, day.value + seconds / 86400, offset)
+
+
+def any_stamp(text: str) -> Stamp | None:
+    return stamp(text) or stamp(text, "mdy") or stamp(text, "ymd") or stamp(text, "season")
+
+
+@lru_cache(maxsize=1 << 14)
+def _calendar(text: str, way: str) -> Stamp | None:
+    text = re.sub(r"(?<=.)(\[.*\]|\(.*\)|\*+)$", "", unicodedata.normalize("NFKC", text).lower()).strip()
+    if step := _STEP.fullmatch(text):
+        hours = _HOURS_IN.get((step[3] or "").rstrip("s"), 1)
+        return Stamp("step", float(step[1] or step[2]) * hours)
+    if text in _WEEKDAY:
+        return Stamp("weekday", _WEEKDAY[text])
+    if not re.fullmatch(r"\w[-\w/.,' –]*", text):
+        return None
+    if compact := re.fullmatch(r"((?:18|19|20)\d\d)(\d\d)(\d\d)?", text):
+        text = "-".join(filter(None, compact.groups()))
+    shape, numbers = "", []
+    for token in re.findall(r"[0-9]+|[^\W_0-9]+", text):
+        if token.isdecimal():
+            shape += "Y" if len(token) == 4 else "n" if len(token) <= 2 else "?"
+            numbers.append(int(token))
+        elif token in _MONTH:
+            shape += "M"
+            numbers.append(_MONTH[token])
+        elif token not in _WEEKDAY:
+            shape += _MARKS.get(token, "?")
+    try:
+        return _from_shape(shape, numbers, way)
+    except ValueError:  # No such day.
+        return None
+
+
+def _from_shape(shape: str, numbers: list[int], way: str) -> Stamp | None:
+    """`shape` has Y for a year, n for a short number, M for a month's name, and a letter for each mark."""
+    if "Y" in shape:
+        shape = shape.replace("t", "q")
+    if shape == "Y" or (shape == "YY" and numbers[1] > numbers[0]):
+        return Stamp("year", numbers[0]) if 1000 <= numbers[0] <= 2300 else None
+    if shape == "Yn" and way == "season":
+        return Stamp("year", numbers[0]) if numbers[1] == (numbers[0] + 1) % 100 else None
+    if shape in ("M", "qn"):
+        family, most = ("quarter of year", 4) if shape == "qn" else ("month of year", 12)
+        return Stamp(family, numbers[0]) if 1 <= numbers[0] <= most else None
+    if shape in ("Mn", "nM", "nn") and way == "yearless":
+        day, month = numbers if shape == "nM" else numbers[::-1]
+        return Stamp("day of year", date(2000, month, day).timetuple().tm_yday)
+    numeric = {"nnY": way if way != "ymd" else "", "nnn": way, "nMn": "ymd" if way == "ymd" else "dmy"}
+    order = numeric.get(shape) or _ORDERS.get(shape, "")
+    if not set(order) <= set("ymdqwh") or not order:
+        return None
+    part = dict(zip(order, numbers, strict=False))
+    year = part["y"] + (0 if "Y" in shape else 2000 if part["y"] < 50 else 1900)
+    if not 1000 <= year <= 2300:
+        return None
+    if "w" in part:
+        return Stamp("week", date.fromisocalendar(year, part["w"], 1).toordinal() - _EPOCH)
+    month = part.get("m", 3 * part["q"] - 2 if "q" in part else 6 * part.get("h", 1) - 5)
+    family = "day" if "d" in part else "month" if "m" in part else "quarter" if "q" in part else "half"
+    return Stamp(family, date(year, month, part.get("d", 1)).toordinal() - _EPOCH)
+
+
+_ORDERS = {
+    **dict.fromkeys(["Ynn", "YMn", "Ymnn", "Ymndn", "YnnYnn"], "ymd"),
+    **dict.fromkeys(["MnY", "Mnn"], "mdy"),
+    "nMY": "dmy",
+    **dict.fromkeys(["Yn", "YM", "Ymn", "nM"], "ym"),
+    **dict.fromkeys(["nY", "MY", "Mn"], "my"),
+    **dict.fromkeys(["Yqn", "Ynq"], "yq"),
+    **dict.fromkeys(["qnY", "nqY", "qnn", "nqn"], "qy"),
+    "Ywn": "yw",
+    "wnY": "wy",
+    "Yhn": "yh",
+    "hnY": "hy",
+}

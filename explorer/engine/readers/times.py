@@ -1,0 +1,228 @@
+"""A row or column of times, read together, and the axis that they make."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, Ints
+from explorer.engine.dataset import Axis
+from explorer.engine.errors import AmbiguousError
+from explorer.engine.progress import Progress
+from explorer.engine.readers import words
+from explorer.engine.readers.cells import number, quoted, spelled
+from explorer.engine.readers.stamps import CYCLIC, DATED, any_stamp, stamp
+
+_SLASHED = re.compile(r"(?:[A-Za-z]+,? )?\d\d?([-/. ])\d\d?\1(\d\d|\d{4})\b")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?(Z|\+00:00)?")
+_SLICE = 20_000  # Texts handled between two checks for Cancel.
+_DAY = 86_400_000_000
+
+
+@dataclass
+class Times:
+    texts: Sequence[str]
+    values: Floats
+    """One for each text; NaN where it is no time, or one of another family."""
+    family: str
+    """As in `Stamp`, or "number", or "named" where `values` only keep the order."""
+    order: str | None = None
+    """How dates such as 01/02/03 were read, if there were any."""
+    notes: list[str] = field(default_factory=list)
+
+    def axis(self) -> tuple[Axis, Ints]:
+        """The distinct times, oldest first, and the position of each text among them (-1 for none)."""
+        known = np.flatnonzero(~np.isnan(self.values))
+        times, first, inverse = np.unique(self.values[known], return_index=True, return_inverse=True)
+        positions = np.full(len(self.values), -1)
+        positions[known] = inverse
+        if self.family in DATED:
+            return Axis(date_labels(times, self.family), times), positions
+        labels = [self.texts[at] for at in known[first].tolist()]
+        if self.family == "year":
+            plain = zip(labels, times.tolist(), strict=True)
+            labels = [text if re.fullmatch(r"\d{4}[-/]\d+", text) else spelled(year) for text, year in plain]
+        named = self.family == "named" or (self.family in CYCLIC and self.family != "clock")
+        return Axis(labels, None if named else times), positions
+
+
+def in_file_order(texts: Sequence[str]) -> Times:
+    return Times(texts, np.where([bool(text) for text in texts], np.arange(len(texts)), np.nan), "named")
+
+
+def date_labels(days: Floats, family: str = "day") -> list[str]:
+    moments = np.round(days * 86_400_000).astype("datetime64[ms]")
+    if family == "week":
+        return ["{} W{:02}".format(*moment.isocalendar()) for moment in moments.tolist()]
+    if family in ("quarter", "half"):
+        mark, months = ("Q", 3) if family == "quarter" else ("H", 6)
+        return [f"{moment.year} {mark}{(moment.month - 1) // months + 1}" for moment in moments.tolist()]
+    units = ("M",) if family == "month" else ("D", "m", "s", "ms")
+    shown = next(cut for unit in units if ((cut := moments.astype(f"datetime64[{unit}]")) == moments).all())
+    return [
+        label.replace("T", " ")
+        for at in range(0, len(shown), _SLICE)
+        for label in np.datetime_as_string(shown[at : at + _SLICE]).tolist()
+    ]
+
+
+def read_times(
+    texts: Sequence[str], heading: str, order: str | None, decimal: str, progress: Progress
+) -> Times:
+    """The times in `texts`, which are given in the order in which the file first has them."""
+    probe = [text for text in texts[:: len(texts) // 500 + 1] if text]
+    numeric = [text for text in probe if number(text, decimal) is not None]
+    if 2 * len(numeric) > len(probe) and not all(map(any_stamp, numeric)):
+        return _numbered(texts, heading, decimal)
+    if 2 * sum(map(bool, map(_ISO.fullmatch, probe))) > len(probe) and (times := _iso(texts, progress)):
+        return times
+    slashed = next(filter(None, map(_SLASHED.match, probe)), None)
+    if slashed is None:
+        times = _stamped(texts, order or plain_way(probe), progress)
+    elif order:
+        times = _stamped(texts, order, progress)
+        times.order = order
+    else:
+        times = _best_order(texts, slashed, progress)
+    if np.isnan(times.values).all():
+        return in_file_order(texts)
+    return _mended(times) if slashed else _unwrapped(times)
+
+
+def _numbered(texts: Sequence[str], heading: str, decimal: str) -> Times:
+    values = np.array([number(text, decimal) for text in texts], dtype=float)
+    known = values[np.isfinite(values)]
+    values[np.isinf(values)] = np.nan
+    low, high = known.min(initial=np.inf), known.max(initial=-np.inf)
+    for per_second in (1, 1e3, 1e6, 1e9):
+        if 3e8 * per_second < low <= high < 4e9 * per_second:  # Unix time, from 1979 on.
+            return Times(texts, values / per_second / 86400, "day")
+    if words.DATE & set(words.words(heading)) and 10_000 < low <= high < 80_000:  # A spreadsheet's day count.
+        return Times(texts, values - 25569, "day")
+    return Times(texts, values, "number")
+
+
+def _iso(texts: Sequence[str], progress: Progress) -> Times | None:
+    """The quick way for what programs write; None if any text is spelled otherwise."""
+    parts = []
+    for at in range(0, len(texts), _SLICE):
+        progress.check()
+        part = texts[at : at + _SLICE]
+        if not all(map(_ISO.fullmatch, part)):
+            return None
+        try:
+            parts.append(np.array([text.removesuffix("+00:00").rstrip("Z") for text in part], "M8[us]"))
+        except ValueError:
+            return None
+    days, rest = np.divmod(np.concatenate(parts).astype(np.int64), _DAY)
+    return Times(texts, days + rest / _DAY, "day")
+
+
+def plain_way(probe: list[str]) -> str:
+    """What 2001-02 and Jan-20 mean shows in their neighbours."""
+    if len(probe) > 1 and all(stamp(text, "season") for text in probe if text[:4].isdecimal()):
+        seasons = [text for text in probe if re.fullmatch(r"\d{4}\D\d\d", text)]
+        if len(seasons) > 1:
+            return "season"
+    days = [
+        found.value for text in probe if (found := stamp(text, "yearless")) and found.family == "day of year"
+    ]
+    months = [re.sub(r"\d", "", text) for text in probe]
+    within_month = sum(a == b for a, b in zip(months, months[1:], strict=False))
+    return "yearless" if 2 * len(days) > len(probe) and 2 * within_month >= len(probe) - 1 else "dmy"
+
+
+def _stamped(texts: Sequence[str], way: str, progress: Progress) -> Times:
+    stamps = []
+    for at in range(0, len(texts), _SLICE):
+        progress.check()
+        stamps += [stamp(text, way) for text in texts[at : at + _SLICE]]
+    families = Counter(found.family for found in stamps if found)
+    family = families.most_common(1)[0][0] if families else "named"
+    kept = [found if found and found.family == family else None for found in stamps]
+    values = np.array([found.value if found else np.nan for found in kept], np.float64)
+    offsets = {found.offset for found in kept if found}
+    if len(offsets) > 1 and np.nansum(values % 1):  # Clocks were changed, and these are not plain days.
+        values = np.round((values - [found.offset if found else 0 for found in kept]) * 864e5) / 864e5
+        return Times(texts, values, family, notes=["times shown in UTC"])
+    return Times(texts, values, family)
+
+
+def _best_order(texts: Sequence[str], example: re.Match[str], progress: Progress) -> Times:
+    """Day or month first: the order that makes every date valid, else the only one that is a calendar."""
+    days = list(dict.fromkeys(found[0] for found in map(_SLASHED.match, texts) if found))
+    ways = ["dmy", "mdy"] if len(example[2]) == 4 else ["dmy", "mdy", "ymd"]
+    readings = {way: _stamped(days, way, progress).values for way in ways}
+    fewest = min(np.isnan(values).sum() for values in readings.values())
+    ways = [way for way in ways if np.isnan(readings[way]).sum() == fewest]
+    if len(days) > 12:
+        ways = [way for way in ways if _is_regular(readings[way])] or ways
+    if len(ways) > 1 and "ymd" in ways:
+        ways.remove("ymd")
+    if len(ways) > 1 and example[1] != "." and not np.array_equal(*(readings[way] for way in ways), True):
+        differs = days[int(np.argmax(np.nan_to_num(readings["dmy"]) != np.nan_to_num(readings["mdy"])))]
+        raise AmbiguousError(
+            f"Does the day or the month come first in {quoted(differs)}?", "date_order", ways
+        )
+    times = _stamped(texts, ways[0], progress)
+    times.order = ways[0]
+    return times
+
+
+def _is_regular(days: Floats) -> bool:
+    steps = np.diff(np.unique(days[~np.isnan(days)]))
+    return len(steps) > 0 and bool(steps.max() <= 6 * steps.min())
+
+
+def is_sorted(values: Floats | Ints) -> bool:
+    """Whether the values only rise or only fall."""
+    steps = np.diff(values)
+    return bool((steps > 0).all() or (steps < 0).all())
+
+
+def _mended(times: Times) -> Times:
+    """A spreadsheet rewrites the dates that it can misread and leaves the rest, which still show the order."""
+    known = ~np.isnan(times.values)
+    intact = np.array([bool(_SLASHED.match(text)) for text in times.texts]) & known
+    switches = np.count_nonzero(np.diff(intact[known]))
+    if switches <= 2 or is_sorted(times.values[known]) or not is_sorted(times.values[intact]):
+        return times
+    places, days = np.cumsum(known)[intact], times.values[intact]
+    steps = np.diff(days) / np.diff(places)
+    if np.ptp(steps) < 1e-9:
+        values = np.where(known, days[0] + steps[0] * (np.cumsum(known) - places[0]), np.nan)
+        note = f"{(known & ~intact).sum():,} rewritten dates restored from their neighbours"
+        return Times(times.texts, values, times.family, times.order, [note])
+    values = np.where(known, np.cumsum(known) * np.sign(steps[0]), np.nan)
+    return Times(times.texts, values, "named", times.order, ["dates in mixed spellings kept in file order"])
+
+
+def _unwrapped(times: Times) -> Times:
+    """October to September, or 22:00 to 06:00, is in order as it stands."""
+    known = times.values[~np.isnan(times.values)]
+    if (
+        times.family not in CYCLIC
+        or (np.diff(known) < 0).sum() != 1
+        or known[-1] >= known[0]
+        or len(known) < 3
+    ):
+        return times
+    return Times(times.texts, np.where(times.values < known[0], times.values + 1e3, times.values), "named")
+
+
+def joined(headings: Sequence[str], parts: Sequence[Sequence[str]]) -> list[str]:
+    """One text for each time that is spread over several columns: 2020, 3 gives "2020 M3"."""
+    units = [words.time_unit(heading) for heading in headings]
+    marks = {"quarter": "Q{}", "month": "M{}" if "year" in units else "{}", "week": "W{}", "hour": "{}:00"}
+    forms = [marks.get(unit or "", "{}") for unit in units]
+    texts = [
+        " ".join(
+            form.format(cell) if cell.isdecimal() else cell for form, cell in zip(forms, cells, strict=True)
+        )
+        for cells in zip(*parts, strict=True)
+    ]
+    if "minute" in units:
+        texts = [re.sub(r":00 (\d\d?)$", lambda found: f":{found[1]:0>2}", text) for text in texts]
+    return [re.sub(r" (\d\d?)\.(\d\d)\.00$", r" \1:\2", text).strip() for text in texts]
