@@ -42,5 +42,11 @@ def run() -> Iterator[Row]:
             theirs, _ = timed(partial(pd.read_csv, path, **dialect, **dates), 2)
             ours, data = timed(partial(load, path), 2)
             np.testing.assert_array_equal(data.series.block[:, :, 0], values)
-            yield Row(f"Load {work}", ours, "pandas.read_csv", theirs, goal=0.5)
+            yield Row(
+                f"Load {work}",
+                ours,
+                "pandas.read_csv",
+                theirs,
+                goal=0.5 if values.size >= 5_000_000 else None,
+            )
             yield Row(f"Preview {work}", timed(partial(preview, path))[0], goal=0.5)

@@ -38,9 +38,10 @@ class Archive:
         raise InputError("There is no @data line, which must come before the series.")
 
     def _content(self) -> Iterator[tuple[int, str]]:
-        stream = self.text.stream()
-        for row, line in enumerate(stream, 1):
-            self.progress.update(stream.buffer.tell() / len(self.text.data))
+        size = 0
+        for row, line in enumerate(self.text.stream(), 1):
+            size += len(line)
+            self.progress.update(size / len(self.text.data))
             if (line := line.strip()) and line[0] not in "#%":
                 yield row, line
 

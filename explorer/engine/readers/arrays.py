@@ -56,7 +56,7 @@ def _floats(data: Any) -> Floats:
         if np.iscomplexobj(data):
             raise TypeError("they are complex")
         if np.ma.isMaskedArray(data):
-            data = data.astype(np.float64).filled(np.nan)
+            data = np.ma.filled(data.astype(np.float64), np.nan)
         return np.asarray(data, np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"The values must be real numbers ({error}). To open a file, use load.") from error
@@ -84,7 +84,7 @@ def _from_frame(frame: Any) -> Dataset:
         annotations[headings[at]] = frame.iloc[:, at].astype(str).fillna("").tolist()
     labels = [headings[at] for at in numeric]
     block = frame.iloc[:, numeric].to_numpy(np.float64, na_value=np.nan)
-    run = time_run(labels, 1)
+    run = time_run(labels)
     axis = Axis(unique(labels))
     if run and len(run.columns) == len(labels) and run.timed:
         times = read_times(run.texts, "", None, ".", Progress(1))

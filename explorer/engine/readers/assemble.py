@@ -69,7 +69,7 @@ def assemble(
             empty = counted(len(series) - len(kept), f"empty {unit}", "empty series" * (unit == "series"))
             notes.insert(0, f"{empty} left out")
             names = [names[at] for at in kept]
-            annotations = {key: [texts[at] for at in kept] for key, texts in annotations.items()}
+            annotations = {key: [texts[at] for at in kept.tolist()] for key, texts in annotations.items()}
         if fields.get("kind") == "features":
             series = series.take(kept)
         else:

@@ -1,9 +1,10 @@
 """All the rows of a table, read in bulk: a block of numbers, and coded text columns."""
 
-from collections.abc import Iterator, Sequence
+import io
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
-from typing import Any
+from itertools import compress, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from explorer.engine.readers.cells import number, spelled
 from explorer.engine.readers.grid import Grid
 from explorer.engine.readers.sources import check_cells
 
-_CHUNK_CELLS = 500_000
+_BLOCK_BYTES = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,14 @@ class Body:
             return self.numbers[:, places[0] : places[-1] + 1]
         return self.numbers[:, places]
 
+    def held(self, columns: Sequence[int] | None = None) -> Bools:
+        """For each row, whether it has a number in any of the columns."""
+        return np.asarray(~np.isnan(self.numbers if columns is None else self.block(columns)).all(axis=1))
+
+    def filled(self) -> list[int]:
+        """The columns that have a number."""
+        return list(compress(self.numeric, np.ravel(~np.isnan(self.numbers).all(axis=0))))
+
     def column(self, column: int) -> Floats:
         return self.numbers[:, self.numeric[column]]
 
@@ -93,126 +102,160 @@ def read_body(
     grid: Grid, rows: range, text: Sequence[int], decimal: str, marks: Sequence[str], progress: Progress
 ) -> Body:
     """The `rows` of the file, with the columns `text` as text and all others as numbers."""
-    import pandas as pd
+    from pandas.errors import ParserError
 
     try:
-        return _Reader(grid, grid.width, text, decimal, marks).read(rows, progress)
-    except pd.errors.ParserError:  # Most likely a row is longer than any of the first.
+        return _Reader(grid, grid.width, text, decimal, marks, progress).read(rows)
+    except ParserError:  # Most likely a row is longer than any of the first.
         width = max(map(len, grid.records(grid.text.stream())))
     try:
-        return _Reader(grid, width, text, decimal, marks).read(rows, progress)
-    except pd.errors.ParserError as error:
+        return _Reader(grid, width, text, decimal, marks, progress).read(rows)
+    except ParserError as error:
         raise InputError("The rows cannot be told apart. Look for a quote that is never closed.") from error
 
 
-class _Reader:
-    def __init__(
-        self, grid: Grid, width: int, text: Sequence[int], decimal: str, marks: Sequence[str]
-    ) -> None:
-        self.grid, self.width, self.decimal = grid, width, decimal
-        self.known: dict[int, dict[str, int]] = {column: {} for column in text}
-        self.numeric = [column for column in range(width) if column not in self.known]
-        self.marks = set(marks)
-        self.strays: dict[int, dict[int, str]] = {}
-        self.halved = 0
+class _Part(NamedTuple):
+    """One block of rows, read by itself."""
 
-    def read(self, rows: range, progress: Progress) -> Body:
-        blocks, codes = [np.empty((0, len(self.numeric)))], [np.empty((len(self.known), 0), np.int64)]
-        count = 0
-        for chunk in self._chunks(rows, progress):
-            blocks.append(self._numbers(chunk, rows.start + count))
-            coded = [self._codes(chunk[column], known) for column, known in self.known.items()]
-            codes.append(np.array(coded, np.int64).reshape(len(coded), len(chunk)))
-            count += len(chunk)
-        numbers = np.concatenate(blocks, out=np.empty((count, len(self.numeric))))
+    numbers: Floats
+    labels: list[Coded]
+    strays: list[tuple[int, int, str]]
+    halved: int
+
+
+class _Cancellable(io.BytesIO):
+    def __init__(self, data: bytes, progress: Progress) -> None:
+        super().__init__(data)
+        self.progress = progress
+
+    def read1(self, size: int | None = -1, /) -> bytes:
+        self.progress.check()
+        return super().read1(size)
+
+
+class _Reader:
+    """Cuts the text into blocks of whole rows, which pandas reads on all threads."""
+
+    def __init__(
+        self,
+        grid: Grid,
+        width: int,
+        text: Sequence[int],
+        decimal: str,
+        marks: Sequence[str],
+        progress: Progress,
+    ) -> None:
+        self.grid, self.width, self.text, self.decimal, self.progress = grid, width, text, decimal, progress
+        self.numeric = sorted(set(range(width)) - set(text))
+        self.marks = set(marks)
+        blanks = ["", *islice(grid.missing_marks(), 20)]
+        self.settings = {
+            "sep": r"\s+" if grid.delimiter == " " else grid.delimiter,
+            "decimal": decimal,
+            "na_values": dict.fromkeys(self.numeric, blanks) if len(blanks) > 1 and text else blanks,
+            # Any dtype costs time for every column, and a converter for every row.
+            **(
+                {"converters": dict.fromkeys(text, str)}
+                if width > 100
+                else {"dtype": dict.fromkeys(text, "category")}
+            ),
+        }
+
+    def read(self, rows: range) -> Body:
+        blocks = self._blocks(rows.start)
+        parts = self.progress.map(lambda at: self._part(blocks.pop(at)), list(blocks))
+        firsts = np.cumsum([rows.start, *(len(part.numbers) for part in parts)]).tolist()
+        numbers = np.concatenate([part.numbers for part in parts])
         for mark in self.marks:
             if (value := number(mark, self.decimal) or number(mark)) is not None:
                 numbers[numbers == value] = np.nan
-        columns = zip(self.known.items(), np.concatenate(codes, axis=1), strict=True)
-        return Body(
-            rows=np.arange(rows.start, rows.start + count),
+        strays: dict[int, dict[int, str]] = {}
+        for first, part in zip(firsts, parts, strict=False):
+            for row, column, text in part.strays:
+                strays.setdefault(column, {})[first + row] = text
+        body = Body(
+            rows=np.arange(rows.start, firsts[-1]),
             numeric={column: place for place, column in enumerate(self.numeric)},
             numbers=numbers,
-            labels={column: Coded(coded, list(known)) for (column, known), coded in columns},
-            strays=self.strays,
-            halved=self.halved,
+            labels={
+                column: self._joined([part.labels[at] for part in parts])
+                for at, column in enumerate(self.text)
+            },
+            strays=strays,
+            halved=sum(part.halved for part in parts),
         )
+        return body.keep(body.rows < rows.stop)
 
-    def _chunks(self, rows: range, progress: Progress) -> Iterator[Any]:
+    def _blocks(self, skipped: int) -> dict[int, bytes]:
+        """Each begins with a made-up row.
+
+        Without it pandas would cut a long first row short in silence, and turn a column of 007 into 7.
+        """
+        lead = self.grid.delimiter.join("_" if at in self.text else "0" for at in range(self.width)) + "\n"
+        stream = self.grid.text.stream()
+        list(islice(self.grid.records(stream), skipped))
+        size = min(max(_BLOCK_BYTES, self.width * 20_000), 16 * _BLOCK_BYTES)
+        blocks: dict[int, bytes] = {}
+        lines = 0
+        while (text := stream.read(size) + stream.readline()) or not blocks:
+            pieces = [lead, text]
+            open_quote = '"' in text and text.count('"') % 2
+            while open_quote and (line := stream.readline()):
+                pieces.append(line)
+                open_quote = line.count('"') % 2 == 0
+            block = blocks[len(blocks)] = "".join(pieces).encode()
+            lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            check_cells(lines, self.width)
+            self.progress.check()
+        require_memory(24 * lines * self.width, "Reading the table", "Keep fewer series or times.")
+        return blocks
+
+    def _part(self, block: bytes) -> _Part:
         import pandas as pd
 
-        grid, data = self.grid, self.grid.text.data
-        if len(data) * self.width > 100 * _CHUNK_CELLS:
-            lines = _line_count(data, progress)
-            check_cells(lines, self.width)
-            require_memory(24 * lines * self.width, "Reading the table", "Keep fewer series or times.")
-        stream = grid.text.stream()
-        list(islice(grid.records(stream), rows.start))
-        seen = {
-            cell
-            for row, kinds in zip(grid.rows, grid.kinds, strict=True)
-            if "-" in kinds
-            for cell, kind in zip(row, kinds, strict=False)
-            if kind == "-"
-        }
-        blanks = ["", *islice(seen, 20)]
-        with pd.read_csv(
-            stream,
-            sep=r"\s+" if grid.delimiter == " " else grid.delimiter,
+        frame = pd.read_csv(
+            _Cancellable(block, self.progress),
             header=None,
             names=range(self.width),
             index_col=False,
-            dtype=dict.fromkeys(self.known, object),
-            decimal=self.decimal,
             keep_default_na=False,
-            na_values=dict.fromkeys(self.numeric, blanks) if seen and self.known else blanks,
             skip_blank_lines=False,
             skipinitialspace=True,
             low_memory=False,
-            nrows=len(rows),
-            chunksize=max(_CHUNK_CELLS // self.width, 256),
-        ) as reader:
-            for chunk in reader:
-                progress.update(stream.buffer.tell() / len(data))
-                yield chunk
-
-    def _codes(self, cells: Any, known: dict[str, int]) -> Ints:
-        codes, texts = cells.factorize(use_na_sentinel=False)
-        texts = [text.strip() if isinstance(text, str) else "" for text in texts.tolist()]
-        recoded: Ints = np.array([known.setdefault(text, len(known)) for text in texts], np.int64)[codes]
-        return recoded
-
-    def _numbers(self, chunk: Any, first_row: int) -> Floats:
-        plain = np.array([dtype.kind in "fiu" for dtype in chunk.dtypes.tolist()])[self.numeric]
+            **self.settings,
+        )
+        labels = []
+        for column in self.text:
+            codes, texts = frame[column].array[1:].factorize(use_na_sentinel=False)
+            labels.append(
+                Coded(codes, [text.strip() if isinstance(text, str) else "" for text in texts.tolist()])
+            )
+        plain = np.array([dtype.kind in "fiu" for dtype in frame.dtypes.tolist()])[self.numeric]
         columns = np.array(self.numeric, np.int64)
+        numbers = frame.iloc[:, columns[plain]].to_numpy(np.float64)[1:]
         if plain.all():
-            numbers: Floats = chunk.iloc[:, columns].to_numpy(np.float64)
-            return numbers
-        numbers = np.empty((len(chunk), len(columns)), order="F")
-        numbers[:, plain] = chunk.iloc[:, columns[plain]].to_numpy(np.float64)
+            return _Part(numbers, labels, [], 0)
+        mixed, strays, halved = np.empty((len(numbers), len(columns)), order="F"), [], 0
+        mixed[:, plain] = numbers
         for place in np.flatnonzero(~plain).tolist():
-            numbers[:, place] = self._parsed(chunk[self.numeric[place]], self.numeric[place], first_row)
-        return numbers
+            self.progress.check()
+            codes, found = frame[self.numeric[place]].array[1:].factorize()
+            texts = [str(text).strip() for text in found.tolist()] + [""]
+            values = [np.nan if text in self.marks else number(text, self.decimal) for text in texts]
+            mixed[:, place] = np.array(values, np.float64)[codes]
+            stray = np.array([value is None for value in values])[codes]
+            strays += [
+                (row, self.numeric[place], texts[codes[row]]) for row in np.flatnonzero(stray).tolist()
+            ]
+            below = np.array([text.startswith("<") for text in texts])[codes]
+            halved += int((below & ~np.isnan(mixed[:, place])).sum())
+        return _Part(mixed, labels, strays, halved)
 
-    def _parsed(self, cells: Any, column: int, first_row: int) -> Floats:
-        """A column in which pandas met something that is no plain number."""
-        codes, found = cells.factorize()
-        texts = [str(text).strip() for text in found.tolist()] + [""]
-        values = [np.nan if text in self.marks else number(text, self.decimal) for text in texts]
-        if None in values:
-            stray = np.flatnonzero(np.array([value is None for value in values])[codes])
-            where = zip((stray + first_row).tolist(), codes[stray].tolist(), strict=True)
-            self.strays.setdefault(column, {}).update({row: texts[code] for row, code in where})
-        numbers: Floats = np.array(values, np.float64)[codes]
-        below = np.array([text.startswith("<") for text in texts])[codes]
-        self.halved += int((below & ~np.isnan(numbers)).sum())
-        return numbers
-
-
-def _line_count(data: bytes, progress: Progress) -> int:
-    view, lines = np.frombuffer(data, np.uint8), 1
-    end = 10 if b"\n" in data else 13
-    for at in range(0, len(view), 1 << 20):
-        progress.check()
-        lines += int(np.count_nonzero(view[at : at + (1 << 20)] == end))
-    return lines
+    def _joined(self, parts: list[Coded]) -> Coded:
+        known: dict[str, int] = {}
+        codes, at = np.empty(sum(len(part.codes) for part in parts), np.int64), 0
+        for part in parts:
+            self.progress.check()
+            recoded = np.array([known.setdefault(text, len(known)) for text in part.texts], np.int64)
+            recoded.take(part.codes, out=codes[at : (at := at + len(part.codes))], mode="clip")
+        return Coded(codes, list(known))

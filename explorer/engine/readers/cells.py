@@ -40,7 +40,7 @@ def number(text: str, decimal: str = ".") -> float | None:
     """
     if "_" not in text and (decimal == "." or "." not in text):
         try:
-            return float(text)
+            return float(text.replace(decimal, "."))
         except ValueError:
             pass
     return _dressed(text, decimal) if len(text) < 64 else None
@@ -48,7 +48,9 @@ def number(text: str, decimal: str = ".") -> float | None:
 
 @lru_cache(maxsize=1 << 14)
 def _dressed(text: str, decimal: str) -> float | None:
-    text = unicodedata.normalize("NFKC", text.translate(_SPELLING)).strip()
+    text = (
+        text.strip() if text.isascii() else unicodedata.normalize("NFKC", text.translate(_SPELLING)).strip()
+    )
     found = _NUMERALS[decimal].fullmatch(text)
     if not found:
         if re.fullmatch(rf"{_CURRENCY} *-|- *{_CURRENCY}", text):  # Zero, as accountants write it.
@@ -64,7 +66,7 @@ def _dressed(text: str, decimal: str) -> float | None:
 def any_number(text: str) -> float | None:
     """As `number`, while the decimal mark is not yet known."""
     value = number(text)
-    return number(text, ",") if value is None else value
+    return number(text, ",") if value is None and "," in text else value
 
 
 def guess_decimal(cells: Iterable[str], separator: str) -> str:
@@ -72,6 +74,8 @@ def guess_decimal(cells: Iterable[str], separator: str) -> str:
     votes: Counter[str] = Counter()
     doubtful, small = [], 0
     for cell in cells:
+        if votes.total() > 200:
+            break
         if "," not in cell and "." not in cell:
             small += cell.isdecimal() and 0 < int(cell[:4]) < 1000
             continue

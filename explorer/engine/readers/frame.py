@@ -72,7 +72,8 @@ def _column_kinds(grid: Grid, rows: list[int]) -> str:
 
 
 def _under(row: str, kinds: str, wanted: str = "n") -> str:
-    return "".join(cell for cell, kind in zip(row, kinds, strict=True) if kind in wanted)
+    """The kinds of a row's cells in the first columns of the wanted kinds."""
+    return "".join(cell for cell, kind in zip(row[:1000], kinds, strict=False) if kind in wanted)
 
 
 def _fits(row: str, kinds: str) -> bool:
@@ -134,7 +135,7 @@ def _numbers(grid: Grid, row: int, columns: list[int]) -> Floats:
 
 def _numbers_are_headings(grid: Grid, kinds: str, row: int, under_headings: bool) -> bool:
     """Years, wavelengths or ids above the values, as opposed to a first series."""
-    columns = [at for at, kind in enumerate(grid.kinds[row]) if kind == "n"][:300]
+    columns = [at for at, kind in enumerate(grid.kinds[row]) if kind == "n"][:100]
     below = [other for other in range(row + 1, min(row + 30, len(grid.rows))) if "n" in grid.kinds[other]]
     if not below or not columns or _is_dated(grid.kinds[row], kinds):
         return False
@@ -163,7 +164,9 @@ def _numbers_are_headings(grid: Grid, kinds: str, row: int, under_headings: bool
     if even and np.isclose(steps, steps[:, :1]).all(axis=1).mean() < 0.2:
         whole = (run % 1 == 0).all() and np.nanmean(np.nan_to_num(body) % 1 != 0) > 0.5
         return bool(len(run) >= (3 if whole and run[0] in (0, 1) else 8))
-    return len(run) >= 12 and len(body) >= 5 and not any((steps >= 0).all(axis=1) | (steps <= 0).all(axis=1))
+    return (
+        len(run) >= 12 and len(body) >= 5 and not np.any((steps >= 0).all(axis=1) | (steps <= 0).all(axis=1))
+    )
 
 
 def is_mirrored(block: Floats) -> bool:

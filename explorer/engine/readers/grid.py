@@ -20,6 +20,7 @@ from explorer.engine.readers.stamps import any_stamp
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 _TOKEN = re.compile(r'"((?:[^"]|"")*)"|(\S+)')
+_PLAIN = re.compile(r"-?[0-9]+[.,]?[0-9]*").fullmatch
 _SAMPLE_ROWS, _SAMPLE_CELLS = 1000, 20_000
 
 
@@ -57,6 +58,14 @@ class Grid:
         """For each row a letter for each cell, as `kind_of` gives it."""
         return ["".join(map(kind_of, row)).ljust(self.width) for row in self.rows]
 
+    def missing_marks(self) -> set[str]:
+        rows = (
+            zip(row, kinds, strict=False)
+            for row, kinds in zip(self.rows, self.kinds, strict=True)
+            if "-" in kinds
+        )
+        return {cell for row in rows for cell, kind in row if kind == "-"}
+
     def cell(self, row: int, column: int) -> str:
         return self.rows[row][column] if column < len(self.rows[row]) else ""
 
@@ -65,6 +74,8 @@ def kind_of(cell: str) -> str:
     """A space for an empty cell, "-" for a missing mark, "n" for a number, "d" for a time, "t" for text."""
     if not cell:
         return " "
+    if _PLAIN(cell):
+        return "n"
     value = any_number(cell)
     if value is None:
         return "d" if any_stamp(cell) else "t"
@@ -76,10 +87,10 @@ def is_comment(row: list[str]) -> bool:
 
 
 def _head(text: Text) -> Iterator[str]:
-    stream = text.stream()
-    for line in islice(stream, 300):
+    size = 0
+    for line in islice(text.stream(), 300):
         yield line
-        if stream.buffer.tell() > 2_000_000:
+        if (size := size + len(line)) > 2_000_000:
             return
 
 

@@ -12,6 +12,7 @@ from explorer.engine.readers.times import plain_way
 
 _COUNTED = re.compile(r"(.*?)(\d+(?:\.\d+)?)(\D*)", re.DOTALL)
 _AFFIXED = re.compile(r"([^\W\d]\D*)(\d{4}(?:[-._/]?[QM]?\d\d?){0,2}|\d\d?\.\d\d?\.\d\d(?:\d\d)?)(\D*)")
+_DIGIT = re.compile(r"\d").search
 _FEATURE_STEMS = {"feature", "feat", "pc", "dim", "component", "factor", "item"}
 
 
@@ -28,9 +29,9 @@ class Run:
     """False where they might as well number the series: s1, s2, … or 101, 102, …"""
 
 
-def time_run(headings: list[str], fewest: int) -> Run | None:
-    """The headings that are times or numbered steps, if there are `fewest` of them or half of all."""
-    enough = max(2, min(fewest, (len(headings) + 1) // 2))
+def time_run(headings: list[str]) -> Run | None:
+    """The headings that are times or numbered steps, if there are three of them or half of all."""
+    enough = max(2, min(3, (len(headings) + 1) // 2))
     for find in (_dates, _numbers, _numbered):
         if (run := find(headings)) and len(run.columns) >= enough:
             return run
@@ -40,27 +41,21 @@ def time_run(headings: list[str], fewest: int) -> Run | None:
 def _dates(headings: list[str]) -> Run | None:
     """Also with the same letters around each, as in X1990 or pop_1990."""
     affixed = [_AFFIXED.fullmatch(heading) for heading in headings]
-    affixes = Counter((found[1], found[3]) for found in affixed if found)
+    affixes = Counter((match[1], match[3]) for match in affixed if match)
     texts = headings
-    if len(affixes) == 1:
+    if len(affixes) == 1 and 3 * affixes.total() >= 2 * sum(bool(_DIGIT(heading)) for heading in headings):
         pairs = zip(affixed, headings, strict=True)
-        texts = [found[2] if found and not any_stamp(heading) else heading for found, heading in pairs]
-    way = plain_way([text for text in texts[:500] if any_stamp(text)])
+        texts = [match[2] if match and not any_stamp(heading) else heading for match, heading in pairs]
+    probe = [text for text in texts[:: len(texts) // 300 + 1] if any_stamp(text)]
+    if not probe or (len(texts) > 300 and len(probe) < 50):
+        return None
+    way = plain_way(probe)
     families = [found.family if (found := stamp(text, way) or any_stamp(text)) else None for text in texts]
-    common = Counter(filter(None, families)).most_common(1)
-    columns = [at for at, family in enumerate(families) if common and family == common[0][0]]
-    numbers = [any_number(text) for text, family in zip(texts, families, strict=True) if not family and text]
-    counted = sum(
-        bool(found := _COUNTED.fullmatch(text)) and found[1].lower() == "q" for text in texts if text
-    )
-    if len(numbers) - numbers.count(None) > len(columns) / 20 or (common and counted > len(columns)):
-        return None
-    if (
-        affixes
-        and texts != headings
-        and sum(map(bool, map(_COUNTED.fullmatch, headings))) > 1.5 * len(columns)
-    ):
-        return None
+    common = Counter(filter(None, families)).most_common(1)[0][0]
+    columns = [at for at, family in enumerate(families) if family == common]
+    others = (text for text, family in zip(texts, families, strict=True) if not family)
+    if sum(bool(re.fullmatch(r"[Qq]?[\d.]+", text)) for text in others) > len(columns) / 20:
+        return None  # Numbers or questions, some of which happen to look like years or quarters.
     years = [int(texts[at]) for at in columns if texts[at].isdecimal() and len(texts[at]) == 4]
     return Run(columns, [texts[at] for at in columns], True, min(years, default=2000) > 1500)
 

@@ -43,7 +43,7 @@ def _heading_run(table: Table) -> Run | None:
         at for at, kind in enumerate(kinds) if headings[at] and (kind in "n " or any_stamp(headings[at]))
     ]
     unlabelled = [at for at in columns if not words.says_label(headings[at])]
-    run = time_run([headings[at] for at in unlabelled], 3)
+    run = time_run([headings[at] for at in unlabelled])
     return run and Run([unlabelled[at] for at in run.columns], run.texts, run.timed, run.certain)
 
 

@@ -42,11 +42,12 @@ class Loading:
     def read(self) -> Dataset:
         self.progress.stage("Reading")
         parts, by_column = [], True
-        for self.current in self.readings:
-            parts.append(self.current.read())
-            by_column &= self.current.table is not None and self.current.table.layout == "columns"
-            if self.current is not self.readings[0]:
-                self.current.text = self.current.grid = self.current.table = None
+        for reading in self.readings:
+            self.current = reading
+            parts.append(reading.read())
+            by_column &= reading.table is not None and reading.table.layout == "columns"
+            if reading is not self.readings[0]:  # Free the text.
+                reading.text = reading.grid = reading.table = None
             self.progress.update(len(parts) / len(self.readings))
         self.current, data = self.readings[0], parts[0]
         if len(parts) > 1:

@@ -61,7 +61,7 @@ def from_condensed(distances: Floats, names: Sequence[str] | None = None) -> Dat
             f"The distance from {quoted(names[row])} to {quoted(names[at - ends[row] + n])} is "
             f"{'missing' if np.isnan(distances[at]) else distances[at]}. Each pair needs a number from 0 up."
         )
-    return Dataset(names=names, distances=np.require(distances, np.float64, "CW"), kind="distances")
+    return Dataset(names=names, distances=np.require(distances, np.float64, ["C", "W"]), kind="distances")
 
 
 def is_phylip(text: Text) -> bool:

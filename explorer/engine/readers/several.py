@@ -1,9 +1,9 @@
 """Several files as one data set."""
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise, takewhile
 from typing import Any
 
 import numpy as np
@@ -18,12 +18,9 @@ from explorer.engine.readers.cells import quoted
 def guess_files(parts: Sequence[Dataset], by_column: bool) -> str:
     """A value of the option `files`. `by_column` says that each file had a series in each column."""
     shared = set(parts[0].names).intersection(*(part.names for part in parts[1:]))
-    spans = sorted(
-        (part.axis.times[0], part.axis.times[-1])
-        for part in parts
-        if _is_timed(part) and part.axis and part.axis.times is not None
-    )
-    in_turn = len(spans) == len(parts) and all(a[1] < b[0] for a, b in zip(spans, spans[1:], strict=False))
+    timed = [part.axis.times for part in parts if part.axis and part.axis.times is not None]
+    spans = sorted((times[0], times[-1]) for times in timed)
+    in_turn = len(spans) == len(parts) and all(a[1] < b[0] for a, b in pairwise(spans))
     one_name = len({re.sub(r"\d", "", part.title) for part in parts}) == 1
     dated = one_name and all(re.search(r"(19|20)\d\d", part.title) for part in parts)
     if in_turn and shared and (not by_column or (dated and len(shared) > 1)):
@@ -169,5 +166,7 @@ def _notes(parts: Sequence[Dataset]) -> list[str]:
 
 
 def common_title(parts: Sequence[Dataset]) -> str:
-    start = re.sub(r"[-_ .][^-_ .]*$", "", os.path.commonprefix([part.title for part in parts]))
-    return start if len(start) > 2 else f"{len(parts):,} files"
+    """The words that all the files' names begin with."""
+    columns = zip(*(re.split(r"(?=[-_ .])", part.title) for part in parts), strict=False)
+    start = "".join(pieces[0] for pieces in takewhile(lambda pieces: len(set(pieces)) == 1, columns))
+    return start or f"{len(parts):,} files"

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -91,13 +92,14 @@ def stem_and_suffix(path: Path) -> tuple[str, str]:
 
 @contextmanager
 def opening(what: str, *faults: type[Exception]) -> Iterator[None]:
+    caught: tuple[type[Exception], ...] = (OSError, EOFError, zlib.error, zipfile.BadZipFile, *faults)
     try:
         yield
     except InputError:
         raise
     except FileNotFoundError:
         raise InputError("There is no such file. Check its name and folder.") from None
-    except (OSError, EOFError, zlib.error, *faults) as error:
+    except caught as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"The {what} cannot be read ({cause}). Check it, or save it again.") from error
 
@@ -120,10 +122,11 @@ def read_text(path: Path, options: Options, limit: int | None, progress: Progres
     """The file's text, or about `limit` bytes of it that end with a whole line."""
     pieces, size = [], 0
     with opening("file"):
-        check_size(path.stat().st_size)
+        check_size(stored := path.stat().st_size)
         packed = path.suffix.lower() == ".gz"
+        step = limit or (1 << 24 if packed else max(stored, 1 << 20))
         with gzip.open(path) if packed else path.open("rb") as file:
-            while (limit is None or size < limit) and (piece := file.read(limit or 1 << 24)):
+            while (limit is None or size < limit) and (piece := file.read(step)):
                 pieces.append(piece)
                 check_size(size := size + len(piece))
                 progress.check()
@@ -160,7 +163,7 @@ class Workbook:
     def __init__(self, path: Path) -> None:
         from python_calamine import CalamineError, CalamineWorkbook
 
-        self._opening = lambda: opening("workbook", CalamineError, zipfile.BadZipFile)
+        self._opening = partial(opening, "workbook", CalamineError)
         with self._opening():
             check_size(path.stat().st_size)
             if zipfile.is_zipfile(path):
@@ -179,7 +182,7 @@ class Workbook:
 
     def text(self, name: str, limit: int | None, progress: Progress) -> Text:
         with self._opening():
-            sheet = self._book.get_sheet_by_name(name)
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
         check_cells(sheet.height, sheet.width)
         out = io.StringIO()
         writer = csv.writer(out, delimiter="\t")

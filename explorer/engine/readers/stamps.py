@@ -90,8 +90,11 @@ def stamp(text: str, way: str = "dmy") -> Stamp | None:
     return Stamp(day.family, day.value + seconds / 86400, offset)
 
 
+@lru_cache(maxsize=1 << 14)
 def any_stamp(text: str) -> Stamp | None:
-    return stamp(text) or stamp(text, "mdy") or stamp(text, "ymd") or stamp(text, "season")
+    if (found := stamp(text)) or not re.search(r"\d[-/. ]\d", text):
+        return found
+    return stamp(text, "mdy") or stamp(text, "ymd") or stamp(text, "season")
 
 
 @lru_cache(maxsize=1 << 14)

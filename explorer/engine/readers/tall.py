@@ -103,7 +103,7 @@ def _is_spoilt(table: Table, column: int) -> bool:
 
 
 def _untimed_rows(table: Table, body: Body) -> tuple[Body, Axis, Ints]:
-    held = np.flatnonzero(~np.isnan(body.numbers).all(axis=1))
+    held = np.flatnonzero(body.held())
     below = np.arange(len(body)) > held.max(initial=0)
     body = table.leave_out(body, below | table.repeats_headings(body))
     return body, Axis(numbered(len(body))), np.arange(len(body))
@@ -133,7 +133,7 @@ def _timed_rows(table: Table, body: Body) -> tuple[Body, Axis, Ints]:
     if places.min() >= 0 and times.family != "named":
         return body, axis, positions
     dropped = (positions < 0) | table.repeats_headings(body)
-    held = ~np.isnan(body.numbers).all(axis=1)
+    held = body.held()
     if times.family == "named":
         dropped[np.flatnonzero(held).max(initial=0) + 1 :] = True
     suspects = np.flatnonzero((positions < 0) & held & ~table.repeats_headings(body))
@@ -175,11 +175,11 @@ def _filled_down(coded: Coded, wanted: Any = True) -> Coded:
 def _numeric_columns(table: Table, body: Body) -> list[int]:
     if (given := table.given("value_columns")) is not None:
         return [at for at in given if at in body.numeric]
-    held = ~np.isnan(body.numbers).all(axis=0)
+    filled = set(body.filled())
     return [
         at
-        for at, place in body.numeric.items()
-        if (held[place] or (table.heading(at) and at not in body.strays))
+        for at in body.numeric
+        if (at in filled or (table.heading(at) and at not in body.strays))
         and not _is_bookkeeping(table, body, at)
     ]
 
@@ -247,9 +247,9 @@ def _steady_labels(table: Table, body: Body, owners: Ints, keys: dict[int, Coded
     firsts = first_rows(owners)
     steady = {at: coded.at(firsts) for at, coded in keys.items()}
     for at, coded in body.labels.items():
-        if at not in steady and at not in table.time and any(coded.texts):
-            if (coded.codes == coded.codes[firsts][owners]).all():
-                steady[at] = coded.at(firsts)
+        other = at not in steady and at not in table.time and any(coded.texts)
+        if other and (coded.codes == coded.codes[firsts][owners]).all():
+            steady[at] = coded.at(firsts)
     numeric = [at for at in table.values if at not in keys]
     if len(numeric) > 1 and "value_columns" not in table.options and len(firsts) < len(body):
         fixed = {}

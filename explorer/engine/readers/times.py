@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
@@ -130,7 +131,7 @@ def plain_way(probe: list[str]) -> str:
         found.value for text in probe if (found := stamp(text, "yearless")) and found.family == "day of year"
     ]
     months = [re.sub(r"\d", "", text) for text in probe]
-    within_month = sum(a == b for a, b in zip(months, months[1:], strict=False))
+    within_month = sum(a == b for a, b in pairwise(months))
     return "yearless" if 2 * len(days) > len(probe) and 2 * within_month >= len(probe) - 1 else "dmy"
 
 
@@ -161,10 +162,10 @@ def _best_order(texts: Sequence[str], example: re.Match[str], progress: Progress
         ways = [way for way in ways if _is_regular(readings[way])] or ways
     if len(ways) > 1 and "ymd" in ways:
         ways.remove("ymd")
-    if len(ways) > 1 and example[1] != "." and not np.array_equal(*(readings[way] for way in ways), True):
-        differs = days[int(np.argmax(np.nan_to_num(readings["dmy"]) != np.nan_to_num(readings["mdy"])))]
+    differs = np.nan_to_num(readings["dmy"]) != np.nan_to_num(readings["mdy"])
+    if len(ways) > 1 and example[1] != "." and differs.any():
         raise AmbiguousError(
-            f"Does the day or the month come first in {quoted(differs)}?", "date_order", ways
+            f"Does the day or the month come first in {quoted(days[differs.argmax()])}?", "date_order", ways
         )
     times = _stamped(texts, ways[0], progress)
     times.order = ways[0]

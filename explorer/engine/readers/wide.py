@@ -101,11 +101,10 @@ def _value_columns(table: Table, body: Body, run: Run | None) -> list[int]:
         if odd := [heading for heading in numeric if heading and not words.says_label(heading)]:
             table.notes.append(f"{quoted(odd[0])}{' and others' * (len(odd) > 1)} kept apart from the values")
         return [at for at in run.columns if at in body.numeric]
-    columns = np.array(list(body.numeric), np.int64)
-    held = columns[~np.isnan(body.numbers).all(axis=0)].tolist()
+    held = body.filled()
     if table.frame.header is None and held:
         return [at for at in body.numeric if held[0] <= at <= held[-1]]
-    if empty := [at for at in body.numeric if table.heading(at) and at not in held]:
+    if empty := [at for at in body.numeric.keys() - held if table.heading(at)]:
         table.notes.append(f"{counted(len(empty), 'empty column')} left out")
     return held
 
@@ -119,7 +118,7 @@ def _is_kept(table: Table, column: int, coded: Coded) -> bool:
 
 def _data_rows(table: Table, body: Body) -> Body:
     """Without blank rows, repeated headings, and the notes and totals below the table."""
-    held = ~np.isnan(body.block(table.values)).all(axis=1)
+    held = body.held(table.values)
     said = sum((matching(coded, bool) for coded in body.labels.values()), np.zeros(len(body), np.int64))
     strayed = np.isin(body.rows, [row for at in table.values for row in body.strays.get(at, ())])
     dropped = table.repeats_headings(body) | ~(held | strayed | (said > 0))
@@ -132,7 +131,11 @@ def _data_rows(table: Table, body: Body) -> Body:
             if first and (first.codes == first.codes[row]).sum() > 1:
                 break
             table.notes.append(f"the row {quoted(label)} left out")
-        elif held[row] or (said[row] > 1 and not strayed[row]) or (strayed[row] and held[row - 1] and len(table.values) == 1 and not words.is_footnote(label)):
+        elif (
+            held[row]
+            or (said[row] > 1 and not strayed[row])
+            or (strayed[row] and held[row - 1] and len(table.values) == 1 and not words.is_footnote(label))
+        ):
             break
         dropped[row] = True
     return table.leave_out(body, dropped)
@@ -256,11 +259,10 @@ def _axis(table: Table, run: Run | None) -> tuple[Axis | None, Any]:
 
 def _distances(table: Table, body: Body) -> Dataset | None:
     """The distance matrix, if the table is one."""
-    held = ~np.isnan(body.numbers)
-    filled = np.array(list(body.numeric), np.int64)[held.any(axis=0)].tolist()
+    filled = body.filled()
     columns = [at for at in body.numeric if table.heading(at) or (filled and filled[0] <= at <= filled[-1])]
     headings = [table.heading(at) for at in columns]
-    rows, names = held.any(axis=1), None
+    rows, names = body.held(), None
     named = next((at for at, coded in body.labels.items() if any(coded.texts)), None)
     if named is not None:
         rows |= matching(body.labels[named], (set(headings) - {""}).__contains__)

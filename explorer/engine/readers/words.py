@@ -52,7 +52,7 @@ _LAST = ("adj close", "adjusted close", "last", "price", "último", "dernier", "
 _RANGE = _set("open high low 开盘价 开盘 最高价 最高 始値 eröffnung eröffn hoch apertura máximo ouv")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 15)
 def words(heading: str) -> tuple[str, ...]:
     """The words of a heading in lower case, without a unit in brackets: "storeID (new)" has store, id."""
     bare = re.sub(r"(?<=.)(\(.*\)|\[.*\])", " ", heading[:200])
@@ -74,6 +74,7 @@ def says_class(heading: str) -> bool:
     return bool(found & CLASS) and found <= CLASS | {"true", "known", "id", "name", "val", "value"}
 
 
+@lru_cache(maxsize=1 << 15)
 def says_name(heading: str) -> bool:
     """Whether the column tells one thing from another."""
     found = words(heading)
