@@ -1,0 +1,1 @@
+"""Lessons, generated data, playback and the method reference."""
