@@ -4,7 +4,7 @@ from explorer.engine.readers.arrays import as_dataset
 from explorer.engine.readers.assemble import describe
 from explorer.engine.readers.loading import load
 from explorer.engine.readers.options import OPTIONS, Option
-from explorer.engine.readers.previews import Preview, inspect, preview
+from explorer.engine.readers.previews import ColumnRole, Preview, inspect, preview
 from explorer.engine.readers.sources import SUFFIXES, Pasted, Source
 from explorer.engine.readers.table import CellError
 
@@ -12,6 +12,7 @@ __all__ = [
     "OPTIONS",
     "SUFFIXES",
     "CellError",
+    "ColumnRole",
     "Option",
     "Pasted",
     "Preview",

@@ -10,11 +10,8 @@ import numpy as np
 from explorer.engine.arrays import Floats, Ints
 from explorer.engine.dataset import Axis, Dataset, Series
 from explorer.engine.errors import InputError
+from explorer.engine.notes import counted
 from explorer.engine.progress import require_memory
-
-
-def counted(count: int, thing: str, things: str = "") -> str:
-    return f"{count:,} {thing if count == 1 else things or thing + 's'}"
 
 
 def numbered(count: int) -> list[str]:

@@ -26,7 +26,7 @@ OPTIONS = (
         {
             "rows": "A series in each row",
             "columns": "A series in each column",
-            "long": "A row for each series and time",
+            "long": "A row per name and time",
             "features": "Features, not times",
             "distances": "A distance matrix",
         },
@@ -43,7 +43,7 @@ OPTIONS = (
     ),
     Option("sheet", "Sheet", "The sheet of a workbook, by name or number."),
     Option(
-        "header_row", "Headings", "The number of the row that holds the headings, or 0 if there are none."
+        "header_row", "Heading row", "The number of the row that holds the headings, or 0 if there are none."
     ),
     Option("first_row", "First row", "The number of the first row of data."),
     Option("last_row", "Last row", "The number of the last row of data."),

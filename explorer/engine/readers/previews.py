@@ -13,7 +13,7 @@ from explorer.engine.readers.files import Reading
 from explorer.engine.readers.grid import SEPARATORS
 from explorer.engine.readers.loading import Loading
 from explorer.engine.readers.options import OPTIONS, flag
-from explorer.engine.readers.sources import Source
+from explorer.engine.readers.sources import Pasted, Source
 from explorer.engine.readers.table import Table
 
 RowRole = Literal["heading", "data", "unused"]
@@ -44,9 +44,21 @@ class Preview:
     """Whether `data` is all of the source, not only its start."""
     error: InputError | None = None
 
+    def with_option(self, key: str, value: str | None) -> dict[str, Any]:
+        """The options with one changed, and without those that it makes obsolete."""
+        obsolete = {"sheet": ("row", "column"), "separator": ("column",), "header_row": ("row", "column")}
+        words = ("column",) if key == "layout" else obsolete.get(key, ())
+        kept = {name: old for name, old in self.given.items() if not any(word in name for word in words)}
+        return {name: new for name, new in (kept | {key: value}).items() if new is not None}
+
+    def with_values(self, columns: Sequence[int]) -> dict[str, Any]:
+        """The options that make these the only value columns."""
+        return self.with_role(columns, "value") | {"value_columns": _listed(columns, self.references)}
+
     def with_role(self, columns: Sequence[int], role: ColumnRole) -> dict[str, Any]:
         """The options that give these columns a role and leave the others as they are."""
-        roles = [role if at in columns else old for at, old in enumerate(self.column_roles)]
+        chosen = set(columns)
+        roles = [role if at in chosen else old for at, old in enumerate(self.column_roles)]
         options = dict(self.given)
         touched = {role, *(self.column_roles[at] for at in columns)}
         if role == "class":
@@ -63,10 +75,12 @@ class Preview:
         return options
 
 
-def preview(source: Source, *, progress: Progress | None = None, **options: Any) -> Preview:
-    """Read the start of the source. A fault is returned in the preview, not raised."""
+def preview(
+    source: Source, *, progress: Progress | None = None, whole: bool = False, **options: Any
+) -> Preview:
+    """Read the start of the source, or the `whole` of it. A fault is returned in the preview, not raised."""
     try:
-        loading = Loading(source, options, progress or Progress(), _LIMIT)
+        loading = Loading(source, options, progress or Progress(), None if whole else _LIMIT)
     except InputError as error:
         return Preview(given=options, error=error)
     data, fault = None, None
@@ -131,9 +145,9 @@ def _listed(columns: Sequence[int], references: Sequence[str]) -> list[str]:
 
 def _effective(reading: Reading) -> dict[str, Any]:
     found: dict[str, Any] = {}
-    if reading.sheet is not None:
+    if len(reading.sheets) > 1:
         found["sheet"] = reading.sheet
-    if reading.text is not None:
+    if reading.text is not None and not isinstance(reading.source, Pasted):
         found["encoding"] = reading.text.encoding.replace("_", "-")
     if reading.grid is not None and reading.text is not None:
         found["separator"] = next(key for key, mark in SEPARATORS.items() if mark == reading.grid.separator)
@@ -160,9 +174,8 @@ def _effective(reading: Reading) -> dict[str, Any]:
 
 def inspect(source: Source, **options: Any) -> str:
     """How the source is read, as text. Raises what `load` would."""
-    seen = preview(source, **options)
-    data = seen.data if seen.whole else Loading(source, options, Progress(), None).read()
-    if data is None:
+    seen = preview(source, whole=True, **options)
+    if (data := seen.data) is None:
         raise seen.error or InputError("There is nothing to read.")
     lines = [f"{data.title}: {describe(data)}", ""]
     for option in OPTIONS:

@@ -147,7 +147,8 @@ def _encoding(data: bytes, given: str | None) -> str:
         except (LookupError, ValueError) as error:
             raise InputError(f'The file cannot be read as "{given}". Choose another --encoding.') from error
         return "utf_8" if given.lower() in ("utf-8", "utf8") else given
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252", "gb18030"], threshold=1.0).best()
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252", "gb18030"], threshold=1.0)
+    best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if best is None:
         raise InputError("The file is not text. Save it as CSV or as an Excel workbook, or set --encoding.")
     return best.encoding

@@ -8,8 +8,9 @@ import numpy as np
 from explorer.engine.arrays import Bools, Floats, Ints
 from explorer.engine.errors import InputError
 from explorer.engine.progress import Progress
+from explorer.engine.notes import counted
 from explorer.engine.readers import words
-from explorer.engine.readers.assemble import counted, unique
+from explorer.engine.readers.assemble import unique
 from explorer.engine.readers.body import Body, Coded, factorize, read_body
 from explorer.engine.readers.cells import any_number, guess_decimal, number, quoted
 from explorer.engine.readers.frame import Frame
@@ -160,7 +161,7 @@ class Table:
         if faults:
             row, column, text = min(faults)
             other = "." if self.decimal == "," else ","
-            cure = "set --decimal" if number(text, other) is not None else "name it as a --missing mark"
+            cure = "set --decimal" if number(text, other) is not None else "add it to --missing"
             more = f" ({counted(len(faults) - 1, 'more cell')} like it)" if len(faults) > 1 else ""
             raise self.fault(row, column, f"{quoted(text)} is not a number{more}. Correct it, or {cure}.")
         if self.frame.header is None:

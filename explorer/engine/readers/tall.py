@@ -8,8 +8,9 @@ import numpy as np
 from explorer.engine.arrays import Floats, Ints
 from explorer.engine.dataset import Axis, Dataset, Series
 from explorer.engine.errors import AmbiguousError, InputError
+from explorer.engine.notes import counted
 from explorer.engine.readers import words
-from explorer.engine.readers.assemble import assemble, counted, numbered, scatter, unique
+from explorer.engine.readers.assemble import assemble, numbered, scatter, unique
 from explorer.engine.readers.body import Body, Coded, first_rows
 from explorer.engine.readers.cells import any_number, quoted
 from explorer.engine.readers.stamps import any_stamp

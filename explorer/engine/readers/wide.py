@@ -9,8 +9,9 @@ import numpy as np
 from explorer.engine.arrays import Floats
 from explorer.engine.dataset import Axis, Dataset, Series
 from explorer.engine.errors import InputError
+from explorer.engine.notes import counted
 from explorer.engine.readers import words
-from explorer.engine.readers.assemble import assemble, counted, unique
+from explorer.engine.readers.assemble import assemble, unique
 from explorer.engine.readers.body import Body, Coded
 from explorer.engine.readers.cells import quoted
 from explorer.engine.readers.grid import kind_of
@@ -74,7 +75,7 @@ def _text_columns(table: Table, run: Run | None) -> list[int]:
             return at not in timed
         if heading and (words.says_label(heading) or table.says_class(at)):
             return is_whole(table.numbers(at)) or words.says_place(heading)
-        return at == first and _is_coded(table, at)
+        return at == first and (_is_coded(table, at) or (len(heading) > 1 and words.says_time(heading)))
 
     guessed = [at for at in range(len(kinds)) if is_label(at)]
     if not any(kind == "n" and at not in guessed for at, kind in enumerate(kinds)) and values is None:
@@ -266,6 +267,7 @@ def _distances(table: Table, body: Body) -> Dataset | None:
     named = next((at for at, coded in body.labels.items() if any(coded.texts)), None)
     if named is not None:
         rows |= matching(body.labels[named], (set(headings) - {""}).__contains__)
+        rows &= ~matching(body.labels[named], lambda name: words.is_total(name) and name not in headings)
         names = body.labels[named].at(rows)
     count = int(rows.sum())
     if not table.grid.text.whole and count < len(columns):
