@@ -87,7 +87,7 @@ def _parser(command: str, description: str, files: str) -> argparse.ArgumentPars
     parser = argparse.ArgumentParser(
         f"{NAME} {command}".strip(), "%(prog)s FILE... [options]", description, allow_abbrev=False
     )
-    parser.add_argument("files", nargs=files, metavar="FILE", help="Data files, a folder, or a project file.")
+    parser.add_argument("paths", nargs=files, metavar="FILE", help="Data files, a folder, or a project file.")
     group = parser.add_argument_group("reading (guessed unless given)")
     for option in readers.OPTIONS:
         _add(
@@ -173,25 +173,25 @@ def _reading(given: dict[str, Any]) -> dict[str, Any]:
 def _window(given: dict[str, Any]) -> int:
     from explorer.ui import app
 
-    return app.main(given["files"], _reading(given))
+    return app.main(given["paths"], _reading(given))
 
 
 def _inspect(given: dict[str, Any]) -> int:
-    if is_project(given["files"]):
-        project = read_project(given["files"][0], Progress())
+    if is_project(given["paths"]):
+        project = read_project(given["paths"][0], Progress())
         print(
             f"{readers.describe(project.data)}\nSettings: {dict(project.options)}\nCut: {dict(project.recipe)}"
         )
     else:
-        print(readers.inspect(given["files"], **_reading(given)))
+        print(readers.inspect(given["paths"], **_reading(given)))
     return 0
 
 
 def _cluster(given: dict[str, Any]) -> int:
     outputs, content = given.get("output", []), given.get("content")
     for path in outputs:  # Before the long part.
-        if export.content_for(path, content).key != "project":
-            protect(path, given["files"])
+        export.content_for(path, content)
+        protect(path, given["paths"])
     if not outputs and content not in (None, *TABLES):
         raise InputError(
             f"Only a table can be printed ({', '.join(TABLES)}). Give --output for anything else."
@@ -228,8 +228,8 @@ def _result(given: dict[str, Any], progress: Progress) -> Result:
     recipe = {key: given[key] for key in (*CUT_WAYS, MIN_SIZE.key) if key in given}
     view = {"typical": given["typical"]} if "typical" in given else {}
     names, stored = {}, None
-    if is_project(given["files"]):
-        project = read_project(given["files"][0], progress)
+    if is_project(given["paths"]):
+        project = read_project(given["paths"][0], progress)
         data, options = project.data, revised(project.data, project.options, changes)
         names, view, stored = (
             dict(project.names),
@@ -244,7 +244,7 @@ def _result(given: dict[str, Any], progress: Progress) -> Result:
             }
             recipe = kept | recipe
     else:
-        data, options = readers.load(given["files"], progress=progress, **_reading(given)), changes
+        data, options = readers.load(given["paths"], progress=progress, **_reading(given)), changes
     _say(readers.describe(data))
     settings = resolve(data, options)
     used = {*settings.metric_values, *settings.linkage_values, *settings.keywords}

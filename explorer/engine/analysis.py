@@ -1,5 +1,6 @@
 """A finished tree, with all that is needed to cut and judge it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -122,10 +123,12 @@ class Analysis:
     @cached_property
     def suggested_k(self) -> int:
         """The finest cut whose silhouette is near the best. The best alone is nearly always at k = 2."""
-        means = np.nan_to_num(self.sums.curve(Progress(1), min(10, max(2, self.tree.n // 2))), nan=-1)
+        means = np.nan_to_num(
+            self.sums.curve(Progress(1), min(10, math.ceil(math.sqrt(self.tree.n)))), nan=-1
+        )
         if means.max() <= 0:
             return self.tree.attainable(2)
-        near = 0.8 if means.max() <= 0.7 else 1.0  # Strong structure speaks for itself.
+        near = 0.75 if means.max() <= 0.7 else 1.0  # Strong structure speaks for itself.
         return self.tree.attainable(int(np.flatnonzero(means >= near * means.max())[-1]))
 
     def cut(

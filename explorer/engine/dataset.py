@@ -25,12 +25,12 @@ class Series:
     def of(cls, items: Floats | Sequence[Floats]) -> "Series":
         """From an array (n, length) or (n, length, channels), or a list of (length[, channels]) arrays."""
         if isinstance(items, np.ndarray):
-            block = np.require(np.atleast_3d(items), np.float64, "CW")
+            block = np.require(np.atleast_3d(items), np.float64, ["C", "W"])
             n, length, channels = block.shape
             return cls(block.reshape(n * length, channels), np.arange(n + 1, dtype=np.int64) * length)
         parts = [item[:, None] if item.ndim == 1 else item for item in items]
         offsets = np.cumsum([0, *map(len, parts)], dtype=np.int64)
-        return cls(np.require(np.concatenate(parts), np.float64, "CW"), offsets)
+        return cls(np.require(np.concatenate(parts), np.float64, ["C", "W"]), offsets)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -126,6 +126,12 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.names)
+
+    @cached_property
+    def labels(self) -> Mapping[str, Sequence[str]]:
+        """The annotations that say more than the names do."""
+        names = list(self.names)
+        return {heading: cells for heading, cells in self.annotations.items() if list(cells) != names}
 
     @property
     def classes(self) -> Sequence[str] | None:

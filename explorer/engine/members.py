@@ -32,12 +32,11 @@ def membership(cut: Partition, names: Mapping[int, str] | None = None) -> dict[s
             cut.analysis.leaves >= 0, "in the sample's tree", "approximate: by nearest prototype"
         )
         columns["placement"] = np.where(cut.analysis.stand_ins >= 0, placed, "").tolist()
-    for heading, cells in data.annotations.items():
-        if list(cells[:50]) != list(data.names[:50]) or list(cells) != list(data.names):
-            title = heading or "label"
-            while title in columns:
-                title += " (file)"
-            columns[title] = cells
+    for heading, cells in data.labels.items():
+        title = heading or "label"
+        while title in columns:
+            title += " (file)"
+        columns[title] = cells
     return columns
 
 

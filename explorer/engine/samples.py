@@ -104,7 +104,7 @@ SAMPLES = registry(
         label="Cylinder, bell, funnel",
         summary="Three noisy shapes that start and end at different times.",
         make=cylinder_bell_funnel,
-        options={"window": "20%"},
+        options={"normalize": "none", "window": "40%"},
         k=3,
     ),
     Sample(
@@ -112,7 +112,7 @@ SAMPLES = registry(
         label="Control charts",
         summary="Six ways for a process to behave: steady, cycles, trends and steps.",
         make=control_charts,
-        options={"normalize": "none", "window": "20%"},
+        options={"window": "30%"},
         k=6,
     ),
     Sample(

@@ -148,6 +148,8 @@ def linkage_refusal(linkage: Linkage, metric: Metric, data: Dataset) -> str:
     """Why the linkage cannot be used with this metric and data, or nothing."""
     if linkage.needs_series and data.series is None:
         return f"{linkage.label} linkage averages the series, and a distance matrix has none."
+    if linkage.needs_series and not metric.separable:
+        return f"{linkage.label} linkage measures new mean series, which would change the scale of {metric.label}."
     if linkage.needs_euclidean and not metric.euclidean and data.series is not None:
         return f"{linkage.label} linkage needs Euclidean distances, which {metric.label} does not give."
     return ""

@@ -68,6 +68,10 @@ class Lane:
         self._next: _Job | None = None
 
     @property
+    def running(self) -> bool:
+        return self._running is not None
+
+    @property
     def progress(self) -> Progress | None:
         """Of the job whose result is awaited, if there is one."""
         job = self._next or self._running

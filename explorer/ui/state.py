@@ -156,19 +156,11 @@ class State:
             )
 
         usual, strips, edges = asdict(Display()), listed("strips", str), listed("zoom", float) or []
-        style: dict[str, Any] = {
-            key: view[key]
-            for key in usual
-            if type(view.get(key)) is (str if key == "classes" else type(usual[key]))
-        }
-        for key, known in (
-            ("typical", TYPICALS),
-            ("curve", INDICES),
-            ("second", FLAT_METHODS),
-            ("channel", range(10**6)),
-        ):
-            style[key] = style[key] if style.get(key, usual[key]) in known and key in style else usual[key]
-        style["strips"] = None if strips is None else tuple(strips)
+        types = {key: type(value) for key, value in usual.items()} | {"classes": str}
+        style = usual | {key: view[key] for key in usual if key in view and type(view[key]) is types[key]}
+        for key, known in {"typical": TYPICALS, "curve": INDICES, "second": FLAT_METHODS}.items():
+            style[key] = style[key] if style[key] in known else usual[key]
+        style["channel"], style["strips"] = abs(style["channel"]), None if strips is None else tuple(strips)
         zoomed = len(edges) == 4 and 0 <= edges[0] < edges[1] <= 1 and 0 <= edges[2] < edges[3] <= 1
         return {
             "display": Display(**style),
@@ -214,9 +206,5 @@ class State:
         )
         place = f"In {self.cluster_title(self.scored, label)}"
         place += "" if np.isnan(silhouette) else f", silhouette {silhouette:.2f}"
-        notes = [
-            f"{heading}: {cells[row]}"
-            for heading, cells in data.annotations.items()
-            if cells[row] not in data.names[row] or heading == data.class_column
-        ]
+        notes = [f"{heading}: {cells[row]}" for heading, cells in data.labels.items() if cells[row]]
         return "\n".join([data.names[row], place, *notes[:5]])

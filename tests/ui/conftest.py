@@ -1,6 +1,15 @@
 import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QPushButton
 
+from explorer.engine.readers import as_dataset
+from explorer.ui import app
 from explorer.ui.document import Document
+from explorer.ui.state import Work
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
 @pytest.fixture
@@ -15,3 +24,127 @@ def document(qtbot):
 def settle(qtbot):
     """Wait until a document's jobs are done and their results are delivered."""
     return lambda document: qtbot.waitUntil(lambda: not document.jobs.busy, timeout=120_000)
+
+
+class Hands:
+    """A user at the window: real mouse and key events, and patience."""
+
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window, self.document = qtbot, window, window.document
+        self.plot = window.workspace.dendrogram.plot
+        self.cards, self.silhouettes = window.workspace.cards, window.workspace.silhouettes
+
+    @property
+    def state(self):
+        return self.document.state
+
+    def settle(self):
+        for _ in range(2):
+            self.qtbot.waitUntil(self.window.is_settled, timeout=120_000)
+            QApplication.processEvents()
+        return self.state
+
+    def open(self, data, k=None, **options):
+        self.window.files.start(Work(as_dataset(data), options, {} if k is None else {"k": k}))
+        return self.settle()
+
+    def tab(self, key):
+        if self.state.tab != key:
+            self.click(self.window.workspace.tabs.buttons[key])
+        return self.window.workspace.drawer.view(key)
+
+    def click(self, widget, point=None, modifier=PLAIN):
+        QTest.mouseClick(widget, LEFT, modifier, widget.rect().center() if point is None else point.toPoint())
+        return self.settle()
+
+    def type(self, field, text):
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClicks(field, text)
+        return self.key(field, Qt.Key.Key_Return)
+
+    def key(self, widget, key, modifier=PLAIN):
+        QTest.keyClick(widget, key, modifier)
+        return self.settle()
+
+    def pick(self, picker, key):
+        picker.setCurrentIndex(picker.findData(key))
+        return self.settle()
+
+    def choose(self, menu, *path):
+        """Trigger the entry whose text starts with the last of `path`, under the submenus before it."""
+        menu.aboutToShow.emit()
+        action = next(action for action in menu.actions() if action.text().startswith(path[0]))
+        if len(path) > 1:
+            return self.choose(action.menu(), *path[1:])
+        action.trigger()
+        return self.settle()
+
+    def menu(self, parent, text):
+        return next(each for each in parent.findChildren(QPushButton) if each.text() == text).menu()
+
+    def at(self, height, position):
+        """The point of the dendrogram at a height and a leaf position."""
+        frame = self.plot.tree_frame()
+        return QPointF(frame.x(float(height)), frame.y(float(position)))
+
+    def at_node(self, node):
+        layout = self.state.analysis.layout
+        if node < layout.tree.n:
+            return self.at(0, layout.positions[node]) + QPointF(60, 0)
+        return self.at(layout.tree.node_heights[node], layout.positions[node])
+
+    def grab_line(self):
+        self.plot.viewport().repaint()
+        QTest.mousePress(self.plot.viewport(), LEFT, PLAIN, self.plot.drawing.handle.center().toPoint())
+        return self.plot.drawing.handle.center().x() - self.plot.drawing.line_x
+
+    def move(self, widget, point):
+        QTest.mouseMove(widget, point.toPoint() + QPoint(0, 1))
+        QTest.mouseMove(widget, point.toPoint())
+        return self.settle()
+
+    def drag_to(self, k, offset=0):
+        levels = self.state.analysis.layout.levels
+        return self.move(
+            self.plot.viewport(), self.at((levels[k] + levels[k - 1]) / 2, 1) + QPointF(offset, 0)
+        )
+
+    def release(self):
+        QTest.mouseRelease(self.plot.viewport(), LEFT)
+
+    def wheel(self, point, steps, modifier=PLAIN):
+        phase, none = Qt.ScrollPhase.NoScrollPhase, Qt.MouseButton.NoButton
+        event = QWheelEvent(point, point, QPoint(), QPoint(0, 120 * steps), none, modifier, phase, False)
+        QApplication.sendEvent(self.plot.viewport(), event)
+        return self.settle()
+
+    def check_views_agree(self):
+        state = self.settle()
+        drawings = self.plot.drawing, self.cards.canvas.drawing, self.silhouettes.canvas.drawing
+        for drawing in drawings:
+            assert drawing.cut.analysis is state.analysis
+            assert (drawing.cut.labels == state.cut.labels).all()
+
+
+@pytest.fixture
+def new_hands(qtbot):
+    """Opens a real window each time it is called."""
+    windows = []
+
+    def make():
+        windows[:] = [*(window for window in windows if window.isVisible()), app.new_window()]
+        windows[-1].resize(1366, 768)
+        windows[-1].activateWindow()
+        qtbot.waitActive(windows[-1])
+        QApplication.processEvents()
+        return Hands(qtbot, windows[-1])
+
+    yield make
+    for window in windows:
+        window.discard_and_close()
+
+
+@pytest.fixture
+def hands(new_hands):
+    return new_hands()

@@ -77,6 +77,6 @@ def _fitted(model: Any, points: Floats) -> Any:
 @cache
 def _openmp() -> Any:
     """scikit-learn's threads change the order of its sums, and crawl when the cores are busy."""
-    from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped, unused-ignore]
+    from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController().select(user_api="openmp")

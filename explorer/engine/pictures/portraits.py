@@ -1,6 +1,6 @@
 """The picture of one cluster: its members, their spread and its typical curve."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 
 import numpy as np
@@ -22,6 +22,7 @@ FEW = 25
 MOST_DRAWN = 1000
 """The picture of a larger cluster is made from this many members, evenly spread through it."""
 IMAGE_ROWS, IMAGE_COLUMNS = 128, 256
+FIRST_CUTS = 12
 BAND = 0.1, 0.9
 
 
@@ -39,6 +40,8 @@ class Portrait:
     typical: tuple[Floats, Floats]
     y_range: tuple[float, float]
     caption: str
+    token: object = field(default_factory=object)
+    """Stands for the portrait in a key, without keeping it alive."""
 
     def nearest(self, x: float, y: float) -> tuple[int, float]:
         """The member that passes nearest to a point, and how far from it."""
@@ -82,6 +85,15 @@ class Portraits:
             lambda: self._paint(cut, label, channel, progress),
             lambda portrait: portrait.members.nbytes + IMAGE_ROWS * IMAGE_COLUMNS,
         )
+
+    def prepare_first_cuts(self, channel: int, progress: Progress) -> None:
+        """Make the portraits that a first drag will ask for, if they are quick to make."""
+        if self.typical == "medoid" and not self.warp:
+            for k in range(1, min(self.analysis.tree.n, FIRST_CUTS) + 1):
+                cut = self.analysis.cut(k=k)
+                for label in range(1, cut.k + 1):
+                    progress.check()
+                    self.get(cut, label, channel, progress)
 
     def member(self, portrait: Portrait, row: int, channel: int) -> tuple[Floats, Floats]:
         """Points to draw for one member, whether or not the portrait has it."""

@@ -75,7 +75,7 @@ class Heat:
         firsts = leaves_on_pixels(first, last, pixels, len(self.values))
         ends = np.maximum(np.append(firsts[1:], 0), firsts + 1)
         means = (self._sums[ends] - self._sums[firsts]) * (255 / (ends - firsts)).astype(np.float32)[:, None]
-        return np.clip(means, 0, 255).astype(np.uint8)
+        return np.asarray(np.clip(means, 0, 255), np.uint8)
 
     def sparklines(self, first: int, last: int) -> Floats:
         """A row for each leaf, scaled to run from −0.5 to 0.5."""

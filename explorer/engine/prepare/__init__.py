@@ -98,7 +98,10 @@ class _Draft:
         block, axis = table.block[self.rows], self.data.axis
         if self.plan.channels and axis is not None:
             used = _chosen(axis.labels, self.plan.channels, "column")
-            block, axis = block[:, used], Axis([axis.labels[column] for column in np.flatnonzero(used)])
+            block, axis = (
+                block[:, used],
+                Axis([axis.labels[column] for column in np.flatnonzero(used).tolist()]),
+            )
         missing = np.isnan(block).sum(axis=(1, 2))
         kept = self._usable(missing, missing == block[0].size)
         return Curves(gaps.fill_columns(Series.of(block[kept]), self.plan.gaps), axis, self.data.channels)
@@ -108,7 +111,7 @@ class _Draft:
         if plan.channels:
             used = np.flatnonzero(_chosen(channels, plan.channels, "channel"))
             series = Series(np.ascontiguousarray(series.values[:, used]), series.offsets)
-            channels = [channels[channel] for channel in used]
+            channels = [channels[channel] for channel in used.tolist()]
         starts = np.zeros(len(data), np.int64) if data.starts is None else data.starts
         firsts, lasts = self._extents(starts, starts + series.lengths, min(2, series.longest))
         axis = None if data.axis is None or np.ptp(firsts) else data.axis[firsts[0] : lasts.max()]
@@ -199,7 +202,7 @@ class _Draft:
             )
         if series.longest > 1 and self.data.kind == "series":
             flat = steps.apply(lambda block: steps.constant(block).astype(float), series)
-            self.note(flat.block.all(axis=(1, 2)), "{n} series with a constant value")
+            self.note(flat.block.min(axis=(1, 2)) > 0, "{n} series with a constant value")
         axis = axis if axis is None else axis[scaling.shortens_by :]
         return Curves(steps.apply(scaling.step, series), axis, raw.channels)
 

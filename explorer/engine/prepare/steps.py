@@ -44,7 +44,7 @@ def _minmax(block: Floats, axis: int = 1) -> Floats:
 def standardise(block: Floats, axis: int = 1) -> Floats:
     scaled = _minmax(block, axis)  # First, so that no square overflows.
     scaled -= scaled.mean(axis, keepdims=True)
-    squares = np.expand_dims(np.vecdot(scaled, scaled, axis=axis), axis)
+    squares = np.square(scaled).sum(axis, keepdims=True)
     scaled /= np.where(squares > 0, np.sqrt(squares / max(block.shape[axis] - 1, 1)), 1.0)
     return scaled
 

@@ -54,7 +54,7 @@ def _clusters(result: Result, progress: Progress) -> Table:
         "name": result.titles,
         "size": cut.sizes[1:],
         "mean silhouette": cut.mean_silhouettes[1:],
-        "medoid": [cut.analysis.data.names[cut.medoid(label)] for label in labels],
+        "medoid": [cut.analysis.data.names[cut.medoid(label)] for label in labels.tolist()],
     }
     if result.view.get("stability") and cut.k:
         columns["stability"] = cut.analysis.evidence.stability(cut.leaf_labels, progress.quiet())

@@ -53,7 +53,7 @@ def write_text(file: TextIO, table: Table, progress: Progress, separator: str = 
 
 def write_csv(file: BinaryIO, table: Table, progress: Progress) -> None:
     """With a byte-order mark, without which Excel garbles accents and Chinese."""
-    text = io.TextIOWrapper(file, "utf-8-sig", newline="")  # type: ignore[type-var]
+    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
     write_text(text, table, progress)
     text.detach()
 

@@ -95,9 +95,9 @@ class Agreement(View):
         data = cut.analysis.data
         heading = style.classes if style.classes in data.annotations else data.class_column
         if self.is_new("classes", data, heading):
-            self.column.list({each: each or "(no heading)" for each in data.annotations})
+            self.column.list({each: each or "(no heading)" for each in data.labels})
             self.column.choose(heading)
-            self.column.setEnabled(bool(data.annotations))
+            self.column.setEnabled(bool(data.labels))
             self._strip = (
                 None if heading is None else Strip.of(heading, data.annotations[heading], ramp=False)
             )
@@ -108,7 +108,7 @@ class Agreement(View):
             self.classes.display(
                 Hint(
                     "Choose a label column to compare with."
-                    if data.annotations
+                    if data.labels
                     else "This data has no label columns."
                 )
             )

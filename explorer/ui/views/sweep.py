@@ -62,7 +62,7 @@ class WindowChart(Drawing):
                 ink.theme.tint,
             )
         frame.y_axis(ink)
-        frame.x_axis(ink, list(enumerate(labels)))
+        frame.x_axis(ink, list(enumerate(map(str, WINDOWS))))
         x, y = frame.x(np.arange(len(self.values), dtype=float)), frame.y(self.values)
         ink.curve(x, y, ink.theme.accent, 1.5)
         ink.dots(x[known], y[known], ink.theme.accent)
@@ -119,7 +119,11 @@ class Sweep(View):
         charts: list[Drawing] = []
         for title, values in zip(TITLES[: 3 if state.analysis.data.classes else 2], scores.T, strict=False):
             if "window" in self._changes[0]:
-                charts.append(WindowChart(title, values, trials, settings.metric_values.get("window")))
+                charts.append(
+                    WindowChart(
+                        f"{title}, by window in %", values, trials, settings.metric_values.get("window")
+                    )
+                )
             else:
                 charts.append(
                     self._table(

@@ -100,7 +100,7 @@ def _box(
         elif isinstance(item, QLayout):
             box.addLayout(item)
         else:
-            box.addWidget(item, int(isinstance(item, ShortLabel) and item.fill))
+            box.addWidget(item, int(isinstance(item, ShortLabel) and item.fill and way == way.LeftToRight))
     return box
 
 

@@ -1,6 +1,6 @@
 """Drawing in a theme's colours, on the screen or into a file, from any thread."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
@@ -13,6 +13,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
 from explorer.engine.arrays import Floats
+from explorer.engine.cache import Cache
 from explorer.ui.theme import Theme
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -20,6 +21,8 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 SMALL = 11
 Colour = str | QColor
+_ARGB = QColor.NameFormat.HexArgb
+_PICTURES = Cache(60_000_000)
 
 
 def faded(colour: Colour, opacity: float) -> QColor:
@@ -46,6 +49,26 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+@lru_cache(64)
+def _font(pixels: int, bold: bool) -> QFont:
+    font = QFont()
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    return font
+
+
+@lru_cache(4096)
+def _width(text: str, pixels: int, bold: bool) -> float:
+    return QFontMetricsF(_font(pixels, bold)).horizontalAdvance(text)
+
+
+@lru_cache(512)
+def _pen(colour: str, width: float, dashed: bool) -> QPen:
+    pen = QPen(QColor(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    return pen
+
+
 class Ink:
     """All coordinates are pixels. Line widths and type sizes grow with the theme's weight and scale."""
 
@@ -55,7 +78,6 @@ class Ink:
         """Whether this goes into a file, where hints and handles have no place."""
         self.em = 13 * theme.scale
         """The size of ordinary type: the unit for margins."""
-        self._fonts: dict[tuple[float, bool], tuple[QFont, QFontMetricsF]] = {}
 
     @contextmanager
     def clipped(self, rect: QRectF) -> Iterator[None]:
@@ -66,8 +88,28 @@ class Ink:
         finally:
             self.painter.restore()
 
+    def cached(self, key: Hashable, rect: QRectF, paint: Callable[["Ink"], object]) -> None:
+        """Paint something that depends only on `key`, on the panel's colour. On screen its picture is reused."""
+        if self.figure:
+            paint(self)
+            return
+        box, sharpness = rect.toRect(), self.painter.device().devicePixelRatioF()
+
+        def picture() -> QImage:
+            image = QImage(box.size() * sharpness, QImage.Format.Format_RGB32)
+            image.setDevicePixelRatio(sharpness)
+            image.fill(QColor(self.theme.panel))
+            with QPainter(image) as painter:
+                painter.translate(-box.topLeft())
+                paint(Ink(painter, self.theme))
+            return image
+
+        if not box.isEmpty():
+            key = key, box.width(), box.height(), sharpness, self.theme
+            self.painter.drawImage(box.topLeft(), _PICTURES.get(key, picture, QImage.sizeInBytes))
+
     def width(self, text: str, size: float = 13, bold: bool = False) -> float:
-        return self._font(size, bold)[1].horizontalAdvance(text) + 1
+        return _width(text, round(size * self.theme.scale), bold) + 1
 
     def text(
         self,
@@ -80,14 +122,18 @@ class Ink:
         wrap: bool = False,
     ) -> None:
         """Plain text: one line, shortened to fit, unless it may wrap."""
-        font, metrics = self._font(size, bold)
-        self.painter.setFont(font)
+        pixels = round(size * self.theme.scale)
+        self.painter.setFont(font := _font(pixels, bold))
         self.painter.setPen(QColor(colour or self.theme.text))
         if wrap:
             self.painter.drawText(rect, align | Qt.TextFlag.TextWordWrap, text)
-        else:
-            shown = metrics.elidedText(one_line(text), Qt.TextElideMode.ElideRight, rect.width())
-            self.painter.drawText(rect, align | Qt.TextFlag.TextDontClip, shown)
+            return
+        text = one_line(text)
+        if _width(text, pixels, bold) > rect.width():
+            text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+        spare = rect.width() - _width(text, pixels, bold)
+        left = rect.left() + (spare if align == RIGHT else spare / 2 if align == CENTRE else 0)
+        self.painter.drawText(QPointF(round(left), round(rect.center().y() + 0.36 * pixels)), text)
 
     def hint(self, rect: QRectF, text: str) -> None:
         """What a view says when it has nothing to draw."""
@@ -162,7 +208,8 @@ class Ink:
             self.curve(x, y, colour, width)
 
     def band(self, x: Floats, low: Floats, high: Floats, colour: Colour) -> None:
-        self.polygon(np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]]), colour, self.figure)
+        if len(x):
+            self.polygon(np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]]), colour, self.figure)
 
     def polygon(self, x: ArrayLike, y: ArrayLike, colour: Colour, smooth: bool = True) -> None:
         self._smooth(smooth)
@@ -217,22 +264,14 @@ class Ink:
             )
             x += side + width + self.em
 
-    def _font(self, size: float, bold: bool) -> tuple[QFont, QFontMetricsF]:
-        if (size, bold) not in self._fonts:
-            font = self.theme.font(size, bold)
-            self._fonts[size, bold] = font, QFontMetricsF(font)
-        return self._fonts[size, bold]
-
     def _smooth(self, on: bool) -> None:
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, bool(on))
 
     def _pen(self, colour: Colour, width: float, smooth: bool, dashed: bool = False) -> None:
         """A width of 0 is a hairline in every theme, for curves that come in dozens."""
-        pen = QPen(QColor(colour), width * self.theme.weight or (0.7 if self.figure else 0))
-        pen.setStyle(Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
         self._smooth(smooth)
-        self.painter.setPen(pen)
+        width = width * self.theme.weight or (0.7 if self.figure else 0)
+        self.painter.setPen(_pen(colour if isinstance(colour, str) else colour.name(_ARGB), width, dashed))
 
     @staticmethod
     def _batch(draw: Any, kind: type, rows: ArrayLike) -> None:

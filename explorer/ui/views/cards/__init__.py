@@ -100,7 +100,7 @@ class Cards(View):
         self._stability: Floats | None = None
         self._enlarged: int = 0
         """The key of the enlarged cluster."""
-        self._pictures_lane, self._stability_lane = self.lane(), self.lane()
+        self._pictures_lane, self._ahead_lane, self._stability_lane = self.lane(), self.lane(), self.lane()
 
     def draw(self, state: State) -> None:
         cut, style = state.scored, state.display
@@ -111,6 +111,10 @@ class Cards(View):
             self._portraits = portraits_for(state)
         if self.is_new("header", self._portraits, state.channel):
             self._show_header(state)
+            if self._portraits and cut.analysis.tree.n > 500:
+                self._ahead_lane.run(
+                    partial(self._portraits.prepare_first_cuts, state.channel), lambda _: None
+                )
         if self.is_new("stability", cut, style.stability):
             self._stability = None
             self._stability_lane.cancel()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -73,11 +73,14 @@ class CardsDrawing(Drawing):
                     QRectF(cell.left(), cell.top() + 2, cell.width() - 3, 1.7 * ink.em), ink.theme.tint, 4
                 )
             self._heading(ink, cell, label, channel, len(selected))
-            body = cell.adjusted(2, 2.1 * ink.em, -0.7 * ink.em, -1.5 * ink.em)
+            body = cell.adjusted(2, 2.3 * ink.em, -0.7 * ink.em, -1.5 * ink.em)
             if self.portraits is None:
                 self._names(ink, cell.adjusted(6, 2.1 * ink.em, -8, -4), label)
             elif portrait := self.pictures.get((label, channel)):
-                self._frames[index] = frame = self._plot(ink, body, self.portraits, portrait, label)
+                self._frames[index] = frame = self._frame(ink, body, self.portraits, portrait)
+                colour = ink.theme.cluster(self.cut.colours[label])
+                plot = partial(self._plot, frame, self.portraits, portrait, colour)
+                ink.cached((portrait.token, colour), cell.adjusted(0, round(1.9 * ink.em), 0, 0), plot)
                 with ink.clipped(frame.rect.adjusted(-2, -2, 2, 2)):
                     for rows, colour in ((selected, ink.theme.text), (hovered, ink.theme.alarm)):
                         self._highlight(ink, frame, self.portraits, portrait, channel, rows, colour)
@@ -116,23 +119,18 @@ class CardsDrawing(Drawing):
             line, title if name or ink.width(title, 12, True) <= line.width() else size, size=12, bold=True
         )
 
-    def _plot(self, ink: Ink, body: QRectF, portraits: Portraits, portrait: Portrait, label: int) -> Frame:
-        theme, times = ink.theme, portraits.times
-        colour = theme.cluster(self.cut.colours[label])
-        if portrait.caption:
-            ink.text(
-                QRectF(body.left() + 4, body.top() - 2, body.width(), ink.em),
-                portrait.caption,
-                theme.muted,
-                size=SMALL,
-            )
-            body = body.adjusted(0, 1.1 * ink.em, 0, 0)
-        frame = Frame(body, (times[0], times[-1]), portrait.y_range)
-        frame = Frame(
-            QRectF(body.adjusted(max(frame.y_room(ink), 1.8 * ink.em), 0, 0, 0).toRect()),
-            frame.x_range,
-            frame.y_range,
-        )
+    @staticmethod
+    def _frame(ink: Ink, body: QRectF, portraits: Portraits, portrait: Portrait) -> Frame:
+        ranges = (float(portraits.times[0]), float(portraits.times[-1])), portrait.y_range
+        body = body.adjusted(0, 1.2 * ink.em if portrait.caption else 0, 0, 0)
+        room = max(Frame(body, *ranges).y_room(ink), 1.8 * ink.em)
+        return Frame(QRectF(body.adjusted(room, 0, 0, 0).toRect()), *ranges)
+
+    @staticmethod
+    def _plot(frame: Frame, portraits: Portraits, portrait: Portrait, colour: str, ink: Ink) -> None:
+        theme = ink.theme
+        caption = QRectF(frame.rect.left(), frame.rect.top() - 1.5 * ink.em, frame.rect.width(), 1.2 * ink.em)
+        ink.text(caption, portrait.caption, theme.muted, size=SMALL)
         if portrait.density is not None:
             ink.image(
                 frame.rect,
@@ -150,7 +148,6 @@ class CardsDrawing(Drawing):
             ink.curves(x, np.stack([low, high]), colour, 0)
         typical = blend(colour, theme.text, 0.45 if len(portrait.rows) > 1 else 0)
         ink.curve(frame.x(portrait.typical[0]), frame.y(portrait.typical[1]), typical, 1.7)
-        return frame
 
     def _highlight(
         self,

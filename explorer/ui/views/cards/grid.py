@@ -24,7 +24,7 @@ class Grid:
         most = max(1, int(rect.width() / (SMALLEST[0] * scale))) if scrolls else math.isqrt(count) * 2
 
         def roominess(columns: int) -> float:
-            return min(rect.width() / columns / 1.9, rect.height() / math.ceil(count / columns))
+            return min(rect.width() / columns / 1.6, rect.height() / math.ceil(count / columns))
 
         columns = max(range(1, min(most, count) + 1), key=roominess)
         rows = math.ceil(count / columns)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QPlainTextEdit
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSizePolicy
 
 from explorer.engine.compare import Comparison
 from explorer.engine.cut import Partition
@@ -28,19 +28,20 @@ class Compare(View):
             QPlainTextEdit(), readOnly=True, frameShape=QFrame.Shape.NoFrame, accessibleName="Comparison"
         )
         self.pin = button(
-            "Pin this result",
+            "Pin this",
             lambda: document.update(pinned=document.state.scored),
-            "Keep it to compare with.",
+            "Keep this result to compare with.",
             "primary",
         )
         self._when_pinned = (
             button("Unpin", lambda: document.update(pinned=None)),
-            button("Go back to it", self._go_back, "Use the pinned settings and cut again."),
+            button("Go back", self._go_back, "Use the pinned settings and cut again."),
             button("Select moved", self._select_moved, "Select the series that changed cluster."),
         )
         buttons = row(self.pin, *self._when_pinned, None)
         side = holder(column(buttons, self.facts, margins=(10, 8, 0, 4)))
-        side.setFixedWidth(buttons.sizeHint().width() + 40)
+        self.facts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        side.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.setLayout(row(side, self.canvas, margins=(0, 2, 0, 0)))
         self._comparison: Comparison | None = None
         self._found: tuple[Partition, Match] | None = None

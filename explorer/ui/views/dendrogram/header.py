@@ -114,7 +114,7 @@ class Header(QWidget):
             checked=state.display.heat,
         )
         heat.setEnabled(state.analysis.prepared.scaled is not None)
-        for heading in state.analysis.data.annotations:
+        for heading in state.analysis.data.labels:
             on = heading in state.strips
             strips = (
                 tuple(each for each in state.strips if each != heading) if on else (*state.strips, heading)

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ from explorer.ui.widgets.ink import CENTRE, SMALL, Ink, gradient
 class Leaves:
     strips: Sequence[Strip] = ()
     heat: Heat | None = None
+    token: object = field(default_factory=object)
 
     def paint(self, ink: Ink, at: Regions, cut: Partition, opinion: Partition | None) -> None:
         analysis, (last, first) = cut.analysis, at.tree.y_range
@@ -51,8 +53,11 @@ class Leaves:
             return
         last, first = at.tree.y_range
         if at.row_height < NAME_ROW * ink.theme.scale:
-            ink.image(
-                at.heat, gradient(ink.theme.ramp)[self.heat.image(first, last, round(at.heat.height()))]
+            image = partial(self.heat.image, first, last, round(at.heat.height()))
+            ink.cached(
+                (self.token, first, last),
+                at.heat,
+                lambda ink: ink.image(at.heat, gradient(ink.theme.ramp)[image()]),
             )
             return
         places = _places_in_view(at)
@@ -103,16 +108,17 @@ def _places_in_view(at: Regions) -> range:
     return range(math.floor(first + 1e-6), math.ceil(last - 1e-6))
 
 
-def _packed(colours: Sequence[str]) -> NDArray[np.uint32]:
+@cache
+def _packed(colours: tuple[str, ...]) -> NDArray[np.uint32]:
     return np.array([QColor(colour).rgba() for colour in colours], np.uint32)
 
 
 def _cluster_colours(ink: Ink, cut: Partition) -> NDArray[np.uint32]:
     palette = _packed(ink.theme.clusters)
-    return np.append(_packed([ink.theme.grid]), palette[cut.colours[1:] % len(palette)])
+    return np.append(_packed((ink.theme.grid,)), palette[cut.colours[1:] % len(palette)])
 
 
 def _strip_colours(ink: Ink, strip: Strip) -> NDArray[np.uint32]:
     theme = ink.theme
     colours = gradient(theme.ramp) if strip.ramp else np.resize(_packed(theme.classes), len(strip.kinds))
-    return np.append(_packed([theme.panel]), colours)
+    return np.append(_packed((theme.panel,)), colours)

@@ -92,7 +92,7 @@ class TreePlot(pg.GraphicsView):
             self.viewport().repaint()
         return self._painted if self._painted is self.drawing else None
 
-    def _frame(self) -> Frame:
+    def tree_frame(self) -> Frame:
         assert self.drawing is not None
         return self.drawing.regions(QRectF(self.rect()), self.drawing.state.theme).tree
 
@@ -133,7 +133,7 @@ class TreePlot(pg.GraphicsView):
                 )
             )
         elif self._drag == "pan" or (self._drag == "click" and (point - self._from).manhattanLength() > 4):
-            shift, rect = self._from - point, self._frame().rect
+            shift, rect = self._from - point, self.tree_frame().rect
             self._drag, self._from = "pan", point
             self.viewport().setCursor(Cursor.ClosedHandCursor)
             self._zoom(zoom.moved(shift.x() / rect.width(), shift.y() / rect.height()))
@@ -177,7 +177,7 @@ class TreePlot(pg.GraphicsView):
         """Both axes; the leaves alone with Shift or over the names; the heights alone with Ctrl or over the axis."""
         if self.drawing is None:
             return
-        point, rect = event.position(), self._frame().rect
+        point, rect = event.position(), self.tree_frame().rect
         factor = 1.25 ** ((event.angleDelta().y() or event.angleDelta().x()) / 120)
         across, down = factor**0.3, factor  # A tree has far more detail down its leaves than across.
         if event.modifiers() & Modifier.ControlModifier or point.y() > rect.bottom():
@@ -195,7 +195,7 @@ class TreePlot(pg.GraphicsView):
             self.display(replace(self.drawing, grabbed=grabbed))
 
     def _cut_at(self, point: QPointF) -> None:
-        frame = self._frame()
+        frame = self.tree_frame()
         x = min(max(point.x() + self._offset, frame.rect.left()), frame.rect.right())
         self.document.cut_at(height=max(frame.x_at(x), 0.0))
 

@@ -102,7 +102,7 @@ class Members(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.search = having(
-            QLineEdit(), placeholderText="Find a series by name", clearButtonEnabled=True, objectName="search"
+            QLineEdit(), placeholderText="Find by name", clearButtonEnabled=True, objectName="search"
         )
         self.search.setMaximumWidth(220)
         self.only = QCheckBox("Selected only")

@@ -13,7 +13,7 @@ from explorer.ui.widgets.ink import LEFT, RIGHT, Ink
 
 ROW = 22
 """In pixels of ordinary type."""
-WEIGHTS = {"name": 2.4, "cluster": 0.8, "silhouette": 1.0, "nearest other": 1.2}
+WEIGHTS = {"name": 2.2, "cluster": 0.8, "silhouette": 1.25, "nearest other": 1.2}
 
 
 @dataclass
@@ -42,6 +42,7 @@ class TableDrawing(Drawing):
         for heading, left, right in zip(headings, lefts, lefts[1:], strict=False):
             if left < rect.right():
                 cell = QRectF(left, rect.top(), right - left - ink.em, height)
+                cell.adjust(0, 0, -1.2 * ink.em * (heading == "silhouette"), 0)
                 arrow = (" ▾" if self.sort[1] else " ▴") if heading == self.sort[0] else ""
                 title = heading.capitalize() if heading in WEIGHTS else heading
                 ink.text(cell, title + arrow, theme.muted, RIGHT if heading == "silhouette" else LEFT, 12)

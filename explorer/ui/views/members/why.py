@@ -30,7 +30,7 @@ def explain(state: State, cut: Partition, row: int, progress: Progress) -> tuple
         return f"{name} is in no cluster.", Hint(
             f"It is among: {why}." if leaf < 0 else "The cut sets it aside as an outlier."
         )
-    sides = [(own, "Its own", cut.scores.own[leaf]), (other, "Nearest other:", cut.scores.other[leaf])][
+    sides = [(own, "Its own:", cut.scores.own[leaf]), (other, "Nearest other:", cut.scores.other[leaf])][
         : 1 + (other > 0)
     ]
     silhouette = cut.silhouettes[row]

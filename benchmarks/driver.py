@@ -1,0 +1,101 @@
+"""A real window, driven by real pointer events and timed until it is painted."""
+
+import os
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from itertools import pairwise
+from statistics import median
+
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication
+
+from explorer.engine.dataset import Dataset
+from explorer.ui import app
+from explorer.ui.state import Work
+
+LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+COUNTS = 2, 3, 4, 5, 6, 7, 8
+
+
+class Driver:
+    def __init__(self, size: tuple[int, int] = (1366, 768)) -> None:
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+        self._home = tempfile.TemporaryDirectory()
+        os.environ["EXPLORER_HOME"] = self._home.name
+        self.window = app.new_window()
+        self.window.files.scratch = True
+        self.window.resize(*size)
+        self.document, self.plot = self.window.document, self.window.workspace.dendrogram.plot
+
+    def settle(self) -> None:
+        QApplication.processEvents()
+        while not self.window.is_settled():
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        QApplication.processEvents()
+
+    def time(self, act: Callable[..., object], *arguments: object) -> float:
+        """Until every view has its result and is painted."""
+        began = time.perf_counter()
+        act(*arguments)
+        self.settle()
+        return time.perf_counter() - began
+
+    def typical(self, act: Callable[..., object], arguments: Iterable[object]) -> float:
+        return median(self.time(act, argument) for argument in arguments)
+
+    def stall(self, act: Callable[[], object]) -> float:
+        """The longest time for which the window did not answer, until all is settled."""
+        beats, pulse = [time.perf_counter()], QTimer()
+        pulse.setTimerType(Qt.TimerType.PreciseTimer)
+        pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
+        pulse.start(5)
+        self.time(act)
+        beats.append(time.perf_counter())
+        return max(later - earlier for earlier, later in pairwise(beats))
+
+    def open(self, data: Dataset, **options: object) -> float:
+        return self.time(self.window.files.start, Work(data, options, {"k": 1}))
+
+    def mouse(self, kind: QEvent.Type, point: QPointF, held: bool) -> None:
+        button = NONE if kind == QEvent.Type.MouseMove else LEFT
+        event = QMouseEvent(kind, point, self.plot.mapToGlobal(point), button, LEFT if held else NONE, PLAIN)
+        QApplication.sendEvent(self.plot.viewport(), event)
+
+    def point(self, across: float, down: float) -> QPointF:
+        rect = self.plot.tree_frame().rect
+        return QPointF(rect.left() + across * rect.width(), rect.top() + down * rect.height())
+
+    def drag_cut(self, counts: Iterable[int] = COUNTS) -> float:
+        """The median move."""
+        self.time(lambda: self.document.cut_at(k=1))
+        drawing = self.plot.drawing
+        levels, frame, y = drawing.cut.analysis.layout.levels, drawing.at.tree, self.point(0, 0.5).y()
+        self.mouse(QEvent.Type.MouseButtonPress, QPointF(drawing.line_x, y), True)
+
+        def move(k: int) -> None:
+            self.mouse(QEvent.Type.MouseMove, QPointF(frame.x((levels[k] + levels[k - 1]) / 2), y), True)
+            assert self.document.state.cut.k == k
+
+        taken = self.typical(move, counts)
+        self.mouse(QEvent.Type.MouseButtonRelease, QPointF(), False)
+        return taken
+
+    def wheel(self, steps: int) -> None:
+        point = self.point(0.9, 0.4)
+        phase = Qt.ScrollPhase.NoScrollPhase
+        event = QWheelEvent(point, point, QPoint(), QPoint(0, 120 * steps), NONE, PLAIN, phase, False)
+        QApplication.sendEvent(self.plot.viewport(), event)
+
+    def pan(self) -> float:
+        self.mouse(QEvent.Type.MouseButtonPress, self.point(0.5, 0.9), True)
+        points = [self.point(0.5, 0.9 - step / 25) for step in range(1, 20)]
+        taken = self.typical(lambda point: self.mouse(QEvent.Type.MouseMove, point, True), points)
+        self.mouse(QEvent.Type.MouseButtonRelease, QPointF(), False)
+        return taken
+
+    def close(self) -> None:
+        self.window.discard_and_close()
+        self._home.cleanup()

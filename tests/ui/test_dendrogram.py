@@ -1,0 +1,186 @@
+from dataclasses import replace
+
+import numpy as np
+import pyqtgraph as pg
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDoubleSpinBox, QMenu
+
+from explorer.engine.samples import cylinder_bell_funnel, shifted_peaks
+from explorer.ui.state import Zoom
+from explorer.ui.widgets.ink import Ink
+
+LEFT, Key, Modifier = Qt.MouseButton.LeftButton, Qt.Key, Qt.KeyboardModifier
+PEAKS = shifted_peaks()
+
+
+def texts_drawn(widget, monkeypatch):
+    drawn, real = [], Ink.text
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            Ink,
+            "text",
+            lambda ink, rect, text, *more, **named: (
+                drawn.append((text, rect.translated(0, 0))),
+                real(ink, rect, text, *more, **named),
+            ),
+        )
+        widget.grab()
+    return drawn
+
+
+def test_all_views_follow_while_the_button_is_down_and_the_drag_is_one_undo_step(hands):
+    hands.open(cylinder_bell_funnel(), k=2)
+    offset = hands.grab_line()
+    for k in (3, 5, 4):
+        assert hands.drag_to(k, offset).cut.k == k
+        hands.check_views_agree()
+        assert len(hands.cards.canvas.drawing.pictures) == k
+    hands.release()
+    assert hands.plot.line.value() == hands.state.cut.height
+    assert hands.key(hands.plot, Key.Key_Z, Modifier.ControlModifier).cut.k == 2
+    assert hands.key(hands.plot, Key.Key_Y, Modifier.ControlModifier).cut.k == 4
+
+
+def test_the_cut_line_is_a_named_infinite_line_that_moves_the_cut(hands):
+    heights = hands.open(PEAKS, k=2).analysis.tree.heights
+    (line,) = [item for item in hands.plot.scene().items() if isinstance(item, pg.InfiniteLine)]
+    assert line.objectName() == "cut-line"
+    line.setValue(heights[-5:-3].mean())
+    assert hands.settle().cut.k == 5
+    on_screen = line.getViewBox().mapViewToScene(QPointF(line.value(), 0.5))
+    assert on_screen.x() == pytest.approx(hands.at(line.value(), 0).x(), abs=1)
+
+
+def test_the_axis_the_fields_and_the_arrow_keys_move_the_cut(hands):
+    heights = hands.open(PEAKS, k=2).analysis.tree.heights
+    header = hands.window.workspace.dendrogram.header
+    axis = QPointF(hands.at(heights[-4:-2].mean(), 0).x(), hands.plot.drawing.at.axis.center().y())
+    assert hands.click(hands.plot.viewport(), axis).cut.k == 4
+    assert hands.key(hands.plot, Key.Key_Right).cut.k == 5
+    assert hands.key(hands.plot, Key.Key_Left).cut.k == 4
+    assert hands.type(header.count, "12").cut.k == 12
+    assert hands.type(header.level, f"{heights[-3:-1].mean():.5f}").cut.k == 3
+    assert 'not "high"' in hands.type(header.level, "high").message.text
+    assert hands.state.cut.k == header.count.value() == 3
+
+
+@pytest.mark.parametrize("k", [1, 3])
+def test_the_line_can_be_dragged_from_either_limit_in_the_smallest_window(hands, monkeypatch, k):
+    hands.open(np.array([[0.0], [1], [10]]), k=k)
+    hands.window.resize(1, 1)
+    hands.settle()
+    assert "Silhouette: not defined" in dict(texts_drawn(hands.silhouettes, monkeypatch))
+    assert hands.drag_to(2, hands.grab_line()).cut.k == 2
+    hands.release()
+    assert "Silhouette 0.60: reasonable structure" in dict(texts_drawn(hands.silhouettes, monkeypatch))
+
+
+def test_the_wheel_zooms_about_the_pointer_and_each_axis_alone(hands):
+    hands.open(cylinder_bell_funnel(), k=2)
+    point = hands.at(20, 40)
+    hands.wheel(point, 4)
+    assert (hands.at(20, 40) - point).manhattanLength() < 1
+    both = hands.state.zoom
+    assert both.left > 0
+    assert both.bottom < 1
+    leaves = hands.wheel(point, 1, Modifier.ShiftModifier).zoom
+    assert (leaves.left, leaves.top > both.top) == (pytest.approx(both.left), True)
+    heights = hands.wheel(point, 1, Modifier.ControlModifier).zoom
+    assert (heights.top, heights.left > both.left) == (pytest.approx(leaves.top), True)
+    assert hands.key(hands.plot, Key.Key_F).zoom == Zoom()
+
+
+def test_a_double_click_zooms_to_a_branch_and_the_line_stays_within_reach(hands):
+    tree = hands.open(cylinder_bell_funnel(), k=2).analysis.tree
+    node = tree.root - 8
+    QTest.mouseDClick(hands.plot.viewport(), LEFT, pos=hands.at_node(node).toPoint())
+    zoom = hands.settle().zoom
+    assert (zoom.top * tree.n, zoom.bottom * tree.n) == pytest.approx(
+        (tree.starts[node], tree.starts[node] + tree.sizes[node])
+    )
+    assert hands.drag_to(12, hands.grab_line()).cut.k == 12
+
+
+def test_dragging_the_background_pans(hands):
+    hands.open(cylinder_bell_funnel(), k=2)
+    point = hands.at(5, 75)
+    before = hands.wheel(point, 5).zoom
+    QTest.mousePress(hands.plot.viewport(), LEFT, pos=point.toPoint())
+    after = hands.move(hands.plot.viewport(), point - QPointF(0, 80)).zoom
+    hands.release()
+    assert after.top > before.top
+    assert hands.at(5, 75).y() == pytest.approx(point.y() - 80, abs=1.5)
+
+
+def test_names_appear_with_room_never_overlap_and_never_widen_the_panel(hands, monkeypatch):
+    data = cylinder_bell_funnel(300)
+    hands.open(data)
+    width = hands.plot.width()
+    data = replace(data, names=["two\nlines", "x" * 300, *data.names[2:]])
+    hands.open(data)
+    assert not {text for text, _ in texts_drawn(hands.plot, monkeypatch)} & set(data.names)
+    hands.document.reveal(np.array([1]))
+    names = {text: rect for text, rect in texts_drawn(hands.plot, monkeypatch) if text in data.names}
+    assert "x" * 300 in names
+    assert np.diff(sorted(rect.center().y() for rect in names.values())).min() >= 12
+    assert hands.plot.width() == width
+    assert "x" * 300 in hands.plot.drawing.hit(hands.at_node(1)).tip
+
+
+def test_hovering_and_clicking_a_leaf_or_a_merge_marks_its_series(hands):
+    tree = hands.open(PEAKS, k=2).analysis.tree
+    assert hands.move(hands.plot.viewport(), hands.at_node(7)).hover.tolist() == [7]
+    node = tree.root - 1
+    assert f"{tree.sizes[node]} series, joined at height" in hands.plot.drawing.hit(hands.at_node(node)).tip
+    assert set(hands.click(hands.plot.viewport(), hands.at_node(node)).selection) == set(tree.leaves(node))
+    hands.click(hands.plot.viewport(), hands.at_node(7))
+    assert hands.click(
+        hands.plot.viewport(), hands.at_node(9), Modifier.ControlModifier
+    ).selection.tolist() == [7, 9]
+
+
+def test_a_rule_has_a_mark_that_a_click_applies(hands):
+    hands.open(np.array([[0.0], [1], [10], [11], [20], [21]]), k=5)
+    quality = hands.plot.drawing.quality
+    assert quality.picks["Silhouette"] == 3
+    assert quality.values[3] == pytest.approx(hands.state.analysis.cut(k=3).silhouettes.mean())
+    area = next(area for area, k, _ in quality._marks if k == 3)
+    assert hands.click(hands.plot.viewport(), area.center()).cut.k == 3
+
+
+def test_a_branch_is_split_by_hand_and_every_view_follows(hands):
+    node = int(hands.open(PEAKS, k=3, window="25%").cut.nodes[0])
+    hands.plot.menu_requested.emit(node, hands.plot.pos())
+    state = hands.choose(hands.window.workspace.dendrogram.findChildren(QMenu)[-1], "Split")
+    assert state.cut.k == 4
+    assert set(state.cut.nodes[:2]) == set(state.analysis.tree.children[node - 36])
+    hands.check_views_agree()
+
+
+def test_outliers_and_the_dynamic_cut_come_from_the_cut_menu(hands):
+    hands.open(np.array([0, 1, 2, 3, 20, 21, 22, 23, 90.0])[:, None], k=3)
+    menu = hands.menu(hands.window.workspace.dendrogram, "Cut")
+    menu.aboutToShow.emit()
+    menu.findChildren(QDoubleSpinBox)[-1].setValue(2)
+    assert (hands.settle().cut.k, hands.state.cut.labels[8]) == (2, 0)
+    hands.check_views_agree()
+    labels = hands.choose(menu, "Dynamic", "Coarse").cut.labels
+    assert "dynamic" in hands.state.cut.recipe
+    assert labels[0] == labels[3] != labels[4] == labels[7]
+    hands.check_views_agree()
+
+
+def test_a_split_tie_is_said_and_k_snaps_once_ties_merge_at_once(hands):
+    hands.open(np.array([0, 0, 5, 5, 9, 9.0])[:, None], k=4, linkage="average")
+    assert "splits a tie" in hands.window.workspace.dendrogram.header._caveat.text()
+    assert hands.choose(hands.menu(hands.window.workspace.settings, "Tree"), "Merge ties").cut.k == 3
+    assert hands.key(hands.plot, Key.Key_Right).cut.k == 6
+
+
+def test_a_cut_too_deep_for_one_frame_is_scored_on_a_worker(hands):
+    hands.open(cylinder_bell_funnel(600, 16), k=2)
+    hands.document.cut_at(k=400)
+    assert (hands.state.cut.k, hands.state.scored.k) == (400, 2)
+    hands.check_views_agree()

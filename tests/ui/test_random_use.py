@@ -1,0 +1,188 @@
+"""A seeded user who does anything in any order. EXPLORER_ACTIONS sets how many actions; 10,000 is a long run."""
+
+import gc
+import os
+import random
+import threading
+
+import numpy as np
+import psutil
+from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+import explorer
+from explorer.engine.readers import as_dataset
+from explorer.engine.samples import cylinder_bell_funnel, el_nino, shifted_peaks
+from explorer.ui.drawer import TABS
+from explorer.ui.state import Work
+from explorer.ui.widgets.canvas import Canvas
+
+ACTIONS = int(os.environ.get("EXPLORER_ACTIONS", "300"))
+LEFT = Qt.MouseButton.LeftButton
+
+
+def data_sets():
+    rng = np.random.default_rng(0)
+    return [
+        shifted_peaks(24, 30),
+        cylinder_bell_funnel(520, 12),
+        el_nino(),
+        as_dataset(rng.integers(0, 3, (9, 1))),
+        as_dataset(rng.integers(1, 5, 28).astype(float), precomputed=True),
+        as_dataset([rng.random((length, 2)) for length in (9, 14, 1, 20, 11, 14)]),
+    ]
+
+
+class User:
+    """No action waits for the one before it."""
+
+    def __init__(self, new_hands, folder):
+        self.new_hands, self.hands, self.path = new_hands, new_hands(), folder / "work.dendro"
+        self.random, self.data = random.Random(1), data_sets()
+
+    def pick(self, *choices):
+        return self.random.choice(choices)
+
+    def point(self, widget):
+        return QPointF(
+            self.random.uniform(1, widget.width()), self.random.uniform(1, widget.height())
+        ).toPoint()
+
+    def open(self):
+        self.hands.window.files.start(Work(self.pick(*self.data)))
+
+    def change(self):
+        bar = self.hands.window.workspace.settings
+        picker = self.pick(bar.metrics, bar.linkages, bar.scalings)
+        enabled = [row for row in range(picker.count()) if picker.model().item(row).isEnabled()]
+        if enabled:
+            picker.setCurrentIndex(self.pick(*enabled))
+
+    def configure(self):
+        key, values = self.pick(
+            ("window", (0, 3, "50%")),
+            ("smooth", (0, 3)),
+            ("merge_ties", (True, False)),
+            ("sample", (0, 8)),
+            ("exclude", ((),)),
+            ("only", ((),)),
+        )
+        self.hands.document.configure(**{key: self.pick(*values)})
+
+    def cancel(self):
+        QTest.keyClick(self.hands.window, Qt.Key.Key_Escape)
+
+    def drag(self):
+        viewport = self.hands.plot.viewport()
+        self.hands.grab_line() if self.hands.plot.drawing and self.pick(0, 1, 1) else QTest.mousePress(
+            viewport, LEFT, pos=self.point(viewport)
+        )
+        for _ in range(3):
+            QTest.mouseMove(viewport, self.point(viewport))
+        self.hands.release()
+
+    def recut(self):
+        if cut := self.hands.state.cut:
+            by_hand = (
+                cut.with_branch(self.random.randrange(cut.analysis.tree.root))
+                if hasattr(cut, "nodes")
+                else {}
+            )
+            self.hands.document.cut_at(
+                **self.pick(by_hand, {"dynamic": 2}, {"k": 300}, {"k": 4, "min_size": self.pick(1, 3, 999)})
+            )
+
+    def click(self):
+        if canvases := [each for each in self.hands.window.findChildren(Canvas) if each.isVisible()]:
+            canvas = self.pick(*canvases)
+            QTest.mouseMove(canvas, point := self.point(canvas))
+            self.pick(QTest.mouseClick, QTest.mouseDClick)(canvas, LEFT, pos=point)
+
+    def command(self):
+        text = self.pick(
+            "Undo",
+            "Undo",
+            "Redo",
+            "Zoom in",
+            "Fit the whole tree",
+            "Zoom to the selection",
+            "More clusters",
+            "Leave out the selection",
+            "Cluster only the selection",
+        )
+        self.hands.window.commands.actions[text].trigger()
+
+    def restyle(self):
+        key, values = self.pick(
+            ("raw", (True, False)),
+            ("typical", ("medoid", "mean", "dba")),
+            ("warp", (True, False)),
+            ("stability", (True, False)),
+            ("second", ("", "pam", "dbscan")),
+            ("curve", ("Silhouette", "Dunn")),
+        )
+        self.hands.document.restyle(**{key: self.pick(*values)})
+
+    def switch_tab(self):
+        self.hands.document.toggle_tab(self.pick(*TABS))
+
+    def pin(self):
+        self.hands.document.update(pinned=self.hands.state.scored)
+
+    def save(self):
+        if self.hands.state.cut:
+            self.hands.window.files.save_to(self.path)
+
+    def reopen(self):
+        """Close the window in the middle of whatever it is doing."""
+        self.hands.window.discard_and_close()
+        self.hands.qtbot.waitUntil(self.hands.window.isHidden, timeout=60_000)
+        self.hands = self.new_hands()
+        self.hands.window.files.open([str(self.path)]) if self.path.exists() else self.open()
+
+    def check(self):
+        state = self.hands.settle()
+        if state.cut is None or state.growing:
+            return
+        self.hands.check_views_agree()
+        fresh = explorer.cluster(state.work.data, **state.work.options)
+        assert not state.outdated
+        assert fresh.settings == state.settings == state.analysis.settings
+        assert np.array_equal(fresh.linkage_matrix, state.analysis.linkage_matrix)
+        recipe = {
+            **state.work.recipe,
+            **({"k": min(state.work.recipe["k"], fresh.tree.n)} if "k" in state.work.recipe else {}),
+        }
+        assert np.array_equal(fresh.cut(**recipe).labels, state.cut.labels)
+        assert np.allclose(fresh.cut(**recipe).silhouettes, state.scored.silhouettes, equal_nan=True)
+
+
+def test_random_use_leaves_every_view_right_and_nothing_behind(new_hands, tmp_path):
+    threads, user, memory = threading.active_count(), User(new_hands, tmp_path), []
+    weights = {
+        "open": 4,
+        "change": 8,
+        "configure": 6,
+        "cancel": 3,
+        "drag": 10,
+        "recut": 5,
+        "click": 12,
+        "command": 12,
+    }
+    weights |= {"restyle": 6, "switch_tab": 8, "pin": 2, "save": 2, "reopen": 1, "check": 14}
+    user.open()
+    for step in range(1, ACTIONS + 1):
+        getattr(user, *user.random.choices(list(weights), list(weights.values())))()
+        QApplication.processEvents()
+        if step % 1000 == 0:
+            user.check()
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            gc.collect()
+            memory.append(psutil.Process().memory_info().rss // 10**6)
+            print(f"After {step} actions: {memory[-1]} MB", flush=True)
+    user.check()
+    user.hands.window.discard_and_close()
+    assert threading.active_count() <= threads
+    if len(memory) >= 6:  # The first thousands compile kernels and fill the bounded caches.
+        assert memory[-1] < 1.1 * memory[len(memory) // 2]

@@ -1,0 +1,154 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QApplication, QPushButton
+from scipy.spatial.distance import squareform
+
+import explorer
+from explorer.engine.readers import as_dataset
+from explorer.engine.samples import shifted_peaks
+from explorer.ui.drawer import TABS
+from explorer.ui.figures import render
+
+PEAKS = shifted_peaks()
+
+
+def button(parent, text):
+    return next(each for each in parent.findChildren(QPushButton) if each.text() == text and each.isVisible())
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        PEAKS,
+        as_dataset(np.array([[0.0], [1]])),
+        as_dataset(np.ones((5, 4))),
+        as_dataset(np.array([1.0, 5, 4]), precomputed=True),
+        as_dataset([np.random.default_rng(length).random((length, 2)) for length in (900, 5, 700, 30)]),
+    ],
+    ids=["series", "two points", "all equal", "matrix", "ragged channels"],
+)
+def test_every_tab_draws_and_exports_every_kind_of_data(hands, data):
+    state = hands.open(data)
+    hands.document.update(pinned=state.cut, selection=np.array([1]))
+    for key in TABS:
+        view = hands.tab(key)
+        assert view.isVisible()
+        assert render(view.figure(), (1300, 340), ".png").startswith(b"\x89PNG")
+    assert hands.state.message is None
+
+
+def test_a_hidden_tab_does_no_work(hands):
+    hands.open(PEAKS, k=3)
+    view = hands.tab("map")
+    hands.tab("members")
+    view.draw = lambda state: pytest.fail("A hidden view was drawn.")
+    assert hands.pick(hands.window.workspace.settings.linkages, "single").cut.k == 3
+
+
+def test_search_finds_a_series_jumps_to_it_and_says_why_it_is_there(hands):
+    hands.open(shifted_peaks(300, 30), k=3)
+    members = hands.tab("members")
+    state = hands.type(members.search, "TWO peaks 77")
+    (row,) = state.selection
+    assert state.analysis.data.names[row] == "two peaks 77"
+    assert (
+        state.zoom.top < state.analysis.layout.positions[row] / 300 < state.zoom.bottom < state.zoom.top + 0.1
+    )
+    own = squareform(state.analysis.distances)[row, state.cut.labels == state.cut.labels[row]]
+    assert members.why.drawing.parts[0][0].caption.endswith(f"{own.sum() / (len(own) - 1):.3g}")
+
+
+def test_the_table_sorts_selects_and_copies(hands):
+    cut = hands.open(PEAKS, k=3).cut
+    members = hands.tab("members")
+    table = members.table
+    hands.click(table, QPointF(table.drawing._lefts[2] + 20, 8))
+    assert table.rows.tolist() == np.argsort(cut.silhouettes).tolist()
+    hands.click(table, QPointF(30, 30))
+    assert set(hands.key(table, Qt.Key.Key_Down, Qt.KeyboardModifier.ShiftModifier).selection) == set(
+        table.rows[:2]
+    )
+    hands.key(table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    header, *lines = (line.split("\t") for line in QApplication.clipboard().text().splitlines())
+    assert header == ["name", "cluster", "silhouette", "nearest other", "kind"]
+    assert [line[0] for line in lines] == [PEAKS.names[row] for row in table.rows[:2]]
+
+
+def test_a_selection_is_clustered_alone_or_left_out_with_a_way_back(hands):
+    rows = hands.open(PEAKS, k=3, window="25%").cut.members(2)
+    members, status = hands.tab("members"), hands.window.workspace.status
+    hands.document.select(rows)
+    assert hands.click(button(members, "Cluster only these")).analysis.rows.tolist() == rows.tolist()
+    assert hands.click(button(status, "Show all")).analysis.tree.n == 36
+    assert (hands.click(button(members, "Leave out")).cut.labels == 0).nonzero()[0].tolist() == rows.tolist()
+    assert hands.click(button(status, "Bring back")).analysis.tree.n == 36
+
+
+def test_a_bar_and_a_point_select_their_series_everywhere(hands):
+    hands.open(PEAKS, k=3)
+    plane, bars = hands.tab("map").plane, hands.silhouettes.canvas
+    assert hands.click(plane, QPointF(plane.drawing.x[11], plane.drawing.y[11])).selection.tolist() == [11]
+    state = hands.click(bars, QPointF(bars.drawing._frame.x(0.5), bars.drawing._frame.y(0.1)))
+    assert state.cut.silhouettes[state.selection] == state.cut.silhouettes[state.cut.members(1)].max()
+    for drawing in (plane.drawing, hands.plot.drawing, hands.cards.canvas.drawing):
+        assert drawing.state.selection is state.selection
+
+
+def test_preparation_is_previewed_and_applied(hands):
+    hands.open(PEAKS)
+    prepare = hands.tab("prepare")
+    hands.type(prepare.editors["start"], "21")
+    state = hands.type(prepare.editors["shorten"], "10")
+    assert np.array_equal(state.analysis.distances, explorer.distances(PEAKS, start="21", shorten=10))
+    assert [part.sheaf.y.shape for part, _ in prepare.canvas.drawing.parts] == [(8, 100), (8, 10)]
+
+
+def test_known_classes_and_a_second_opinion_follow_the_cut(hands):
+    hands.open(PEAKS, k=3, window="25%")
+    view = hands.tab("agreement")
+    assert view.classes.drawing.title.startswith("Adjusted Rand index 1 ")
+    assert len(hands.pick(view.method, "pam").opinion.match.differing) == 0
+    state = hands.key(hands.plot, Qt.Key.Key_Left)
+    assert (view.classes.drawing.shades.shape, state.opinion.k) == ((3, 2), 2)
+    assert len(hands.plot.drawing.at.strips) == 2
+    assert len(hands.click(view.classes, view.classes.drawing._cell.center()).selection) in (0, 12)
+    assert hands.pick(view.method, "").opinion is None
+
+
+def test_the_alignment_follows_the_selection_and_the_window(hands):
+    hands.open(PEAKS, k=3)
+    view = hands.tab("alignment")
+    hands.document.select(np.array([0, 3]))
+    for window in ("2", "30"):
+        state = hands.type(hands.window.workspace.settings.editors["window"].field, window)
+        assert view.canvas.drawing.alignment.radius == int(window)
+        assert view.canvas.drawing.alignment.dtw == pytest.approx(squareform(state.analysis.distances)[0, 3])
+
+
+def test_a_pinned_result_is_compared_and_can_be_gone_back_to(hands):
+    before = hands.open(PEAKS, k=3, window="25%").cut
+    view = hands.tab("compare")
+    hands.click(view.pin)
+    assert "No series moved" in view.facts.toPlainText()
+    hands.document.configure(window=0, exclude=[PEAKS.names[0]])
+    hands.settle()
+    moved = hands.click(button(view, "Select moved")).selection
+    assert f"{len(moved)} series moved" in view.facts.toPlainText()
+    assert np.array_equal(hands.click(button(view, "Go back")).cut.labels, before.labels)
+
+
+def test_a_sweep_is_charted_and_a_click_adopts_its_setting(hands):
+    hands.open(PEAKS, k=3, window=0)
+    view = hands.tab("sweep")
+    hands.click(view.windows)
+    silhouettes, _, agreement = (part for part, _ in view.canvas.drawing.parts)
+    assert agreement.values[0] < 0.2 < agreement.values[9] == 1
+    state = hands.click(view.canvas, QPointF(agreement._frame.x(9.0), 90))
+    assert (state.settings.metric_values, state.cut.scores.mean) == ({"window": "30%"}, silhouettes.values[9])
+    hands.click(view.methods)
+    table = view.canvas.drawing.parts[0][0]
+    state = hands.click(
+        view.canvas, table._cell.center() + QPointF(table._cell.width(), table._cell.height())
+    )
+    assert (state.settings.metric.label, state.settings.linkage.label) == (table.rows[1], table.columns[1])
