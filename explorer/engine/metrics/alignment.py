@@ -1,4 +1,4 @@
-"""Which points DTW matches: for looking at one pair, and for averaging many. Arrays are (length, channels)."""
+"""Which points DTW matches: to look at one pair, or to average many. Arrays are (length, channels)."""
 
 from dataclasses import dataclass
 
@@ -85,7 +85,7 @@ def align(a: Floats, b: Floats, window: int | str, progress: Progress) -> Alignm
         costs += (down[:, None] - across) ** 2
     shifts = columns - rows[:, None]
     costs[(shifts < band.low) | (shifts > band.high)] = np.nan
-    (low_a, high_a), (low_b, high_b) = ([side.T for side in envelope(x.T, reach)] for x in (a, b))
+    (low_a, high_a), (low_b, high_b) = (envelope(x.T, reach).T for x in (a, b))
 
     def gap(low: Floats, high: Floats, other_low: Floats, other_high: Floats) -> float:
         return float(np.linalg.norm(np.maximum(np.maximum(low - other_high, other_low - high), 0)))
@@ -107,7 +107,7 @@ def align(a: Floats, b: Floats, window: int | str, progress: Progress) -> Alignm
 def barycentre(
     series: Series, initial: Floats, window: int | str, progress: Progress, iterations: int = 10
 ) -> Floats:
-    """DTW barycentre averaging: each point of `initial` moves to the mean of its matches, until none moves."""
+    """DBA: each point of `initial` moves to the mean of the points matched to it, until none moves."""
     centre, batches = initial, _batches(series, len(initial), window)
 
     def totals(batch: Series) -> tuple[Floats, Floats]:
@@ -115,7 +115,9 @@ def barycentre(
         return sums.sum(axis=0), counts.sum(axis=0)
 
     for iteration in range(iterations):
-        sums, counts = (sum(parts) for parts in zip(*progress.quiet().map(totals, batches), strict=True))
+        sums, counts = (
+            np.sum(parts, axis=0) for parts in zip(*progress.quiet().map(totals, batches), strict=True)
+        )
         previous, centre = centre, sums / counts[:, None]
         progress.update((iteration + 1) / iterations)
         if np.array_equal(previous, centre):

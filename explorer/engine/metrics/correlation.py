@@ -12,8 +12,8 @@ from explorer.engine.metrics.profiles import centred, directions, profiles
 from explorer.engine.progress import Progress
 
 NOTES = (
-    f"{STRETCHED} With several channels, the mean of their correlations is used. Constant series are at 0 from "
-    "each other and have correlation 0 with the rest."
+    f"{STRETCHED} With several channels, the mean of their correlations is used. Constant series are "
+    "at 0 from each other and have correlation 0 with the rest."
 )
 
 
@@ -35,8 +35,8 @@ def _correlation(request: Request, ranked: bool) -> Measure:
 def _concordance(x: Ints, order: Ints, y: Ints, tree: Ints) -> int:
     """Concordant less discordant pairs of positions, from ranks that start at 0. `order` sorts x.
 
-    The ranks of y enter a binary tree of counts in the order of x. On the way up from a leaf, each left sibling
-    holds only smaller ranks and each right sibling only larger ones.
+    The ranks of y enter a binary tree of counts in the order of x. On the way up from a leaf, each left
+    sibling holds only smaller ranks and each right sibling only larger ones.
     """
     tree[:] = 0
     leaves, total, first = len(tree) // 2, 0, 0

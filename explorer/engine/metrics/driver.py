@@ -120,8 +120,8 @@ def _check(series: Series, metric: Metric, pairs: int) -> None:
     peak = max(series.values.max(), -series.values.min())
     if not (peak == 0 or SMALLEST <= peak <= LARGEST):
         raise InputError(
-            f"The largest value has size {peak:g}, and distances need it between {SMALLEST:g} and {LARGEST:g}. "
-            "Scale the series, or change their units."
+            f"The largest value has size {peak:g}, and distances need it between {SMALLEST:g} and "
+            f"{LARGEST:g}. Scale the series, or change their units."
         )
 
 

@@ -17,9 +17,8 @@ from explorer.engine.registry import Number, Values, Window, radius
 CELL_SECONDS = 1.4e-10
 BURST = 200_000_000
 """The most cells, weighted by their cost, that are filled between two checks for Cancel."""
-ROW_CELLS = 8
+ROW_CELLS = 4
 """Starting a row of a table costs about as much as this many cells."""
-MSM_WEIGHT = 3
 
 UNEQUAL = "For unequal lengths the window is widened by their difference, so that a match always exists."
 
@@ -29,10 +28,15 @@ def radii(window: int | str, lengths: Ints) -> Ints:
     return np.array([radius(window, length) for length in distinct.tolist()], np.int64)[which]
 
 
+def _weight(channels: int, moves: bool) -> float:
+    """What a cell costs, in cells of DTW on one channel."""
+    return 4 * channels if moves else (channels + 1) / 2
+
+
 def run(
     x: Floats, y: Floats, band: Band, c: float | None, table: Floats, diagonals: range, progress: Progress
 ) -> float:
-    """`advance` on a table of three rows, in bursts. Each is a multiple of three, to keep the rows' rotation."""
+    """`advance` on a table of three rows, in bursts of whole rotations of them."""
     burst = 3 * max(1, BURST // (30 * table.shape[1] * len(x)))
     for first in diagonals[::burst]:
         progress.check()
@@ -50,7 +54,7 @@ def least_cost(a: Floats, b: Floats, reach: int, c: float | None, progress: Prog
 def _least_costs(series: Series, reaches: Ints, c: float | None = None) -> Measure:
     """`least_cost` for tiles. Quickest when neighbours in `series` are of like length."""
     sweep = sweeper(c is not None, series.channels > 1, not series.even)
-    weight = series.channels if c is None else MSM_WEIGHT
+    weight = _weight(series.channels, c is not None)
 
     def measure(rows: slice, columns: slice, progress: Progress) -> Floats:
         progress.check()
@@ -59,7 +63,8 @@ def _least_costs(series: Series, reaches: Ints, c: float | None = None) -> Measu
         ns, ms = series.lengths[rows], series.lengths[columns]
         n, m = int(ns.max()), int(ms.max())
         reach = int(max(reaches[rows].max(), reaches[columns].max()))
-        work = weight * n * (min(m, max(0, m - ns.min()) + max(0, n - ms.min()) + 2 * reach + 1) + ROW_CELLS)
+        band = min(m, max(0, m - ns.min()) + max(0, n - ms.min()) + 2 * reach + 1)
+        work = weight * n * (band + ROW_CELLS)
         if width <= WIDTH and (work * WIDTH > BURST or (work > 100_000 and width <= WIDTH // 2)):
             out = np.zeros((height, width))
             for i in range(top, bottom):
@@ -89,7 +94,7 @@ def _dtw(request: Request, transform: Callable[[Series], Series] = lambda series
 
 
 def _slopes(series: Series) -> Series:
-    """Keogh and Pazzani's estimate at each inner point. A series without one has a single slope, end to end."""
+    """Keogh and Pazzani's estimate at each inner point. A series without one has a single slope."""
     steps = np.diff(series.values, axis=0, append=np.zeros((2, series.channels)))
     slopes = Series(0.75 * steps[:-1] + 0.25 * steps[1:], series.offsets)
     short = series.lengths < 3
@@ -106,15 +111,14 @@ def _msm(request: Request) -> Measure:
     return lambda rows, columns, progress: np.sum([part(rows, columns, progress) for part in parts], axis=0)
 
 
-def _pace(series: Series, values: Values, weight: float = 1) -> float:
+def _pace(series: Series, values: Values, moves: bool = False) -> float:
     lengths = series.lengths[:1] if series.even else np.sort(series.lengths)[:: 1 + len(series) // 64]
     reaches = radii(values["window"], lengths)
     n, m = np.minimum.outer(lengths, lengths), np.maximum.outer(lengths, lengths)
     corner = np.maximum(n - np.maximum.outer(reaches, reaches) - 1, 0)
-    cells = float(np.mean(n * (m + ROW_CELLS) - corner * (corner + 1)))
-    if len(series) < WIDTH or cells * weight * series.channels * WIDTH > BURST:
-        cells *= 2  # A wavefront is slower than a sweep.
-    return CELL_SECONDS * cells * weight * series.channels
+    work = float(np.mean(n * (m + ROW_CELLS) - corner * (corner + 1))) * _weight(series.channels, moves)
+    by_wavefront = len(series) < WIDTH or work * WIDTH > BURST
+    return CELL_SECONDS * work * (3 if by_wavefront else 1)
 
 
 DTW = Metric(
@@ -148,7 +152,8 @@ OTHERS = (
         label="Move-split-merge",
         family="Elastic",
         summary="Like DTW, but each step of warping has a price, which keeps matches from being far-fetched.",
-        formula="The least cost of turning x into y: a move costs its size, and a split or merge a fixed amount",
+        formula="The least cost of turning x into y: a move costs its size; a split or merge costs a "
+        "fixed amount, plus how far the value lies outside the span of its two neighbours",
         notes=f"{UNEQUAL} Each channel is matched alone, and the costs are added.",
         params=(
             Window(),
@@ -157,7 +162,7 @@ OTHERS = (
             ),
         ),
         prepare=_msm,
-        pace=partial(_pace, weight=MSM_WEIGHT),
+        pace=partial(_pace, moves=True),
         elastic=True,
         kinds=("series",),
     ),

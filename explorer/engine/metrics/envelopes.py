@@ -5,7 +5,9 @@ from statistics import NormalDist
 import numpy as np
 
 from explorer.engine.arrays import Floats
+from explorer.engine.jit import kernel
 from explorer.engine.metrics.folds import column_excess, folded, gaps, root, row_excess
+from explorer.engine.metrics.lanes import WIDTH, least, load, most, store
 from explorer.engine.metrics.metric import STRETCHED, Measure, Metric, Request, per_value
 from explorer.engine.metrics.profiles import profiles, zscores
 from explorer.engine.registry import Number, Window, radius
@@ -13,31 +15,49 @@ from explorer.engine.registry import Number, Window, radius
 NOTES = f"{STRETCHED} Each channel is treated alone, and the squares are added."
 
 
-def envelope(block: Floats, reach: int) -> tuple[Floats, Floats]:
-    """The least and the greatest value within `reach` steps, along the last axis."""
-    lower = upper = block[..., np.clip(np.arange(-reach, block.shape[-1] + reach), 0, block.shape[-1] - 1)]
-    covered = 1
-    while step := min(
-        covered, 2 * reach + 1 - covered
-    ):  # Each pass doubles the span that a value stands for.
-        lower = np.minimum(lower[..., :-step], lower[..., step:])
-        upper = np.maximum(upper[..., :-step], upper[..., step:])
-        covered += step
-    return lower, upper
+@kernel(_nrt=False)
+def _fill_envelopes(rows: Floats, reach: int, low: Floats, high: Floats, out: Floats) -> None:
+    length = rows.shape[1]
+    for row in range(len(rows)):
+        for t in range(reach):
+            low[t] = high[t] = rows[row, 0]
+            low[reach + length + t] = high[reach + length + t] = rows[row, length - 1]
+        for t in range(length):
+            low[np.uint64(reach + t)] = high[np.uint64(reach + t)] = rows[row, t]
+        covered = 1
+        while covered <= 2 * reach:  # Each pass doubles the span that a value stands for.
+            step = min(covered, 2 * reach + 1 - covered)
+            covered += step
+            for t in range(0, length + 2 * reach + 1 - covered, WIDTH):
+                store(low, t, least(load(low, t), load(low, t + step)))
+                store(high, t, most(load(high, t), load(high, t + step)))
+        for t in range(length):
+            out[row, t, 0], out[row, t, 1] = low[t], high[t]
+
+
+def envelope(block: Floats, reach: int, parts: int = 2) -> Floats:
+    """The least and greatest value within `reach` along the last axis: the first two of `parts`."""
+    rows = np.require(block.reshape(-1, block.shape[-1]), np.float64, ("C", "W"))
+    low, high = np.zeros((2, rows.shape[1] + 2 * reach + WIDTH))
+    out = np.empty((*rows.shape, parts))
+    _fill_envelopes(rows, reach, low, high, out)
+    return out.reshape(*block.shape, parts)
 
 
 def _keogh(request: Request) -> Measure:
-    reach = radius(request.values["window"], request.series.longest)
-    table = profiles(
-        request.series, lambda block: np.stack([*envelope(block, reach), block], -1), request.progress
-    )
+    def describe(block: Floats) -> Floats:
+        out = envelope(block, radius(request.values["window"], block.shape[-1]), parts=3)
+        out[..., 2] = block
+        return out
+
+    table = profiles(request.series, describe, request.progress)
     one, other = folded(table, row_excess, parts=3), folded(table, column_excess, parts=3)
     return lambda *tile: root(np.maximum(one(*tile), other(*tile)))
 
 
 def _hust(request: Request) -> Measure:
     reach = radius(request.values["window"], request.series.longest)
-    table = profiles(request.series, lambda block: np.stack(envelope(block, reach), -1), request.progress)
+    table = profiles(request.series, lambda block: envelope(block, reach), request.progress)
     return folded(table, gaps, root, parts=2)
 
 
@@ -52,7 +72,7 @@ def _sax(request: Request) -> Measure:
         z = np.concatenate([z, np.zeros_like(z[..., :1])], axis=-1)
         areas = (z.cumsum(axis=-1) - z)[..., whole] + z[..., whole] * part / segments
         means = np.diff(areas) * segments / length
-        symbols = np.searchsorted(breaks, means + 1e-12) - 1  # A mean on a break takes the upper letter.
+        symbols = np.searchsorted(breaks, means + 1e-12) - 1  # A mean on a break goes up.
         return np.stack([breaks[symbols], breaks[symbols + 1]], axis=-1)
 
     table = profiles(request.series, intervals, request.progress)
@@ -63,7 +83,7 @@ LB_KEOGH = Metric(
     key="lb_keogh",
     label="LB_Keogh",
     family="Envelope bounds",
-    summary="A quick stand-in for DTW that never exceeds it: how far a series strays from the other's envelope.",
+    summary="A quick stand-in for DTW, never above it: how far a series leaves the other's envelope.",
     formula="√Σ max(0, x − Uy, Ly − x)², or the same of y against x if larger; L and U are the least and "
     "greatest value within the window",
     notes=NOTES,
@@ -76,8 +96,8 @@ LB_HUST = Metric(
     key="lb_hust",
     label="LB_Hust",
     family="Envelope bounds",
-    summary="The gap between two envelopes: quicker still, but 0 for many different series unless the window is small.",
-    formula="√Σ max(0, Lx − Uy, Ly − Ux)², where L and U are the least and greatest value within the window",
+    summary="The gap between two envelopes: quicker still, but often 0 unless the window is small.",
+    formula="√Σ max(0, Lx − Uy, Ly − Ux)²; L and U are the least and greatest value within the window",
     notes=NOTES,
     params=(Window(default="2%"),),
     prepare=_hust,
@@ -89,7 +109,7 @@ SAX = Metric(
     label="SAX",
     family="Symbolic",
     summary="Spells each series as a short word, so that only its coarse shape counts.",
-    formula="MINDIST: √(length / segments × Σ gap²), with the gaps between the two letters' ranges of z-scores",
+    formula="MINDIST: √(length / segments × Σ gap²), with gaps between the letters' ranges of z-scores",
     notes=f"{NOTES} Series are always z-scored, and never have more segments than points.",
     params=(
         Number("segments", "Segments", "The length of the word.", default=16, low=1, high=1000, whole=True),

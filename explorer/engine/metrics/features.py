@@ -14,12 +14,12 @@ DEFINITIONS = {
     "Level": "the mean",
     "Spread": "the standard deviation",
     "Trend": "the correlation with time",
-    "Seasonality": "the share of the variance about the trend line in the strongest cycle that occurs twice or more",
+    "Seasonality": "the share of the variance about the trend in the strongest cycle that repeats",
     "Period": "the logarithm of that cycle's length",
     "Serial correlation": "the autocorrelation at lag 1",
     "Skewness": "the third standardised moment",
     "Kurtosis": "the fourth standardised moment less 3",
-    "Spectral entropy": "how evenly that variance is spread over cycles from 0 to 1",
+    "Spectral entropy": "how evenly the variance about the trend is spread over all cycles",
 }
 FEATURE_NAMES = tuple(DEFINITIONS)
 
@@ -76,8 +76,8 @@ FEATURES = Metric(
     summary="Compares summaries such as level, trend and seasonality: for long or unaligned series.",
     formula="Euclidean distance between these features, each standardised across the series. "
     + " ".join(f"{name}: {meaning}." for name, meaning in DEFINITIONS.items()),
-    notes="Each series is described at its own length, and each channel alone. A series without a cycle has its "
-    "length as its period, and any other feature that is not defined is 0.",
+    notes="Each series is described at its own length, and each channel alone. A series without a cycle "
+    "has its length as its period, and any other feature that is not defined is 0.",
     prepare=lambda request: euclidean(feature_table(request.series, request.progress)),
     pace=lambda series, values: (3 + series.channels) * 1e-9,
     euclidean=True,

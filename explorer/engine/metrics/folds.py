@@ -1,7 +1,7 @@
 """The kernel behind every metric that runs once along two rows of numbers, and the steps it can take.
 
-A step adds one position to a running total. It reads one row from `x` at `i`, and a row for each lane from `y`
-at `j`. A position may have several parts: those of `x` are 1 apart, those of `y` are WIDTH apart.
+A step adds one position to a running total. It reads one row from `x` at `i`, and a row for each lane
+from `y` at `j`. A position may have several parts: those of `x` are 1 apart, those of `y` WIDTH apart.
 """
 
 import math
@@ -36,7 +36,9 @@ from explorer.engine.progress import Progress
 Step = Callable[[Lanes, Floats, int, Floats, int, float], Lanes]
 
 STRIP = 132
-"""Numbers of each row that are held in the first-level cache at a time. A multiple of every count of parts."""
+"""Numbers of each row held in the first-level cache at a time. A multiple of every count of parts."""
+BURST = 1000 * STRIP
+"""Numbers of each row between two checks for Cancel."""
 
 _LOG_TERMS = tuple(2 / math.log(2) / k for k in range(17, 0, -2))
 _EXP_TERMS = tuple(math.log(2) ** k / math.factorial(k) for k in range(11, -1, -1))
@@ -71,7 +73,7 @@ def relatives(total: Lanes, x: Floats, i: int, y: Floats, j: int, p: float) -> L
 
 @inlined
 def powers(total: Lanes, x: Floats, i: int, y: Floats, j: int, p: float) -> Lanes:
-    """|x − y|^p as 2^(p log2 |x − y|), by two power series: the C library's `pow` takes one number at a time."""
+    """|x − y|^p as 2^(p log2 |x − y|), by two power series: C's `pow` takes one number at a time."""
     base = size(spread(x, i) - load(y, j))
     octave = exponent(base * math.sqrt(2))
     near_one = base * two_to(0.0 - octave)
@@ -118,12 +120,11 @@ def column_excess(total: Lanes, x: Floats, i: int, y: Floats, j: int, p: float) 
 
 
 @cache
-def _kernel(step: Step, parts: int) -> Callable[..., None]:
-    def fold(
-        table: Floats, top: int, bottom: int, left: int, right: int, p: float, y: Floats, out: Floats
-    ) -> None:
+def _kernel(step: Step) -> Callable[..., None]:
+    def fold(table: Floats, box: tuple[int, ...], parts: int, p: float, y: Floats, out: Floats) -> None:
+        top, bottom, left, right, begin, end = box
         length, stride = table.shape[1], out.shape[1]
-        for first in range(0, length, STRIP):
+        for first in range(begin, end, STRIP):
             count = min(STRIP, length - first)
             for column in range(left, right, WIDTH):
                 lanes = min(WIDTH, right - column)
@@ -134,9 +135,11 @@ def _kernel(step: Step, parts: int) -> Callable[..., None]:
                 for row in range(top, min(bottom, column + lanes - 1), 2):  # Two rows share each load of y.
                     at, i = (row - top) * stride + column - left, row * length + first
                     upper, lower = load(out, at), load(out, at + stride)
-                    for t in range(0, count, parts):
+                    t = 0
+                    while t < count:  # LLVM would unroll a `for` loop here, and run out of registers.
                         upper = step(upper, table, i + t, y, t * WIDTH, p)
                         lower = step(lower, table, i + length + t, y, t * WIDTH, p)
+                        t += parts
                     store(out, at, upper)
                     store(out, at + stride, lower)
 
@@ -151,12 +154,16 @@ def folded(
     p: float = 0.0,
 ) -> Measure:
     """The total of `step` along each pair of rows of `table`, passed through `finish`."""
-    fold, table = _kernel(step, parts), np.require(table, np.float64, "CW")
+    fold, table = _kernel(step), np.require(table, np.float64, ("C", "W"))
+    length = table.shape[1]
 
     def measure(rows: slice, columns: slice, progress: Progress) -> Floats:
         height, width = rows.stop - rows.start, columns.stop - columns.start
         out = np.zeros((height + height % 2, padded(width)))
-        fold(table, rows.start, rows.stop, columns.start, columns.stop, p, scratch(STRIP), out)
+        for begin in range(0, length, BURST):
+            progress.check()
+            box = rows.start, rows.stop, columns.start, columns.stop, begin, min(begin + BURST, length)
+            fold(table, box, parts, p, scratch(STRIP), out)
         return out[:height, :width] if finish is None else finish(out[:height, :width])
 
     return measure

@@ -32,10 +32,13 @@ def per_value(nanoseconds: float) -> Pace:
     return lambda series, values: (3 + nanoseconds * series.longest * series.channels) * 1e-9
 
 
+ONE_PASS = per_value(0.065)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Metric(Method):
     prepare: Callable[[Request], Measure] | None
-    pace: Pace = per_value(0.05)
+    pace: Pace = ONE_PASS
     notes: str = f"{STRETCHED} Channels are laid end to end."
     """How unequal lengths, several channels and special cases are handled."""
     euclidean: bool = False

@@ -22,7 +22,7 @@ def autocorrelations(block: Floats, lags: int) -> Floats:
 
 
 def _fits(block: Floats, highest: int) -> Iterator[tuple[Floats, Floats]]:
-    """The Yule-Walker coefficients, and the share of variance left, at each order from 1 (Durbin-Levinson)."""
+    """Yule-Walker coefficients and the share of variance left, at each order from 1 (Durbin-Levinson)."""
     r = autocorrelations(block, highest)
     coefficients, left = r[..., :0], np.ones((*block.shape[:-1], 1))
     for order in range(highest):
@@ -81,8 +81,8 @@ MODELS = tuple(
         family="Model",
         summary=summary,
         formula=f"Euclidean distance between {numbers}",
-        notes="Each series is described at its own length, and each channel alone. Numbers for a constant series, "
-        "and for lags beyond its length, are 0.",
+        notes="Each series is described at its own length, and each channel alone. Numbers for a constant "
+        "series, and for lags beyond its length, are 0.",
         params=(param,),
         prepare=prepare,
         pace=lambda series, values: (3 + series.channels) * 1e-9,
@@ -95,7 +95,7 @@ MODELS = tuple(
             "ar",
             "Autoregressive (Piccolo)",
             "Groups series that the same forecasting model would fit.",
-            "the coefficients of Yule-Walker fits, padded with zeros; by AIC, the order is 1 to 10 log₁₀(length)",
+            "Yule-Walker coefficients, padded with zeros; by AIC, the order is 1 to 10 log₁₀(length)",
             _ORDER,
             _ar,
         ),

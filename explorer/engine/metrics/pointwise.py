@@ -121,10 +121,10 @@ OTHERS = (
         key="mahalanobis",
         label="Mahalanobis",
         family=FAMILY,
-        summary="Discounts what correlated columns have in common: for tables with many more rows than columns.",
+        summary="Discounts what correlated columns share: for tables with many more rows than columns.",
         formula="√((x − y)ᵀ S⁻¹ (x − y)), where S is the covariance of the columns",
-        notes=f"{STRETCHED} Channels are laid end to end, up to {MAHALANOBIS_LIMIT:,} values in all. Constant "
-        "columns are ignored. If S has no inverse, the correlations between columns are shrunk by a tenth.",
+        notes=f"{STRETCHED} Channels are laid end to end, up to {MAHALANOBIS_LIMIT:,} values in all. "
+        "Constant columns are ignored. If S has no inverse, the columns' correlations are shrunk by a tenth.",
         prepare=_mahalanobis,
         euclidean=True,
         separable=False,

@@ -43,7 +43,8 @@ def profiles(series: Series, describe: Callable[[Floats], Floats], progress: Pro
 
 def ratio(top: Floats, bottom: Floats, otherwise: float = 0.0) -> Floats:
     out = np.full(np.broadcast_shapes(top.shape, bottom.shape), otherwise)
-    return np.divide(top, bottom, out=out, where=bottom > 0)
+    np.divide(top, bottom, out=out, where=bottom > 0)
+    return out
 
 
 def norms(block: Floats) -> Floats:

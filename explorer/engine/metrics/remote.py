@@ -55,13 +55,15 @@ def compute_on(
     async def run() -> None:
         trouble = "does not answer. Check the address"
         try:
-            async with distributed.Client(
-                address, asynchronous=True, timeout=PATIENCE, set_as_default=False
-            ) as client:
+            client = distributed.Client(address, asynchronous=True, timeout=PATIENCE, set_as_default=False)
+            try:
+                await client
                 trouble = "has no workers. Start one"
                 await client.wait_for_workers(1, timeout=PATIENCE)
                 trouble = "could not finish the run. Check that its workers run and have Dendrogram Explorer"
                 await _feed(client, job, indices, deliver, progress)
+            finally:  # Unlike `async with`, this also closes a client that never connected.
+                await client.close()
         except InputError:
             raise
         except (Exception, CancelledError) as error:
@@ -103,7 +105,7 @@ async def _feed(
             for index, block in zip(
                 batch, await client.submit(_work, shipment, batch, pure=False), strict=True
             ):
-                deliver(index, np.require(block, requirements="CW"))
+                deliver(index, np.require(block, requirements=("C", "W")))
             done += len(batch)
             progress.update(done / len(indices))
 

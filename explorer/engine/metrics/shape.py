@@ -25,7 +25,7 @@ def _sbd(request: Request) -> Measure:
     spectra = (
         profiles(series, spectrum, request.progress).view(complex).reshape(len(series), series.channels, -1)
     )
-    blank = ~flat(series).any(axis=1)
+    blank = np.count_nonzero(flat(series), axis=1) == 0
     batch = max(1, CHUNK // (size * series.channels))
 
     def measure(rows: slice, columns: slice, progress: Progress) -> Floats:
@@ -75,8 +75,8 @@ SHAPE = (
         family="Shape",
         summary="Slides one series along the other to their best fit: for one shape at different times.",
         formula="1 − the largest Σ xᵢ yᵢ₊ₛ / √(Σ x² Σ y²) over all shifts s, with zeros beyond the ends",
-        notes=f"{STRETCHED} All channels share one shift. Series of zeros are at 0 from each other and at 1 from "
-        "the rest.",
+        notes=f"{STRETCHED} All channels share one shift. Series of zeros are at 0 from each other "
+        "and at 1 from the rest.",
         prepare=_sbd,
         pace=lambda series, values: 1.5e-9 * series.channels * series.longest * series.longest.bit_length(),
         kinds=("series",),
@@ -97,7 +97,7 @@ SHAPE = (
         family="Shape",
         summary="Euclidean distance, shortened for series that move up and down together.",
         formula="Euclidean × 2 / (1 + exp(weight × c)), where c is the cosine of the two series' changes",
-        notes=f"{STRETCHED} Sums run over all channels. c is 1 for two constant series, and 0 if only one is.",
+        notes=f"{STRETCHED} Sums run over all channels. c is 1 if both series are constant, 0 if one is.",
         params=(
             Number("weight", "Weight", "How much moving together counts; 0 is Euclidean.", 2, low=0, high=10),
         ),

@@ -1,11 +1,10 @@
 """Tiles of long runs on disk, so that a run that was cancelled or killed resumes.
 
-A run is one file, named after all that decides its results. Each tile has a slot of its own there, which begins with
-a checksum. So a slot that is empty, half written or damaged is simply not found, and programs can share a file.
+A run is one file, named after all that decides its results. Each tile has a slot there, which begins with a
+checksum. So a tile that is half written or damaged is simply not found, and two programs can share a file.
 """
 
 import hashlib
-
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
@@ -58,7 +57,7 @@ class Store:
                 file.write(_checksum(index, content) + content)
 
     def _make_room(self, wanted: int) -> int:
-        """Create this run's file, drop the runs least recently used, and return the bytes that it may take."""
+        """Create this run's file, drop the runs least recently used, and return the bytes it may take."""
         folder = self._path.parent
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._path.touch(mode=0o600)

@@ -26,10 +26,10 @@ TILE_PAIRS = 1 << 16
 
 
 class Tiles:
-    """Covers each pair of a row below `rows` and a later column in `columns`. It does not depend on the threads."""
+    """Covers each pair of a row below `rows` and a later column in `columns`, whatever the threads."""
 
     def __init__(self, rows: int, columns: range, pace: float) -> None:
-        seconds = min(max(rows * len(columns) * pace / 64, 0.001), TILE_SECONDS)
+        seconds = min(max(rows * len(columns) * pace / 64, 0.002), TILE_SECONDS)
         area = min(max(int(seconds / pace), 1), TILE_PAIRS)
         wide = max(math.isqrt(area), area // rows)
         self.width = 1 if pace * WIDTH > 2 * TILE_SECONDS else min(padded(wide), padded(len(columns)))

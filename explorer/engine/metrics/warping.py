@@ -1,10 +1,10 @@
 """The kernels that fill warping tables, for DTW and for move-split-merge (MSM).
 
-Cell (i, j) holds the least cost of matching x up to i with y up to j. For lengths n and m and radius r, it lies in
-the band if −r − max(0, n − m) ≤ j − i ≤ r + max(0, m − n).
+Cell (i, j) holds the least cost of matching x up to i with y up to j. For lengths n and m and radius r, it
+lies in the band if −r − max(0, n − m) ≤ j − i ≤ r + max(0, m − n).
 
-One table is a serial chain, so the work is spread over lanes in one of two ways. A sweep gives each lane another
-series. A wavefront gives each lane another cell of one anti-diagonal, which suits a single pair.
+One table is a serial chain, so the work is spread over lanes in one of two ways. A sweep gives each lane
+another series. A wavefront gives each lane another cell of one anti-diagonal, which suits a single pair.
 """
 
 from collections.abc import Callable
@@ -94,11 +94,12 @@ def sweeper(moves: bool, several: bool, ragged: bool) -> Callable[..., None]:
                     here = (start + i) * channels
                     x, left, both = spread(values, here), every(np.inf), load(row, begin * WIDTH)
                     store(row, 0, left)
+                    if moves:
+                        x_before = spread(values, here - 1 if i else here)
                     for j in range(begin, end):
                         at = (j + 1) * WIDTH
                         up = load(row, at)
                         if moves:
-                            x_before = spread(values, here - 1 if i else here)
                             left = _msm(x, x_before, load(y, at), load(y, at - WIDTH), both, up, left, c)
                         elif several:
                             cost = every(0.0)
@@ -146,14 +147,14 @@ def _first_row(band: Band, k: int) -> int:
 
 
 def tape(values: Floats) -> Floats:
-    """Values (length, channels) as a wavefront reads them: a row a channel, from position 1, with room to overrun."""
+    """Values as a wavefront reads them: a row for each channel, from position 1, with room to overrun."""
     out = np.zeros((values.shape[1], len(values) + WIDTH + 2))
     out[:, 1 : len(values) + 1] = values.T
     return out
 
 
 def diagonal_room(band: Band) -> int:
-    """The numbers needed to hold any one anti-diagonal: its cells from position 1, infinity either side, and overrun."""
+    """Room for any one anti-diagonal: its cells from position 1, infinity on either side, and overrun."""
     return min(band.n, band.m, (band.high - band.low) // 2 + 1) + WIDTH + 2
 
 
@@ -170,8 +171,8 @@ def advance(
 ) -> float:
     """Fill the anti-diagonals from `first` up to `last`, and return the first cell of the final one.
 
-    The series are the `tape` x from `start` on, and the `tape` y, which runs backwards. c is MSM's cost, or None
-    for DTW. `table` begins with the two anti-diagonals before `first`, and its rows are used in rotation.
+    The series are the `tape` x from `start` on, and the `tape` y, which runs backwards. c is MSM's cost, or
+    None for DTW. `table` begins with the two anti-diagonals before `first`; its rows are used in rotation.
     """
     room, channels = table.shape[1], len(x)
     older, old = 0, room
@@ -202,7 +203,7 @@ def advance(
 
 @kernel(_nrt=False)
 def retrace(table: Floats, first: int, band: Band, path: Ints, at: int) -> int:
-    """Extend `path`, which runs backwards and ends at `at`, through the anti-diagonals filled from `first` on.
+    """Extend `path`, which runs backwards and ends at `at`, through the anti-diagonals from `first` on.
 
     Returns where it now ends. A whole path ends at (−1, −1). Among equal steps the diagonal is preferred.
     """

@@ -15,7 +15,7 @@ def noise(*shape):
     return np.random.default_rng(0).normal(size=shape)
 
 
-@pytest.mark.parametrize("shape", [(2, 1, 1), (17, 133, 1), (300, 5, 2), (5, 1001, 3)])
+@pytest.mark.parametrize("shape", [(2, 1, 1), (17, 133, 1), (300, 5, 2), (5, 50_001, 3)])
 @pytest.mark.parametrize("key", ["euclidean", "manhattan", "chebyshev", "canberra", "cosine"])
 def test_point_by_point(key, shape):
     x = noise(*shape)
@@ -142,3 +142,18 @@ def test_rounding_error_is_not_a_feature():
         "Level",
         "Spread",
     ]
+
+
+@pytest.mark.parametrize("reach", [0, 1, 7, 16, 45])
+def test_lower_bounds_on_several_channels(reach):
+    def envelope(x):
+        spans = [x[max(0, t - reach) : t + reach + 1] for t in range(len(x))]
+        return np.array([span.min(axis=0) for span in spans]), np.array([span.max(axis=0) for span in spans])
+
+    def gap(one, other):
+        return np.linalg.norm(np.max([one[0] - other[1], other[0] - one[1], 0 * one[0]], axis=0))
+
+    x = np.array(walks([45] * 5, channels=2))
+    close(distances(x, "lb_hust", window=reach), all_pairs(x, lambda a, b: gap(envelope(a), envelope(b))))
+    keogh = all_pairs(x, lambda a, b: max(gap((a, a), envelope(b)), gap((b, b), envelope(a))))
+    close(distances(x, "lb_keogh", window=reach), keogh)

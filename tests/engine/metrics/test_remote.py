@@ -21,9 +21,8 @@ WORKER = """
 import asyncio, sys, distributed
 
 async def serve():
-    async with distributed.Worker(
-        sys.argv[1], host="127.0.0.1", nthreads=1, dashboard_address="127.0.0.1:0", local_directory=sys.argv[2]
-    ) as worker:
+    local = dict(host="127.0.0.1", dashboard_address="127.0.0.1:0", local_directory=sys.argv[2])
+    async with distributed.Worker(sys.argv[1], nthreads=1, **local) as worker:
         await worker.finished()
 
 asyncio.run(serve())
@@ -84,6 +83,14 @@ def run(address, progress):
 @pytest.mark.parametrize(("key", "items"), [("dtw", walks(range(20, 60))), ("mahalanobis", ITEMS)])
 def test_the_same_results(cluster, key, items):
     np.testing.assert_allclose(distances(items, key, scheduler=cluster[0]), distances(items, key), rtol=1e-12)
+
+
+def test_the_data_is_sent_once(cluster, monkeypatch):
+    sent = []
+    monkeypatch.setattr(remote._Shipment, "__getstate__", lambda self: sent.append(self) or vars(self))
+    progress = Meddling(lambda _: None)
+    run(cluster[0], progress)
+    assert len(sent) == 1 < len(progress.fractions)
 
 
 def test_a_refusal_on_a_worker_reaches_the_user(cluster):

@@ -1,0 +1,146 @@
+"""Elastic distances, their lower bounds and barycentres, on one thread unless the row says otherwise."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from aeon import distances as aeon
+from dtaidistance import dtw, dtw_ndim
+from tslearn.barycenters import dtw_barycenter_averaging
+
+from benchmarks.harness import Row, timed, walks
+from benchmarks.suites.metrics import ours
+from explorer.engine.arrays import Floats
+from explorer.engine.dataset import Series
+from explorer.engine.metrics.alignment import align, barycentre
+from explorer.engine.progress import Progress
+
+FIRST_RUN = """
+import time
+from benchmarks.harness import walks
+from explorer.engine.dataset import Series
+from explorer.engine.metrics import METRICS, pairwise
+from explorer.engine.progress import Progress
+began = time.perf_counter()
+pairwise(Series.of(walks(150, 128)), METRICS["dtw"], {"window": "10%"}, Progress())
+print(time.perf_counter() - began)
+"""
+
+
+def by_aeon(items: list[Floats], key: str, steps: int) -> Floats:
+    length = len(items[0]) - 2 * (key == "ddtw")
+    window = (steps + 0.5) / length if steps < length else None
+    square = aeon.pairwise_distance([item.T.copy() for item in items], method=key, window=window)
+    condensed = square[np.triu_indices(len(items), 1)]
+    return condensed if key == "msm" else np.sqrt(condensed)
+
+
+def by_dtaidistance(items: list[Floats], steps: int) -> Floats:
+    if items[0].shape[1] == 1:
+        compute = partial(dtw.distance_matrix, [item.ravel() for item in items])
+    else:
+        compute = partial(dtw_ndim.distance_matrix, items, items[0].shape[1])
+    return np.array(compute(window=steps + 1, use_c=True, parallel=False, compact=True))
+
+
+def compare(work: str, key: str, items: list[Floats], steps: int, goal: float) -> Row:
+    peers = {}
+    longest = max(map(len, items))
+    # aeon holds each whole table, and shapes the band otherwise for unequal lengths.
+    if longest <= 2000 and (steps >= longest or longest == min(map(len, items))):
+        peers["aeon"] = partial(by_aeon, key=key, steps=steps)
+    if key == "dtw":
+        peers["dtaidistance"] = partial(by_dtaidistance, steps=steps)
+    seconds, result = ours(Series.of(items), key, window=steps)
+    # A trial on a few pairs picks the faster peer, which then does the whole job.
+    trial = items[: max(2, len(items) // 8)]
+    for peer in peers.values():
+        peer([item[:20] for item in trial])
+    name = min(peers, key=lambda name: timed(partial(peers[name], trial), 0.1)[0])
+    theirs, expected = timed(partial(peers[name], items))
+    np.testing.assert_allclose(result, expected, rtol=1e-8)
+    return Row(work, seconds, name, theirs, goal)
+
+
+def series(n: int, length: int, channels: int = 1) -> list[Floats]:
+    return list(np.dstack([walks(n, length, seed) for seed in range(channels)]))
+
+
+def ragged(n: int, shortest: int, longest: int, channels: int = 1) -> list[Floats]:
+    lengths = np.geomspace(shortest, longest, n).round().astype(int)
+    np.random.default_rng(0).shuffle(lengths)
+    return [item[:length] for item, length in zip(series(n, longest, channels), lengths, strict=True)]
+
+
+def distances() -> Iterator[Row]:
+    for key, n, length, steps, goal in (
+        ("dtw", 1000, 128, 12, 20),
+        ("dtw", 400, 512, 51, 20),
+        ("dtw", 256, 128, 12, 20),
+        ("dtw", 257, 131, 131, 20),
+        ("dtw", 1500, 46, 4, 20),
+        ("dtw", 300, 301, 2, 20),
+        ("dtw", 5, 20_000, 2000, 5),
+        ("dtw", 12, 3001, 300, 5),
+        ("dtw", 2, 20_000, 20_000, 5),
+        ("ddtw", 300, 128, 12, 8),
+        ("msm", 300, 128, 12, 8),
+        ("msm", 60, 301, 301, 8),
+    ):
+        work = f"{key.upper()}, {n:,} × {length:,}, window {steps:,}"
+        yield compare(work, key, series(n, length), steps, goal)
+    for work, items, steps in (
+        ("120 of lengths 100 to 1,344, window 30", ragged(120, 100, 1344), 30),
+        ("100 of lengths 100 to 500, no window", ragged(100, 100, 500), 500),
+        ("80 × 100 × 6 channels, window 10", series(80, 100, 6), 10),
+        ("270 of lengths 7 to 26 × 12 channels, window 2", ragged(270, 7, 26, 12), 2),
+    ):
+        yield compare(f"DTW, {work}", "dtw", items, steps, 6)
+
+
+def against_our_dtw() -> Iterator[Row]:
+    data = Series.of(walks(400, 512))
+    full, exact = ours(data, "dtw", window="10%")
+    for key in "lb_keogh", "lb_hust":
+        seconds, bound = ours(data, key, window="10%")
+        assert (bound <= exact + 1e-9).all()
+        yield Row(f"{key}, 400 × 512, window 10%", seconds, "our DTW", full, 25)
+    seconds, result = ours(data, "dtw", threads=2, window="10%")
+    assert np.array_equal(result, exact)
+    yield Row("DTW, 400 × 512, window 10%, two threads", seconds, "one thread", full, 1.8)
+
+
+def barycentres() -> Iterator[Row]:
+    for n, length, steps in (300, 128, 12), (300, 128, 128), (30, 1001, 100):
+        data = walks(n, length)[..., None]
+        band = {"global_constraint": "sakoe_chiba", "sakoe_chiba_radius": steps} if steps < length else None
+        mine = partial(barycentre, initial=data[0], window=steps, progress=Progress(1), iterations=5)
+        peer = partial(
+            dtw_barycenter_averaging, init_barycenter=data[0], max_iter=5, tol=0, metric_params=band
+        )
+        mine(Series.of(data[:2])), peer(data[:2])
+        (seconds, result), (theirs, expected) = (
+            timed(partial(mine, Series.of(data))),
+            timed(partial(peer, data)),
+        )
+        np.testing.assert_allclose(result, expected, atol=1e-8)
+        yield Row(f"DBA, {n} × {length:,}, window {steps}", seconds, "tslearn", theirs, 10)
+
+
+def waits() -> Iterator[Row]:
+    for length, goal in (512, 0.016), (50_000, 2.0):
+        work = partial(align, *series(2, length), "10%", Progress(1))
+        yield Row(f"Aligning one pair of length {length:,}", timed(work)[0], goal=goal)
+    with tempfile.TemporaryDirectory() as empty:
+        environment = {**os.environ, "NUMBA_CACHE_DIR": empty}
+        seconds = float(subprocess.check_output([sys.executable, "-c", FIRST_RUN], env=environment))
+    yield Row("First DTW of 150 × 128, with nothing compiled", seconds, goal=1.2)
+
+
+def run() -> Iterator[Row]:
+    for part in distances, against_our_dtw, barycentres, waits:
+        yield from part()
