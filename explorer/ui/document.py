@@ -176,14 +176,14 @@ class Document(QObject):
         fresh = old.analysis is None or old.analysis.data is not work.data
         if fresh:
             display = replace(old.display, channel=0, strips=None, classes=None, second="")
-            changes |= {"selection": NOTHING, "pinned": None, "growing": False, "display": display}
+            changes |= {"selection": NOTHING, "pinned": None, "display": display}
         latest = wanted.data is work.data and wanted.options is work.options
         self.shown = wanted if latest else work
         self._settled_history = self.history.copy()
         self._scoring.cancel()
         self._cutting.cancel()
         result = {"analysis": cut.analysis, "cut": cut, "scored": cut, "names": wanted.names}
-        self.update(**(changes | view), **result, outdated=not latest)
+        self.update(**(changes | view), **result, outdated=not latest, growing=False, own_cut=None)
         if latest and wanted.recipe is not work.recipe:  # The cut was moved while the tree was on its way.
             self._show_cut(_cut(cut.analysis, wanted.recipe, Progress()))
         if fresh:
@@ -193,7 +193,7 @@ class Document(QObject):
 
     def cut_at(self, **recipe: Any) -> None:
         """Move the cut, by the keywords of `Analysis.cut`. Outliers stay set aside unless told otherwise."""
-        analysis, cut = self.state.analysis, self.state.cut
+        analysis, cut = self.state.analysis, self.state.own_cut or self.state.cut
         if analysis is None or cut is None:
             return
         if "dynamic" not in recipe and "dynamic" not in cut.recipe:
@@ -213,6 +213,18 @@ class Document(QObject):
             wishes = range(now + steps, tree.n + 1 if steps > 0 else 0, 1 if steps > 0 else -1)
             self.cut_at(k=next((k for k in map(tree.attainable, wishes) if k != now), now))
 
+    def play_to(self, k: int) -> None:
+        """Show the tree as built up to `k` clusters. That is no work of the user's, and no step of undo."""
+        if cut := self.state.cut:
+            self._cutting.cancel()
+            self.state = replace(self.state, growing=True, own_cut=self.state.own_cut or cut)
+            self._show_cut(cut.analysis.cut(k))
+
+    def end_playback(self) -> None:
+        if cut := self.state.own_cut:
+            self.state = replace(self.state, growing=False, own_cut=None)
+            self._show_cut(cut)
+
     def rename(self, key: int, name: str) -> None:
         names = {each: text for each, text in {**self.state.names, key: name.strip()}.items() if text}
         self._edit(lambda work: replace(work, names=names))
@@ -224,6 +236,7 @@ class Document(QObject):
             return replace(work, recipe=cut.recipe if on_show else {"k": max(cut.k, 1)})
 
         self._edit(recut)
+        self.state = replace(self.state, growing=False, own_cut=None)
         self._show_cut(cut)
 
     def _edit(self, change: Callable[[Work], Work]) -> None:
@@ -251,8 +264,8 @@ class Document(QObject):
 
     def _portable(self, recipe: Recipe) -> Recipe:
         """The same wish for another tree, where heights and nodes mean nothing."""
-        if self.state.cut and ("height" in recipe or "nodes" in recipe):
-            return {"k": max(self.state.cut.k, 1), "min_size": recipe.get("min_size", 1)}
+        if (cut := self.state.own_cut or self.state.cut) and ("height" in recipe or "nodes" in recipe):
+            return {"k": max(cut.k, 1), "min_size": recipe.get("min_size", 1)}
         return recipe
 
     # The selection

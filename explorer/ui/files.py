@@ -94,7 +94,7 @@ class Files(QObject):
         self.confirm(lambda: self.start(Work(sample.data(), sample.options, {"k": sample.k})))
 
     def start(self, work: Work) -> None:
-        self._coming = work, None, None
+        self._coming, self.scratch = (work, None, None), False
         self._document.open(work)
 
     def change_reading(self) -> None:
@@ -137,6 +137,7 @@ class Files(QObject):
         def done(project: Project) -> None:
             work = Work(project.data, project.options, project.recipe, project.names)
             self._coming = (work, None, path) if recovered else (work, path, None)
+            self.scratch = False
             if not recovered:
                 self._preferences.remember([str(path)])
             self._document.open(work, project.stored, **State.parts(project.view, len(project.data)))

@@ -10,6 +10,7 @@ from explorer.ui.document import Document
 from explorer.ui.exports import Exports
 from explorer.ui.files import Files
 from explorer.ui.preferences import Preferences
+from explorer.ui.teaching.menus import Teaching
 from explorer.ui.theme import DARK, LIGHT
 from explorer.ui.views.banner import Banner
 from explorer.ui.views.start_page import StartPage
@@ -39,6 +40,7 @@ class MainWindow(QMainWindow):
         self.body.setStretch(1, 1)
         self.setCentralWidget(holder(self.body))
         self.commands = Commands(self)
+        self.teaching = Teaching(self)
         self._connect()
         self._restore_layout()
         self.setWindowIcon(QIcon(str(resource("icons/app.svg"))))
@@ -73,7 +75,7 @@ class MainWindow(QMainWindow):
         workspace.status.import_requested.connect(files.change_reading)
         files.changed.connect(self._follow)
         self.document.changed.connect(self._follow)
-        self.document.opened.connect(workspace.dendrogram.plot.setFocus)
+        self.document.opened.connect(lambda: files.scratch or workspace.dendrogram.plot.setFocus())
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
 
     def _follow(self) -> None:

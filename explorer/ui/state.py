@@ -117,6 +117,8 @@ class State:
     zoom: Zoom = Zoom()
     growing: bool = False
     """During playback, the tree is drawn only as far as it has been built."""
+    own_cut: Partition | None = None
+    """During playback, the user's own cut, which comes back afterwards."""
     opinion: Partition | None = None
     """A flat method's grouping, to compare with the cut."""
     pinned: Partition | None = None
@@ -134,7 +136,7 @@ class State:
             "tab": self.tab,
             "selection": self.selection.tolist(),
         }
-        return Result(self.cut, self.names, view, self.opinion)
+        return Result(self.own_cut or self.cut, self.names, view, self.opinion)
 
     @classmethod
     def of(cls, result: Result) -> "State":
@@ -158,7 +160,7 @@ class State:
         usual, strips, edges = asdict(Display()), listed("strips", str), listed("zoom", float) or []
         types = {key: type(value) for key, value in usual.items()} | {"classes": str}
         style = usual | {key: view[key] for key in usual if key in view and type(view[key]) is types[key]}
-        for key, known in {"typical": TYPICALS, "curve": INDICES, "second": FLAT_METHODS}.items():
+        for key, known in (("typical", {*TYPICALS}), ("curve", {*INDICES}), ("second", {*FLAT_METHODS})):
             style[key] = style[key] if style[key] in known else usual[key]
         style["channel"], style["strips"] = abs(style["channel"]), None if strips is None else tuple(strips)
         zoomed = len(edges) == 4 and 0 <= edges[0] < edges[1] <= 1 and 0 <= edges[2] < edges[3] <= 1

@@ -42,6 +42,9 @@ class Workspace(QWidget):
         self.splitters = {"beside": beside, "views": views, "whole": whole}
         self.footer = holder(row(self.tabs, TreeFit(document)))
         self.footer.layout().setStretch(1, 1)  # type: ignore[union-attr]
-        layout = column(self.settings, self.status, whole, self.footer, spacing=5)
+        self.stage = row(whole)
+        """The views, beside which a lesson finds room."""
+        self.stage.setStretch(0, 1)
+        layout = column(self.settings, self.status, self.stage, self.footer, spacing=5)
         layout.setStretch(2, 1)
         self.setLayout(layout)

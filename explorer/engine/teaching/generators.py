@@ -1,0 +1,276 @@
+"""Synthetic data for the sandbox and for lessons.
+
+Each kind of randomness has a stream of its own, so that one slider changes one thing and nothing jumps.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from explorer.engine.arrays import Floats, Ints
+from explorer.engine.dataset import Dataset, Series
+from explorer.engine.registry import Method, Number, Values, registry
+from explorer.engine.samples import SYNTHETIC, labelled
+from explorer.engine.teaching.plane import FIELD, letters, points
+
+POINTS, SERIES = "Points on a plane", "Series"
+LENGTH = 60
+MIDDLE = np.mean(FIELD, axis=1)
+SEED = Number("seed", "The seed", "Another seed gives other random draws.", 0, 0, 10**6, True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Generator(Method):
+    make: Callable[..., Dataset]
+    """Takes the seed, and the parameters by key."""
+
+    def data(self, given: Values) -> Dataset:
+        made = self.make(int(SEED.parse(given.get(SEED.key, SEED.default))), **self.values(given))
+        return replace(made, title=self.label, notes=(SYNTHETIC,))
+
+
+def _groups(default: int, most: int) -> Number:
+    return Number("groups", "Groups", "How many kinds there truly are.", default, 1, most, True)
+
+
+def _size(default: int) -> Number:
+    return Number("size", "Group size", "How many there are of each kind.", default, 2, 40, True)
+
+
+def _noise(default: float) -> Number:
+    return Number("noise", "Noise", "How far members stray from their kind.", default, 0, 1)
+
+
+def _shift(default: float, summary: str = "How much earlier or later each series may come.") -> Number:
+    return Number("shift", "Shift", summary, default, 0, 1)
+
+
+OUTLIERS = Number("outliers", "Outliers", "How many belong to no group.", 0, 0, 8, True)
+
+
+def _stream(seed: int, use: int) -> np.random.Generator:
+    return np.random.default_rng([seed, use])
+
+
+def _scattered(seed: int, count: int) -> Floats:
+    return MIDDLE * _stream(seed, 9).uniform(0.06, 1.94, (count, 2))
+
+
+def _on_plane(seed: int, places: Floats, kinds: Sequence[str], noise: float, outliers: int) -> Dataset:
+    places = np.vstack(
+        [places + noise * _stream(seed, 0).normal(size=places.shape), _scattered(seed, outliers)]
+    )
+    data = points(np.clip(places, *np.transpose(FIELD)))
+    return replace(data, annotations={"kind": [*kinds, *["outlier"] * outliers]}, class_column="kind")
+
+
+def _around(angles: Floats) -> Floats:
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def blobs(seed: int, groups: int, size: int, noise: float, shift: float, outliers: int) -> Dataset:
+    kinds = np.arange(groups * size) % groups
+    centres = MIDDLE + (groups > 1) * shift * _around(0.5 + 2 * np.pi * kinds / groups) * (6.0, 3.6)
+    return _on_plane(seed, centres, [f"group {kind + 1}" for kind in kinds], 2 * noise, outliers)
+
+
+def bridged(seed: int, size: int, bridge: int, noise: float, outliers: int) -> Dataset:
+    sides = np.arange(2 * size) % 2
+    turn = np.arange(2 * size) // 2
+    discs = 2.0 * np.sqrt((turn[:, None] + 0.5) / size) * _around(2.4 * turn)  # Even, as a sunflower's seeds.
+    across = np.linspace(-2.4, 2.4, bridge + 2)[1:-1]
+    places = MIDDLE + np.vstack([discs + np.outer(2 * sides - 1, (4.2, 0)), np.outer(across, (1, 0))])
+    kinds = [("left", "right")[side] for side in sides] + ["bridge"] * bridge
+    return _on_plane(seed, places, kinds, noise, outliers)
+
+
+def rings(seed: int, size: int, noise: float, outliers: int) -> Dataset:
+    circles = [
+        reach * _around(2 * np.pi * np.arange(count) / count)
+        for reach, count in ((1.2, size), (4.3, 3 * size))
+    ]
+    return _on_plane(
+        seed, MIDDLE + np.vstack(circles), ["inner"] * size + ["outer"] * 3 * size, noise, outliers
+    )
+
+
+def _in_time(seed: int, clean: Floats, kinds: Ints, names: Sequence[str], noise: float) -> Dataset:
+    return labelled(clean + noise * _stream(seed, 0).normal(size=clean.shape), kinds, names)
+
+
+def _times(seed: int, count: int, shift: float) -> Floats:
+    return np.linspace(0, 1, LENGTH) - 0.25 * shift * _stream(seed, 1).uniform(-1, 1, (count, 1))
+
+
+def _bump(time: Floats, at: float | Floats, width: float = 0.06) -> Floats:
+    return np.exp(-(((time - at) / width) ** 2))
+
+
+def shapes(seed: int, groups: int, size: int, noise: float, shift: float, outliers: int) -> Dataset:
+    kinds = np.arange(groups * size) % groups
+    time = _times(seed, len(kinds), shift)
+    forms = {
+        "peak": 3 * _bump(time, 0.5, 0.08) - 1,
+        "step": 1.5 * np.tanh(30 * (time - 0.5)),
+        "wave": 1.5 * np.sin(6 * np.pi * time),
+        "dip": 1 - 3 * _bump(time, 0.5, 0.08),
+        "slide": np.clip(2 - 4 * time, -2, 2),
+    }
+    data = _in_time(seed, np.choose(kinds[:, None], list(forms.values())), kinds, list(forms)[:groups], noise)
+    assert data.series and data.classes
+    walks = 2 * np.sin(0.5 * _stream(seed, 2).normal(size=(outliers, LENGTH, 1)).cumsum(axis=1))
+    return replace(
+        data,
+        names=[*data.names, *(f"outlier {number + 1}" for number in range(outliers))],
+        series=Series.of(np.vstack([data.series.block, walks])),
+        annotations={"kind": [*data.classes, *["outlier"] * outliers]},
+    )
+
+
+def shops(seed: int, size: int, noise: float) -> Dataset:
+    kinds, large = np.arange(2 * size) % 2, np.arange(2 * size) // 2 % 2
+    season = np.cos(np.linspace(0, 2 * np.pi, LENGTH)) * (2 * kinds[:, None] - 1)
+    data = _in_time(seed, 4 + season, kinds, ("summer", "winter"), noise)
+    assert data.series
+    factors = np.where(large, 25, 5) * _stream(seed, 1).uniform(0.9, 1.1, len(kinds))
+    return replace(
+        data,
+        series=Series.of(data.series.block * factors[:, None, None]),
+        annotations={**data.annotations, "shop": [("small", "large")[each] for each in large]},
+    )
+
+
+def rush_hours(seed: int, size: int, noise: float, shift: float) -> Dataset:
+    kinds = np.arange(3 * size) % 3
+    clean = 3.5 * _bump(_times(seed, len(kinds), shift), 0.2 + 0.3 * kinds[:, None], 0.03) - 1
+    return _in_time(seed, clean, kinds, ("morning", "noon", "evening"), noise)
+
+
+def rhythms(seed: int, size: int, noise: float) -> Dataset:
+    kinds = np.arange(2 * size) % 2
+    late = np.arange(2 * size) // 2 % 2
+    time = np.linspace(0, 1, 4 * LENGTH)
+    phases = _stream(seed, 1).uniform(0, 2 * np.pi, (len(kinds), 1))
+    ripple = 0.8 * np.sin(2 * np.pi * np.where(kinds, 48, 16)[:, None] * time + phases)
+    data = _in_time(
+        seed, ripple + 2 * _bump(time, 0.3 + 0.4 * late[:, None], 0.15), kinds, ("slow", "fast"), noise
+    )
+    return replace(
+        data, annotations={**data.annotations, "swell": [("early", "late")[each] for each in late]}
+    )
+
+
+def stocks(seed: int, size: int, noise: float) -> Dataset:
+    kinds, days = np.arange(3 * size) % 3, 250
+    news = _stream(seed, 1).normal(0, 0.01, (3, days))[kinds]
+    drifts = _stream(seed, 2).normal(0, 0.002, (len(kinds), 1))
+    returns = news + drifts + 0.02 * noise * _stream(seed, 0).normal(size=news.shape)
+    openings = _stream(seed, 3).uniform(20, 200, (len(kinds), 1))
+    return labelled(openings * np.exp(returns.cumsum(axis=1)), kinds, ("bank", "oil", "tech"))
+
+
+def _first_sketches(_: int) -> Dataset:
+    ramp = np.linspace(-1.5, 1.5, LENGTH)
+    return Dataset(names=letters(2), series=Series.of(np.array([ramp, -ramp])))
+
+
+GENERATORS = registry(
+    Generator(
+        key="blobs",
+        label="Round groups",
+        family=POINTS,
+        summary="Clouds of points around a few centres.",
+        params=(
+            _groups(3, 6),
+            _size(6),
+            _noise(0.35),
+            _shift(0.8, "How far apart the centres are."),
+            OUTLIERS,
+        ),
+        make=blobs,
+    ),
+    Generator(
+        key="bridge",
+        label="Two groups and a bridge",
+        family=POINTS,
+        summary="A thin line of points leads from one group to the other.",
+        params=(
+            _size(12),
+            Number("bridge", "Bridge", "How many points lie between the groups.", 7, 0, 12, True),
+            _noise(0.08),
+            OUTLIERS,
+        ),
+        make=bridged,
+    ),
+    Generator(
+        key="rings",
+        label="Rings",
+        family=POINTS,
+        summary="One ring inside another. Which linkage tells them apart?",
+        params=(_size(9), _noise(0.1), OUTLIERS),
+        make=rings,
+    ),
+    Generator(
+        key="scatter",
+        label="No groups",
+        family=POINTS,
+        summary="Points thrown down at random.",
+        params=(Number("count", "Points", "How many points there are.", 40, 3, 200, True),),
+        make=lambda seed, count: points(_scattered(seed, count)),
+    ),
+    Generator(
+        key="own_points",
+        label="Your own points",
+        family=POINTS,
+        summary="Two points to start from.",
+        make=lambda _: points(np.array([[6.0, 5.0], [10.0, 5.0]])),
+    ),
+    Generator(
+        key="shapes",
+        label="Shapes",
+        family=SERIES,
+        summary="Peaks, steps, waves, dips and slides.",
+        params=(_groups(3, 5), _size(4), _noise(0.1), _shift(0.3), OUTLIERS),
+        make=shapes,
+    ),
+    Generator(
+        key="rush_hours",
+        label="Rush hours",
+        family=SERIES,
+        summary="One peak a day: in the morning, at noon or in the evening.",
+        params=(_size(6), _noise(0.1), _shift(0.3)),
+        make=rush_hours,
+    ),
+    Generator(
+        key="rhythms",
+        label="Swell and ripple",
+        family=SERIES,
+        summary="An early or late swell, with a slow or fast ripple on it.",
+        params=(_size(8), _noise(0.1)),
+        make=rhythms,
+    ),
+    Generator(
+        key="shops",
+        label="Shops",
+        family=SERIES,
+        summary="Small and large shops that sell most in summer or in winter.",
+        params=(_size(8), _noise(0.15)),
+        make=shops,
+    ),
+    Generator(
+        key="stocks",
+        label="Invented stocks",
+        family=SERIES,
+        summary="A year of made-up prices. The stocks of a sector share their daily news.",
+        params=(_size(5), _noise(0.3)),
+        make=stocks,
+    ),
+    Generator(
+        key="own_series",
+        label="Your own sketches",
+        family=SERIES,
+        summary="Two lines to start from.",
+        make=_first_sketches,
+    ),
+)

@@ -1,0 +1,50 @@
+"""A note beside the first cut line that a user sees, to say that it can be dragged."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QLabel
+
+from explorer.ui.widgets.controls import having
+
+if TYPE_CHECKING:
+    from explorer.ui.main_window import MainWindow
+
+SEEN = "cut hint seen"
+GAP = 8
+
+
+class CutHint(QLabel):
+    """It floats in the handle's row, lets the pointer through, and goes for good at the first click on the tree."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        self._plot, self._preferences = window.workspace.dendrogram.plot, window.preferences
+        super().__init__(self._plot)
+        having(self, role="notice", margin=2, indent=5)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.hide()
+        self._wanted = not self._preferences.get(SEEN)
+        if self._wanted:
+            self._plot.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Paint:  # Painting is what places the handle.
+            QTimer.singleShot(0, self, self._place)
+        elif event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.Wheel):
+            self._wanted = False
+            watched.removeEventFilter(self)
+            self.hide()
+        return False
+
+    def _place(self) -> None:
+        if not self._wanted or (handle := getattr(self._plot.drawing, "handle", None)) is None:
+            return
+        on_right = handle.center().x() < self._plot.width() / 2
+        self.setText("‹ Drag the line to cut the tree" if on_right else "Drag the line to cut the tree ›")
+        self.adjustSize()
+        left = round(handle.right() + GAP if on_right else handle.left() - GAP - self.width())
+        self.move(left, max(round(handle.center().y() - self.height() / 2), 0))
+        fits = self._plot.rect().contains(self.geometry())
+        if fits and self.isHidden():
+            self._preferences.set(SEEN, True)
+        self.setVisible(fits)
