@@ -1,4 +1,4 @@
-"""Times Orange's cut with its silhouette and line plots attached. Run by the window suite, in Orange's Python.
+"""Times Orange's cut with its silhouette and line plots attached. Run by peers.py, in Orange's Python.
 
 Arguments: a .npy file of series, and the numbers of clusters to go through. It prints JSON.
 """
@@ -49,7 +49,7 @@ def main() -> None:
         moves.append(time.perf_counter() - began)
         followers[1].group_var = followers[1].data.domain["Cluster"]
         assert len(followers[0].cluster_var.values) == k
-    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
     print(json.dumps({"start": start, "move": statistics.median(moves[1:]), "memory": memory}))
 
 

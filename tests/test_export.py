@@ -1,6 +1,7 @@
 import csv
 import html.parser
 import io
+import re
 import zipfile
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -64,7 +65,7 @@ def test_a_workbook_has_every_name_and_no_formula(cut, tmp_path):
     explorer.save(cut, tmp_path / "a.xlsx")
     book = CalamineWorkbook.from_path(tmp_path / "a.xlsx")
     assert book.sheet_names == ["Membership", "Cluster summaries", "Typical curves", "Merges", "Methods"]
-    assert [row[0] for row in book.get_sheet_by_index(0).to_python()[1:]] == AWKWARD
+    assert [row[0] for row in book.get_sheet_by_index(0, load_merged_cells=False).to_python()[1:]] == AWKWARD
     with zipfile.ZipFile(tmp_path / "a.xlsx") as archive:
         assert not any(b"<f>" in archive.read(name) for name in archive.namelist())
 
@@ -73,7 +74,11 @@ def test_a_workbook_has_every_name_and_no_formula(cut, tmp_path):
 def test_a_table_is_the_same_in_both_formats(cut, tmp_path, key):
     for suffix in ("csv", "xlsx"):
         explorer.save(cut, tmp_path / f"a.{suffix}", key)
-    sheet = CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_index(0).to_python()
+    sheet = (
+        CalamineWorkbook.from_path(tmp_path / "a.xlsx")
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
     assert len(sheet) > 3
     for texts, cells in zip(rows_of(tmp_path / "a.csv"), sheet, strict=True):
         for text, cell in zip(texts, cells, strict=True):
@@ -131,6 +136,22 @@ def test_the_tall_figure_names_every_leaf_and_shows_the_cut(qapp, tmp_path, n):
     }
     assert {*data.names, "0", "bell"} <= texts
     assert any(text.startswith("3 clusters · height") for text in texts if text)
+
+
+def test_no_text_of_an_svg_lies_outside_its_clip(qapp, cut, tmp_path):
+    """Qt's own renderer ignores clips, so that rendering the file back would not show this."""
+    explorer.save(cut, tmp_path / "a.svg")
+    root = ElementTree.parse(tmp_path / "a.svg").getroot()
+    clips = {f"url(#{clip.get('id')})": clip[0].get("d") for clip in root.findall(".//{*}clipPath")}
+    groups = [group for group in root.findall(".//{*}g") if group.get("clip-path")]
+    for group in groups:
+        corners = np.array(re.findall(r"([-\d.]+),([-\d.]+)", clips[group.get("clip-path")]), float)
+        for text in group.findall(".//{*}text"):
+            place = float(text.get("x")), float(text.get("y"))
+            assert not text.text or ((corners.min(axis=0) <= place) & (place <= corners.max(axis=0))).all(), (
+                text.text
+            )
+    assert groups
 
 
 def test_a_png_has_the_size_asked_for(qapp, cut, tmp_path):

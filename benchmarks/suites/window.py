@@ -1,12 +1,7 @@
-"""The window under the pointer. Set ORANGE_PYTHON to a Python that has orange3 and PyQt6 to compare with Orange."""
+"""The window under the pointer."""
 
-import json
-import os
-import subprocess
-import tempfile
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF
@@ -14,21 +9,12 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.driver import COUNTS, Driver
 from benchmarks.harness import Row
+from benchmarks.peers import orange
 from explorer.engine.dataset import Dataset, Series
 from explorer.engine.samples import cylinder_bell_funnel
 from explorer.ui.drawer import TABS
 
 FRAME = 0.016
-
-
-def orange(data: Dataset) -> dict[str, float]:
-    if "ORANGE_PYTHON" not in os.environ:
-        return {}
-    with tempfile.TemporaryDirectory() as folder:
-        np.save(path := Path(folder) / "series.npy", data.series.block[:, :, 0])
-        script = Path(__file__).parents[1] / "time_orange.py"
-        command = [os.environ["ORANGE_PYTHON"], script, path, "3", *map(str, COUNTS)]
-        return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
 def run() -> Iterator[Row]:
@@ -38,7 +24,7 @@ def run() -> Iterator[Row]:
     for n, goal in ((1000, 10), (5000, 40)):
         data = cylinder_bell_funnel(n, seed=n)
         driver.open(data, metric="euclidean")
-        ours, theirs = driver.drag_cut(), orange(data).get("move")
+        ours, theirs = driver.drag_cut(), orange(data, COUNTS).get("move")
         yield Row(f"Cut move, {n:,} series", ours, "Orange", theirs, goal if theirs else FRAME)
     data = cylinder_bell_funnel(10_000, seed=1)
     yield Row(
@@ -66,8 +52,6 @@ def run() -> Iterator[Row]:
     document.update(pinned=document.state.scored)
     driver.time(lambda: document.configure(linkage="complete"))
     for key, tab in TABS.items():
-        if key == "merges":
-            continue
         yield Row(
             f"Longest stall as {tab.title} opens",
             driver.stall(lambda key=key: document.update(tab=key)),

@@ -80,8 +80,10 @@ class Analysis:
         return [self.data.names[row] for row in self.rows.tolist()]
 
     @cached_property
-    def longest_names(self) -> list[str]:
-        return sorted(self.leaf_names, key=len)[-8:]
+    def longest_names(self) -> tuple[list[str], list[str]]:
+        """Some of the longest names, to size a column by: without the few very longest, and with them."""
+        names = sorted(self.leaf_names, key=len)
+        return names[: len(names) - len(names) // 25][-8:], names[-50:]
 
     def places(self, rows: Ints) -> Ints:
         """Where the series `rows` stand among the prepared series."""

@@ -14,6 +14,9 @@ from explorer.engine.validity.silhouette import Scores, score
 if TYPE_CHECKING:
     from explorer.engine.analysis import Analysis
 
+PALETTE = 12
+"""The number of cluster colours that a theme has."""
+
 Recipe = Mapping[str, Any]
 """The keywords of `Analysis.cut` that give a partition. Undo and project files store this."""
 
@@ -126,13 +129,11 @@ class Cut(Partition):
         if self.height is not None:
             return ""
         if "nodes" in self.recipe:
-            return "Branches were split or merged by hand, so no one height gives this cut."
+            return "Cut by hand, so no one height gives these clusters."
         if tree.inversions[tree.n - len(self.branches) :].any() and np.isfinite(self.bounds[1]):
             next_height = tree.heights[tree.n - len(self.branches) :].min()
             if next_height < self.bounds[0] * (1 - TIE):
-                return (
-                    "No height gives this cut: a later merge lies lower than an earlier one (an inversion)."
-                )
+                return "An inversion leaves no height for this cut: a later merge lies lower than an earlier one."
         return "This cut splits a tie: several merges have the same height, and their order decided."
 
     @property
@@ -170,11 +171,24 @@ class Cut(Partition):
 
 
 def node_colours(tree: Tree) -> Ints:
-    """A place in the palette for each node. At a split, the larger part keeps the colour."""
-    colours, sizes = [0] * (tree.root + 1), tree.sizes.tolist()
-    for fresh, pair in enumerate(tree.children[::-1].tolist(), start=1):
+    """A colour for each node; modulo `PALETTE` it is a place in the palette.
+
+    At a split the larger part keeps the colour, and the other takes the next that neither neighbour has.
+    """
+    colours, sizes, starts = [0] * (tree.root + 1), tree.sizes.tolist(), tree.starts.tolist()
+    beginning, ending, fresh = (
+        {0: 0},
+        {tree.n: 0},
+        0,
+    )  # The colours of the clusters on either side of a position.
+    for node, pair in zip(range(tree.root, 0, -1), tree.children[::-1].tolist(), strict=False):
         smaller, larger = sorted(pair, key=lambda child: (sizes[child], -child))
-        colours[larger], colours[smaller] = colours[tree.root + 1 - fresh], fresh
+        near = colours[node], ending.get(starts[node], 0), beginning.get(starts[node] + sizes[node], 0)
+        fresh += 1
+        while fresh >= PALETTE and any((fresh - colour) % PALETTE == 0 for colour in near):
+            fresh += 1
+        for child, colour in ((larger, colours[node]), (smaller, fresh)):
+            colours[child] = beginning[starts[child]] = ending[starts[child] + sizes[child]] = colour
     return np.array(colours)
 
 

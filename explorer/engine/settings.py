@@ -15,7 +15,7 @@ Options = Mapping[str, Any]
 """What the user chose, as the keywords of `explorer.cluster`. Whatever is absent follows the data."""
 
 SUGGESTED_SAMPLE = 5000
-PRICE_PRESET: Options = {"normalize": "returns", "metric": "pearson", "linkage": "average"}
+PRICE_PRESET: Options = {"normalize": "returns", "metric": "pearson"}
 
 MERGE_TIES = Flag(
     "merge_ties", "Merge ties at once", "Join equally near clusters in one node, drawn as a band."
@@ -78,8 +78,10 @@ class Settings:
     def summary(self) -> str:
         """Short enough for a heading: "z-score, Dynamic time warping 10%, Ward"."""
         metric = " ".join([self.metric.label, *map(str, self.metric_values.values())])
-        linkage = " ".join([self.linkage.label, *map(str, self.linkage_values.values())])
-        return f"{SCALINGS[self.preparation.normalize].label}, {metric}, {linkage}".removeprefix("None, ")
+        linkage = " ".join([self.linkage_label, *map(str, self.linkage_values.values())])
+        plan = self.preparation
+        scaling = [] if plan.normalize == "none" else [SCALINGS[plan.normalize].label]
+        return ", ".join([*plan.steps, *scaling, metric, linkage])
 
     @property
     def linkage_label(self) -> str:
@@ -141,7 +143,8 @@ def revised(data: Dataset, options: Options, changes: Options) -> Options:
 def metric_refusal(metric: Metric, data: Dataset, options: Options) -> str:
     """Why the metric cannot be used on this data, or nothing."""
     chosen = options.get("channels") if data.kind == "series" else None
-    return metric.refusal(data.kind, 1 if isinstance(chosen, str) else len(chosen or data.channels))
+    reason = metric.refusal(data.kind, 1 if isinstance(chosen, str) else len(chosen or data.channels))
+    return reason and f"{metric.label} does not apply. {reason}"
 
 
 def linkage_refusal(linkage: Linkage, metric: Metric, data: Dataset) -> str:

@@ -49,13 +49,13 @@ def warped(analysis: Analysis, series: Series, target: Floats, progress: Progres
     return warp_onto(series, target, window_of(analysis), progress.quiet())
 
 
-def distinctive_features(features: Floats | None, members: Ints) -> str:
+def distinctive_features(features: Floats | None, members: Ints, channel: int) -> str:
     """The standardised features on which the members lie furthest from the average: "high trend, low spread"."""
     if features is None:
         return ""
-    means = features[members].mean(axis=0)
+    means = features[members].mean(axis=0).reshape(-1, len(FEATURE_NAMES))[channel]
     return ", ".join(
-        f"{'high' if means[at] > 0 else 'low'} {FEATURE_NAMES[at % len(FEATURE_NAMES)].lower()}"
+        f"{'high' if means[at] > 0 else 'low'} {FEATURE_NAMES[at].lower()}"
         for at in np.argsort(-np.abs(means))[:3]
         if abs(means[at]) > 0.5
     )

@@ -6,7 +6,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Mapping, Sequence
-from functools import cache
+from contextlib import ExitStack
 from types import TracebackType
 from typing import Any
 
@@ -18,11 +18,13 @@ from explorer.engine.dataset import Dataset
 from explorer.engine.errors import InputError
 from explorer.engine.warm_up import warm_up
 from explorer.ui.dialogs.prompts import message_box
+from explorer.ui.interpreter import shared_with_workers
 from explorer.ui.main_window import MainWindow
 from explorer.ui.state import Work
 
 _windows: list[MainWindow] = []
-"""Kept alive while they are open, whether or not the caller holds them."""
+"""Kept alive while they are open, whether or not the caller holds them. The last stays after it closes."""
+_while_open = ExitStack()
 
 
 def has_display() -> bool:
@@ -39,26 +41,26 @@ def application(offscreen: bool = False) -> QApplication:
     return running
 
 
-@cache
-def _share_the_interpreter() -> None:
-    """Workers hand the GIL over quickly, and garbage is collected only here, where widgets may die."""
-    from pyqtgraph.util.garbage_collector import GarbageCollector
-
-    sys.setswitchinterval(0.0005)
-    application().setProperty("collector", GarbageCollector(interval=1.0))
-
-
 def new_window() -> MainWindow:
     if not has_display() and QApplication.instance() is None:
         raise InputError(
             "There is no display for a window. `dendrogram-explorer cluster FILE` works without one."
         )
     application()
-    _share_the_interpreter()
+    if not any(each.isVisible() for each in _windows):
+        _while_open.enter_context(shared_with_workers())
     window = MainWindow()
     _windows[:] = [*(each for each in _windows if each.isVisible()), window]
+    window.closed.connect(_closed)
     window.show()
     return window
+
+
+def _closed() -> None:
+    if still_open := [each for each in _windows if each.isVisible()]:
+        _windows[:] = still_open
+    else:
+        _while_open.close()
 
 
 def show(result: Partition | Dataset | None, block: bool | None) -> MainWindow:
@@ -78,14 +80,16 @@ def show(result: Partition | Dataset | None, block: bool | None) -> MainWindow:
 
 
 def main(paths: Sequence[str], options: Mapping[str, Any]) -> int:
+    gc.disable()
     window = new_window()
+    gc.freeze()  # What exists now lasts as long as the program, and would only lengthen each collection.
     sys.excepthook = report_fault
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if paths:
         window.files.open(paths, options)
     window.files.offer_recovery()
     lane = window.document.jobs.lane()
-    QTimer.singleShot(30, window, lambda: lane.run(warm_up, lambda _: gc.freeze()))
+    QTimer.singleShot(30, window, lambda: lane.run(warm_up, lambda _: None))
     return application().exec()
 
 

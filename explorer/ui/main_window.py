@@ -4,6 +4,7 @@ from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedLayout
 
+from explorer.engine.cut import Partition
 from explorer.engine.folders import resource
 from explorer.ui.commands import Commands
 from explorer.ui.document import Document
@@ -52,6 +53,11 @@ class MainWindow(QMainWindow):
         """Whether no job is pending, so that every visible view is current."""
         return not self.document.jobs.busy
 
+    @property
+    def cut(self) -> Partition | None:
+        """The cut on screen, or as it was when the window closed."""
+        return self.document.state.own_cut or self.document.state.cut
+
     def choose_theme(self, key: str) -> None:
         self.preferences.set("theme", key)
         self._apply_theme()
@@ -89,7 +95,7 @@ class MainWindow(QMainWindow):
     def _apply_theme(self) -> None:
         chosen, system = self.preferences.get("theme", "system"), QGuiApplication.styleHints().colorScheme()
         theme = DARK if chosen == "dark" or (chosen != "light" and system == Qt.ColorScheme.Dark) else LIGHT
-        theme = theme.presented() if self.presenting else theme
+        theme = theme.presented(self.screen().size()) if self.presenting else theme
         theme.apply(self)
         self.document.update(theme=theme)
 

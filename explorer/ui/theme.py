@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from string import Template
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QWidget
 
@@ -44,8 +45,10 @@ class Theme:
         font.setBold(bold)
         return font
 
-    def presented(self) -> "Theme":
-        return replace(self, scale=1.35, weight=2.0, muted=self.text, faint=self.muted, grid=self.border)
+    def presented(self, screen: QSize) -> "Theme":
+        """Type grows with the screen, as a projector's picture is as large whatever its pixels."""
+        scale = min(max(min(screen.width() / 820, screen.height() / 680), 1.25), 1.6)
+        return replace(self, scale=scale, weight=2.0, muted=self.text, faint=self.muted, grid=self.border)
 
     def apply(self, window: QWidget) -> None:
         role, palette = QPalette.ColorRole, QPalette(QColor(self.panel), QColor(self.window))

@@ -7,6 +7,7 @@ from scipy.spatial.distance import squareform
 from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 import explorer
+from explorer.engine.cut import PALETTE
 from explorer.engine.pictures.tree_layout import TreeLayout
 from explorer.engine.progress import Progress
 from explorer.engine.samples import cylinder_bell_funnel
@@ -79,7 +80,8 @@ def test_clusters_that_do_not_split_keep_their_colour_and_so_does_the_larger_par
         changed = before.colours[before.labels] != after.colours[after.labels]
         (split,) = set(before.labels[changed])
         assert 2 * changed.sum() <= before.sizes[split]
-        assert len(set(after.colours[1:])) == k + 1
+        assert len(set(after.colours[1:] % PALETTE)) == min(k + 1, PALETTE)
+        assert np.diff(after.colours[1:] % PALETTE).all()
 
 
 @given(st.integers(0, 1000), st.sampled_from(["single", "average", "ward", "centroid"]), st.integers(2, 29))

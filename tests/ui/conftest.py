@@ -7,9 +7,16 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from explorer.engine.readers import as_dataset
 from explorer.ui import app
 from explorer.ui.document import Document
+from explorer.ui.interpreter import shared_with_workers
 from explorer.ui.state import Work
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+@pytest.fixture(autouse=True, scope="module")
+def garbage_is_collected_on_the_gui_thread(qapp):
+    with shared_with_workers():
+        yield
 
 
 @pytest.fixture

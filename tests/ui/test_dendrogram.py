@@ -124,7 +124,7 @@ def test_names_appear_with_room_never_overlap_and_never_widen_the_panel(hands, m
     hands.document.reveal(np.array([1]))
     names = {text: rect for text, rect in texts_drawn(hands.plot, monkeypatch) if text in data.names}
     assert "x" * 300 in names
-    assert np.diff(sorted(rect.center().y() for rect in names.values())).min() >= 12
+    assert np.diff(sorted(rect.center().y() for rect in names.values())).min() >= 9.5
     assert hands.plot.width() == width
     assert "x" * 300 in hands.plot.drawing.hit(hands.at_node(1)).tip
 

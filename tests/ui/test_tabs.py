@@ -107,7 +107,7 @@ def test_preparation_is_previewed_and_applied(hands):
 def test_known_classes_and_a_second_opinion_follow_the_cut(hands):
     hands.open(PEAKS, k=3, window="25%")
     view = hands.tab("agreement")
-    assert view.classes.drawing.title.startswith("Adjusted Rand index 1 ")
+    assert view.classes.drawing.title.startswith("Adjusted Rand index 1.00 ")
     assert len(hands.pick(view.method, "pam").opinion.match.differing) == 0
     state = hands.key(hands.plot, Qt.Key.Key_Left)
     assert (view.classes.drawing.shades.shape, state.opinion.k) == ((3, 2), 2)

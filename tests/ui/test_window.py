@@ -273,17 +273,18 @@ def test_a_first_run_that_fails_leaves_the_controls_usable(hands):
 
 
 CLOSING = """
-import numpy as np, explorer
+import gc, numpy as np, explorer
 from PySide6.QtCore import QTimer
 from explorer.engine.readers import as_dataset
 from explorer.ui import app
 application = app.application()
 QTimer.singleShot(1000, lambda: print(app._windows[0].document.progress.status.stage, app._windows[0].close()))
 explorer.show(as_dataset(np.random.default_rng(0).random((2000, 3000))))
+print(gc.isenabled())
 """
 
 
 def test_closing_in_the_middle_of_a_computation_exits_cleanly():
     run = subprocess.run([sys.executable, "-c", CLOSING], capture_output=True, text=True, timeout=120)
     assert (run.returncode, "Traceback" in run.stderr) == (0, False)
-    assert run.stdout.split()[-1] == "True"
+    assert run.stdout.split()[-2:] == ["True", "True"]

@@ -23,6 +23,7 @@ MOST_DRAWN = 1000
 """The picture of a larger cluster is made from this many members, evenly spread through it."""
 IMAGE_ROWS, IMAGE_COLUMNS = 128, 256
 FIRST_CUTS = 12
+RARE = 0.005
 BAND = 0.1, 0.9
 
 
@@ -52,14 +53,26 @@ class Portrait:
 
 
 @kernel()
-def _add_spans(lows: Floats, highs: Floats, top: float, scale: float, steps: Floats) -> None:
+def _add_spans(lows: Floats, highs: Floats, bottom: float, top: float, steps: Floats) -> None:
     """Each series adds one unit of ink to each column, spread over the rows that it crosses there."""
+    scale = (steps.shape[1] - 1.001) / (top - bottom)
     for s in range(lows.shape[0]):
         for column in range(lows.shape[1]):
-            if lows[s, column] == lows[s, column]:
-                first, end = int((top - highs[s, column]) * scale), int((top - lows[s, column]) * scale) + 1
+            low, high = lows[s, column], highs[s, column]
+            if low <= top and high >= bottom:  # Neither holds for NaN.
+                first = int((top - (high if high < top else top)) * scale)
+                end = int((top - (low if low > bottom else bottom)) * scale) + 1
                 steps[column, first] += 1 / (end - first)
                 steps[column, end] -= 1 / (end - first)
+
+
+def _density(series: Series, channel: int, times: Floats, low: float, high: float) -> NDArray[np.uint8]:
+    steps = np.zeros((IMAGE_COLUMNS, IMAGE_ROWS + 1))
+    _add_spans(*extremes(series, channel, times, IMAGE_COLUMNS), low, high, steps)
+    ink = np.maximum(steps.cumsum(axis=1)[:, :-1].T, 0)
+    peaks = ink.max(axis=0)
+    full = np.median(peaks[peaks > 1e-6]) if peaks.max() > 1e-6 else 1.0
+    return np.asarray(255 * np.minimum(ink / full, 1) ** 0.6, np.uint8)
 
 
 class Portraits:
@@ -110,17 +123,10 @@ class Portraits:
             series = warped(self.analysis, series, typical, progress)
         x, members = traces(series, channel, self.times)
         low, high = self._range(series, typical, channel)
-        density = None
-        if len(rows) > FEW:
-            steps = np.zeros((IMAGE_COLUMNS, IMAGE_ROWS + 1))
-            _add_spans(
-                *extremes(series, channel, self.times, IMAGE_COLUMNS), high, IMAGE_ROWS / (high - low), steps
-            )
-            ink = np.maximum(steps.cumsum(axis=1)[:, :-1].T, 0)
-            density = (
-                255 * np.minimum(ink / np.quantile(ink.max(axis=0)[ink.any(axis=0)], 0.5), 1) ** 0.6
-            ).astype(np.uint8)
-        caption = distinctive_features(self._features, self.analysis.places(cut.members(label)))
+        density = _density(series, channel, self.times, low, high) if len(rows) > FEW else None
+        caption = distinctive_features(self._features, self.analysis.places(cut.members(label)), channel)
+        if self.shared_axes and (low, high) != self._ranges[channel]:
+            caption = ", ".join(filter(None, ["on its own axis", caption]))
         band = self._band(x, members[:: len(members) // 300 + 1])
         return Portrait(
             rows, x, members, density, band, trace(self.curves, typical, channel), (low, high), caption
@@ -136,11 +142,13 @@ class Portraits:
         )
 
     def _range(self, series: Series, typical: Floats, channel: int) -> tuple[float, float]:
-        if not self.shared_axes:
-            return _around(np.append(series.values[:, channel], typical[:, channel]))
+        """The shared range, unless the typical curve would leave it."""
         if channel not in self._ranges:
-            self._ranges[channel] = _around(self.curves.series.values[:, channel])
-        return self._ranges[channel]
+            self._ranges[channel] = _around(self.curves.series, channel)
+        low, high = self._ranges[channel]
+        if self.shared_axes and low <= typical[:, channel].min() and typical[:, channel].max() <= high:
+            return low, high
+        return _around(series, channel, typical[:, channel])
 
     def _band(self, x: Floats, members: Floats) -> tuple[Floats, Floats, Floats]:
         ranked, counts = np.sort(members, axis=0), np.count_nonzero(~np.isnan(members), axis=0)
@@ -151,7 +159,15 @@ class Portraits:
         return x[held], low, high
 
 
-def _around(values: Floats) -> tuple[float, float]:
+def _around(series: Series, channel: int, kept: Floats | None = None) -> tuple[float, float]:
+    """A range for the series and all of `kept`. Among many, it lets go of rare extremes that flatten the rest."""
+    values = series.values[:, channel]
     low, high = float(values.min()), float(values.max())
+    if len(series) > 100:
+        usual = np.quantile(values[:: len(values) // 200_000 * 2 + 1], [RARE, 1 - RARE])
+        reach = 0.25 * (usual[1] - usual[0])
+        low, high = (max(low, usual[0] - reach), min(high, usual[1] + reach)) if reach else (low, high)
+    if kept is not None:
+        low, high = min(low, kept.min()), max(high, kept.max())
     margin = max(0.04 * (high - low), 1e-9 * abs(high)) or 1.0
-    return low - margin, high + margin
+    return float(low - margin), float(high + margin)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from explorer.engine.notes import listed
 from explorer.engine.registry import Choice, Flag, Names, Number, Param, Text
 
 SPANS = {
@@ -54,3 +55,17 @@ class Preparation:
     channels: tuple[str, ...]
     exclude: tuple[str, ...]
     only: tuple[str, ...]
+
+    @property
+    def steps(self) -> list[str]:
+        """What is done before scaling, in a word or two each."""
+        wanted = (
+            (self.channels, f"only {listed(self.channels, 3)}"),
+            (self.start, f"from {self.start}"),
+            (self.end, f"to {self.end}"),
+            (self.detrend, "detrended"),
+            (self.difference, f"differenced at lag {self.difference}"),
+            (self.smooth > 1, f"smoothed over {self.smooth}"),
+            (self.shorten, f"shortened to {self.shorten}"),
+        )
+        return [text for on, text in wanted if on]

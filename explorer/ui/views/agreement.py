@@ -19,7 +19,7 @@ from explorer.ui.state import State
 from explorer.ui.widgets.canvas import Canvas, Drawing, Hint, Hit
 from explorer.ui.widgets.controls import Picker, button, column, empty, label, row
 from explorer.ui.widgets.editors import editor_for, show_value
-from explorer.ui.widgets.frame import number
+from explorer.ui.widgets.frame import rating
 from explorer.ui.widgets.heat_table import Heading, HeatTable
 from explorer.ui.widgets.view import View
 
@@ -102,7 +102,7 @@ class Agreement(View):
                 None if heading is None else Strip.of(heading, data.annotations[heading], ramp=False)
             )
         if strip := self._strip:
-            title = f"Adjusted Rand index {number(adjusted_rand(strip.codes, cut.labels), 2)} {SCALE}"
+            title = f"Adjusted Rand index {rating(adjusted_rand(strip.codes, cut.labels))} {SCALE}"
             self.classes.display(cross_table(title, cut, strip.codes, strip.kinds))
         else:
             self.classes.display(
@@ -117,10 +117,8 @@ class Agreement(View):
         self._differing.setVisible(state.opinion is not None)
         if isinstance(opinion := state.opinion, Opinion):
             match = opinion.match
-            title = f"Silhouette {number(opinion.scores.mean, 2)}"
-            title += (
-                f" · adjusted Rand index {number(match.adjusted_rand, 2)} · {len(match.differing):,} differ"
-            )
+            title = f"Silhouette {rating(opinion.scores.mean)}"
+            title += f" · adjusted Rand index {rating(match.adjusted_rand)} · {len(match.differing):,} differ"
             noise = np.count_nonzero(opinion.leaf_labels == 0)
             groups = [(label, int(opinion.colours[label])) for label in range(1, opinion.k + 1)]
             self.second.display(

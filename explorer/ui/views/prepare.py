@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QMenu, QPlainTextEdit, QScrollArea, QSizePolicy
 
 from explorer.engine.notes import listed
@@ -31,7 +32,7 @@ PLACES = {
 
 
 class Prepare(View):
-    watches = ("settings", "selection", "display")
+    watches = ("settings", "selection", "display", "theme")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -50,12 +51,13 @@ class Prepare(View):
         leave = menu_button(
             "Leave out", self._fill_exclusions, "Leave out the selected series, or bring some back."
         )
-        controls = having(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self._controls = controls = having(
+            QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame
+        )
         page = holder(column(form, row(self._channels, leave, None), None, margins=(10, 8, 8, 4)))
         controls.setWidget(page)
-        controls.setSizeAdjustPolicy(QScrollArea.SizeAdjustPolicy.AdjustToContents)
         controls.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
-        controls.setMinimumWidth(page.sizeHint().width() + 14)
+        self._page = page
         self.canvas, self.record = (
             Canvas(document),
             having(QPlainTextEdit(), readOnly=True, frameShape=QFrame.Shape.NoFrame),
@@ -65,11 +67,16 @@ class Prepare(View):
         self.setLayout(row(controls, self.canvas, self.record, margins=(0, 0, 4, 0)))
         self._lane = self.lane()
 
+    def _fit_controls(self) -> None:
+        self._controls.setFixedWidth(self._page.sizeHint().width() + 14)
+
     def draw(self, state: State) -> None:
         work, settings, pipeline = state.work, state.settings, self.document.pipeline
         if work is None or settings is None:
             return
         data = work.data
+        QTimer.singleShot(0, self, self._fit_controls)  # Once a new size of type has reached them.
+        self.record.setVisible(state.theme.scale == 1)
         for key, editor in self.editors.items():
             show_value(editor, getattr(settings.preparation, key))
             editor.setEnabled(data.kind == "series" or (key == "gaps" and data.kind == "features"))

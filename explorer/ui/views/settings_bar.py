@@ -1,8 +1,9 @@
 """The four choices that decide the tree: scaling, metric, its parameters, and linkage."""
 
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
 
 from explorer.engine.hierarchy import LEAF_ORDERS, LINKAGES
@@ -13,7 +14,17 @@ from explorer.engine.settings import LINKAGE_PREFIX, MERGE_TIES, Settings, linka
 from explorer.ui.dialogs.large_data import LargeDataDialog
 from explorer.ui.document import Document
 from explorer.ui.state import State, Work
-from explorer.ui.widgets.controls import Picker, add_action, button, empty, label, menu_button, row
+from explorer.ui.widgets.controls import (
+    Picker,
+    add_action,
+    button,
+    column,
+    empty,
+    holder,
+    label,
+    menu_button,
+    row,
+)
 from explorer.ui.widgets.editors import WindowEditor, editor_for, show_value
 from explorer.ui.widgets.view import View
 
@@ -42,10 +53,24 @@ class SettingsBar(View):
             row(label("Scaling", "muted"), self.scalings),
             row(label("Metric", "muted"), self.metrics),
             self._params[""],
-            row(label("Linkage", "muted"), self.linkages),
-            self._params[LINKAGE_PREFIX],
         ]
-        self.setLayout(row(*fields, None, self._more, spacing=14))
+        self._linking = holder(row(label("Linkage", "muted"), self.linkages, self._params[LINKAGE_PREFIX]))
+        self._rows = row(*fields, self._linking, None, self._more, spacing=12), row(None)
+        self.setLayout(column(*self._rows, spacing=4))
+        self.setMinimumWidth(600)
+
+    def event(self, event: QEvent) -> bool:
+        """The linkage goes on a second line where one is too short, as on a projector."""
+        handled = super().event(event)
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            first, second = self._rows
+            wrapped = second.indexOf(self._linking) >= 0
+            needed = first.minimumSize().width() + wrapped * (self._linking.minimumSizeHint().width() + 12)
+            if needed > self.width() and not wrapped:
+                second.insertWidget(0, self._linking)
+            elif needed <= self.width() and wrapped:
+                first.insertWidget(first.count() - 2, self._linking)
+        return handled
 
     def draw(self, state: State) -> None:
         work, settings = state.work, state.settings
@@ -68,7 +93,10 @@ class SettingsBar(View):
         refusals = {
             key: linkage_refusal(linkage, settings.metric, work.data) for key, linkage in LINKAGES.items()
         }
-        self.linkages.offer(LINKAGES.values(), refusals)
+        labelled = (
+            replace(each, label=replace(settings, linkage=each).linkage_label) for each in LINKAGES.values()
+        )
+        self.linkages.offer(labelled, refusals)
 
     def _show_params(self, prefix: str, method: Method, values: Values, state: State) -> None:
         if self.is_new(f"params {prefix}", method.params):
@@ -79,6 +107,7 @@ class SettingsBar(View):
             if isinstance(editor, WindowEditor) and state.work and state.work.data.series:
                 current = scaled and state.analysis and state.analysis.data is state.work.data
                 editor.length = (scaled.series if scaled and current else state.work.data.series).longest
+                editor.other_unit.setVisible(state.theme.scale == 1)
             show_value(editor, value)
 
     def _make_editors(self, layout: QBoxLayout, prefix: str, method: Method) -> None:

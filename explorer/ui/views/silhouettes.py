@@ -13,7 +13,7 @@ from explorer.ui.document import Document
 from explorer.ui.state import State
 from explorer.ui.widgets.canvas import Canvas, Drawing, Hint, Hit
 from explorer.ui.widgets.controls import column
-from explorer.ui.widgets.frame import Frame, number
+from explorer.ui.widgets.frame import Frame, number, rating
 from explorer.ui.widgets.ink import CENTRE, RIGHT, SMALL, Ink
 from explorer.ui.widgets.view import View
 
@@ -36,14 +36,19 @@ class SilhouetteDrawing(Drawing):
     def paint(self, ink: Ink, rect: QRectF) -> None:
         theme, mean, profile = ink.theme, self.cut.scores.mean, self.profile
         line = QRectF(rect.left() + 10, rect.top() + 5, rect.width() - 20, 1.6 * ink.em)
-        title = "Silhouette: not defined" if profile is None else f"Silhouette {mean:.2f}: {verdict(mean)}"
-        ink.text(line, title.replace("-", "−"), bold=True)
+        title = (
+            "Silhouette: not defined" if profile is None else f"Silhouette {rating(mean)}: {verdict(mean)}"
+        )
+        ink.text(line, title, bold=True)
         body = rect.adjusted(4, 2 * ink.em, 0, 0)
         if profile is None:
             ink.hint(body, "It needs at least two clusters, and one with more than one member.")
             return
         misplaced = f"{np.count_nonzero(profile.widths < 0):,} nearer to another cluster"
-        if ink.width(title, bold=True) + ink.width(misplaced, SMALL) + ink.em < line.width():
+        if (
+            profile.widths.min() < 0
+            and ink.width(title, bold=True) + ink.width(misplaced, SMALL) + ink.em < line.width()
+        ):
             ink.text(line, misplaced, theme.muted, RIGHT, SMALL)
         low = min(np.floor(profile.widths.min() * 10) / 10, 0)
         self._frame = frame = Frame.within(ink, body, (0, profile.length), (low, 1))

@@ -69,7 +69,9 @@ class StatusLine(View):
         details = "\n\n".join(
             f"{note.text}: {listed(note.names, 40)}" if note.names else note.text for note in notes
         )
-        self.notes.say(" · ".join(note.text for note in notes), details)
+        steps = ", ".join(analysis.settings.preparation.steps if analysis else ())
+        texts = [*(note.text for note in notes), steps[:1].upper() + steps[1:]]
+        self.notes.say(" · ".join(filter(None, texts)), details)
         empty(self._remedies)
         for note in notes:
             if note.remedy:

@@ -20,7 +20,7 @@ MEANING = (
 def _fit(analysis: Analysis, progress: Progress) -> str:
     fit = cophenetic_correlation(analysis.tree, analysis.distances, progress.quiet(1))
     kind = "divisive" if analysis.settings.linkage.divisive else "agglomerative"
-    return f"Cophenetic correlation {number(fit, 2)} · {kind} coefficient {number(coefficient(analysis.tree), 2)}"
+    return f"Cophenetic correlation {number(fit)} · {kind} coefficient {number(coefficient(analysis.tree))}"
 
 
 class TreeFit(View):

@@ -4,8 +4,18 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent, QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QLabel, QLayout, QMenu, QPushButton, QSizePolicy, QWidget
+from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QStandardItem, QStandardItemModel
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QLabel,
+    QLayout,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QStyledItemDelegate,
+    QWidget,
+)
 
 from explorer.engine.registry import Method
 from explorer.ui.widgets.canvas import tip
@@ -153,6 +163,8 @@ class Picker(QComboBox):
         self._items = QStandardItemModel(self)
         self._filling = False
         self.setModel(self._items)
+        self.setItemDelegate(QStyledItemDelegate(self))  # The usual one ignores the style sheet.
+        self.view().setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.currentIndexChanged.connect(lambda: None if self._filling else picked(self.currentData()))
         self.list(options or {})
@@ -174,6 +186,12 @@ class Picker(QComboBox):
         for family, members in families.items():
             if family:
                 heading = QStandardItem(family.upper())
+                font = QFont()
+                font.setPixelSize(10)
+                font.setBold(True)
+                heading.setFont(font)
+                heading.setSizeHint(QSize(0, 24))
+                heading.setTextAlignment(Qt.AlignmentFlag.AlignBottom)
                 heading.setFlags(Qt.ItemFlag.NoItemFlags)
                 self._items.appendRow(heading)
             for method in members:
@@ -182,7 +200,7 @@ class Picker(QComboBox):
                 item.setToolTip(tip(reason or method.summary))
                 item.setEnabled(not reason)
                 self._items.appendRow(item)
-        self.view().setMinimumWidth(min(420, self.view().sizeHintForColumn(0) + 28))
+        self.view().setMinimumWidth(min(420, self.view().sizeHintForColumn(0) + 44))
         self._filling = False
 
     def choose(self, key: str | None) -> None:

@@ -48,10 +48,9 @@ class WindowEditor(QWidget):
         self.field = having(
             QLineEdit(), accessibleName="Window", objectName="window", alignment=Qt.AlignmentFlag.AlignRight
         )
-        self.field.setFixedWidth(64)
-        self._other = label(role="muted")
-        self._other.setMinimumWidth(58)
-        self.setLayout(row(self.slider, self.field, self._other))
+        self.other_unit = label(role="muted")
+        self.other_unit.setMinimumWidth(58)
+        self.setLayout(row(self.slider, self.field, self.other_unit))
         self.slider.valueChanged.connect(lambda percent: changed(f"{percent}%"))
         self.slider.sliderPressed.connect(self.grabbed)
         self.slider.sliderReleased.connect(self.released)
@@ -63,8 +62,11 @@ class WindowEditor(QWidget):
         with QSignalBlocker(self.slider):
             self.slider.setValue(round(percent))
         self._value = value
+        self.field.setFixedWidth(self.field.fontMetrics().horizontalAdvance("100%") + 26)
         self.field.setText(str(value))
-        self._other.setText(f"steps, {percent:.0f}%" if isinstance(value, int) else counted(steps, "step"))
+        self.other_unit.setText(
+            f"steps, {percent:.0f}%" if isinstance(value, int) else counted(steps, "step")
+        )
 
     def _typed(self) -> None:
         try:

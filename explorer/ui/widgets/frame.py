@@ -15,14 +15,23 @@ Ticks = Sequence[tuple[float, str]]
 
 
 def number(value: float, digits: int = 3) -> str:
-    """Short and readable at any scale: 0.412, 61.2, 1,250, 3.4M, 1e-16."""
+    """Short and readable at any scale: 0.412, 61.2, 1250, 12,500, 3.4M, 1e-16."""
     if math.isnan(value):
         return "–"
     for size, letter in ((1e9, "B"), (1e6, "M")):
         if size <= abs(value) < 1e12 and digits <= 3:
             return f"{value / size:.{digits}g}{letter}".replace("-", "−")
-    text = f"{value:,.0f}" if 10**digits - 0.5 <= abs(value) < 1e12 else f"{value + 0:.{digits}g}"
+    text = (
+        f"{value:{',' * int(abs(value) >= 10_000)}.0f}"
+        if 10**digits - 0.5 <= abs(value) < 1e12
+        else f"{value + 0:.{digits}g}"
+    )
     return "−" + text[1:] if text[0] == "-" else text
+
+
+def rating(value: float) -> str:
+    """A silhouette, a correlation or the like: always two decimals."""
+    return "–" if math.isnan(value) else f"{value:z.2f}".replace("-", "−")
 
 
 def round_ticks(low: float, high: float, most: float, whole: bool = False) -> Ticks:
@@ -92,7 +101,10 @@ class Frame:
         ink.line(rect.left(), rect.bottom(), rect.right(), rect.bottom(), ink.theme.outline)
 
     def y_ticks(self, ink: Ink) -> Ticks:
-        return round_ticks(*self.y_range, self.rect.height() / (2.2 * ink.em))
+        """Well apart if that still gives two, and otherwise as close as type allows."""
+        lines = self.rect.height() / ink.em
+        roomy = round_ticks(*self.y_range, lines / 2.2)
+        return roomy if len(roomy) > 1 else round_ticks(*self.y_range, lines / 0.95)
 
     def y_axis(self, ink: Ink, ticks: Ticks | None = None, grid: bool = True) -> None:
         """Labels to the left of the frame, for which `y_room` is enough."""

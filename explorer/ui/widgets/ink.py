@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt import QtCore, internals
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
 from explorer.engine.arrays import Floats
@@ -78,15 +78,22 @@ class Ink:
         """Whether this goes into a file, where hints and handles have no place."""
         self.em = 13 * theme.scale
         """The size of ordinary type: the unit for margins."""
+        self._clip: QRect | None = None
 
     @contextmanager
     def clipped(self, rect: QRectF) -> Iterator[None]:
-        self.painter.save()
-        self.painter.setClipRect(rect.toAlignedRect(), Qt.ClipOperation.IntersectClip)
+        """Each clip is set whole: QSvgGenerator does not undo a nested one on `restore`."""
+        outer = self._clip
+        self._clip = rect.toAlignedRect() if outer is None else rect.toAlignedRect() & outer
+        self.painter.setClipRect(self._clip)
         try:
             yield
         finally:
-            self.painter.restore()
+            self._clip = outer
+            if outer is None:
+                self.painter.setClipping(False)
+            else:
+                self.painter.setClipRect(outer)
 
     def cached(self, key: Hashable, rect: QRectF, paint: Callable[["Ink"], object]) -> None:
         """Paint something that depends only on `key`, on the panel's colour. On screen its picture is reused."""

@@ -90,17 +90,22 @@ class Scatter(Drawing):
         )
 
     def _names(self, ink: Ink, rect: QRectF) -> None:
-        taken: list[QRectF] = []
-        for x, y, name in zip(self.x.tolist(), self.y.tolist(), self.cut.analysis.leaf_names, strict=True):
-            box = QRectF(
-                x + 0.55 * ink.em,
-                y - 0.5 * ink.em,
-                min(ink.width(name, SMALL), 9 * ink.em, rect.right() - x - ink.em),
-                ink.em,
+        """Each name goes on the first side of its point where it covers nothing."""
+        points, gap = list(zip(self.x.tolist(), self.y.tolist(), strict=True)), 0.5 * ink.em
+        taken = [QRectF(x - 3, y - 3, 6, 6) for x, y in points]
+        for (x, y), name in zip(points, self.cut.analysis.leaf_names, strict=True):
+            width = min(ink.width(name, SMALL), 9 * ink.em)
+            corners = (
+                (x + gap, y - gap),
+                (x - gap - width, y - gap),
+                (x - width / 2, y - 3 * gap),
+                (x - width / 2, y + gap),
             )
-            if not any(box.intersects(other) for other in taken):
-                ink.text(box, name, ink.theme.muted, size=SMALL)
-                taken.append(box)
+            for box in (QRectF(*corner, width, ink.em) for corner in corners):
+                if rect.contains(box) and not any(box.intersects(other) for other in taken):
+                    ink.text(box, name, ink.theme.muted, size=SMALL)
+                    taken.append(box)
+                    break
 
     def hit(self, point: QPointF) -> Hit | None:
         if (leaf := nearest_point(self.x, self.y, point.x(), point.y(), 9)) is None:

@@ -50,9 +50,10 @@ def test_a_version_1_file_opens_whole():
         "linkage": "average",
         "exclude": ("dropped",),
     }
-    assert [sorted(data.names[row] for row in cut.members(label)) for label in (0, cut.labels[0], cut.labels[1], cut.labels[2])] == [
-        ["dropped", "late"], ["Zürich"], ["北京"], ["007", "=1+1", "gappy"]
-    ]  # fmt: skip
+    assert [
+        sorted(data.names[row] for row in cut.members(label))
+        for label in (0, cut.labels[0], cut.labels[1], cut.labels[2])
+    ] == [["dropped", "late"], ["Zürich"], ["北京"], ["007", "=1+1", "gappy"]]
     assert found.names[cut.keys[cut.labels[2]]] == "falling"
     assert (found.view["raw"], found.view["tab"]) == (True, "members")
 

@@ -109,7 +109,7 @@ class Cards(View):
             return
         if self.is_new("style", cut.analysis, style.raw, style.typical, style.warp, style.shared_axes):
             self._portraits = portraits_for(state)
-        if self.is_new("header", self._portraits, state.channel):
+        if self.is_new("header", self._portraits, state.channel, state.theme):
             self._show_header(state)
             if self._portraits and cut.analysis.tree.n > 500:
                 self._ahead_lane.run(
@@ -163,7 +163,8 @@ class Cards(View):
         self.values.setVisible(bool(channels))
         self.typical.setVisible(bool(channels))
         members = "Warped members" if state.display.warp else "Members"
-        self._key.say(f"{members} and their middle 80%" if channels else members)
+        key = f"{members} and their middle 80%" if channels else members
+        self._key.say(key if state.theme.scale == 1 else members, key)
 
     def forget(self) -> None:
         super().forget()

@@ -13,7 +13,7 @@ from explorer.engine.pictures.portraits import Portrait, Portraits
 from explorer.ui.state import State
 from explorer.ui.views.cards.grid import Grid
 from explorer.ui.widgets.canvas import Drawing, Hit
-from explorer.ui.widgets.frame import Frame, number
+from explorer.ui.widgets.frame import Frame, rating
 from explorer.ui.widgets.ink import RIGHT, SMALL, Ink, blend, faded, gradient
 
 Card = tuple[int, int]
@@ -97,22 +97,20 @@ class CardsDrawing(Drawing):
             else f"{cut.sizes[label]:,}"
         )
         name = self.state.cluster_name(cut, label)
-        title = f"{name} · {size}" if name else f"{size} series"
+        title = (
+            f"{name} · {size}"
+            if name
+            else f"{size} series"
+            if cut.analysis.data.kind == "series"
+            else f"Size {size}"
+        )
         if self.enlarged and self.portraits and len(self.cards) > 1:
             ink.text(line, self.portraits.curves.channels[channel], size=12, bold=True)
             return
-        mean = cut.mean_silhouettes[label]
-        score = "–" if np.isnan(mean) else f"{mean:.2f}".replace("-", "−")
-        stable = "" if self.stability is None else f" · stable {number(100 * self.stability[label - 1], 2)}%"
-        spare = line.width() - ink.width(title, 12, True) - 6
-        facts = next(
-            (
-                text
-                for text in (f"silhouette {score}{stable}", f"s {score}{stable}")
-                if ink.width(text, SMALL) <= spare
-            ),
-            f"s {score}{stable.replace('stable ', '')}",
-        )
+        score = rating(cut.mean_silhouettes[label])
+        stable = "" if self.stability is None else f" · stable {rating(self.stability[label - 1])}"
+        roomy = cell.width() > (28 if stable else 19) * ink.em
+        facts = f"silhouette {score}{stable}" if roomy else f"s {score}{stable}"
         ink.text(line, facts, theme.muted, RIGHT, SMALL)
         line.setRight(line.right() - ink.width(facts, SMALL) - 4)
         ink.text(
@@ -139,15 +137,16 @@ class CardsDrawing(Drawing):
             )
         frame.y_axis(ink, grid=portrait.density is None)
         frame.x_axis(ink, portraits.ticks(int(frame.rect.width() / (3 * ink.em))), whole=True)
-        x, low, high = frame.x(portrait.band[0]), frame.y(portrait.band[1]), frame.y(portrait.band[2])
-        if portrait.density is None:
-            ink.band(x, low, high, faded(colour, 0.14))
-            if len(portrait.rows) > 1:
-                ink.curves(frame.x(portrait.x), frame.y(portrait.members), faded(colour, 0.5), 0)
-        else:
-            ink.curves(x, np.stack([low, high]), colour, 0)
-        typical = blend(colour, theme.text, 0.45 if len(portrait.rows) > 1 else 0)
-        ink.curve(frame.x(portrait.typical[0]), frame.y(portrait.typical[1]), typical, 1.7)
+        with ink.clipped(frame.rect.adjusted(-2, -1, 2, 0)):
+            x, low, high = frame.x(portrait.band[0]), frame.y(portrait.band[1]), frame.y(portrait.band[2])
+            if portrait.density is None:
+                ink.band(x, low, high, faded(colour, 0.14))
+                if len(portrait.rows) > 1:
+                    ink.curves(frame.x(portrait.x), frame.y(portrait.members), faded(colour, 0.5), 0)
+            else:
+                ink.curves(x, np.stack([low, high]), colour, 0)
+            typical = blend(colour, theme.text, 0.45 if len(portrait.rows) > 1 else 0)
+            ink.curve(frame.x(portrait.typical[0]), frame.y(portrait.typical[1]), typical, 1.7)
 
     def _highlight(
         self,
@@ -194,11 +193,11 @@ class CardsDrawing(Drawing):
         cut = self.cut
         lines = [
             f"{cut.sizes[label]:,} series in {self.state.cluster_title(cut, label)}",
-            f"Mean silhouette: {number(cut.mean_silhouettes[label], 2)}",
+            f"Mean silhouette: {rating(cut.mean_silhouettes[label])}",
             f"Medoid: {cut.analysis.data.names[cut.medoid(label)]}",
         ]
         if self.stability is not None:
             lines.append(
-                f"Comes back in subsamples with a mean Jaccard similarity of {number(self.stability[label - 1], 2)}"
+                f"Comes back in subsamples with a mean Jaccard similarity of {rating(self.stability[label - 1])}"
             )
         return Hit("\n".join([*lines, "Double-click to enlarge, right-click to name"]), cut.members(label))

@@ -14,7 +14,7 @@ from explorer.ui.state import State
 from explorer.ui.views.compare.tanglegram import Tanglegram
 from explorer.ui.widgets.canvas import Canvas, Hint
 from explorer.ui.widgets.controls import button, column, having, holder, row
-from explorer.ui.widgets.frame import number
+from explorer.ui.widgets.frame import rating
 from explorer.ui.widgets.view import View
 
 
@@ -103,10 +103,10 @@ class Compare(View):
 def _facts(pinned: Partition, cut: Partition, match: Match, comparison: Comparison) -> str:
     moved = [cut.analysis.data.names[row] for row in match.differing.tolist()]
     lines = [
-        f"Trees: cophenetic correlation {number(comparison.agreement.cophenetic, 2)}, "
-        f"Baker's gamma {number(comparison.agreement.bakers_gamma, 2)}",
-        f"Cuts ({pinned.k:,} and {cut.k:,} clusters): adjusted Rand index {number(match.adjusted_rand, 2)}",
-        f"Silhouette: {number(pinned.scores.mean, 2)} pinned, {number(cut.scores.mean, 2)} now. "
+        f"Trees: cophenetic correlation {rating(comparison.agreement.cophenetic)}, "
+        f"Baker's gamma {rating(comparison.agreement.bakers_gamma)}",
+        f"Cuts ({pinned.k:,} and {cut.k:,} clusters): adjusted Rand index {rating(match.adjusted_rand)}",
+        f"Silhouette: {rating(pinned.scores.mean)} pinned, {rating(cut.scores.mean)} now. "
         "Under different metrics these are only roughly comparable.",
         f"\n{len(moved):,} series moved, drawn in red: {listed(moved, 30)}"
         if moved

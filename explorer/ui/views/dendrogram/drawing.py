@@ -17,7 +17,7 @@ from explorer.ui.views.dendrogram.regions import Regions, share_out
 from explorer.ui.widgets.branches import Branches
 from explorer.ui.widgets.canvas import Drawing, Hit
 from explorer.ui.widgets.frame import Frame, number
-from explorer.ui.widgets.ink import CENTRE, Ink, blend, faded
+from explorer.ui.widgets.ink import CENTRE, SMALL, Ink, blend, faded
 
 
 def line_height(cut: Partition) -> float:
@@ -40,16 +40,16 @@ class TreeDrawing(Drawing):
     grabbed: bool = False
     """Whether the pointer is on the cut line."""
 
-    def regions(self, rect: QRectF, theme: Theme) -> Regions:
+    def regions(self, rect: QRectF, theme: Theme, figure: bool = False) -> Regions:
         state, analysis = self.state, self.cut.analysis
         heat = state.display.heat and analysis.prepared.scaled is not None
         return share_out(
-            rect, theme, analysis, state.zoom, len(self.leaves.strips) + bool(state.opinion), heat
+            rect, theme, analysis, state.zoom, len(self.leaves.strips) + bool(state.opinion), heat, figure
         )
 
     def paint(self, ink: Ink, rect: QRectF) -> None:
         state, cut, theme, analysis = self.state, self.cut, ink.theme, self.cut.analysis
-        self.at = at = self.regions(rect, theme)
+        self.at = at = self.regions(rect, theme, ink.figure)
         self.branches = Branches.of(analysis.layout, at.tree)
         marked = [
             (self._leaf_marks(rows), strength)
@@ -71,8 +71,12 @@ class TreeDrawing(Drawing):
             for leaves, strength in marked:
                 self.branches.highlight(ink, leaves, faded(theme.text, 0.6 * strength))
         self.leaves.paint(ink, at, cut, state.opinion)
+        if not at.names.width() and 0 < len(state.selection) <= 12:
+            self._tag(ink, state.selection, rows_area)
         self.quality.paint(ink, at.quality, at.tree, analysis.layout.levels, cut.k if is_level(cut) else 0)
         Frame(at.quality, at.tree.x_range, (0, 1)).x_axis(ink)
+        beside_axis = QRectF(at.legend.left(), at.axis.top() + 3, at.legend.width(), 1.1 * ink.em)
+        ink.text(beside_axis, "height", theme.muted, size=SMALL)
         self.overview = QRectF()
         if state.zoom != Zoom() and not ink.figure:
             self._paint_overview(ink)
@@ -95,6 +99,19 @@ class TreeDrawing(Drawing):
         return np.column_stack(
             np.broadcast_arrays(rect.left(), tops, rect.width(), np.maximum(bottoms - tops, 2))
         )
+
+    def _tag(self, ink: Ink, rows: Ints, area: QRectF) -> None:
+        """Name the few selected leaves where there is no room to name them all."""
+        analysis, taken = self.cut.analysis, area.top() - ink.em
+        leaves = analysis.leaves[rows][analysis.leaves[rows] >= 0]
+        for leaf in sorted(leaves.tolist(), key=lambda leaf: analysis.layout.positions[leaf]):
+            name, y = analysis.leaf_names[leaf], self.at.tree.y(analysis.layout.positions[leaf])
+            width = min(ink.width(name, SMALL) + 10, max(self.at.heat.width(), 8 * ink.em))
+            box = QRectF(area.right() - width, y - 0.6 * ink.em, width, 1.2 * ink.em)
+            if taken <= box.top() and y <= area.bottom():
+                ink.fill(box, ink.theme.text, 3)
+                ink.text(box.adjusted(4, 0, -4, 0), name, ink.theme.panel, size=SMALL)
+                taken = box.bottom()
 
     def _paint_overview(self, ink: Ink) -> None:
         tree, layout, zoom = self.at.tree.rect, self.cut.analysis.layout, self.state.zoom

@@ -12,8 +12,9 @@ from PySide6.QtGui import QColor
 
 from explorer.engine.cut import Partition
 from explorer.engine.pictures.strips import Heat, Strip, leaves_on_pixels
-from explorer.ui.views.dendrogram.regions import NAME_ROW, Regions
-from explorer.ui.widgets.ink import CENTRE, SMALL, Ink, gradient
+from explorer.ui.theme import Theme
+from explorer.ui.views.dendrogram.regions import LINE_ROW, Regions
+from explorer.ui.widgets.ink import CENTRE, RIGHT, SMALL, Ink, blend, gradient
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,17 @@ class Leaves:
             self._series(ink, at, cut)
             self._names(ink, at, cut)
         self._legend(ink, at.legend, opinion)
+        if self.heat and at.row_height < LINE_ROW * ink.theme.scale and at.heat.width() > 6.5 * ink.em:
+            self._scale(
+                ink, QRectF(at.heat.right() - 6.5 * ink.em, at.axis.top() + 3, 6.5 * ink.em, 1.1 * ink.em)
+            )
+
+    @staticmethod
+    def _scale(ink: Ink, rect: QRectF) -> None:
+        ink.text(rect, "low", ink.theme.muted, size=SMALL)
+        ink.text(rect, "high", ink.theme.muted, RIGHT, SMALL)
+        ramp = rect.adjusted(1.9 * ink.em, 0.3 * ink.em, -2.3 * ink.em, -0.25 * ink.em)
+        ink.image(ramp, gradient(ink.theme.ramp)[None], smooth=True)
 
     def _numbers(self, ink: Ink, at: Regions, cut: Partition) -> None:
         runs, band = cut.analysis.layout.runs(cut.leaf_labels), at.clusters
@@ -52,7 +64,7 @@ class Leaves:
         if self.heat is None:
             return
         last, first = at.tree.y_range
-        if at.row_height < NAME_ROW * ink.theme.scale:
+        if at.row_height < LINE_ROW * ink.theme.scale:
             image = partial(self.heat.image, first, last, round(at.heat.height()))
             ink.cached(
                 (self.token, first, last),
@@ -69,7 +81,7 @@ class Leaves:
 
     def _names(self, ink: Ink, at: Regions, cut: Partition) -> None:
         if at.names.width() > 0:
-            size = min(12, math.floor(at.row_height / ink.theme.scale) - 2)
+            size = min(12, max(9, math.floor(at.row_height / ink.theme.scale) - 1))
             for place in _places_in_view(at):
                 box = QRectF(at.names.left(), at.tree.y(float(place)), at.names.width(), at.row_height)
                 ink.text(box, cut.analysis.leaf_names[cut.analysis.tree.order[place]], size=size)
@@ -113,6 +125,15 @@ def _packed(colours: tuple[str, ...]) -> NDArray[np.uint32]:
     return np.array([QColor(colour).rgba() for colour in colours], np.uint32)
 
 
+@cache
+def _class_colours(theme: Theme) -> NDArray[np.uint32]:
+    """The theme's, and then each again with the light ones darker and the dark ones lighter."""
+    others = (
+        blend(each, "black" if QColor(each).lightness() > 140 else "white", 0.42) for each in theme.classes
+    )
+    return _packed((*theme.classes, *(each.name() for each in others)))
+
+
 def _cluster_colours(ink: Ink, cut: Partition) -> NDArray[np.uint32]:
     palette = _packed(ink.theme.clusters)
     return np.append(_packed((ink.theme.grid,)), palette[cut.colours[1:] % len(palette)])
@@ -120,5 +141,5 @@ def _cluster_colours(ink: Ink, cut: Partition) -> NDArray[np.uint32]:
 
 def _strip_colours(ink: Ink, strip: Strip) -> NDArray[np.uint32]:
     theme = ink.theme
-    colours = gradient(theme.ramp) if strip.ramp else np.resize(_packed(theme.classes), len(strip.kinds))
+    colours = gradient(theme.ramp) if strip.ramp else np.resize(_class_colours(theme), len(strip.kinds))
     return np.append(_packed((theme.panel,)), colours)

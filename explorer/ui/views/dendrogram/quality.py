@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from explorer.engine.arrays import Floats
 from explorer.engine.notes import counted
 from explorer.ui.widgets.canvas import Hit
-from explorer.ui.widgets.frame import Frame, number
+from explorer.ui.widgets.frame import Frame, number, rating
 from explorer.ui.widgets.ink import SMALL, Ink, blend
 
 
@@ -38,7 +38,11 @@ class Quality:
                 bars = np.column_stack([lefts, frame.y(values), widths, frame.y(0.0) - frame.y(values)])
                 ink.rects(bars, theme.outline)
                 ink.rects(bars[counts == k], blend(theme.accent, theme.panel, 0.35))
-            value = f": {number(self.values[k], 2 if abs(self.values[k]) < 1 else 3)}" if k in counts else ""
+            value = (
+                f": {(rating if 0.01 < abs(self.values[k]) < 1 else number)(self.values[k])}"
+                if k in counts
+                else ""
+            )
             title = QRectF(rect.left() + 5, rect.top() + 1, ink.width(self.title + value, SMALL), line)
             ink.text(title, self.title + value, theme.muted, size=SMALL)
             self._paint_marks(ink, rect, title, line)
@@ -55,7 +59,12 @@ class Quality:
             top = spot.center().y() - 4
             ink.polygon([x - 4.5, x + 4.5, x], [top, top, top + 8], ink.theme.accent)
             area = spot
-            for text in (f"{k}: {', '.join(rules)}", f"{k}: {counted(len(rules), 'rule')}", str(k)):
+            for text in (
+                f"k = {k}: {', '.join(rules)}",
+                f"k = {k}" + f": {len(rules)} rules" * (len(rules) > 1),
+                f"k = {k}",
+                str(k),
+            ):
                 width = ink.width(text, SMALL)
                 places = (
                     QRectF(x + 7, spot.top(), width, line),

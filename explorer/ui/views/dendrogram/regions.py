@@ -11,8 +11,8 @@ from explorer.ui.theme import Theme
 from explorer.ui.widgets.frame import Frame
 from explorer.ui.widgets.ink import one_line
 
-NAME_ROW = 12
-"""The least height of a row, in pixels of ordinary type, at which names are drawn."""
+NAME_ROW, LINE_ROW = 9.5, 13
+"""The least height of a row, in pixels of ordinary type, at which names and sparklines are drawn."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,9 @@ class Regions:
         return self.tree.rect.united(self.quality).adjusted(0, -6, 0, 0)
 
 
-def share_out(rect: QRectF, theme: Theme, analysis: Analysis, zoom: Zoom, strips: int, heat: bool) -> Regions:
+def share_out(
+    rect: QRectF, theme: Theme, analysis: Analysis, zoom: Zoom, strips: int, heat: bool, figure: bool
+) -> Regions:
     em, n, layout = 13 * theme.scale, analysis.tree.n, analysis.layout
     inner = rect.adjusted(0.8 * em, 0.2 * em, -0.6 * em, 0)
     quality_height = min(5.6 * em, inner.height() / 5)
@@ -52,9 +54,9 @@ def share_out(rect: QRectF, theme: Theme, analysis: Analysis, zoom: Zoom, strips
         return QRectF(round(left), top, max(round(width), 0), bottom - top)
 
     metrics = QFontMetricsF(theme.font(12))
-    longest = max(metrics.horizontalAdvance(one_line(name)) for name in analysis.longest_names)
-    names_width = min(longest + 10, 0.24 * inner.width())
-    heat_width = 0.12 * inner.width() if heat else 0
+    longest = max(metrics.horizontalAdvance(one_line(name)) for name in analysis.longest_names[figure])
+    names_width = min(longest + 10, (0.4 if figure else 0.2) * inner.width())
+    heat_width = 0.11 * inner.width() if heat else 0
     band_width, strip_width = 1.7 * em, 0.95 * em
     beside = 5 + band_width + 3 + strips * strip_width + heat_width + names_width
     tree = column(inner.left(), max(inner.width() - beside, 40))
@@ -81,6 +83,6 @@ def share_out(rect: QRectF, theme: Theme, analysis: Analysis, zoom: Zoom, strips
         heat=column(lefts[-1], heat_width),
         names=column(lefts[-1] + heat_width + 5, names_width - 5),
         legend=QRectF(
-            clusters.left() + 6, quality.top(), inner.right() - clusters.left() - 6, quality_height + 1.4 * em
+            clusters.left() + 6, quality.top(), inner.right() - clusters.left() - 6, quality_height + 0.2 * em
         ),
     )

@@ -11,7 +11,7 @@ from explorer.engine.typical import TYPICALS, typical_curve
 from explorer.ui.state import State
 from explorer.ui.widgets.canvas import Drawing, Hint, side_by_side
 from explorer.ui.widgets.curves import CurvesDrawing
-from explorer.ui.widgets.frame import number
+from explorer.ui.widgets.frame import number, rating
 
 
 def explain(state: State, cut: Partition, row: int, progress: Progress) -> tuple[str, Drawing]:
@@ -46,7 +46,7 @@ def explain(state: State, cut: Partition, row: int, progress: Progress) -> tuple
             if silhouette < 0.25
             else "fits its cluster"
         )
-        sentence = f"{name} {fit}: silhouette {number(silhouette, 2)}"
+        sentence = f"{name} {fit}: silhouette {rating(silhouette)}"
     captions = [
         f"Mean distance to the members: {number(mean)}"
         if leaf >= 0 and cut.sizes[label] > (label == own)

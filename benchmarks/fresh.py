@@ -1,0 +1,85 @@
+"""What must be measured in a process of its own: starting, and peak memory."""
+
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import pairwise
+
+
+def measure(task: str, *arguments: object, compiled: bool = True) -> dict[str, float]:
+    """Run one of the functions below in a new process. Times count from before that starts."""
+    with tempfile.TemporaryDirectory() as folder:
+        environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, "EXPLORER_HOME": folder}
+        environment |= {} if compiled else {"NUMBA_CACHE_DIR": folder}
+        command = [sys.executable, "-m", "benchmarks.fresh", task, str(time.time()), *map(str, arguments)]
+        return json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout)
+
+
+def peak() -> float:
+    """In GB, as Linux counts."""
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+
+
+def start(began: float, sample: str) -> dict[str, float]:
+    """The real entry point, and a click on a sample as soon as the window is there."""
+    from PySide6.QtCore import Qt, QTimer
+    from PySide6.QtWidgets import QAbstractButton
+
+    from explorer import cli
+    from explorer.ui import app
+
+    found, beats, application = (
+        {},
+        [],
+        app.application(offscreen=os.environ["QT_QPA_PLATFORM"] == "offscreen"),
+    )
+
+    def look() -> None:
+        window = app._windows[0]
+        beats.append(time.time())
+        if not found:
+            window.repaint()
+            found["window"] = time.time() - began
+            window.findChild(QAbstractButton, f"sample-{sample}").click()
+        elif getattr(window.workspace.cards.canvas.drawing, "pictures", None):
+            found["cards"] = time.time() - began
+            window.close()
+        elif window.document.state.cut:
+            found.setdefault("tree", time.time() - began)
+
+    pulse = QTimer(application, timerType=Qt.TimerType.PreciseTimer)
+    pulse.timeout.connect(look)
+    pulse.start(5)
+    cli.main([])
+    return {
+        "tree": found["cards"],
+        **found,
+        "stall": max(b - a for a, b in pairwise(beats[1:])),
+    }
+
+
+def explore(began: float, n: str, options: str) -> dict[str, float]:
+    """Cluster in the window, drag and zoom; with few enough series, go on to another metric."""
+    from benchmarks.driver import Driver
+    from explorer.engine.samples import cylinder_bell_funnel
+
+    driver = Driver()
+    driver.open(cylinder_bell_funnel())
+    data, began = cylinder_bell_funnel(int(n), seed=3), time.time()
+    driver.document.opened.connect(lambda: found.update(usable=time.time() - began))
+    found: dict[str, float] = {}
+    found["stall"] = driver.stall(lambda: driver.open(data, **json.loads(options)))
+    found |= {"peak": peak(), "move": driver.drag_cut(), "zoom": driver.typical(driver.wheel, [1] * 20)}
+    if int(n) <= 10_000:
+        driver.time(lambda: driver.document.configure(metric="manhattan"))
+        found["peak with two"] = peak()
+    driver.close()
+    return found
+
+
+if __name__ == "__main__":
+    print(json.dumps(globals()[sys.argv[1]](float(sys.argv[2]), *sys.argv[3:])))

@@ -1,0 +1,35 @@
+"""How the interpreter is run while a window is open. Scripts get it back as it was."""
+
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QTimer
+
+
+@contextmanager
+def shared_with_workers() -> Iterator[None]:
+    """Workers hand the GIL over quickly, and garbage is collected only on the GUI thread.
+
+    A collection on a worker could destroy a widget there, which crashes Qt.
+    """
+    collecting, interval, timer = gc.isenabled(), sys.getswitchinterval(), QTimer()
+    gc.disable()
+    sys.setswitchinterval(0.0005)
+    timer.timeout.connect(_collect)
+    timer.start(250)
+    try:
+        yield
+    finally:
+        timer.stop()
+        sys.setswitchinterval(interval)
+        if collecting:
+            gc.collect()
+            gc.enable()
+
+
+def _collect() -> None:
+    young, middle, old = gc.get_count()
+    if young > 2000:
+        gc.collect(2 if old > 5 else 1 if middle > 5 else 0)
