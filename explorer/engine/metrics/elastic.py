@@ -24,8 +24,10 @@ UNEQUAL = "For unequal lengths the window is widened by their difference, so tha
 
 
 def radii(window: int | str, lengths: Ints) -> Ints:
-    distinct, which = np.unique(lengths, return_inverse=True)
-    return np.array([radius(window, length) for length in distinct.tolist()], np.int64)[which]
+    distinct = sorted(set(lengths.tolist()))
+    return np.array([radius(window, length) for length in distinct], np.int64)[
+        np.searchsorted(distinct, lengths)
+    ]
 
 
 def _weight(channels: int, moves: bool) -> float:
@@ -53,7 +55,7 @@ def least_cost(a: Floats, b: Floats, reach: int, c: float | None, progress: Prog
 
 def _least_costs(series: Series, reaches: Ints, c: float | None = None) -> Measure:
     """`least_cost` for tiles. Quickest when neighbours in `series` are of like length."""
-    sweep = sweeper(c is not None, series.channels > 1, not series.even)
+    sweep = sweeper(c is not None, series.channels, not series.even)
     weight = _weight(series.channels, c is not None)
 
     def measure(rows: slice, columns: slice, progress: Progress) -> Floats:

@@ -47,10 +47,13 @@ def _mahalanobis(request: Request) -> Measure:
     for part in np.array_split(columns, 1 + columns.size // (16 * CHUNK), axis=1):
         progress.check()
         correlation += part @ part.T
+    progress.check()
     if np.linalg.eigvalsh(correlation)[0] < 1e-10:
         correlation = 0.9 * correlation + 0.1 * identity
     progress.check()
-    whitening = np.linalg.inv(np.linalg.cholesky(correlation)) * np.sqrt(n - 1)
+    factor = np.linalg.cholesky(correlation)
+    progress.check()
+    whitening = np.linalg.inv(factor) * np.sqrt(n - 1)
 
     def whiten(block: Floats) -> Floats:  # Unlike a matrix product, this keeps equal rows exactly equal.
         return np.asarray(np.einsum("ij,kj->ik", block[:, 0], whitening))

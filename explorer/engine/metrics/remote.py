@@ -29,6 +29,10 @@ class _Shipment:
         self.job, self.edition = job, edition()
         self.compute: Callable[[int], Floats] | None = None
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker that joins later gets its copy from another, and prepares the series itself."""
+        return {**vars(self), "compute": None}
+
 
 def _work(shipment: _Shipment, batch: Sequence[int]) -> list[Floats]:
     if shipment.edition != edition():
@@ -93,8 +97,11 @@ async def _feed(
     client: Any, job: Job, indices: Sequence[int], deliver: Callable[[int, Floats], None], progress: Progress
 ) -> None:
     """Keep a few tasks waiting for each thread of the cluster, so that results never pile up there."""
-    depth = 3 * sum((await client.nthreads()).values())
+    threads = await client.nthreads()
+    depth = 3 * sum(threads.values())
     shipment = await client.scatter(_Shipment(job), broadcast=True, hash=False)
+    # Dask keeps only as many copies as there are tasks waiting for them. These tasks wait until the end.
+    anchors = client.map(id, [shipment] * len(threads), resources={"never": 1}, pure=False)
     size = min(BATCH, 1 + len(indices) // depth)
     firsts, done = iter(range(0, len(indices), size)), 0
 
@@ -110,3 +117,4 @@ async def _feed(
             progress.update(done / len(indices))
 
     await asyncio.gather(*(drain() for _ in range(depth)))
+    await client.cancel(anchors)

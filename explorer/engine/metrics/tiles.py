@@ -32,7 +32,8 @@ class Tiles:
         seconds = min(max(rows * len(columns) * pace / 64, 0.002), TILE_SECONDS)
         area = min(max(int(seconds / pace), 1), TILE_PAIRS)
         wide = max(math.isqrt(area), area // rows)
-        self.width = 1 if pace * WIDTH > 2 * TILE_SECONDS else min(padded(wide), padded(len(columns)))
+        wide = min(padded(wide), max(len(columns) // WIDTH, 1) * WIDTH)
+        self.width = 1 if pace * WIDTH > 2 * TILE_SECONDS else wide
         self.height = min(max(area // self.width, 1), rows)
         self._rows, self._left = rows, columns.start
         # Counting from the right leaves the one narrow band of columns where there are fewest rows.

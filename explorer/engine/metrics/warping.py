@@ -39,17 +39,16 @@ def _msm(
     x: Lanes, x_before: Lanes, y: Lanes, y_before: Lanes, both: Lanes, up: Lanes, left: Lanes, c: float
 ) -> Lanes:
     """A split or merge costs c, plus how far the new value lies outside the span of its two neighbours."""
-    gap, rise, fall = x - y, x - x_before, y_before - y
-    up = up + size(least(most(gap, least(rise, 0.0)), most(rise, 0.0)))
-    left = left + size(least(most(gap, least(fall, 0.0)), most(fall, 0.0)))
-    return least(both + size(gap), least(up, left) + c)
+    up = up + size(x - least(most(y, least(x, x_before)), most(x, x_before)))
+    left = left + size(y - least(most(x, least(y, y_before)), most(y, y_before)))
+    return least(both + size(x - y), least(up, left) + c)
 
 
 @cache
-def sweeper(moves: bool, several: bool, ragged: bool) -> Callable[..., None]:
-    """The kernel for a tile of pairs: MSM if `moves`, else DTW; for `several` channels; for `ragged` lengths.
+def sweeper(moves: bool, channels: int, ragged: bool) -> Callable[..., None]:
+    """The kernel for a tile of pairs: MSM if `moves`, else DTW, on `ragged` or equal lengths.
 
-    Each kind is compiled apart, so that the commonest is small and ready soonest.
+    Each kind is compiled apart, which unrolls the channels and keeps the commonest kind small.
     """
 
     def sweep(
@@ -65,7 +64,6 @@ def sweeper(moves: bool, several: bool, ragged: bool) -> Callable[..., None]:
     ) -> None:
         """`y` and `row` hold lanes for each column, counted from 1. `band` holds each lane's two limits."""
         top, bottom, first, last = tile
-        channels = values.shape[1] if several else 1
         for column in range(first, last, WIDTH):
             lanes, longest = last - column if last - column < WIDTH else WIDTH, 0
             for lane in range(lanes):
@@ -101,7 +99,7 @@ def sweeper(moves: bool, several: bool, ragged: bool) -> Callable[..., None]:
                         up = load(row, at)
                         if moves:
                             left = _msm(x, x_before, load(y, at), load(y, at - WIDTH), both, up, left, c)
-                        elif several:
+                        elif channels > 1:
                             cost = every(0.0)
                             for k in range(channels):
                                 gap = spread(values, here + k) - load(y, at * channels + k * WIDTH)
@@ -123,7 +121,7 @@ def sweeper(moves: bool, several: bool, ragged: bool) -> Callable[..., None]:
                 else:
                     store(out, (query - top) * out.shape[1] + column - first, load(row, n * WIDTH))
 
-    return variant(sweep, f"sweep_{moves:d}{several:d}{ragged:d}")
+    return variant(sweep, f"sweep_{moves:d}_{channels}_{ragged:d}")
 
 
 class Band(NamedTuple):

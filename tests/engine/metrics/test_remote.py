@@ -1,9 +1,11 @@
 """Against a real scheduler and worker processes, all on loopback."""
 
+import pickle
 import socket
 import subprocess
 import sys
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -85,12 +87,29 @@ def test_the_same_results(cluster, key, items):
     np.testing.assert_allclose(distances(items, key, scheduler=cluster[0]), distances(items, key), rtol=1e-12)
 
 
-def test_the_data_is_sent_once(cluster, monkeypatch):
-    sent = []
-    monkeypatch.setattr(remote._Shipment, "__getstate__", lambda self: sent.append(self) or vars(self))
-    progress = Meddling(lambda _: None)
-    run(cluster[0], progress)
-    assert len(sent) == 1 < len(progress.fractions)
+def test_each_worker_keeps_its_one_copy_of_the_data(cluster):
+    def tidy_up_while_idle():
+        with distributed.Client(cluster[0], set_as_default=False) as client:
+            for _ in range(3):
+                time.sleep(0.2)
+                client.amm.run_once()
+            copies.extend(len(at) for key, at in client.who_has().items() if key.startswith("_Shipment"))
+
+    def in_a_thread(_):
+        thread = threading.Thread(target=tidy_up_while_idle)
+        thread.start()
+        thread.join()
+
+    copies = []
+    run(cluster[0], Meddling(in_a_thread))
+    assert copies == [2]
+
+
+def test_data_in_use_can_be_passed_to_another_worker():
+    job = tiles.Job(Series.of(ITEMS), "euclidean", {}, None, tiles.Tiles(199, range(1, 200), 1e-8))
+    shipment = remote._Shipment(job)
+    expected = remote._work(shipment, [0])
+    assert np.array_equal(remote._work(pickle.loads(pickle.dumps(shipment)), [0]), expected)
 
 
 def test_a_refusal_on_a_worker_reaches_the_user(cluster):
