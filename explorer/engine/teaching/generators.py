@@ -99,6 +99,10 @@ def _in_time(seed: int, clean: Floats, kinds: Ints, names: Sequence[str], noise:
     return labelled(clean + noise * _stream(seed, 0).normal(size=clean.shape), kinds, names)
 
 
+def _annotated(data: Dataset, heading: str, words: Sequence[str], codes: Ints) -> Dataset:
+    return replace(data, annotations={**data.annotations, heading: [words[code] for code in codes]})
+
+
 def _times(seed: int, count: int, shift: float) -> Floats:
     return np.linspace(0, 1, LENGTH) - 0.25 * shift * _stream(seed, 1).uniform(-1, 1, (count, 1))
 
@@ -134,11 +138,8 @@ def shops(seed: int, size: int, noise: float) -> Dataset:
     data = _in_time(seed, 4 + season, kinds, ("summer", "winter"), noise)
     assert data.series
     factors = np.where(large, 25, 5) * _stream(seed, 1).uniform(0.9, 1.1, len(kinds))
-    return replace(
-        data,
-        series=Series.of(data.series.block * factors[:, None, None]),
-        annotations={**data.annotations, "shop": [("small", "large")[each] for each in large]},
-    )
+    data = replace(data, series=Series.of(data.series.block * factors[:, None, None]))
+    return _annotated(data, "shop", ("small", "large"), large)
 
 
 def rush_hours(seed: int, size: int, noise: float, shift: float) -> Dataset:
@@ -156,9 +157,7 @@ def rhythms(seed: int, size: int, noise: float) -> Dataset:
     data = _in_time(
         seed, ripple + 2 * _bump(time, 0.3 + 0.4 * late[:, None], 0.15), kinds, ("slow", "fast"), noise
     )
-    return replace(
-        data, annotations={**data.annotations, "swell": [("early", "late")[each] for each in late]}
-    )
+    return _annotated(data, "swell", ("early", "late"), late)
 
 
 def stocks(seed: int, size: int, noise: float) -> Dataset:
@@ -166,8 +165,11 @@ def stocks(seed: int, size: int, noise: float) -> Dataset:
     news = _stream(seed, 1).normal(0, 0.01, (3, days))[kinds]
     drifts = _stream(seed, 2).normal(0, 0.002, (len(kinds), 1))
     returns = news + drifts + 0.02 * noise * _stream(seed, 0).normal(size=news.shape)
-    openings = _stream(seed, 3).uniform(20, 200, (len(kinds), 1))
-    return labelled(openings * np.exp(returns.cumsum(axis=1)), kinds, ("bank", "oil", "tech"))
+    dear = np.arange(len(kinds)) % 2
+    data = labelled(
+        np.where(dear, 150, 30)[:, None] * np.exp(returns.cumsum(axis=1)), kinds, ("bank", "oil", "tech")
+    )
+    return _annotated(data, "price", ("cheap", "dear"), dear)
 
 
 def _first_sketches(_: int) -> Dataset:
@@ -183,7 +185,7 @@ GENERATORS = registry(
         summary="Clouds of points around a few centres.",
         params=(
             _groups(3, 6),
-            _size(6),
+            _size(5),
             _noise(0.35),
             _shift(0.8, "How far apart the centres are."),
             OUTLIERS,
@@ -231,7 +233,7 @@ GENERATORS = registry(
         label="Shapes",
         family=SERIES,
         summary="Peaks, steps, waves, dips and slides.",
-        params=(_groups(3, 5), _size(4), _noise(0.1), _shift(0.3), OUTLIERS),
+        params=(_groups(3, 5), _size(3), _noise(0.1), _shift(0.15), OUTLIERS),
         make=shapes,
     ),
     Generator(

@@ -1,5 +1,6 @@
 """The board: the data itself as points or curves, to be changed with the pointer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,10 +20,10 @@ from explorer.ui.widgets.canvas import Canvas, Drawing, Hint, Hit
 from explorer.ui.widgets.controls import ShortLabel, column, having, row
 from explorer.ui.widgets.frame import Frame, round_ticks
 from explorer.ui.widgets.ink import Ink, blend
-from explorer.ui.widgets.scatter import MOST_NAMED
 from explorer.ui.widgets.view import View
 
 BY_NAME = "exclude", "only"
+MOST_NAMED = 15
 
 
 def redraw_data(document: Document, data: Dataset, recipe: Recipe | None = None) -> None:
@@ -81,15 +82,15 @@ class BoardDrawing(Drawing):
         return replace(frame, rect=box)
 
     def _points(self, ink: Ink, colours: dict[str, str], marks: dict[str, str]) -> None:
-        size, taken = 12 if len(self.data) <= 15 else 9, list[QRectF]()
+        size, taken = 12 if len(self.data) <= MOST_NAMED else 9, list[QRectF]()
         for name, x, y in zip(self.data.names, self.x[:, 0].tolist(), self.y[:, 0].tolist(), strict=True):
             ink.dots(x, y, marks.get(name, ink.theme.panel), size + (5 if name in marks else 2))
             ink.dots(x, y, colours[name], size)
             taken.append(QRectF(x - 4, y - 4, 8, 8))
-        for name, dot in zip(self.data.names, taken[: MOST_NAMED * (len(taken) <= MOST_NAMED)], strict=False):
+        for name, dot in zip(self.data.names, taken.copy(), strict=True):
             corner = dot.center() + QPointF(0.055 * size * ink.em, -1.1 * ink.em)
             box = QRectF(corner.x(), corner.y(), min(ink.width(name, 12), 8 * ink.em), ink.em)
-            if not any(map(box.intersects, taken)):
+            if len(self.data) <= MOST_NAMED and not any(map(box.intersects, taken)):
                 ink.text(box, name, ink.theme.muted, size=12)
                 taken.append(box)
 
@@ -134,7 +135,18 @@ class Drag:
 
 
 class BoardCanvas(Canvas):
-    drag: Drag | None = None
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.drag: Drag | None = None
+        self._moved: tuple[Sequence[str], int] | None = None
+        """The names of the data in which a point was last moved, and its row."""
+        document.opened.connect(self._keep_selected)
+
+    def _keep_selected(self) -> None:
+        """Each move makes new data, which would drop the selection that marks the point's bar and leaf."""
+        shown = self.document.shown
+        if self._moved and shown and shown.data.names is self._moved[0] and self.document.history.past:
+            self.document.select(np.array([self._moved[1]]))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position()
@@ -179,6 +191,7 @@ class BoardCanvas(Canvas):
             drag.curve = plane.traced(drag.curve, plane.rows_of(data).shape[1], drag.last, place)
             values = plane.finished(drag.curve)
         drag.last, drag.begun = place, True
+        self._moved = (data.names, drag.row) if drag.row < len(data) else None
         redraw_data(self.document, plane.with_row(data, drag.row, values))
 
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QCoreApplication, QEvent, QObject
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from explorer.engine.teaching.lesson import Lesson
@@ -98,7 +98,7 @@ class Classroom(QObject):
             for view, visible in shown.items():
                 view.setVisible(visible)
             workspace.splitters["beside"].setSizes(
-                [4200, 3300, 1900] if all(shown.values()) else [7200, 7200, 2800]
+                [3700, 4000, 1700] if all(shown.values()) else [7200, 7200, 2800]
             )
         views = {
             "tree": workspace.dendrogram,
@@ -109,3 +109,4 @@ class Classroom(QObject):
         }
         for key, view in views.items():
             restyle(view, pointed=key in watch)
+            QCoreApplication.sendEvent(view, QEvent(QEvent.Type.StyleChange))  # Makes room for the border.

@@ -18,12 +18,12 @@ class CutHint(QLabel):
     """It floats in the handle's row, lets the pointer through, and goes for good at the first click on the tree."""
 
     def __init__(self, window: "MainWindow") -> None:
-        self._plot, self._preferences = window.workspace.dendrogram.plot, window.preferences
+        self._plot, self._window = window.workspace.dendrogram.plot, window
         super().__init__(self._plot)
-        having(self, role="notice", margin=2, indent=5)
+        having(self, role="notice", alignment=Qt.AlignmentFlag.AlignCenter)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
-        self._wanted = not self._preferences.get(SEEN)
+        self._wanted = not window.preferences.get(SEEN)
         if self._wanted:
             self._plot.viewport().installEventFilter(self)
 
@@ -41,10 +41,11 @@ class CutHint(QLabel):
             return
         on_right = handle.center().x() < self._plot.width() / 2
         self.setText("‹ Drag the line to cut the tree" if on_right else "Drag the line to cut the tree ›")
-        self.adjustSize()
+        self.resize(self.sizeHint().width() + 2 * GAP, round(handle.height()))
         left = round(handle.right() + GAP if on_right else handle.left() - GAP - self.width())
         self.move(left, max(round(handle.center().y() - self.height() / 2), 0))
-        fits = self._plot.rect().contains(self.geometry())
+        calm = not (self._window.files.scratch or self._window.presenting)
+        fits = calm and self._plot.rect().contains(self.geometry())
         if fits and self.isHidden():
-            self._preferences.set(SEEN, True)
+            self._window.preferences.set(SEEN, True)
         self.setVisible(fits)

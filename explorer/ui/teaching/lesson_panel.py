@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from explorer.engine.teaching.lesson import Lesson, Step
+from explorer.engine.teaching.plane import is_plane
 from explorer.engine.teaching.playing import clusters_at
 from explorer.ui.document import Document
 from explorer.ui.state import Display, Work, Zoom
@@ -75,7 +76,7 @@ class LessonPanel(SidePanel):
             work,
             tab=step.tab,
             selection=np.array(sorted(step.selection), np.int64),
-            display=Display(raw=step.raw, heat="plane" not in step.watch and work.data.kind != "features"),
+            display=Display(raw=step.raw, heat=not is_plane(work.data)),
             zoom=Zoom(),
         )
 
@@ -95,7 +96,7 @@ class LessonPanel(SidePanel):
 
     def _fit(self) -> None:
         most = self.window().height()
-        needed = min(self._page.heightForWidth(self.scroller.width()), round(FLAT_SHARE * most))
+        needed = min(self._page.heightForWidth(self.scroller.width() - 12), round(FLAT_SHARE * most))
         self.scroller.setMinimumHeight(needed if self._flat else 0)
         self.scroller.setMaximumHeight(needed if self._flat else self.maximumHeight())
 

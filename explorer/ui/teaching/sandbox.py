@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QLabel, QSlider
 from explorer.engine.dataset import Dataset
 from explorer.engine.registry import Number, Values
 from explorer.engine.teaching.generators import GENERATORS, SEED, Generator
+from explorer.engine.teaching.plane import is_plane
 from explorer.ui.document import Document
-from explorer.ui.state import Work
+from explorer.ui.state import Display, Work
 from explorer.ui.teaching.board import redraw_data
 from explorer.ui.teaching.side_panel import SidePanel
 from explorer.ui.widgets.canvas import tip
@@ -44,7 +45,8 @@ class Sandbox(SidePanel):
         document.changed.connect(self._follow)
 
     def start(self, key: str) -> None:
-        self._document.open(Work(self._made(GENERATORS[key], {})), tab="")
+        data = self._made(GENERATORS[key], {})
+        self._document.open(Work(data), tab="", display=Display(heat=not is_plane(data)))
 
     def lie(self, flat: bool) -> None:
         super().lie(flat)
@@ -64,6 +66,7 @@ class Sandbox(SidePanel):
             redraw_data(self._document, data, {})
         else:
             self._document.revise(Work(data))
+            self._document.restyle(heat=not is_plane(data))
 
     def _set(self, key: str, value: float) -> None:
         assert self._generator is not None
@@ -97,7 +100,7 @@ class Sandbox(SidePanel):
         for param in generator.params:
             assert isinstance(param, Number)
             self.sliders[param.key], self._readings[param.key] = self._slider(param), label(role="muted")
-            words = row(label(param.label), None, self._readings[param.key])
+            words = row(label(param.label), self._readings[param.key], None)
             self._dials.addWidget(holder(column(words, self.sliders[param.key], spacing=0)))
 
     def _slider(self, param: Number) -> QSlider:

@@ -91,6 +91,8 @@ class Cards(View):
             self._back, self._key, self.channel, self.values, self.typical, more, margins=(10, 6, 8, 2)
         )
         self.setLayout(column(header, row(self.canvas, self.bar, spacing=0), spacing=0))
+        self._back.hide()
+        self.channel.hide()
         self.bar.valueChanged.connect(self.redraw)
         self.canvas.resized.connect(self.redraw)
         self.canvas.scrolled.connect(lambda pixels: self.bar.setValue(self.bar.value() - pixels))

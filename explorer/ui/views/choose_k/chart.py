@@ -88,11 +88,14 @@ class Chart:
         )
         verdict = "…" if self.waiting else f"k = {self.pick}" if self.pick else "no pick"
         room = ink.width(verdict, 12, True) + 0.6 * ink.em
-        width = min(ink.width(self.title, 12, True), line.width() - room)
-        ink.text(QRectF(line.left(), line.top(), width, line.height()), self.title, size=12, bold=True)
+        width = ink.width(self.title, 12, True)
+        stacked = width > line.width() - room  # Then the pick takes the place of the quantity.
+        ink.text(line, self.title, size=12, bold=True)
         colour = ink.theme.accent if self.pick else ink.theme.muted
-        ink.text(line.adjusted(width + 0.5 * ink.em, 0, 0, 0), verdict, colour, LEFT, 12, bool(self.pick))
-        ink.text(line.translated(0, 1.2 * ink.em), self.quantity, ink.theme.muted, size=SMALL)
+        beside, under = line.adjusted(width + 0.5 * ink.em, 0, 0, 0), line.translated(0, 1.2 * ink.em)
+        ink.text(under if stacked else beside, verdict, colour, LEFT, 12, bool(self.pick))
+        if not stacked:
+            ink.text(under, self.quantity, ink.theme.muted, size=SMALL)
 
     def _paint_bands(self, ink: Ink, frame: Frame, x: Floats, y: Floats) -> None:
         """Each name takes the first corner of its band that the curve through `x` and `y` leaves free."""

@@ -51,6 +51,7 @@ class MatricesDrawing(Drawing):
         tinted: Collection[int],
     ) -> None:
         theme, count = ink.theme, len(matrix.nodes)
+        rect = rect.adjusted(0, 2, 0, 0)
         body = rect.adjusted(0, 1.6 * ink.em, 0, 0)
         if count < 2:
             ink.hint(body, "One cluster is left. The tree is complete.")
@@ -58,7 +59,7 @@ class MatricesDrawing(Drawing):
         if titled := body.height() / count >= 0.95 * ink.em:
             ink.text(QRectF(rect.topLeft(), body.topRight()), title, size=12, bold=True)
         body = body if titled else rect
-        names = [label[1:-1] for label in matrix.labels]
+        names = [self._name(matrix, index) for index in range(count)]
         side = min(max(ink.width(name, 12, True) for name in names[1:]) + 8, body.width() / 4)
         width, height = (
             min((body.width() - side) / (count - 1), 5.5 * ink.em),
@@ -76,7 +77,7 @@ class MatricesDrawing(Drawing):
             if index:
                 ink.text(beside, name, colour, RIGHT, max(size, SMALLEST_TYPE), bold)
             if index < count - 1:
-                ink.text(under, name, colour, CENTRE, max(size, SMALLEST_TYPE), bold)
+                ink.text(under.adjusted(2, 0, -2, 0), name, colour, CENTRE, max(size, SMALLEST_TYPE), bold)
         for (i, j), text in texts.items():
             cell = QRectF(
                 body.left() + side + i * width, body.top() + (j - 1) * height, width - 1, height - 1
@@ -89,6 +90,14 @@ class MatricesDrawing(Drawing):
             if size * theme.scale >= SMALLEST_TYPE:
                 ink.text(cell, text, theme.panel if chosen else theme.text, CENTRE, size, chosen)
             self._cells.append((cell, matrix, i, j))
+
+    def _name(self, matrix: Matrix, index: int) -> str:
+        """Such as "a, b, c", or "peak 1 +2" where that would be long."""
+        analysis, label = self.scene.cut.analysis, matrix.labels[index][1:-1]
+        leaves = analysis.tree.leaves(matrix.nodes[index])
+        if len(label) <= 10 or len(leaves) == 1:
+            return label
+        return f"{analysis.leaf_names[leaves.min()]} +{len(leaves) - 1}"
 
     def hit(self, point: QPointF) -> Hit | None:
         analysis = self.scene.cut.analysis

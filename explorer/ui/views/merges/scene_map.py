@@ -25,7 +25,7 @@ class SceneMap(Scatter):
                 self._apart(leaves),
             )
             ink.dots(
-                self.x[shown], self.y[shown], halo, 22 if len(self.x) <= MOST_NAMED else 11, len(shown) <= 400
+                self.x[shown], self.y[shown], halo, 18 if len(self.x) <= MOST_NAMED else 11, len(shown) <= 400
             )
         first, second = np.reshape(step.pairs, (-1, 2)).astype(int).T
         ends = np.column_stack([self.x[first], self.y[first], self.x[second], self.y[second]])

@@ -29,7 +29,7 @@ class Merges(View):
         super().__init__(document)
         self.play = button("Play", self._toggle, "Build the tree before your eyes.", "primary")
         self.first = button("Start", partial(self._take_over, 0), "Before the first step.")
-        self.back = button("‹ Back", partial(self._step, -1), "One step back.")
+        self.back = having(button("‹", partial(self._step, -1), "One step back."), accessibleName="Step back")
         self.forward = button("Step ›", partial(self._step, 1), "One step on.")
         self.slider = having(QSlider(Qt.Orientation.Horizontal), accessibleName="Step")
         self.slider.valueChanged.connect(self._scrubbed)
@@ -39,12 +39,12 @@ class Merges(View):
         self.matrices, self.plane = Canvas(document), Canvas(document)
         controls = row(self.play, self.first, self.back, self.forward, self.slider, self.count)
         controls.setStretch(4, 1)
-        words = column(controls, self.caption, margins=(10, 8, 6, 0))
+        words = column(controls, self.caption, margins=(10, 6, 10, 0))
         left = column(words, self.matrices, spacing=0)
         left.setStretch(1, 1)
-        self.setLayout(layout := row(left, self.plane, margins=(0, 0, 0, 2), spacing=0))
-        layout.setStretch(0, 2)
-        layout.setStretch(1, 1)
+        self._halves = row(left, self.plane, margins=(0, 2, 0, 2), spacing=0)
+        self._halves.setStretch(1, 10)
+        self.setLayout(self._halves)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._beat)
         self._scene: Scene | None = None
@@ -64,6 +64,7 @@ class Merges(View):
             return
         if self.is_new("tree", analysis):
             self._scene = self._map = None
+            self._halves.setStretch(0, 20 if analysis.tree.n <= MATRIX_LIMIT else 12)
             self._scene_lane.cancel()
             self._map_lane.run(partial(map_of, analysis), self._take_map)
         if self.is_new("step", analysis, self._now):
