@@ -100,13 +100,6 @@ def _exceeding(case: Case) -> int:
     return int(np.count_nonzero(case.cut.analysis.distances > other.analysis.distances * (1 + 1e-12)))
 
 
-def _nearest(case: Case) -> str:
-    analysis = case.cut.analysis
-    distances = lookup(analysis.distances, case.leaves, np.arange(analysis.tree.n))[0]
-    distances[case.leaves] = np.inf
-    return analysis.leaf_names[int(distances.argmin())]
-
-
 MEASURES = registry(
     _measure("count", "The number of series.", lambda case: len(case.setup.data)),
     _measure("clusters", "The number of clusters.", lambda case: case.cut.k),
@@ -143,7 +136,6 @@ MEASURES = registry(
         lambda case: lookup(case.cut.analysis.distances, case.leaves[:1], case.leaves[1:])[0, 0],
         2,
     ),
-    _measure("nearest", "The name of the nearest neighbour of one series.", _nearest, 1),
     _measure("height", "The height at which two series join.", _height, 2),
     _measure("inversions", "The number of inversions.", lambda case: case.cut.analysis.tree.inversions.sum()),
     _measure(

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from explorer.engine.arrays import Floats, Ints
 from explorer.engine.dataset import Dataset, Series
@@ -54,7 +55,7 @@ def _stream(seed: int, use: int) -> np.random.Generator:
 
 
 def _scattered(seed: int, count: int) -> Floats:
-    return MIDDLE * _stream(seed, 9).uniform(0.06, 1.94, (count, 2))
+    return np.asarray(MIDDLE * _stream(seed, 9).uniform(0.06, 1.94, (count, 2)))
 
 
 def _on_plane(seed: int, places: Floats, kinds: Sequence[str], noise: float, outliers: int) -> Dataset:
@@ -65,7 +66,7 @@ def _on_plane(seed: int, places: Floats, kinds: Sequence[str], noise: float, out
     return replace(data, annotations={"kind": [*kinds, *["outlier"] * outliers]}, class_column="kind")
 
 
-def _around(angles: Floats) -> Floats:
+def _around(angles: ArrayLike) -> Floats:
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
@@ -78,7 +79,7 @@ def blobs(seed: int, groups: int, size: int, noise: float, shift: float, outlier
 def bridged(seed: int, size: int, bridge: int, noise: float, outliers: int) -> Dataset:
     sides = np.arange(2 * size) % 2
     turn = np.arange(2 * size) // 2
-    discs = 2.0 * np.sqrt((turn[:, None] + 0.5) / size) * _around(2.4 * turn)  # Even, as a sunflower's seeds.
+    discs = 2.0 * _around(2.4 * turn) * np.sqrt((turn[:, None] + 0.5) / size)  # Even, as a sunflower's seeds.
     across = np.linspace(-2.4, 2.4, bridge + 2)[1:-1]
     places = MIDDLE + np.vstack([discs + np.outer(2 * sides - 1, (4.2, 0)), np.outer(across, (1, 0))])
     kinds = [("left", "right")[side] for side in sides] + ["bridge"] * bridge
@@ -121,7 +122,9 @@ def shapes(seed: int, groups: int, size: int, noise: float, shift: float, outlie
         "dip": 1 - 3 * _bump(time, 0.5, 0.08),
         "slide": np.clip(2 - 4 * time, -2, 2),
     }
-    data = _in_time(seed, np.choose(kinds[:, None], list(forms.values())), kinds, list(forms)[:groups], noise)
+    data = _in_time(
+        seed, np.array(list(forms.values()))[kinds, np.arange(len(kinds))], kinds, list(forms)[:groups], noise
+    )
     assert data.series and data.classes
     walks = 2 * np.sin(0.5 * _stream(seed, 2).normal(size=(outliers, LENGTH, 1)).cumsum(axis=1))
     return replace(

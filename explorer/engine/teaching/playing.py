@@ -106,7 +106,7 @@ def _tie(cut: Cut, last: Step, before: Matrix | None, earlier: Ints) -> Scene:
         if len(groups) <= 2
         else f"{named(joined)} into {len(groups):,}"
     )
-    height = tree.node_heights[last.node]
+    height = float(tree.node_heights[last.node])
     caption = f"{analysis.settings.linkage.label} linkage joins {who} at once: they tie at {number(height)}."
     marked, new_rows = [], []
     if before and last.after:

@@ -28,13 +28,13 @@ class Classroom(QObject):
         self._panel: QWidget | None = None
         self._checking = self._document.jobs.lane()
         self._arranged: object = None
+        self._plane = False
         for panel in (self.lesson_panel, self.sandbox):
             panel.hide()
             panel.closed.connect(self.close)
             workspace.stage.insertWidget(0, panel)
+        self.board.setParent(window)
         self.board.hide()
-        workspace.splitters["beside"].insertWidget(0, self.board)
-        workspace.splitters["beside"].setStretchFactor(0, 1)
         self.lesson_panel.next_lesson.connect(window.teaching.open_lesson)
         self._document.changed.connect(self._arrange)
         window.files.changed.connect(self._arrange)
@@ -63,49 +63,63 @@ class Classroom(QObject):
     def _open(self, panel: QWidget) -> None:
         self._checking.cancel()
         self._panel, self._window.files.scratch = panel, True
+        beside = self._window.workspace.splitters["beside"]
+        beside.insertWidget(0, self.board)
+        beside.setStretchFactor(0, 1)
 
     def _warn(self, faults: list[str]) -> None:
         if faults:
             self._document.update(message=Message(" ".join(faults), error=True))
 
     def _arrange(self) -> None:
-        state, workspace, scratch = self._document.state, self._window.workspace, self._window.files.scratch
-        if self._panel and not scratch:  # The user has opened data of their own.
+        state, scratch = self._document.state, self._window.files.scratch
+        if not scratch and self.board.parent() is not self._window:  # The user has opened data of their own.
+            self.board.setParent(self._window)  # Or it would count in the layout that is remembered.
             self.close()
             return
         watch = self.lesson_panel.watch if self.teaching else ()
         plane = scratch and state.work is not None and is_plane(state.work.data)
-        presenting = self._window.presenting
-        if (wanted := (self._panel, watch, plane, presenting, state.tab)) == self._arranged:
-            return
-        self._arranged = wanted
-        workspace.stage.setDirection(
-            QBoxLayout.Direction.TopToBottom if presenting else QBoxLayout.Direction.LeftToRight
-        )
+        if (wanted := (self._panel, watch, plane, self._window.presenting, state.tab)) != self._arranged:
+            self._arranged, was_plane, self._plane = wanted, self._plane, plane
+            self._place_panels(self._window.presenting)
+            self._choose_views(watch, state.tab)
+            self._point_at(watch, state.tab)
+            if plane != was_plane:  # Two coordinates make no curve to draw beside a leaf.
+                self._document.restyle(heat=not plane)
+
+    def _place_panels(self, flat: bool) -> None:
+        way = QBoxLayout.Direction.TopToBottom if flat else QBoxLayout.Direction.LeftToRight
+        self._window.workspace.stage.setDirection(way)
         for panel in (self.lesson_panel, self.sandbox):
+            panel.lie(flat)
+            panel.setMinimumWidth(0 if flat else SIDE_WIDTH)
+            panel.setMaximumWidth(self._window.maximumWidth() if flat else SIDE_WIDTH)
             panel.setVisible(panel is self._panel)
-            panel.lie(presenting)
-            panel.setMinimumWidth(0 if presenting else SIDE_WIDTH)
-            panel.setMaximumWidth(self._window.maximumWidth() if presenting else SIDE_WIDTH)
-        drawing = plane or self._panel is self.sandbox
-        crowded = bool(state.tab) and (presenting or drawing) and self._panel is not None
+
+    def _choose_views(self, watch: tuple[str, ...], tab: str) -> None:
+        """Beside the tree there is room for three views at most, and for one above an open tab."""
+        workspace, presenting = self._window.workspace, self._window.presenting
+        drawing = self._plane or self._panel is self.sandbox
+        crowded = bool(tab) and (presenting or drawing) and self._panel is not None
         shown = {
-            self.board: drawing,
-            workspace.cards: not drawing or not (plane or presenting or state.tab),
+            workspace.cards: not drawing or not (self._plane or presenting or tab),
             workspace.silhouettes: not crowded or "silhouettes" in watch,
+            self.board: drawing,
         }
         if any(view.isHidden() == visible for view, visible in shown.items()):
             for view, visible in shown.items():
                 view.setVisible(visible)
-            workspace.splitters["beside"].setSizes(
-                [3700, 4000, 1700] if all(shown.values()) else [7200, 7200, 2800]
-            )
-        views = {
+            sizes = [3700, 4000, 1700] if all(shown.values()) else [7200, 7200, 2800]
+            workspace.splitters["beside"].setSizes(sizes[-workspace.splitters["beside"].count() :])
+
+    def _point_at(self, watch: tuple[str, ...], tab: str) -> None:
+        workspace = self._window.workspace
+        views: dict[str, QWidget] = {
             "tree": workspace.dendrogram,
             "cards": workspace.cards,
             "silhouettes": workspace.silhouettes,
             "plane": self.board,
-            state.tab: workspace.drawer,
+            tab: workspace.drawer,
         }
         for key, view in views.items():
             restyle(view, pointed=key in watch)

@@ -3,18 +3,17 @@
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QKeySequence,
     QTextCursor,
     QTextDocument,
-    QTextFormat,
     QTextFrameFormat,
     QTextLength,
     QTextTable,
 )
-from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox, QTextBrowser, QTextEdit
+from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox, QTextBrowser
 
 from explorer.engine.teaching.reference import escaped, method_reference, table
 from explorer.ui.dialogs.prompts import message_box

@@ -35,10 +35,10 @@ class LessonPanel(SidePanel):
             words.setAlignment(Qt.AlignmentFlag.AlignTop)
             words.setMinimumWidth(1)
         self._words = self.turning(column(self.text, self.task, spacing=12))
-        self._page = holder(column(self.heading, self._words, None, spacing=8))
+        self._column = column(self.heading, self._words, None, spacing=8)
         self.scroller = having(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.scroller.setWidget(self._page)
+        self.scroller.setWidget(holder(self._column))
         self.scroller.installEventFilter(self)
         self.back = button("‹ Back", partial(self.turn, -1), "The step before (Page Up).")
         self.forward = button("", self._go_on, "Go on (Page Down).", "primary")
@@ -95,8 +95,9 @@ class LessonPanel(SidePanel):
         return False
 
     def _fit(self) -> None:
+        self._column.activate()
         most = self.window().height()
-        needed = min(self._page.heightForWidth(self.scroller.width() - 12), round(FLAT_SHARE * most))
+        needed = min(self._column.heightForWidth(self.scroller.width() - 12), round(FLAT_SHARE * most))
         self.scroller.setMinimumHeight(needed if self._flat else 0)
         self.scroller.setMaximumHeight(needed if self._flat else self.maximumHeight())
 

@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QLabel, QSlider
 from explorer.engine.dataset import Dataset
 from explorer.engine.registry import Number, Values
 from explorer.engine.teaching.generators import GENERATORS, SEED, Generator
-from explorer.engine.teaching.plane import is_plane
 from explorer.ui.document import Document
-from explorer.ui.state import Display, Work
+from explorer.ui.state import Work
 from explorer.ui.teaching.board import redraw_data
 from explorer.ui.teaching.side_panel import SidePanel
 from explorer.ui.widgets.canvas import tip
@@ -45,8 +44,7 @@ class Sandbox(SidePanel):
         document.changed.connect(self._follow)
 
     def start(self, key: str) -> None:
-        data = self._made(GENERATORS[key], {})
-        self._document.open(Work(data), tab="", display=Display(heat=not is_plane(data)))
+        self._document.open(Work(self._made(GENERATORS[key], {})), tab="")
 
     def lie(self, flat: bool) -> None:
         super().lie(flat)
@@ -66,7 +64,6 @@ class Sandbox(SidePanel):
             redraw_data(self._document, data, {})
         else:
             self._document.revise(Work(data))
-            self._document.restyle(heat=not is_plane(data))
 
     def _set(self, key: str, value: float) -> None:
         assert self._generator is not None

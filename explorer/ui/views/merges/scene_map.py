@@ -36,7 +36,8 @@ class SceneMap(Scatter):
         super().paint(ink, rect)
         theme, step, arm = ink.theme, self.scene.step, 0.35 * ink.em
         centres = [
-            (each.weights @ self.x[each.leaves], each.weights @ self.y[each.leaves]) for each in step.centres
+            (float(each.weights @ self.x[each.leaves]), float(each.weights @ self.y[each.leaves]))
+            for each in step.centres
         ]
         for start, end in pairwise(centres):
             ink.line(*start, *end, theme.text, 1.2, dashed=True)
