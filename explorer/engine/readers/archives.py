@@ -11,6 +11,7 @@ import numpy as np
 from explorer.engine.arrays import Floats
 from explorer.engine.dataset import Axis, Dataset, Series
 from explorer.engine.errors import InputError
+from explorer.engine.notes import counted
 from explorer.engine.progress import Progress
 from explorer.engine.readers.assemble import assemble, numbered, scatter
 from explorer.engine.readers.cells import number, quoted
@@ -175,7 +176,7 @@ def _series(items: list[Floats]) -> Series:
     for place, item in enumerate(items, 1):
         if item.shape[1] != items[0].shape[1]:
             raise InputError(
-                f"Series {place:,} has {item.shape[1]} channels, but the first has {items[0].shape[1]}."
+                f"Series {place:,} has {counted(item.shape[1], 'channel')}, but the first has {items[0].shape[1]}."
             )
     return Series.of(items)
 

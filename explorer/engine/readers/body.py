@@ -220,7 +220,7 @@ class _Reader:
             index_col=False,
             keep_default_na=False,
             skip_blank_lines=False,
-            skipinitialspace=True,
+            skipinitialspace=b'"' in block,  # It is slow, and only a quote needs it.
             low_memory=False,
             **self.settings,
         )
@@ -231,11 +231,10 @@ class _Reader:
                 Coded(codes, [text.strip() if isinstance(text, str) else "" for text in texts.tolist()])
             )
         plain = np.array([dtype.kind in "fiu" for dtype in frame.dtypes.tolist()])[self.numeric]
-        columns = np.array(self.numeric, np.int64)
-        numbers = frame.iloc[:, columns[plain]].to_numpy(np.float64)[1:]
+        numbers = frame.select_dtypes("number").to_numpy(np.float64)[1:]
         if plain.all():
             return _Part(numbers, labels, [], 0)
-        mixed, strays, halved = np.empty((len(numbers), len(columns)), order="F"), [], 0
+        mixed, strays, halved = np.empty((len(numbers), len(plain)), order="F"), [], 0
         mixed[:, plain] = numbers
         for place in np.flatnonzero(~plain).tolist():
             self.progress.check()

@@ -24,12 +24,13 @@ def _numeral(mark: str, other: str) -> re.Pattern[str]:
     whole = rf"\d+|[1-9]\d{{0,2}}(?:[{other} ']\d{{3}})+|[1-9]\d?(?:{other}\d\d)+{other}\d{{3}}"
     return re.compile(
         rf"(?P<before>(?:<|[-+(]? ?(?:{_CURRENCY}|%)? ?[-+(]?)) ?"
-        rf"(?P<digits>(?:{whole})(?:{mark}\d*)?|{mark}\d+)(?P<power>[eE][-+]?\d+)?"
+        rf"(?P<digits>(?:{whole})(?:{mark}\d*)?|{mark}\d+)(?P<power>[eE][-+]?\d+|[kKMB])?"
         rf"(?P<after> ?(?:%|‰|{_CURRENCY})?[-)]?%?){_FLAG}?"
     )
 
 
 _NUMERALS = {".": _numeral(r"\.", ","), ",": _numeral(",", r"\.")}
+_POWERS = {"k": "e3", "K": "e3", "M": "e6", "B": "e9"}
 _DIGITS = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 
 
@@ -60,7 +61,8 @@ def _dressed(text: str, decimal: str) -> float | None:
     factor = {"": 1, "+": 1, "-": -1, "()": -1, "<": 0.5}.get(signs)
     if factor is None:
         return None
-    return factor * float(found["digits"].translate(_DIGITS[decimal]) + (found["power"] or ""))
+    power = found["power"] or ""
+    return factor * float(found["digits"].translate(_DIGITS[decimal]) + _POWERS.get(power, power))
 
 
 def any_number(text: str) -> float | None:
@@ -89,10 +91,12 @@ def guess_decimal(cells: Iterable[str], separator: str) -> str:
     if not doubtful or separator == ",":
         return "."
     mark = "," if "," in doubtful[0] else "."
-    if (mark == ",") == (separator == ";") and not (mark == "," and small and len(doubtful) >= 10):
+    if (mark == ",") == (separator == ";"):
         return mark
-    if small and len(doubtful) >= 10:  # Decimals that vanish from 987 would also shorten 1,230 to 1,23.
-        return "." if mark == "," else ","
+    if (
+        mark == "," and small and len(doubtful) >= 10
+    ):  # Decimals dropped from 987 would also make 1,230 shorter.
+        return "."
     raise AmbiguousError(
         f'Is the mark in "{doubtful[0]}" a decimal mark, or does it group thousands?',
         "decimal",

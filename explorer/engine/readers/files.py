@@ -1,5 +1,6 @@
 """One file, read by the reader that its format needs."""
 
+import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -46,10 +47,11 @@ class Reading:
 
     def read(self) -> Dataset:
         try:
-            return replace(self._dataset(), title=self.stem)
+            data = self._dataset()
         except InputError as error:
             error.args = (f"{self.name}: {error}",)
             raise
+        return replace(data, title=self.stem, prices=data.prices or _are_quotes(data))
 
     def _dataset(self) -> Dataset:
         if isinstance(self.source, Pasted):
@@ -69,11 +71,9 @@ class Reading:
         self.text, self.whole = text, text.whole
         if is_archive(text):
             found = Archive(text, self.progress).read()
-            return (
-                found
-                if isinstance(found, Dataset)
-                else self._from_table(found[0], found[1] | dict(self.options))
-            )
+            if isinstance(found, Dataset):
+                return _with_class(found, self.options.get("class_column"))
+            return self._from_table(found[0], found[1] | dict(self.options))
         if self.options.get("layout", "distances") == "distances" and is_phylip(text):
             return read_phylip(text, self.progress)
         return self._from_table(text, self.options)
@@ -85,21 +85,36 @@ class Reading:
         return read_table(self.table, self.one_of_several)
 
     def _from_workbook(self, book: sources.Workbook) -> Dataset:
-        """The sheet that was asked for, or the first that is about as full of numbers as any."""
         self.sheets = book.sheets
         if "sheet" in self.options or len(book.sheets) == 1:
             self.sheet = book.named(self.options.get("sheet", "1"))
         else:
-            counts = {
-                name: self._numbers_in(book.text(name, 20_000, self.progress)) for name in book.sheets[:30]
-            }
-            self.sheet = next(name for name, count in counts.items() if 3 * count >= max(counts.values()))
+            self.sheet = _fullest_sheet(book, self.progress)
         data = self._from_table(book.text(self.sheet, self.limit, self.progress), self.options)
         return noting(data, f'from sheet "{self.sheet}"') if len(book.sheets) > 1 else data
 
-    @staticmethod
-    def _numbers_in(text: Text) -> int:
-        try:
-            return sum(row.count("n") for row in Grid(text, {}).kinds)
-        except InputError:  # An empty sheet.
-            return 0
+
+def _fullest_sheet(book: sources.Workbook, progress: Progress) -> str:
+    """The first sheet that is about as full of numbers as any."""
+    counts = {}
+    for name in book.sheets[:30]:
+        text = book.text(name, 20_000, progress)
+        counts[name] = sum(row.count("n") for row in Grid(text, {}).kinds) if text.data.strip() else 0
+        if counts[name] > 1000:
+            break
+    return next(name for name, count in counts.items() if 3 * count >= max(counts.values()))
+
+
+def _with_class(data: Dataset, heading: str | None) -> Dataset:
+    if heading not in (None, "none", *data.annotations):
+        raise InputError(f"--class-column must be one of: {', '.join([*data.annotations, 'none'])}.")
+    return replace(data, class_column=None if heading == "none" else heading or data.class_column)
+
+
+def _are_quotes(data: Dataset) -> bool:
+    """Ticker symbols with positive values, on a calendar without weekends."""
+    if data.series is None or data.axis is None or data.axis.times is None or len(data.axis) < 20:
+        return False
+    tickers = all(re.fullmatch(r"\^?[A-Z][-.=A-Z]{0,9}|\d{4,6}\.[A-Z]+", name) for name in data.names)
+    weekdays = re.match(r"\d{4}-\d\d-\d\d", data.axis.labels[0]) and ((data.axis.times + 3) % 7 < 5).all()
+    return bool(tickers and weekdays and not (data.series.values <= 0).any())

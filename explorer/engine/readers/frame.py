@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -45,9 +46,10 @@ def find_frame(grid: Grid, options: Options) -> Frame:
         first = _first_row(grid, kinds, filled)
         block = _heading_rows(grid, kinds, first)
         first = _with_empty_rows(grid, first, kinds, block[-1]) if block else first
+        first = next((row for row in block[1:] if _is_spoilt_data(grid, kinds, row)), first)
     if "first_row" in options:
         first = max(_given_row(grid, options, "first_row"), 0)
-        block = [row for row in block if row < first]
+    block = [row for row in block if row < first]
     last = int(options.get("last_row", len(grid.rows)))
     kinds = _column_kinds(grid, [row for row in filled if first <= row < last])
     return _headed(grid, block, first, kinds)
@@ -76,6 +78,7 @@ def _under(row: str, kinds: str, wanted: str = "n") -> str:
     return "".join(cell for cell, kind in zip(row[:1000], kinds, strict=False) if kind in wanted)
 
 
+@lru_cache(maxsize=64)
 def _fits(row: str, kinds: str) -> bool:
     """Whether a row holds what the columns below it hold."""
     values, dates = _under(row, kinds), _under(row, kinds, "d")
@@ -130,7 +133,8 @@ def _is_preamble(grid: Grid, before: list[int], row: int, headings: list[int]) -
 
 
 def _numbers(grid: Grid, row: int, columns: list[int]) -> Floats:
-    return np.array([any_number(grid.cell(row, column)) for column in columns], dtype=float)
+    values = np.array([any_number(grid.cell(row, column)) for column in columns], np.float64)
+    return np.where(np.abs(values) < 1e150, values, np.nan)
 
 
 def _numbers_are_headings(grid: Grid, kinds: str, row: int, under_headings: bool) -> bool:
@@ -141,10 +145,10 @@ def _numbers_are_headings(grid: Grid, kinds: str, row: int, under_headings: bool
         return False
     run, body = _numbers(grid, row, columns), np.array([_numbers(grid, other, columns) for other in below])
     dated = [any_stamp(grid.cell(row, at)) is not None and run[i] % 1 == 0 for i, at in enumerate(columns)]
-    if all(dated) and len(run) > 1 and (np.diff(np.unique(run)) <= 100).all():
+    if all(dated) and len(run) > 1 and (run.min() > 1e5 or np.diff(np.unique(run)).max(initial=0) <= 100):
         near = np.abs(body - run) <= 0.05 * run
         even = np.ptp(np.diff(run)) == 0 and run[0] != run[1]
-        if near.mean() < 0.1 * (1 if len(run) > 2 or even else 0) or (even and len(run) > 3):
+        if (near.mean() < 0.2 and (len(run) > 2 or even)) or (even and len(run) > 3):
             return not under_headings or even or len(set(grid.rows[row - 1])) <= len(run) // 2 + 2
     if under_headings or is_mirrored(np.vstack([run, body])):
         return False
@@ -159,6 +163,8 @@ def _numbers_are_headings(grid: Grid, kinds: str, row: int, under_headings: bool
         return False
     if corner and not any(cell for _, cell in corner) and any(grid.cell(below[0], at) for at, _ in corner):
         return True
+    if any(_are_alike(cell, grid.cell(below[0], at)) for at, cell in corner):
+        return False
     even = np.allclose(np.diff(run), run[1] - run[0], rtol=1e-3, atol=0)
     steps = np.diff(body, axis=1)
     if even and np.isclose(steps, steps[:, :1]).all(axis=1).mean() < 0.2:
@@ -167,6 +173,12 @@ def _numbers_are_headings(grid: Grid, kinds: str, row: int, under_headings: bool
     return (
         len(run) >= 12 and len(body) >= 5 and not np.any((steps >= 0).all(axis=1) | (steps <= 0).all(axis=1))
     )
+
+
+def _are_alike(name: str, other: str) -> bool:
+    """A and B, or s1 and s2."""
+    stems = {re.sub(r"\d+", "0", text) for text in (name, other)}
+    return bool(name) and (len(stems) == 1 or len(name) == len(other) == 1)
 
 
 def is_mirrored(block: Floats) -> bool:
@@ -190,6 +202,19 @@ def _heading_rows(grid: Grid, kinds: str, first: int) -> list[int]:
         elif rows and not (cells.strip() and kinds.count("n") > 2 and "d" in kinds):
             break
     return rows[-12:]
+
+
+def _is_spoilt_data(grid: Grid, kinds: str, row: int) -> bool:
+    """Whether what looks like one more row of headings is a row of data with a typo."""
+    values, name = _under(grid.kinds[row], kinds), grid.cell(row, 0)
+    if "d" in kinds:
+        return "n" in values and "t" not in values and grid.cell(row, kinds.index("d"))[:1].isdecimal()
+    if kinds[0] != "t" or _fits(grid.kinds[row], kinds) or grid.kinds[row][0] != "t":
+        return False
+    headed = " " not in grid.kinds[row - 1][1 : len(kinds.rstrip())]
+    return (
+        headed and ("n" in values or values == "t") and not (words.says_label(name) or words.says_time(name))
+    )
 
 
 def _with_empty_rows(grid: Grid, first: int, kinds: str, heading: int) -> int:

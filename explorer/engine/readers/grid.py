@@ -21,7 +21,7 @@ from explorer.engine.readers.stamps import any_stamp
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 _TOKEN = re.compile(r'"((?:[^"]|"")*)"|(\S+)')
 _PLAIN = re.compile(r"-?[0-9]+[.,]?[0-9]*").fullmatch
-_SAMPLE_ROWS, _SAMPLE_CELLS = 1000, 20_000
+_SAMPLE_ROWS, _SAMPLE_CELLS = 500, 20_000
 
 
 class Grid:

@@ -57,13 +57,16 @@ def _dates(headings: list[str]) -> Run | None:
     if sum(bool(re.fullmatch(r"[Qq]?[\d.]+", text)) for text in others) > len(columns) / 20:
         return None  # Numbers or questions, some of which happen to look like years or quarters.
     years = [int(texts[at]) for at in columns if texts[at].isdecimal() and len(texts[at]) == 4]
-    return Run(columns, [texts[at] for at in columns], True, min(years, default=2000) > 1500)
+    return Run(
+        columns, [texts[at] for at in columns], True, min(years, default=2000) > 1500 and common != "step"
+    )
 
 
 def _numbers(headings: list[str]) -> Run:
     values = [any_number(heading) for heading in headings]
     columns = [at for at, value in enumerate(values) if value is not None and value == value]
-    return Run(columns, [headings[at] for at in columns], True, False)
+    hours = [values[at] for at in columns] in (list(range(24)), list(range(1, 25)))
+    return Run(columns, [headings[at] for at in columns], True, hours)
 
 
 def _numbered(headings: list[str]) -> Run | None:
@@ -79,11 +82,11 @@ def _numbered(headings: list[str]) -> Run | None:
     stem, columns = max(courses, key=lambda course: len(course[1]))
     name = " ".join(words.words("".join(stem or ())))
     timely = words.says_time(name) or name in ("h", "d", "w", "m")
-    several = sum(len(course) > 2 for _, course in courses) > 1
+    several = sum(len(course) > 2 for _, course in courses) > 1 and len(columns) >= 6
     if several:
         columns = [at for at, heading in enumerate(headings) if heading and not words.says_label(heading)]
-    covered = sum(len(course) for _, course in courses)
-    if name in _FEATURE_STEMS or (not timely and (covered < 6 or 3 * covered < 2 * len(headings))):
+    covered = sum(len(course) for _, course in courses) if several else len(columns)
+    if name in _FEATURE_STEMS or (not timely and (covered < 6 or 2 * covered < len(headings))):
         return None
     certain = timely and not several and (len(name) > 1 or len(columns) >= 24) and name != "t"
     return Run(columns, [headings[at] for at in columns], False, certain)

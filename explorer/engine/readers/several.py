@@ -40,16 +40,16 @@ def combine(parts: Sequence[Dataset], way: str) -> Dataset:
                 f"{part.title} is a distance matrix, which cannot be added to others. Open it alone."
             )
     if way == "series":
-        parts = [
-            _as_one_series(part, name, parts[0])
-            for part, name in zip(parts, _short_names(parts), strict=True)
-        ]
+        parts = [_as_one_series(part, name) for part, name in zip(parts, _short_names(parts), strict=True)]
     first = parts[0]
     for part in parts:
         same_columns = part.kind != "features" or (
             part.axis and first.axis and part.axis.labels == first.axis.labels
         )
-        if len(part.channels) != len(first.channels) or part.kind != first.kind or not same_columns:
+        same_channels = (
+            sorted(part.channels) == sorted(first.channels) or len(part.channels) == len(first.channels) == 1
+        )
+        if not same_channels or part.kind != first.kind or not same_columns:
             raise InputError(
                 f"{quoted(part.title)} does not have the same columns or channels as {quoted(first.title)}. "
                 "Open them one at a time, or choose the --value-columns."
@@ -117,14 +117,14 @@ def _short_names(parts: Sequence[Dataset]) -> list[str]:
     return unique(titles)
 
 
-def _as_one_series(data: Dataset, name: str, first: Dataset) -> Dataset:
+def _as_one_series(data: Dataset, name: str) -> Dataset:
     """A file's series as the channels of one."""
     series, positions = _series_of(data), _positions(data)
     if series.channels > 1:
         raise InputError(f"{quoted(data.title)} holds several series with channels. Set --files to append.")
     block = np.full((positions.max() + 1, len(data)), np.nan)
     block[positions, np.repeat(np.arange(len(data)), series.lengths)] = series.values[:, 0]
-    channels = data.names if len(data) > 1 or list(data.names) == list(first.names) else ["value"]
+    channels = data.names if len(data) > 1 else ["value"]
     one = assemble(Series.of([block]), [name], axis=data.axis, channels=channels, notes=data.notes)
     return replace(one, title=data.title, prices=data.prices)
 

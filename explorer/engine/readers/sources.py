@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -172,6 +172,7 @@ class Workbook:
                     check_size(sum(member.file_size for member in archive.infolist()))
             with path.open("rb") as file:
                 self._book = CalamineWorkbook.from_filelike(file)
+        self._sheet = lru_cache(3)(partial(self._book.get_sheet_by_name, load_merged_cells=False))
         self.sheets: list[str] = self._book.sheet_names
 
     def named(self, sheet: str) -> str:
@@ -183,7 +184,7 @@ class Workbook:
 
     def text(self, name: str, limit: int | None, progress: Progress) -> Text:
         with self._opening():
-            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
+            sheet = self._sheet(name)
         check_cells(sheet.height, sheet.width)
         out = io.StringIO()
         writer = csv.writer(out, delimiter="\t")

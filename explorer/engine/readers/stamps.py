@@ -46,6 +46,8 @@ _CLOCK = re.compile(
     r"(?:^|[T ,_:])(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([AaPp])\.?[Mm]\.?)? ?"
     r"(?:Z|[A-Z]{2,3}T|UTC)?(?:([-+])(\d\d):?(\d\d)?)?$"
 )
+_CLOCK_INSIDE = re.compile(r"(\D+\d\d?) (\d\d:\d\d:\d\d)(?: [A-Z]+)? (\d{4})")
+_RUN_ON = re.compile(r"((?:19|20)\d{6})T?(\d\d)(\d\d)?(\d\d)?Z?")
 _STEP = re.compile(
     r"(?i)(?:day|week|wk|month|year|hour|period|step|time|visit|wave)[ _]?(-?\d{1,6})"
     r"|(-?\d{1,6}(?:\.\d+)?) ?(h|hr|min|days?|weeks?|months?)"
@@ -69,10 +71,14 @@ def stamp(text: str, way: str = "dmy") -> Stamp | None:
     """The time that `text` spells, if any.
 
     `way` settles what the text leaves open: "dmy", "mdy" or "ymd" for 01/02/03, "yearless" for Jan-20 as
-    a day, and "season" for 2001-02 as a year.
+    a day, and "season" or "week" for 2001-02.
     """
     if len(text) > 48:
         return None
+    if moved := _CLOCK_INSIDE.fullmatch(text):
+        text = f"{moved[1]} {moved[3]} {moved[2]}"
+    elif run_on := _RUN_ON.fullmatch(text):
+        text = f"{run_on[1]} {run_on[2]}:{run_on[3] or '00'}:{run_on[4] or '00'}"
     clock = _CLOCK.search(text) if ":" in text else None
     if not clock:
         return _calendar(text, way)
@@ -133,6 +139,8 @@ def _from_shape(shape: str, numbers: list[int], way: str) -> Stamp | None:
         return Stamp("year", numbers[0]) if 1000 <= numbers[0] <= 2300 else None
     if shape == "Yn" and way == "season":
         return Stamp("year", numbers[0]) if numbers[1] == (numbers[0] + 1) % 100 else None
+    if shape == "Yn" and way == "week":
+        shape = "Ywn"
     if shape in ("M", "qn"):
         family, most = ("quarter of year", 4) if shape == "qn" else ("month of year", 12)
         return Stamp(family, numbers[0]) if 1 <= numbers[0] <= most else None

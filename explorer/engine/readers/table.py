@@ -5,17 +5,19 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats, Ints
+from explorer.engine.arrays import Bools, Floats
 from explorer.engine.errors import InputError
-from explorer.engine.progress import Progress
 from explorer.engine.notes import counted
+from explorer.engine.progress import Progress
 from explorer.engine.readers import words
 from explorer.engine.readers.assemble import unique
-from explorer.engine.readers.body import Body, Coded, factorize, read_body
+from explorer.engine.readers.body import Body, Coded, read_body
 from explorer.engine.readers.cells import any_number, guess_decimal, number, quoted
 from explorer.engine.readers.frame import Frame
-from explorer.engine.readers.grid import Grid
+from explorer.engine.readers.grid import Grid, is_comment
 from explorer.engine.readers.options import Options, flag
+
+NO_VALUES = "No column holds values. Choose them with --value-columns, or check the --separator."
 
 
 class CellError(InputError):
@@ -127,6 +129,13 @@ class Table:
         body = read_body(
             self.grid, range(self.frame.first, last), text, self.decimal, self.missing, self.progress
         )
+        above = range(
+            self.frame.first if self.frame.header is None and "first_row" not in self.options else 0
+        )
+        if skipped := sum(
+            "n" in self.grid.kinds[row] and not is_comment(self.grid.rows[row]) for row in above
+        ):
+            self.notes.append(f"{counted(skipped, 'row')} above the table left out")
         if body.halved:
             self.notes.append(f"{counted(body.halved, 'value')} like <1 read as half the limit")
         return body
@@ -161,9 +170,10 @@ class Table:
         if faults:
             row, column, text = min(faults)
             other = "." if self.decimal == "," else ","
-            cure = "set --decimal" if number(text, other) is not None else "add it to --missing"
+            cure = "add it to --missing, or move the column to --label-columns"
+            cure = cure if number(text, other) is None else "or set --decimal"
             more = f" ({counted(len(faults) - 1, 'more cell')} like it)" if len(faults) > 1 else ""
-            raise self.fault(row, column, f"{quoted(text)} is not a number{more}. Correct it, or {cure}.")
+            raise self.fault(row, column, f"{quoted(text)} is not a number{more}. Correct it, {cure}.")
         if self.frame.header is None:
             return
         reach = max((at for at, heading in enumerate(self.headings) if heading), default=0)
@@ -223,51 +233,6 @@ class Table:
 def matching(coded: Coded, test: Callable[[str], bool]) -> Bools:
     """For each row, whether its text passes the test."""
     return np.array(list(map(test, coded.texts)), bool)[coded.codes]
-
-
-def combined(columns: Sequence[Coded], rows: int) -> tuple[Ints, int]:
-    """A code for each distinct combination of the columns' texts, in order of appearance, and how many."""
-    codes, count = np.zeros(rows, np.int64), 1
-    for column in columns:
-        if count == 1:
-            codes, count = column.codes, len(column.texts)
-        elif len(column.texts) > 1:
-            codes, firsts = factorize(codes * len(column.texts) + column.codes)
-            count = len(firsts)
-    return codes, count
-
-
-def count_pairs(first: Ints, firsts: int, second: Ints, seconds: int) -> int:
-    """How many distinct pairs two columns of codes make, given how many codes each has."""
-    pairs = first * seconds
-    pairs += second
-    if firsts * seconds > 16 * len(pairs):
-        pairs.sort()
-        return int(np.count_nonzero(np.diff(pairs))) + 1
-    seen = np.zeros(firsts * seconds, bool)
-    seen[pairs] = True
-    return int(np.count_nonzero(seen))
-
-
-def fewest_keys(candidates: dict[int, Coded], times: Ints, span: int) -> tuple[list[int], int]:
-    """As few of the columns as tell the rows apart at each time, and how many rows they do tell apart."""
-
-    def told_apart(keys: list[int]) -> int:
-        return count_pairs(*combined([candidates[key] for key in keys], len(times)), times, span)
-
-    keys: list[int] = []
-    best = span
-    for column, coded in candidates.items():
-        if best < len(times) and len(coded.texts) > 1 and (count := told_apart([*keys, column])) > best:
-            keys, best = [*keys, column], count
-    for column in keys[:-1]:
-        if told_apart(others := [key for key in keys if key != column]) == best:
-            keys = others
-    return keys, best
-
-
-def joined_names(columns: Iterable[list[str]]) -> list[str]:
-    return [" / ".join(filter(None, parts)) for parts in zip(*columns, strict=True)]
 
 
 def is_whole(values: Floats) -> bool:

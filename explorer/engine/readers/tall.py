@@ -13,18 +13,18 @@ from explorer.engine.readers import words
 from explorer.engine.readers.assemble import assemble, numbered, scatter, unique
 from explorer.engine.readers.body import Body, Coded, first_rows
 from explorer.engine.readers.cells import any_number, quoted
-from explorer.engine.readers.stamps import any_stamp
-from explorer.engine.readers.table import (
-    Table,
+from explorer.engine.readers.keys import (
     combined,
+    constant_labels,
     count_pairs,
-    fewest_keys,
-    is_counter,
-    is_whole,
+    filled_down,
     joined_names,
-    matching,
+    series_keys,
+    steady_labels,
 )
-from explorer.engine.readers.times import Times, is_sorted, joined, read_times
+from explorer.engine.readers.stamps import any_stamp
+from explorer.engine.readers.table import NO_VALUES, Table, is_counter, is_whole, matching
+from explorer.engine.readers.times import Times, joined, read_times
 
 
 class NotTall(Exception):
@@ -39,18 +39,16 @@ def read_tall(table: Table, time: list[int], per_file: bool, certain: bool) -> D
     body = table.read(text)
     body, axis, positions = _timed_rows(table, body) if time else _untimed_rows(table, body)
     table.values = _numeric_columns(table, body)
-    keys = _keys(table, body, positions, len(axis))
+    keys = series_keys(table, body, positions, len(axis))
     owners, count = combined(list(keys.values()), len(body))
     if not certain and _are_records(table, keys, owners, count, positions, axis):
         raise NotTall
     table.layout, table.names = "long" if keys else "columns", list(keys)
-    steady = _steady_labels(table, body, owners, keys) if keys else {}
+    steady = steady_labels(table, body, owners, keys) if keys else constant_labels(table, body)
     channelled = bool(keys) or per_file
     table.values, prices = _chosen(table, [at for at in table.values if at not in steady], channelled)
     if not table.values:
-        raise InputError(
-            "No column holds values. Choose them with --value-columns, or check the --separator."
-        )
+        raise InputError(NO_VALUES)
     table.check_cells(body, table.values)
     values = table.without_sentinel(body.block(table.values))
     if keys and not time:
@@ -67,7 +65,6 @@ def read_tall(table: Table, time: list[int], per_file: bool, certain: bool) -> D
     if (np.diff(positions) < 0).any():
         values = values[np.argsort(positions, kind="stable")]
     names = _series_names(table)
-    fields["prices"] = prices or _are_quotes(names, axis, values)
     return assemble(Series.of(values.T), names, unit="column", axis=axis if time else None, **fields)
 
 
@@ -115,13 +112,14 @@ def _timed_rows(table: Table, body: Body) -> tuple[Body, Axis, Ints]:
     parts = [body.labels[at] for at in table.time]
     stamps = parts[0]
     if len(parts) > 1:
-        parts[0] = _filled_down(parts[0], matching(parts[1], bool))
+        parts[0] = filled_down(parts[0], matching(parts[1], bool))
         codes, _ = combined(parts, len(body))
         cells = [part.at(first_rows(codes)) for part in parts]
         stamps = Coded(codes, joined([table.headings[at] for at in table.time], cells))
     order, heading = table.options.get("date_order"), table.headings[table.time[0]]
     times = read_times(stamps.texts, heading, order, table.decimal, table.progress)
-    if len(parts) > 1 and times.family in ("named", "number"):
+    odd_weeks = times.family == "week" and np.isnan(times.values).any()  # Not ISO's: some years have a 53rd.
+    if len(parts) > 1 and (odd_weeks or times.family in ("named", "number")):
         times = _by_parts(stamps.texts, cells) or times
     table.date_order = times.order
     table.notes += times.notes
@@ -164,15 +162,6 @@ def _by_parts(texts: list[str], cells: list[list[str]]) -> Times | None:
     return Times(texts, values, "named")
 
 
-def _filled_down(coded: Coded, wanted: Any = True) -> Coded:
-    """A merged cell is written in its first row only."""
-    said = matching(coded, bool)
-    if said.all() or not said[0] or said.sum() >= len(coded.texts) * 2:
-        return coded
-    rows = np.arange(len(said))
-    return coded.take(np.where(wanted, np.maximum.accumulate(np.where(said, rows, 0)), rows))
-
-
 def _numeric_columns(table: Table, body: Body) -> list[int]:
     if (given := table.given("value_columns")) is not None:
         return [at for at in given if at in body.numeric]
@@ -192,83 +181,19 @@ def _is_bookkeeping(table: Table, body: Body, column: int) -> bool:
         return is_whole(values)
     if words.says_name(heading) or (column == 0 and not table.time):
         return is_counter(values)
-    if table.time and len(heading) > 1 and words.says_time(heading):
-        return is_whole(values) or bool((np.diff(values) >= 0).all())
-    return words.says_remark(heading) and is_whole(values)
-
-
-def _keys(table: Table, body: Body, positions: Ints, span: int) -> dict[int, Coded]:
-    """The columns that say which series a row belongs to."""
-    if (given := table.given("name_columns")) is not None:
-        return {at: _filled_down(body.coded(at)) for at in given}
-    if table.options.get("layout") == "columns" or not table.values:
-        return {}
-    labels = {
-        at: _filled_down(coded) if at < table.values[0] else coded
-        for at, coded in body.labels.items()
-        if at not in table.time and not words.says_remark(table.heading(at)) and not _is_timely(table, at)
-    }
-    ends = dict.fromkeys(table.values[:12] + table.values[-3:]) if len(table.values) > 1 else {}
-    whole = [at for at in ends if is_whole(body.column(at)[:1000])]
-    labels |= {at: body.coded(at) for at in whole if words.says_label(table.heading(at))}
-    labels = dict(sorted(labels.items(), key=lambda item: table.says_class(item[0])))
-    keys, apart = fewest_keys(labels, positions, span)
-    if apart < 0.7 * len(body):  # Perhaps the names are numbers, under headings that do not say so.
-        numbers = {at: body.coded(at) for at in whole if at not in labels}
-        more = labels | dict(sorted(numbers.items(), key=lambda item: _runs(item[1])))
-        wider, apart = fewest_keys(more, positions, span)
-        count = combined([more[at] for at in wider], len(body))[1]
-        if apart >= 0.99 * len(body) and count * span <= 3 * len(body) and set(table.values) - set(wider):
-            keys, labels = wider, more
-    if not keys and span == len(body):
-        keys = _key_without_shared_times(table, labels, positions)
-    return {at: labels[at] for at in sorted(keys)}
-
-
-def _runs(coded: Coded) -> tuple[int, int]:
-    """Sorts names before values: they change less often, or have fewer spellings."""
-    return int(np.count_nonzero(np.diff(coded.codes))), len(coded.texts)
-
-
-def _key_without_shared_times(table: Table, labels: dict[int, Coded], positions: Ints) -> list[int]:
-    """Where no two rows share a time, a label that repeats may name series, or be only a remark."""
-    repeating = [at for at, coded in labels.items() if 1 < len(coded.texts) <= len(positions) / 2]
-    named = [at for at in repeating if words.says_name(table.heading(at))]
-    likely = len(table.values) == 1 or table.layout == "long" or not is_sorted(positions)
-    return (named or [at for at in repeating if likely and at < table.values[-1]])[:1]
-
-
-def _is_timely(table: Table, column: int) -> bool:
-    heading = table.heading(column)
-    return words.says_time(heading) or (table.frame.kinds[column] == "d" and not words.says_label(heading))
-
-
-def _steady_labels(table: Table, body: Body, owners: Ints, keys: dict[int, Coded]) -> dict[int, list[str]]:
-    """The columns that say one thing for each series, and what they say."""
-    firsts = first_rows(owners)
-    steady = {at: coded.at(firsts) for at, coded in keys.items()}
-    for at, coded in body.labels.items():
-        other = at not in steady and at not in table.time and any(coded.texts)
-        if other and (coded.codes == coded.codes[firsts][owners]).all():
-            steady[at] = coded.at(firsts)
-    numeric = [at for at in table.values if at not in keys]
-    if len(numeric) > 1 and "value_columns" not in table.options and len(firsts) < len(body):
-        fixed = {}
-        for at in numeric:
-            values = body.column(at)
-            if np.array_equal(values, values[firsts][owners], equal_nan=True):
-                fixed[at] = Coded.of(values[firsts]).at(slice(None))
-        steady |= fixed if len(fixed) < len(numeric) else dict(list(fixed.items())[:-1])
-    return dict(sorted(steady.items()))
+    if table.time and len(heading) > 2 and words.says_time(heading):
+        part = is_whole(values) and words.time_unit(heading)
+        return bool(
+            part or (np.diff(values) >= 0).all() or table.sample(column) == table.sample(table.time[0])
+        )
+    return words.says_remark(heading) and is_whole(values) and len(np.unique(values[:1000])) < 10
 
 
 def _chosen(table: Table, columns: list[int], channelled: bool) -> tuple[list[int], bool]:
     """The value columns to use, and whether they are closing prices."""
     parts = table.frame.parts
     headed = [at for at in columns if at < len(parts)]
-    close = (
-        words.closing_price([part for parts_of in parts for part in parts_of]) if len(parts) < 5000 else None
-    )
+    close = words.closing_price([part for heading in parts for part in heading])
     closes = [at for at in headed if close in parts[at]]
     priced = len(columns) == 1 and "price" in words.words(table.heading(columns[0]))
     if "value_columns" in table.options:
@@ -278,7 +203,8 @@ def _chosen(table: Table, columns: list[int], channelled: bool) -> tuple[list[in
             table.notes.append(f"values from {quoted(close or '')}")
         return closes, True
     main = [at for at in columns if words.says_value(table.heading(at))]
-    if table.names and len(main) == 1:
+    if table.names and main == columns[-1:] and len(columns) > 1:
+        table.notes.append(f"values from {quoted(table.heading(main[0]))}")
         return main, False
     flags = [at for at in headed if table.says_class(at) and all(len(cell) < 3 for cell in table.sample(at))]
     return [at for at in columns if at not in flags] or columns, priced or bool(closes)
@@ -289,18 +215,6 @@ def _series_names(table: Table) -> list[str]:
     parts = [table.frame.parts[at] if at < len(table.headings) else () for at in table.values]
     shared = set(parts[0]).intersection(*parts[1:]) if len(parts) > 1 else set()
     return [" / ".join([part for part in own if part not in shared] or own) for own in parts]
-
-
-def _are_quotes(names: list[str], axis: Axis, values: Floats) -> bool:
-    """Ticker symbols above positive values, on a calendar without weekends."""
-    if (
-        axis.times is None
-        or len(axis) < 20
-        or not all(re.fullmatch(r"[\^A-Z0-9][-.=A-Z0-9]{0,9}", name) for name in names)
-    ):
-        return False
-    weekdays = re.match(r"\d{4}-\d\d-\d\d", axis.labels[0]) and ((axis.times + 3) % 7 < 5).all()
-    return bool(weekdays) and not (values <= 0).any()
 
 
 def _ranks(owners: Ints, count: int) -> Ints:

@@ -41,6 +41,8 @@ class Times:
         positions[known] = inverse
         if self.family in DATED:
             return Axis(date_labels(times, self.family), times), positions
+        if self.family == "number":
+            return Axis([f"{time:.10g}" for time in times.tolist()], times), positions
         labels = [self.texts[at] for at in known[first].tolist()]
         if self.family == "year":
             plain = zip(labels, times.tolist(), strict=True)
@@ -74,6 +76,10 @@ def read_times(
 ) -> Times:
     """The times in `texts`, which are given in the order in which the file first has them."""
     probe = [text for text in texts[:: len(texts) // 500 + 1] if text]
+    if words.UNITS["week"] & set(words.words(heading)) and all(
+        re.fullmatch(r"\d{4}-?\d\d", t) for t in probe
+    ):
+        return _stamped(texts, "week", progress)
     numeric = [text for text in probe if number(text, decimal) is not None]
     if 2 * len(numeric) > len(probe) and not all(map(any_stamp, numeric)):
         return _numbered(texts, heading, decimal)
@@ -217,6 +223,7 @@ def joined(headings: Sequence[str], parts: Sequence[Sequence[str]]) -> list[str]
     """One text for each time that is spread over several columns: 2020, 3 gives "2020 M3"."""
     units = [words.time_unit(heading) for heading in headings]
     marks = {"quarter": "Q{}", "month": "M{}" if "year" in units else "{}", "week": "W{}", "hour": "{}:00"}
+    marks["day"] = "day {}" if units == ["year", "day"] else "{}"
     forms = [marks.get(unit or "", "{}") for unit in units]
     texts = [
         " ".join(

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,9 @@ from explorer.engine.readers.body import Body, Coded
 from explorer.engine.readers.cells import quoted
 from explorer.engine.readers.grid import kind_of
 from explorer.engine.readers.headings import Run
+from explorer.engine.readers.keys import fewest_keys, joined_names
 from explorer.engine.readers.matrices import from_square
-from explorer.engine.readers.table import Table, fewest_keys, is_counter, is_whole, joined_names, matching
+from explorer.engine.readers.table import NO_VALUES, Table, is_counter, is_whole, matching
 from explorer.engine.readers.times import is_sorted, read_times
 
 
@@ -25,7 +27,7 @@ class NotWide(Exception):
     """The values show that time runs down the table, although no column says so."""
 
 
-def read_wide(table: Table, run: Run | None) -> Dataset:
+def read_wide(table: Table, run: Run | None, per_file: bool) -> Dataset:
     layout, headed = table.options.get("layout"), table.frame.header is not None
     table.layout = layout or ("features" if headed and not run else "rows")
     text = _text_columns(table, run)
@@ -41,11 +43,9 @@ def read_wide(table: Table, run: Run | None) -> Dataset:
         labels |= {at: body.coded(at) for at in _hidden_labels(table, body)}
         table.values = [at for at in table.values if at not in labels]
     if not table.values or not len(body):
-        raise InputError(
-            "No column holds values. Choose them with --value-columns, or check the --separator."
-        )
+        raise InputError(NO_VALUES)
     block = body.block(table.values)
-    if layout is None and not (run and run.certain) and _runs_down(table, block, labels):
+    if layout is None and not (run and run.certain) and _runs_down(table, block, labels, per_file):
         raise NotWide
     table.names = _name_columns(table, dict(sorted(labels.items())), len(body))
     texts = {at: labels[at].at(slice(None)) for at in sorted(labels)}
@@ -65,6 +65,7 @@ def _text_columns(table: Table, run: Run | None) -> list[int]:
     timed = set(run.columns if run else [])
     first = len(kinds) - len(kinds.lstrip())
 
+    @cache
     def is_label(at: int) -> bool:
         heading = table.headings[at]
         if values is not None:
@@ -74,7 +75,9 @@ def _text_columns(table: Table, run: Run | None) -> list[int]:
         if kinds[at] in "td" or "meta" in table.frame.roles[at]:
             return at not in timed
         if heading and (words.says_label(heading) or table.says_class(at)):
-            return is_whole(table.numbers(at)) or words.says_place(heading)
+            leads = all(kinds[left] != "n" or is_label(left) for left in range(min(at, 12))) and at < 12
+            sure = leads or words.says_id(heading) or table.says_class(at)
+            return words.says_place(heading) or (sure and is_whole(table.numbers(at)))
         return at == first and (_is_coded(table, at) or (len(heading) > 1 and words.says_time(heading)))
 
     guessed = [at for at in range(len(kinds)) if is_label(at)]
@@ -178,8 +181,10 @@ def _hidden_labels(table: Table, body: Body) -> list[int]:
     return []
 
 
-def _runs_down(table: Table, block: Floats, labels: dict[int, Coded]) -> bool:
+def _runs_down(table: Table, block: Floats, labels: dict[int, Coded], per_file: bool) -> bool:
     """Whether the values change smoothly down the columns, or ids stand beside runs of them."""
+    if per_file and not labels and (table.layout == "features" or block.shape[1] == 1):
+        return True
     if len(block) < 8 or "name_columns" in table.options:
         return False
     for column, coded in labels.items():
@@ -187,7 +192,8 @@ def _runs_down(table: Table, block: Floats, labels: dict[int, Coded]) -> bool:
         lone = block.shape[1] == 1 and len(labels) == 1
         named = words.says_name(table.heading(column)) and table.layout == "features"
         if (named or lone) and 1 < runs == len(coded.texts) <= len(block) / 4:
-            return lone or _roughness(block[:2000, :200]) < 1
+            alike = np.ptp(np.bincount(coded.codes)) == 0
+            return bool((lone and (alike or named)) or _roughness(block[:2000, :200]) < (1 if alike else 0.4))
     counters = all(
         len(coded.texts) == len(block) and coded.texts[-1].isdecimal() for coded in labels.values()
     )
@@ -199,16 +205,20 @@ def _runs_down(table: Table, block: Floats, labels: dict[int, Coded]) -> bool:
     if corner.shape[1] == 1:
         return not labels
     across = table.layout == "features" or corner.shape[1] < 4 or _roughness(corner.T) > 1
-    return len(block) >= 20 and _roughness(corner) < 0.5 and across
+    steps = np.diff(corner, axis=0)
+    rising = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
+    sorted_by_one = table.layout == "features" and 0 < rising.mean() <= 0.5
+    smooth = len(block) >= 24 and _roughness(corner) < 0.4 and np.mean(steps == 0) < 0.5
+    return bool(smooth and across and not sorted_by_one)
 
 
 def _roughness(block: Floats) -> float:
-    """Steps against spread in the typical column: 2 for values in no order, near 0 for a smooth curve."""
+    """Steps against spread in the rougher columns: 2 for values in no order, near 0 for a smooth curve."""
     columns = [column[np.isfinite(column)] for column in block.T]
     with np.errstate(all="ignore"):
         ratios = [np.mean(np.diff(column) ** 2) / column.var() for column in columns if len(column) > 2]
     ratios = [ratio for ratio in ratios if np.isfinite(ratio)]
-    return float(np.median(ratios)) if ratios else 2.0
+    return float(np.quantile(ratios, 0.75)) if ratios else 2.0
 
 
 def _name_columns(table: Table, labels: dict[int, Coded], rows: int) -> list[int]:

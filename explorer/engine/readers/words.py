@@ -31,9 +31,10 @@ _TIME_QUALIFIERS = _set(
 CLASS = _set("class classes label target group category cluster species type klasse classe clase 类别")
 _ID = _set("id ids uid uuid code key no nr index idx fips iso zip zipcode sku 代码 股票代码 编号")
 _THING = _set(
-    "name series symbol ticker entity country region state province county city geo location area site "
+    "name series symbol ticker entity country region state province county city geo location site "
     "station store shop item product customer client user subject patient participant sensor device meter "
-    "gene sample unit case dept department variable indicator room machine trial run rank record 名称 地区"
+    "gene sample unit case dept department variable indicator room machine trial run rank record obs"
+    " individual identifier firm company 名称 地区"
 )
 _PLACE = _set("lat latitude lon long lng longitude")
 _REMARK = _set("flag flags status note notes comment comments footnote footnotes remark remarks quality")
@@ -69,6 +70,11 @@ def time_unit(heading: str) -> str | None:
     return next((unit for unit, names in UNITS.items() if found and found[0] in names), None)
 
 
+def says_position(heading: str) -> bool:
+    """Whether the column could stand in for time along a curve."""
+    return heading.lower() in ("x", "age", "depth", "distance", "position", "lag", "cycle", "iteration")
+
+
 def says_class(heading: str) -> bool:
     found = set(words(heading))
     return bool(found & CLASS) and found <= CLASS | {"true", "known", "id", "name", "val", "value"}
@@ -81,6 +87,10 @@ def says_name(heading: str) -> bool:
     if not found or says_time(heading):
         return False
     return found[-1] in _ID - {"index", "no"} or set(found) <= _ID | _THING | {"number", "nbr", "num", "row"}
+
+
+def says_id(heading: str) -> bool:
+    return says_name(heading) and words(heading)[-1] in _ID
 
 
 def says_place(heading: str) -> bool:
@@ -112,8 +122,12 @@ def closing_price(headings: list[str]) -> str | None:
 
 
 def is_total(text: str) -> bool:
-    return bool(re.fullmatch(r"(?i)(grand )?(totals?|totale|totaal|summe?|gesamt|合计|总计):?", text))
+    return bool(
+        re.fullmatch(r"(?i)(grand )?(totals?|totale|totaal|summe?|gesamt|average|mean|合计|总计):?", text)
+    )
 
 
 def is_footnote(text: str) -> bool:
-    return bool(re.match(r"(?i)(sources?|notes?|last updated?|quelle|fuente)(:|$)|.*[:：]$", text))
+    return bool(
+        re.match(r"(?i)(sources?|notes?|last updated?|quelle|fuente)(:|$)|©|copyright|.*[:：]$", text)
+    )

@@ -88,8 +88,8 @@ SHAPES = {
     "Investing.com": (
         '"Date","Price","Open","Vol.","Change %"\n"01/16/2024","4,765.98","4,772.35","1.2M","-0.37%"\n'
         '"01/12/2024","4,783.83","4,791.18","950.1K","0.08%"\n',
-        "3 series, 2024-01-12 to 2024-01-16",
-        ["Price", "Open", "Change %"],
+        "4 series, 2024-01-12 to 2024-01-16",
+        ["Price", "Open", "Vol.", "Change %"],
         [4783.83, 4765.98],
     ),
     "tickers under Close": (
@@ -115,7 +115,7 @@ SHAPES = {
     "year by month without headings": (
         f" 1948 1950\n 1948  {cells(TWELVE, '  ')}\n 1949  {cells(TWELVE[::-1], '  ')}\n"
         f" 1950  {cells(TWELVE[:2] + [-99.99] * 10, '  ')}\n  -99.99\n  Index from the laboratory\n",
-        "3 series of 2 to 12 values, -99.99 read as missing",
+        "3 series of 2 to 12 values, 1 row above the table left out, -99.99 read as missing",
         ["1948", "1949", "1950"],
         TWELVE,
     ),
@@ -180,7 +180,7 @@ SHAPES = {
     ),
     "seconds": (
         "Time (s)\tLeft\tRight\n0,0\t1,5\t2\n0,5\t2,5\t3\n1,0\t0,25\t4\n",
-        "2 series, 0,0 to 1,0",
+        "2 series, 0 to 1",
         ["Left", "Right"],
         [1.5, 2.5, 0.25],
     ),
@@ -223,7 +223,7 @@ SHAPES = {
     ),
     "NumPy savetxt": (
         "# t left right\n0.0e+00 1.5e+00 2.0e+00\n1.0e-01 -2.5e+00 3.0e+00\n2.0e-01 1.0e+00 3.0e+00\n",
-        "2 series, 0.0e+00 to 2.0e-01",
+        "2 series, 0 to 0.2",
         ["left", "right"],
         [1.5, -2.5, 1],
     ),
@@ -275,7 +275,7 @@ SHAPES = {
     ),
     "ids beside values, without times": (
         "id,value\n" + "".join(f"{name},{value}\n" for name in "ab" for value in TWELVE[:4]),
-        "2 series, 1 to 4",
+        "2 series, 1 to 4, time taken to run down the rows",
         ["a", "b"],
         TWELVE[:4],
     ),
@@ -367,6 +367,56 @@ SHAPES = {
         "3 series, 2001 to 2002",
         list("abc"),
         [1, 2],
+    ),
+    "thousands and millions as letters": (
+        "GDP,1980,1981,1982\n,,,\nChad,1.2k,980,3.1M\nPeru,no data,2,3\n,,,\n©Fund, 2024,,\n",
+        '2 series, 1980 to 1982, the row "©Fund" left out',
+        ["Chad", "Peru"],
+        [1200, 980, 3.1e6],
+    ),
+    "weather stations with run-on dates": (
+        "STATIONS_ID;MESS_DATUM;TT;eor\n  44;2020010122;1.5;eor\n  44;2020010123;-999;eor\n  44;2020010200;2;eor\n"
+        "  73;2020010122;1.5;eor\n  73;2020010123;2;eor\n",
+        "2 series, 2020-01-01 22:00 to 2020-01-02 00:00, 1 gap, -999 read as missing",
+        ["44", "73"],
+        [1.5, GAP, 2],
+    ),
+    "numbered weeks": (
+        "country,year_week,rate\nAT,2020-53,2\nAT,2021-01,3\nBE,2020-53,1\nBE,2021-01,4\n",
+        "2 series, 2020 W53 to 2021 W01",
+        ["AT", "BE"],
+        [2, 3],
+    ),
+    "a 53rd week that ISO does not have": (
+        "YEAR,WEEK,a,b\n2014,52,1,2\n2014,53,2,2\n2015,1,3,1\n",
+        "2 series, 2014 W52 to 2015 W1",
+        ["a", "b"],
+        [1, 2, 3],
+    ),
+    "a time that no heading names": (
+        "name,dose,effect\n"
+        + "".join(f"{name},{dose},{dose % 3}.5\n" for name in "ab" for dose in (1, 2, 4, 8)),
+        "2 series, 1 to 8",
+        ["a", "b"],
+        [1.5, 2.5, 1.5, 2.5],
+    ),
+    "a first series that counts": (
+        "A,0,1,2,3\nB,2.5,4.1,1.2,3.3\n",
+        "2 series of 4 values",
+        ["A", "B"],
+        [0, 1, 2, 3],
+    ),
+    "states that look like headings": (
+        "Year,MO,MS,ID\n2001,5,60,7\n2002,8,70,9\n2003,1,80,4\n",
+        "3 series, 2001 to 2003",
+        ["MO", "MS", "ID"],
+        [5, 8, 1],
+    ),
+    "one station": (
+        "STATION,LATITUDE,DATE,TMAX,TMIN\n7210,40.7,2020-01-01,5,1\n7210,40.7,2020-01-02,7,2\n",
+        "2 series, 2020-01-01 to 2020-01-02",
+        ["TMAX", "TMIN"],
+        [5, 7],
     ),
     "infinity": (
         "id,t0,t1,t2\na,1,inf,3\nb,4,5,6\n",

@@ -1,0 +1,144 @@
+"""The columns that tell one series from another."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from explorer.engine.arrays import Bools, Ints
+from explorer.engine.readers import words
+from explorer.engine.readers.body import Body, Coded, factorize, first_rows
+from explorer.engine.readers.table import Table, is_whole, matching
+from explorer.engine.readers.times import is_sorted
+
+
+def combined(columns: Sequence[Coded], rows: int) -> tuple[Ints, int]:
+    """A code for each distinct combination of the columns' texts, in order of appearance, and how many."""
+    codes, count = np.zeros(rows, np.int64), 1
+    for column in columns:
+        if count == 1:
+            codes, count = column.codes, len(column.texts)
+        elif len(column.texts) > 1:
+            codes, firsts = factorize(codes * len(column.texts) + column.codes)
+            count = len(firsts)
+    return codes, count
+
+
+def count_pairs(first: Ints, firsts: int, second: Ints, seconds: int) -> int:
+    """How many distinct pairs two columns of codes make, given how many codes each has."""
+    pairs = first * seconds
+    pairs += second
+    if firsts * seconds > 16 * len(pairs):
+        pairs.sort()
+        return int(np.count_nonzero(np.diff(pairs))) + 1
+    seen = np.zeros(firsts * seconds, bool)
+    seen[pairs] = True
+    return int(np.count_nonzero(seen))
+
+
+def fewest_keys(candidates: dict[int, Coded], times: Ints, span: int) -> tuple[list[int], int]:
+    """As few of the columns as tell the rows apart at each time, and how many rows they do tell apart."""
+
+    def told_apart(keys: list[int]) -> int:
+        return count_pairs(*combined([candidates[key] for key in keys], len(times)), times, span)
+
+    keys: list[int] = []
+    best = span
+    for column, coded in candidates.items():
+        if best < len(times) and len(coded.texts) > 1 and (count := told_apart([*keys, column])) > best:
+            keys, best = [*keys, column], count
+    for column in keys[:-1]:
+        if told_apart(others := [key for key in keys if key != column]) == best:
+            keys = others
+    return keys, best
+
+
+def joined_names(columns: Iterable[list[str]]) -> list[str]:
+    return [" / ".join(filter(None, parts)) for parts in zip(*columns, strict=True)]
+
+
+def filled_down(coded: Coded, wanted: Bools | bool = True) -> Coded:
+    """A merged cell is written in its first row only."""
+    said = matching(coded, bool)
+    if said.all() or not said[0] or said.sum() >= len(coded.texts) * 2:
+        return coded
+    rows = np.arange(len(said))
+    return coded.take(np.where(wanted, np.maximum.accumulate(np.where(said, rows, 0)), rows))
+
+
+def series_keys(table: Table, body: Body, positions: Ints, span: int) -> dict[int, Coded]:
+    """The columns that say which series a row belongs to."""
+    if (given := table.given("name_columns")) is not None:
+        return {at: filled_down(body.coded(at)) for at in given}
+    if table.options.get("layout") == "columns" or not table.values:
+        return {}
+    labels = {
+        at: filled_down(coded) if at < table.values[0] else coded
+        for at, coded in body.labels.items()
+        if at not in table.time and not words.says_remark(table.heading(at)) and not _is_timely(table, at)
+    }
+    able = table.values if len(table.values) > 1 else []
+    if "value_columns" in table.options:
+        able = sorted(body.numeric.keys() - table.values)
+    ends = dict.fromkeys(able[:12] + able[-3:])
+    whole = [at for at in ends if is_whole(body.column(at)[:1000])]
+    labels |= {at: body.coded(at) for at in whole if words.says_label(table.heading(at))}
+    labels = dict(sorted(labels.items(), key=lambda item: table.says_class(item[0])))
+    keys, apart = fewest_keys(labels, positions, span)
+    if apart < 0.7 * len(body):  # Perhaps the names are numbers, under headings that do not say so.
+        numbers = {at: body.coded(at) for at in whole if at not in labels}
+        more = labels | dict(sorted(numbers.items(), key=lambda item: _runs(item[1])))
+        wider, apart = fewest_keys(more, positions, span)
+        count = combined([more[at] for at in wider], len(body))[1]
+        dense = 2 * count <= len(body) and count * span <= 3 * len(body)
+        if apart >= 0.99 * len(body) and dense and set(table.values) - set(wider):
+            keys, labels = wider, more
+    if not keys and span == len(body):
+        keys = _key_without_shared_times(table, labels, positions)
+    return {at: labels[at] for at in sorted(keys)}
+
+
+def _runs(coded: Coded) -> tuple[int, int]:
+    """Sorts names before values: they change less often, or have fewer spellings."""
+    return int(np.count_nonzero(np.diff(coded.codes))), len(coded.texts)
+
+
+def _key_without_shared_times(table: Table, labels: dict[int, Coded], positions: Ints) -> list[int]:
+    """Where no two rows share a time, a label that repeats may name series, or be only a remark."""
+    repeating = [at for at, coded in labels.items() if 1 < len(coded.texts) <= len(positions) / 2]
+    named = [at for at in repeating if words.says_name(table.heading(at))]
+    likely = len(table.values) == 1 or table.layout == "long" or not is_sorted(positions)
+    return (named or [at for at in repeating if likely and at < table.values[-1]])[:1]
+
+
+def _is_timely(table: Table, column: int) -> bool:
+    heading = table.heading(column)
+    return words.says_time(heading) or (table.frame.kinds[column] == "d" and not words.says_label(heading))
+
+
+def steady_labels(table: Table, body: Body, owners: Ints, keys: dict[int, Coded]) -> dict[int, list[str]]:
+    """The columns that say one thing for each series, and what they say."""
+    firsts = first_rows(owners)
+    steady = {at: coded.at(firsts) for at, coded in keys.items()}
+    for at, coded in body.labels.items():
+        other = at not in steady and at not in table.time and any(coded.texts)
+        if other and (coded.codes == coded.codes[firsts][owners]).all():
+            steady[at] = coded.at(firsts)
+    numeric = [at for at in table.values if at not in keys]
+    if len(numeric) > 1 and "value_columns" not in table.options and len(firsts) < len(body):
+        fixed = {}
+        for at in numeric:
+            values = body.column(at)
+            if np.array_equal(values, values[firsts][owners], equal_nan=True):
+                fixed[at] = Coded.of(values[firsts]).at(slice(None))
+        steady |= fixed if len(fixed) < len(numeric) else dict(list(fixed.items())[:-1])
+    return dict(sorted(steady.items()))
+
+
+def constant_labels(table: Table, body: Body) -> dict[int, list[str]]:
+    """A station's number or latitude, repeated in each row of its file."""
+    labels = [
+        at
+        for at in table.values
+        if words.says_label(table.heading(at)) and "value_columns" not in table.options
+    ]
+    return {at: body.coded(at).texts for at in labels if np.ptp(body.column(at)) == 0}
