@@ -18,7 +18,7 @@ LONG_SECONDS = 120
 
 
 class StatusLine(View):
-    watches = ("analysis", "outdated")
+    watches = ("analysis", "outdated", "theme")
     import_requested = Signal()
 
     def __init__(self, document: Document) -> None:
@@ -49,12 +49,12 @@ class StatusLine(View):
                 margins=(2, 0, 0, 0),
             )
         )
-        self.setMinimumHeight(22)
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._show_progress)
         self._timer.start()
 
     def draw(self, state: State) -> None:
+        self.setMinimumHeight(round(18 * state.theme.scale) + 4)
         analysis = state.analysis
         data = analysis.data if analysis else state.work.data if state.work else None
         self._change.setVisible(state.work is not None and state.work.source is not None)
