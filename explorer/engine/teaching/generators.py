@@ -73,7 +73,7 @@ def _around(angles: ArrayLike) -> Floats:
 def blobs(seed: int, groups: int, size: int, noise: float, shift: float, outliers: int) -> Dataset:
     kinds = np.arange(groups * size) % groups
     centres = MIDDLE + (groups > 1) * shift * _around(0.5 + 2 * np.pi * kinds / groups) * (6.0, 3.6)
-    return _on_plane(seed, centres, [f"group {kind + 1}" for kind in kinds], 2 * noise, outliers)
+    return _on_plane(seed, centres, ["ABCDEF"[kind] for kind in kinds], 2 * noise, outliers)
 
 
 def bridged(seed: int, size: int, bridge: int, noise: float, outliers: int) -> Dataset:
@@ -137,7 +137,7 @@ def shapes(seed: int, groups: int, size: int, noise: float, shift: float, outlie
 
 def shops(seed: int, size: int, noise: float) -> Dataset:
     kinds, large = np.arange(2 * size) % 2, np.arange(2 * size) // 2 % 2
-    season = np.cos(np.linspace(0, 2 * np.pi, LENGTH)) * (2 * kinds[:, None] - 1)
+    season = np.outer(2.0 * kinds - 1, np.cos(np.linspace(0, 2 * np.pi, LENGTH)))
     data = _in_time(seed, 4 + season, kinds, ("summer", "winter"), noise)
     assert data.series
     factors = np.where(large, 25, 5) * _stream(seed, 1).uniform(0.9, 1.1, len(kinds))

@@ -82,7 +82,7 @@ def with_row(data: Dataset, row: int, values: Floats | Range) -> Dataset:
     if row < len(data):
         return changed
     name = next(each for each in _letters() if each not in data.names)
-    annotations = {heading: [*cells, ""] for heading, cells in data.annotations.items()}
+    annotations = {heading: [*cells, "added"] for heading, cells in data.annotations.items()}
     return replace(changed, names=[*data.names, name], annotations=annotations)
 
 

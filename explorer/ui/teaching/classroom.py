@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from explorer.ui.main_window import MainWindow
 
 SIDE_WIDTH = 290
+NARROW = 1250
+"""In a window of fewer pixels across, a panel lies above the views."""
 
 
 class Classroom(QObject):
@@ -37,7 +39,12 @@ class Classroom(QObject):
         self.board.hide()
         self.lesson_panel.next_lesson.connect(window.teaching.open_lesson)
         self._document.changed.connect(self._arrange)
-        window.files.changed.connect(self._arrange)
+        window.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._arrange()
+        return False
 
     @property
     def teaching(self) -> bool:
@@ -54,6 +61,7 @@ class Classroom(QObject):
     def start_sandbox(self, generator: str) -> None:
         self._open(self.sandbox)
         self.sandbox.start(generator)
+        self._window.workspace.dendrogram.plot.setFocus()
 
     def close(self) -> None:
         self._checking.cancel()
@@ -79,10 +87,11 @@ class Classroom(QObject):
             return
         watch = self.lesson_panel.watch if self.teaching else ()
         plane = scratch and state.work is not None and is_plane(state.work.data)
-        if (wanted := (self._panel, watch, plane, self._window.presenting, state.tab)) != self._arranged:
+        flat = self._window.presenting or self._window.width() < NARROW
+        if (wanted := (self._panel, watch, plane, flat, state.tab)) != self._arranged:
             self._arranged, was_plane, self._plane = wanted, self._plane, plane
-            self._place_panels(self._window.presenting)
-            self._choose_views(watch, state.tab)
+            self._place_panels(flat)
+            self._choose_views(watch, state.tab, flat)
             self._point_at(watch, state.tab)
             if plane != was_plane:  # Two coordinates make no curve to draw beside a leaf.
                 self._document.restyle(heat=not plane)
@@ -96,13 +105,13 @@ class Classroom(QObject):
             panel.setMaximumWidth(self._window.maximumWidth() if flat else SIDE_WIDTH)
             panel.setVisible(panel is self._panel)
 
-    def _choose_views(self, watch: tuple[str, ...], tab: str) -> None:
+    def _choose_views(self, watch: tuple[str, ...], tab: str, flat: bool) -> None:
         """Beside the tree there is room for three views at most, and for one above an open tab."""
-        workspace, presenting = self._window.workspace, self._window.presenting
+        workspace = self._window.workspace
         drawing = self._plane or self._panel is self.sandbox
-        crowded = bool(tab) and (presenting or drawing) and self._panel is not None
+        crowded = bool(tab) and (flat or drawing) and self._panel is not None
         shown = {
-            workspace.cards: not drawing or not (self._plane or presenting or tab),
+            workspace.cards: not drawing or not (self._plane or flat or tab),
             workspace.silhouettes: not crowded or "silhouettes" in watch,
             self.board: drawing,
         }

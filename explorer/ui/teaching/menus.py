@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QPoint
 
 from explorer.engine.teaching.shelf import shelf
 from explorer.ui.dialogs.prompts import ask_files
@@ -84,6 +84,8 @@ class Teaching(QObject):
         window = self._window
         if window.document.state.work and not window.files.scratch:
             window = new_window()
+            if not window.isMaximized():  # The user's own window stays in sight behind it.
+                window.move(self._window.pos() + QPoint(32, 32))
         return window.teaching.classroom
 
     def _ask_lesson(self) -> None:

@@ -7,7 +7,7 @@ from explorer.ui.widgets.controls import button, having
 
 
 class SidePanel(QFrame):
-    """It stands beside the views. On a projector, which is too narrow for that, it lies above them."""
+    """It stands beside the views. On a projector or in a narrow window it lies above them."""
 
     closed = Signal()
 

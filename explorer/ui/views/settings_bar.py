@@ -39,7 +39,7 @@ class SettingsBar(View):
         self.scalings.offer(SCALINGS.values())
         self.metrics = Picker(lambda key: document.configure(metric=key), "Metric")
         self.linkages = Picker(lambda key: document.configure(linkage=key), "Linkage")
-        for picker, letters in ((self.metrics, 15), (self.linkages, 12)):
+        for picker, letters in ((self.metrics, 16), (self.linkages, 12)):
             picker.fix_width(letters)
         self._params = {"": row(), LINKAGE_PREFIX: row()}
         self.editors: dict[str, QWidget] = {}

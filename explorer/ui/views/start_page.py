@@ -99,10 +99,10 @@ class StartPage(QScrollArea):
     def list_recent(self, recent: Sequence[Sequence[str]]) -> None:
         empty(self._recent)
         for paths in recent[:5]:
-            name = self.fontMetrics().elidedText(recent_name(paths), Qt.TextElideMode.ElideMiddle, 230)
+            name = self.fontMetrics().elidedText(recent_name(paths), Qt.TextElideMode.ElideMiddle, 175)
             self._link(self._recent, name, "\n".join(paths), partial(self.files_chosen.emit, paths))
         if not recent:
-            self._recent.addWidget(label("Files that you open appear here.", "muted"))
+            self._recent.addWidget(label("Files that you open appear here.", "muted", wrap=True))
 
     def list_lessons(self, lessons: Sequence[tuple[str, str, object]]) -> None:
         """Rows of title, summary, and what `lesson_chosen` sends."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF
 
-SMALLEST = 165, 104
+SMALLEST = 165, 100
 """Width and height of a card, in pixels of ordinary type. Cards that would be smaller scroll instead."""
 
 

@@ -48,7 +48,7 @@ def explain(state: State, cut: Partition, row: int, progress: Progress) -> tuple
         )
         sentence = f"{name} {fit}: silhouette {rating(silhouette)}"
     captions = [
-        f"Mean distance to the members: {number(mean)}"
+        f"Mean distance: {number(mean)}"
         if leaf >= 0 and cut.sizes[label] > (label == own)
         else ""
         for label, _, mean in sides

@@ -43,6 +43,7 @@ class SceneMap(Scatter):
             ink.line(*start, *end, theme.text, 1.2, dashed=True)
         for x, y in centres:
             cross = [(x - arm, y - arm, x + arm, y + arm), (x - arm, y + arm, x + arm, y - arm)]
+            ink.segments(cross, theme.panel, 3.6, smooth=True)
             ink.segments(cross, theme.text, 1.6, smooth=True)
         numbered = step.splinter[: MOST_NUMBERED if len(self.x) <= MOST_NAMED else 0]
         for turn, leaf in enumerate(numbered.tolist(), start=1):
