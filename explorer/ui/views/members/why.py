@@ -48,9 +48,7 @@ def explain(state: State, cut: Partition, row: int, progress: Progress) -> tuple
         )
         sentence = f"{name} {fit}: silhouette {rating(silhouette)}"
     captions = [
-        f"Mean distance: {number(mean)}"
-        if leaf >= 0 and cut.sizes[label] > (label == own)
-        else ""
+        f"Mean distance: {number(mean)}" if leaf >= 0 and cut.sizes[label] > (label == own) else ""
         for label, _, mean in sides
     ]
     titles = [f"{lead} {state.cluster_title(cut, label)}" for label, lead, _ in sides]
