@@ -19,6 +19,7 @@ from explorer.engine.progress import Progress, require_memory
 from explorer.engine.settings import SUGGESTED_SAMPLE, Settings
 from explorer.engine.validity.silhouette import NodeSums
 
+BATCH = 8192
 BYTES_A_PAIR = 24
 """The stored distances and the linkage's working copy."""
 
@@ -108,10 +109,10 @@ class Pipeline:
         sums = NodeSums(tree, distances, progress)
         stand_ins = stored.stand_ins if stored else np.full(len(data), -1)
         if not stored:
-            if series is not None and len(rows) < len(prepared.rows):
+            if len(rows) < len(prepared.rows):
                 stand_ins[prepared.rows] = self._cache.get(
                     (tree_key, "stand-ins"),
-                    lambda: _nearest_prototypes(prepared, series, settings, tree, sums, progress),
+                    lambda: _nearest_prototypes(data, prepared, rows, settings, sums, progress),
                     lambda found: found.nbytes,
                 )
             stand_ins[rows] = np.arange(len(rows))
@@ -161,7 +162,9 @@ def _series(prepared: Prepared, rows: Ints) -> Series | None:
     if prepared.scaled is None:
         return None
     series = prepared.scaled.series
-    return series if len(rows) == len(series) else series.take(np.searchsorted(prepared.rows, rows))
+    return (
+        series if np.array_equal(rows, prepared.rows) else series.take(np.searchsorted(prepared.rows, rows))
+    )
 
 
 def _require_room(n: int) -> None:
@@ -195,18 +198,30 @@ def _categories(data: Dataset) -> Ints:
 
 
 def _nearest_prototypes(
-    prepared: Prepared, sample: Series, settings: Settings, tree: Tree, sums: NodeSums, progress: Progress
+    data: Dataset, prepared: Prepared, rows: Ints, settings: Settings, sums: NodeSums, progress: Progress
 ) -> Ints:
     """For each prepared series, the nearest among the medoids of the tree's finest stored cut."""
-    assert prepared.scaled is not None
-    series, nodes = prepared.scaled.series, tree.nodes_at(sums.levels)
+    nodes = sums.tree.nodes_at(sums.levels)
     own = sums.score(nodes).own
-    leaves = np.array([min(tree.leaves(node), key=lambda leaf: (own[leaf], leaf)) for node in nodes])
-    prototypes, nearest = sample.take(leaves), []
+    leaves = np.array([min(sums.tree.leaves(node), key=lambda leaf: (own[leaf], leaf)) for node in nodes])
+    codes = _categories(data) if data.kind == "features" else None
+    prototypes, nearest = _series(prepared, rows[leaves]), []
     progress.stage("Assigning the other series")
-    for first in range(0, len(series), 8192):
-        part = series.take(np.arange(first, min(first + 8192, len(series))))
-        found = between(part, prototypes, settings.metric, settings.metric_values, progress.quiet())
+    for first in range(0, len(prepared.rows), BATCH):
+        batch = prepared.rows[first : first + BATCH]
+        series, categories = (
+            _series(prepared, batch),
+            None if codes is None else (codes[batch], codes[rows[leaves]]),
+        )
+        assert series is not None and prototypes is not None
+        found = between(
+            series,
+            prototypes,
+            settings.metric,
+            settings.metric_values,
+            progress.quiet(),
+            categories=categories,
+        )
         nearest.append(leaves[found.argmin(axis=1)])
-        progress.update(first / len(series))
+        progress.update(first / len(prepared.rows))
     return np.concatenate(nearest)

@@ -31,6 +31,8 @@ LONGEST_SIDE, MOST_PIXELS = 32_000, 150_000_000
 LONGEST_PAGE = 14_400
 """In points: the most that PDF readers take."""
 MOST_CARDS = 200
+MOST_SPARKLINES = 500
+"""More would swell the file, and Qt holds the GIL while it finishes one."""
 
 
 @dataclass
@@ -65,6 +67,12 @@ def _tree(state: State, progress: Progress) -> Drawing:
     assert state.cut is not None
     *_, quality = qualities_for(state.cut.analysis, state.display.curve, progress.quiet())
     return TreeDrawing(state, state.cut, leaves_for(state, state.cut.analysis), quality)
+
+
+def _tall(state: State, progress: Progress) -> Drawing:
+    assert state.analysis is not None
+    heat = state.display.heat and state.analysis.tree.n <= MOST_SPARKLINES
+    return _tree(replace(state, zoom=Zoom(), display=replace(state.display, heat=heat)), progress)
 
 
 def _cards(state: State, progress: Progress, most: int = MOST_CARDS) -> Drawing:
@@ -104,7 +112,7 @@ KINDS: dict[str, tuple[Callable[[State, Progress], Drawing], Callable[[int, int]
     "overview": (_overview, lambda n, k: (1300, 780)),
     "dendrogram": (_tree, lambda n, k: (900, min(760, 260 + 26 * n))),
     "tall": (
-        lambda state, progress: _tree(replace(state, zoom=Zoom()), progress),
+        _tall,
         lambda n, k: (900, 220 + 15 * n),
     ),
     "cards": (_cards, lambda n, k: _cards_size(k)),
@@ -142,6 +150,7 @@ def render(drawing: Drawing, layout: Size, suffix: str, size: Size | None = None
 
     def paint(device: QPaintDevice, scale: float) -> None:
         with QPainter(device) as painter:
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             painter.scale(scale, scale)
             painter.fillRect(room, Qt.GlobalColor.white)
             drawing.paint(Ink(painter, LIGHT, figure=True), room)

@@ -10,6 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 import explorer
 from explorer.engine import pipeline
 from explorer.engine.cache import Cache
+from explorer.engine.dataset import Dataset, Series
 from explorer.engine.hierarchy import LINKAGES
 from explorer.engine.metrics import METRICS
 from explorer.engine.pipeline import Pipeline, TooLargeError
@@ -75,6 +76,15 @@ def test_a_sample_assigns_the_rest_and_says_so():
     assert adjusted_rand_score(data.classes, cut.labels) > 0.99
     assert np.isfinite(cut.silhouettes).sum() == 300
     assert analysis.notes[0].text.startswith("Approximate")
+
+
+def test_a_sample_under_gower_assigns_by_the_text_columns_too():
+    colours = ["red", "blue"] * 50
+    numbers = Series.of(np.random.default_rng(0).random((100, 1)))
+    data = Dataset(
+        names=[*map(str, range(100))], series=numbers, kind="features", annotations={"colour": colours}
+    )
+    assert adjusted_rand_score(colours, explorer.cluster(data, "gower", sample=30).cut(k=2).labels) == 1
 
 
 def test_names_stay_with_their_series():

@@ -51,7 +51,6 @@ def prepare(data: Dataset, plan: Preparation, elastic: bool, progress: Progress)
     if data.series is None:
         return Prepared(draft.rows, None, None, tuple(draft.notes))
     raw = draft.features(data.series) if data.kind == "features" else draft.aligned(data.series)
-    progress.update(0.5)
     return Prepared(draft.rows, raw, draft.shaped(raw, elastic, progress), tuple(draft.notes))
 
 
@@ -182,8 +181,7 @@ class _Draft:
         if min(series.longest - plan.difference, plan.shorten or series.longest) <= scaling.shortens_by:
             raise InputError("These steps leave no values to compare. Difference or shorten less.")
         for step in [step for on, step in wanted if on]:
-            series = steps.apply(step, series)
-            progress.check()
+            series = steps.apply(step, series, progress)
         axis = raw.axis if raw.axis is None else raw.axis[plan.difference :]
         if not series.even and (not elastic or scaling.across_series or plan.span == "stretch"):
             length = series.longest
@@ -191,7 +189,7 @@ class _Draft:
                 24 * len(series) * length * series.channels, "Stretching the series", "Shorten them."
             )
             self.note(series.lengths < length, f"{{n}} series stretched to {length:,} points")
-            series, axis = steps.apply(partial(steps.stretch, length=length), series), None
+            series, axis = steps.apply(partial(steps.stretch, length=length), series, progress), None
         if axis is not None and len(axis) > series.longest:
             middles = (np.arange(series.longest) + 0.5) * raw.series.longest / series.longest
             axis = _thinned(axis, np.minimum(middles.astype(np.int64), len(axis) - 1))
@@ -201,10 +199,14 @@ class _Draft:
                 f"{listed(lacking)}. Leave them out, or choose another scaling."
             )
         if series.longest > 1 and self.data.kind == "series":
-            flat = steps.apply(lambda block: steps.constant(block).astype(float), series)
+            flat = steps.apply(lambda block: steps.constant(block).astype(float), series, progress)
             self.note(flat.block.min(axis=(1, 2)) > 0, "{n} series with a constant value")
         axis = axis if axis is None else axis[scaling.shortens_by :]
-        return Curves(steps.apply(scaling.step, series), axis, raw.channels)
+        if scaling.step and scaling.across_series:
+            series = Series.of(scaling.step(series.block))
+        elif scaling.step:
+            series = steps.apply(scaling.step, series, progress)
+        return Curves(series, axis, raw.channels)
 
 
 def _thinned(axis: Axis, positions: Ints) -> Axis:

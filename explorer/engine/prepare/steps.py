@@ -7,21 +7,29 @@ import numpy as np
 
 from explorer.engine.arrays import Bools, Floats
 from explorer.engine.dataset import Series
+from explorer.engine.progress import Progress
 from explorer.engine.registry import Method, registry
 
 Step = Callable[[Floats], Floats]
 
+BATCH = 100_000
+"""Values."""
 ROUNDING = 1e-13
 """Variation below this share of the values' size is rounding error, and the series counts as constant."""
 
 
-def apply(step: Step, series: Series) -> Series:
-    """Run a step on series of any lengths, one length at a time."""
+def apply(step: Step, series: Series, progress: Progress) -> Series:
+    """Run a step on series of any lengths, in batches of one length that fit the processor's cache."""
+    order = np.argsort(series.lengths, kind="stable")
+    batches = [
+        batch
+        for rows in np.split(order, np.flatnonzero(np.diff(series.lengths[order])) + 1)
+        for batch in np.array_split(rows, min(len(rows), 1 + rows.size * series[rows[0]].size // BATCH))
+    ]
+    blocks = progress.map(lambda rows: step(series.take(rows).block), batches)
     if series.even:
-        return Series.of(step(series.block))
-    groups = [np.flatnonzero(series.lengths == length) for length in np.unique(series.lengths)]
-    done = Series.of([item for rows in groups for item in step(series.take(rows).block)])
-    return done.take(np.argsort(np.concatenate(groups)))
+        return Series.of(np.concatenate(blocks))
+    return Series.of([item for block in blocks for item in block]).take(np.argsort(order))
 
 
 def constant(block: Floats, source: Floats | None = None, axis: int = 1) -> Bools:
@@ -51,7 +59,7 @@ def standardise(block: Floats, axis: int = 1) -> Floats:
 
 @dataclass(frozen=True, kw_only=True)
 class Scaling(Method):
-    step: Step
+    step: Step | None
     needs_positive: bool = False
     across_series: bool = False
     """Whether it works on each position across the series, which must then have one length."""
@@ -71,7 +79,7 @@ SCALINGS = registry(
         label="None",
         summary="Keeps the values as they are, so level and size count.",
         formula="x",
-        step=lambda block: block,
+        step=None,
     ),
     Scaling(
         key="minmax",
@@ -145,8 +153,11 @@ def stretch(block: Floats, length: int) -> Floats:
 
 def _at(block: Floats, positions: Floats) -> Floats:
     before = positions.astype(np.int64)
+    if (before == positions).all():
+        return block.take(before, axis=1)
     after = np.minimum(before + 1, block.shape[1] - 1)
-    return np.asarray(block[:, before] + (block[:, after] - block[:, before]) * (positions - before)[:, None])
+    left, right = block.take(before, axis=1), block.take(after, axis=1)
+    return np.asarray(left + (right - left) * (positions - before)[:, None])
 
 
 def _means(block: Floats, begins: Floats, ends: Floats) -> Floats:

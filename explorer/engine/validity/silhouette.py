@@ -113,7 +113,7 @@ class NodeSums:
     """The summed distance from every leaf to each node near the top of a tree."""
 
     def __init__(self, tree: Tree, distances: Floats, progress: Progress) -> None:
-        self._tree = tree
+        self.tree = tree
         self.levels = levels = min(tree.n, STORED_LEVELS)
         nodes = tree.nodes_at(levels)
         merges = np.arange(2 * tree.n - levels, tree.root + 1)
@@ -135,12 +135,12 @@ class NodeSums:
 
     def score(self, nodes: Ints) -> Scores:
         """Score the cut into `nodes`, which must be covered."""
-        scores = _blank(self._tree.labels(nodes))
-        rows, sizes = np.append(0, self._rows[nodes]), np.append(0, self._tree.sizes[nodes])
+        scores = _blank(self.tree.labels(nodes))
+        rows, sizes = np.append(0, self._rows[nodes]), np.append(0, self.tree.sizes[nodes])
         _compare(self._sums, rows, sizes, scores.labels, scores.own, scores.other, scores.neighbours)
         return scores
 
     def curve(self, progress: Progress, k_max: int = STORED_LEVELS) -> Floats:
         """The mean silhouette by k, up to `k_max` or the stored levels. It is NaN at 0, 1 and n."""
         counts = range(1, min(k_max, self.levels) + 1)
-        return np.array([np.nan, *progress.map(lambda k: self.score(self._tree.nodes_at(k)).mean, counts)])
+        return np.array([np.nan, *progress.map(lambda k: self.score(self.tree.nodes_at(k)).mean, counts)])

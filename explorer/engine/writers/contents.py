@@ -106,7 +106,7 @@ def _distances(result: Result, progress: Progress) -> Table:
 
     def rows() -> Iterator[list[Any]]:
         for leaf, name in enumerate(analysis.leaf_names):
-            yield [name, *lookup(analysis.distances, leaves[leaf : leaf + 1], leaves)[0].tolist()]
+            yield [name, lookup(analysis.distances, leaves[leaf : leaf + 1], leaves)[0]]
 
     return Table(
         ["name (a sample)" if analysis.approximate else "name", *analysis.leaf_names], rows(), len(leaves)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO, TextIO
 
 import numpy as np
+import orjson
 
 from explorer.engine.arrays import Ints
 from explorer.engine.errors import InputError
@@ -23,7 +24,9 @@ _FORMULA = re.compile(r"(?![-+]?\d+(\.\d+)?\Z)(\s*[-=+@]|[\t\r])")
 class Table:
     headings: Sequence[str]
     rows: Iterable[Sequence[Any]]
-    """Of text and plain numbers, with NaN for an empty cell. It may be read only once."""
+    """Of text and plain numbers, with NaN for an empty cell. A row may end in an array of finite
+    numbers, a cell each. The rows may be read only once.
+    """
     length: int
 
     @classmethod
@@ -46,9 +49,16 @@ def _inert(cell: Any) -> Any:
 
 
 def write_text(file: TextIO, table: Table, progress: Progress, separator: str = ",") -> None:
-    csv.writer(file, delimiter=separator, lineterminator="\n").writerows(
-        map(_inert, row) for row in table.paced(progress)
-    )
+    lines = csv.writer(file, delimiter=separator, lineterminator="\n")
+    for row in table.paced(progress):
+        if isinstance(row[-1], np.ndarray):  # orjson spells floats exactly, and much faster than `repr`.
+            csv.writer(file, delimiter=separator, lineterminator="", quoting=csv.QUOTE_ALL).writerow(
+                map(_inert, row[:-1])
+            )
+            numbers = orjson.dumps(row[-1], option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode()
+            file.write(f"{separator}{numbers.replace(',', separator)}\n")
+        else:
+            lines.writerow(map(_inert, row))
 
 
 def write_csv(file: BinaryIO, table: Table, progress: Progress) -> None:
@@ -86,7 +96,9 @@ def write_workbook(file: BinaryIO, tables: Mapping[str, Table], progress: Progre
             sheet.set_column(0, 0, 24)
             sheet.set_column(1, len(table.headings), 14)
             for line, row in enumerate(table.paced(progress)):
-                for place, cell in enumerate(row):
+                for place, cell in enumerate(
+                    [*row[:-1], *row[-1]] if isinstance(row[-1], np.ndarray) else row
+                ):
                     if isinstance(cell, str):
                         sheet.write_string(line, place, cell, None if line else bold)
                     elif cell == cell:

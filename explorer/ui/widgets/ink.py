@@ -241,6 +241,15 @@ class Ink:
         """Stretch opaque ARGB pixels, top row first, over the rectangle."""
         pixels = np.ascontiguousarray(pixels)
         rows, columns = pixels.shape
+        if (
+            self.figure and columns == 1 and not smooth
+        ):  # A colour strip stays sharp at any size as rectangles.
+            edges = np.flatnonzero(np.diff(pixels[:, 0], prepend=0, append=0))
+            tops, colours = rect.top() + edges * rect.height() / rows, pixels[edges[:-1], 0]
+            boxes = np.column_stack(np.broadcast_arrays(rect.left(), tops[:-1], rect.width(), np.diff(tops)))
+            for colour in np.unique(colours).tolist():
+                self.rects(boxes[colours == colour], QColor(colour))
+            return
         image = QImage(pixels.data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
         if self.figure and not smooth:  # Viewers of SVG and PDF would blur the cells.
             image = image.scaled(

@@ -1,0 +1,50 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from explorer.engine.teaching.reference import method_reference
+from explorer.export import CONTENTS
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLES = [
+    pytest.param(language, code, id=f"{page.stem}-{number}")
+    for page in PAGES
+    for number, (language, code) in enumerate(
+        re.findall(r"^```(python|sh)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+    )
+]
+
+
+@pytest.mark.parametrize(("language", "code"), EXAMPLES)
+def test_an_example_runs(qapp, tmp_path, monkeypatch, language, code):
+    prices = 100 * np.exp(np.random.default_rng(0).normal(0, 0.05, (48, 12)).cumsum(axis=0))
+    lines = [
+        f"{2020 + month // 12}-{month % 12 + 1:02}-01," + ",".join(f"{price:.2f}" for price in row)
+        for month, row in enumerate(prices)
+    ]
+    (tmp_path / "prices.csv").write_text("\n".join(["date," + ",".join("ABCDEFGHIJKL"), *lines]))
+    monkeypatch.chdir(tmp_path)
+    if language == "python":
+        exec(code, {})
+    else:
+        monkeypatch.setenv("PATH", str(Path(sys.executable).parent), os.pathsep)
+        run = subprocess.run(["sh", "-ec", code], capture_output=True, text=True)
+        assert run.returncode == 0, run.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_reference_pages_are_current():
+    assert (ROOT / "docs/methods.md").read_text("utf-8") == method_reference()
+    saving = (ROOT / "docs/saving.md").read_text("utf-8")
+    assert [key for key in CONTENTS if f"`{key}`" not in saving] == []
