@@ -52,6 +52,7 @@ class HelpPage(QDialog):
         super().__init__(window)
         having(self, windowTitle=title, objectName=title.lower())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        window.closed.connect(self.close)
         self._theme = window.document.state.theme
         self.browser = having(QTextBrowser(), openLinks=False)
         self.browser.document().setDefaultFont(self._theme.font())
@@ -148,4 +149,5 @@ def show_about(window: "MainWindow") -> None:
         "The El Niño sample is NOAA's, in the public domain. All other samples and lesson data are synthetic.",
     )
     box.addButton(QMessageBox.StandardButton.Close)
+    window.closed.connect(box.close)
     box.open()

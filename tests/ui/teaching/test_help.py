@@ -25,6 +25,8 @@ def test_f1_opens_the_methods_at_the_current_metric(hands):
     QTest.keyClicks(page.search, "hausdorff")
     assert page.browser.textCursor().selectedText() == "Hausdorff"
     assert page.browser.viewport().rect().contains(page.browser.cursorRect())
+    hands.window.discard_and_close()
+    assert not page.isVisible()
 
 
 def test_the_shortcuts_list_every_key_and_the_gestures(hands):
