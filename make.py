@@ -70,6 +70,7 @@ def set_up(libraries: dict[str, str], extras: str = "") -> None:
         print("Installing into .venv. This happens once, and takes a minute or two.", flush=True)
         run(sys.executable, "-m", "venv", VENV)
         run(BIN / "python", "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}{extras}")
+        run(BIN / "python", "-m", "compileall", "-q", ROOT / "explorer")
         stamp.touch()
 
 

@@ -13,7 +13,9 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.engine.dataset import Dataset
 from explorer.ui import app
+from explorer.ui.preferences import Preferences
 from explorer.ui.state import Work
+from explorer.ui.teaching.hint import SEEN
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -25,6 +27,7 @@ class Driver:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
         self._home = tempfile.TemporaryDirectory()
         os.environ["EXPLORER_HOME"] = self._home.name
+        Preferences().set(SEEN, True)
         self.window = app.new_window()
         self.window.files.scratch = True
         self.window.resize(*size)

@@ -14,6 +14,7 @@ def measure(task: str, *arguments: object, compiled: bool = True) -> dict[str, f
     """Run one of the functions below in a new process. Times count from before that starts."""
     with tempfile.TemporaryDirectory() as folder:
         environment = {"QT_QPA_PLATFORM": "offscreen", **os.environ, "EXPLORER_HOME": folder}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed program has its bytecode.
         environment |= {} if compiled else {"NUMBA_CACHE_DIR": folder}
         command = [sys.executable, "-m", "benchmarks.fresh", task, str(time.time()), *map(str, arguments)]
         return json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout)
@@ -47,6 +48,7 @@ def start(began: float, sample: str) -> dict[str, float]:
             window.findChild(QAbstractButton, f"sample-{sample}").click()
         elif getattr(window.workspace.cards.canvas.drawing, "pictures", None):
             found["cards"] = time.time() - began
+            pulse.stop()
             window.close()
         elif window.document.state.cut:
             found.setdefault("tree", time.time() - began)

@@ -251,6 +251,7 @@ def _result(given: dict[str, Any], progress: Progress) -> Result:
     for key in sorted(set(changes) & set(METHOD_PARAMS) - used):
         _say(f"--{key.replace('_', '-')} has no effect with this metric and linkage")
     analysis = Pipeline().run(data, settings, progress, stored=stored)
+    analysis.summed(progress)
     cut = analysis.cut(**recipe, progress=progress)
     cut.score(progress)
     for note in (*analysis.notes, cut.caveat):

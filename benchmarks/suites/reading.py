@@ -49,4 +49,10 @@ def run() -> Iterator[Row]:
                 theirs,
                 goal=0.5 if values.size >= 5_000_000 else None,
             )
+            if work.startswith(
+                "long"
+            ):  # pandas is much quicker at text where the Parquet extra is installed.
+                with pd.option_context("mode.string_storage", "python"):
+                    theirs, _ = timed(partial(pd.read_csv, path), 2)
+                yield Row(f"Load {work}", ours, "pandas.read_csv without pyarrow", theirs, 0.5)
             yield Row(f"Preview {work}", timed(partial(preview, path))[0], goal=0.5)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -23,7 +23,7 @@ from explorer.engine.registry import Number, find
 from explorer.engine.settings import Settings
 from explorer.engine.validity import RULES
 from explorer.engine.validity.evidence import Evidence
-from explorer.engine.validity.silhouette import NodeSums
+from explorer.engine.validity.silhouette import STORED_LEVELS, NodeSums
 
 MIN_SIZE = Number(
     "min_size", "Smallest cluster", "Set smaller clusters aside as outliers.", 1, 1, 10**6, True
@@ -43,9 +43,9 @@ class Analysis:
     distances: Floats
     """Condensed, among `rows`."""
     tree: Tree
-    sums: NodeSums
     stand_ins: Ints
     """For each series, the leaf whose cluster it takes: its own, its prototype's, or −1 if left out."""
+    _sums: list[NodeSums] = field(default_factory=list, init=False)
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.tree.n:,} series: {self.settings.keywords}>"
@@ -53,6 +53,17 @@ class Analysis:
     @property
     def linkage_matrix(self) -> Floats:
         return self.tree.linkage_matrix
+
+    @property
+    def sums(self) -> NodeSums:
+        return self.summed(Progress())
+
+    def summed(self, progress: Progress) -> NodeSums:
+        """What silhouettes are read from. The first call takes a pass over the distances."""
+        if not self._sums:
+            progress.stage("Silhouettes")
+            self._sums.append(NodeSums(self.tree, self.distances, progress))
+        return self._sums[0]
 
     @property
     def approximate(self) -> bool:
@@ -64,7 +75,7 @@ class Analysis:
             return self.prepared.notes
         text = (
             f"Approximate: the tree is of a sample of {len(self.rows):,} series, and the other "
-            f"{len(self.prepared.rows) - len(self.rows):,} follow their nearest of {self.sums.levels} prototypes"
+            f"{len(self.prepared.rows) - len(self.rows):,} follow their nearest of {min(self.tree.n, STORED_LEVELS)} prototypes"
         )
         return Note(text, remedy=("Make it exact", "sample", 0)), *self.prepared.notes
 
@@ -121,6 +132,16 @@ class Analysis:
             return build_tree(distances, linkage, values, progress)
 
         return Evidence(self.tree, self.distances, self.sums, points, recluster)
+
+    @property
+    def small(self) -> bool:
+        """Whether a pass over its distances or its series takes only a millisecond or so."""
+        scaled = self.prepared.scaled
+        return len(self.data) <= 500 and (scaled is None or scaled.series.values.size <= 200_000)
+
+    @cached_property
+    def silhouette_curve(self) -> Floats:
+        return self.sums.curve(Progress(1))
 
     @cached_property
     def suggested_k(self) -> int:

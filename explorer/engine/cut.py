@@ -141,7 +141,7 @@ class Cut(Partition):
         return super().scores_at_hand or self.analysis.sums.covers(self.nodes)
 
     def _score(self, progress: Progress) -> Scores:
-        sums = self.analysis.sums
+        sums = self.analysis.summed(progress)
         return sums.score(self.nodes) if sums.covers(self.nodes) else super()._score(progress)
 
     def with_branch(self, node: int) -> Recipe:

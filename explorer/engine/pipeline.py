@@ -105,18 +105,18 @@ class Pipeline:
 
         distances = self._cache.get(distances_key, find_distances, lambda found: found.nbytes)
         tree = self._cache.get((tree_key, settings.leaf_order), arrange, _tree_bytes)
-        progress.stage("Silhouettes")
-        sums = NodeSums(tree, distances, progress)
         stand_ins = stored.stand_ins if stored else np.full(len(data), -1)
         if not stored:
             if len(rows) < len(prepared.rows):
                 stand_ins[prepared.rows] = self._cache.get(
                     (tree_key, "stand-ins"),
-                    lambda: _nearest_prototypes(data, prepared, rows, settings, sums, progress),
+                    lambda: _nearest_prototypes(
+                        data, prepared, rows, settings, NodeSums(tree, distances, progress), progress
+                    ),
                     lambda found: found.nbytes,
                 )
             stand_ins[rows] = np.arange(len(rows))
-        return Analysis(data, settings, prepared, rows, distances, tree, sums, stand_ins)
+        return Analysis(data, settings, prepared, rows, distances, tree, stand_ins)
 
 
 def distances_among(

@@ -1,5 +1,6 @@
 """Starting Qt, and opening windows in it."""
 
+import atexit
 import gc
 import os
 import signal
@@ -25,6 +26,7 @@ from explorer.ui.state import Work
 _windows: list[MainWindow] = []
 """Kept alive while they are open, whether or not the caller holds them. The last stays after it closes."""
 _while_open = ExitStack()
+atexit.register(_while_open.close)
 
 
 def has_display() -> bool:

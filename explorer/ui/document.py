@@ -154,6 +154,7 @@ class Document(QObject):
                 if previous and current
                 else pipeline.run(work.data, settings, progress, previous, stored)
             )
+            analysis.summed(progress)
             return _ready(_cut(analysis, work.recipe, progress), progress), time.monotonic() - began
 
         def arrive(result: tuple[Partition, float]) -> None:
@@ -327,4 +328,5 @@ def _ready(cut: Partition, progress: Progress) -> Partition:
     """The cut, with everything worked out that drawing would otherwise have to wait for."""
     cut.score(progress)
     _ = cut.colours, cut.keys, cut.analysis.layout, cut.analysis.longest_names
+    _ = cut.analysis.small and cut.analysis.silhouette_curve
     return cut

@@ -19,9 +19,9 @@ from explorer.engine.typical import distinctive_features, typical_curve, warped
 
 FEW = 25
 """Up to this many members are drawn as lines, and more as a density image."""
-MOST_DRAWN = 1000
+MOST_DRAWN = 600
 """The picture of a larger cluster is made from this many members, evenly spread through it."""
-IMAGE_ROWS, IMAGE_COLUMNS = 128, 256
+IMAGE_ROWS, IMAGE_COLUMNS = 96, 224
 FIRST_CUTS = 12
 RARE = 0.005
 BAND = 0.1, 0.9

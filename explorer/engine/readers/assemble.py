@@ -121,7 +121,7 @@ def describe(data: Dataset) -> str:
     if series.channels > 1:
         parts.append(f"{series.channels:,} channels")
     if data.classes is not None:
-        parts.append(counted(len(set(data.classes)), "known class", "known classes"))
+        parts.append(counted(len(set(data.classes) - {""}), "known class", "known classes"))
     if gaps := int(np.isnan(series.values).sum()):
         parts.append(counted(gaps, "gap"))
     return ", ".join([*parts, *data.notes])

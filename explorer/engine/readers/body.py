@@ -153,19 +153,21 @@ class _Reader:
             "sep": r"\s+" if grid.delimiter == " " else grid.delimiter,
             "decimal": decimal,
             "na_values": dict.fromkeys(self.numeric, blanks) if len(blanks) > 1 and text else blanks,
-            # Any dtype costs time for every column, and a converter for every row.
+            # Any dtype costs time for every column, and a converter for every row. Categories pay where
+            # texts repeat, which those of a lone column of names or times do not.
             **(
                 {"converters": dict.fromkeys(text, str)}
                 if width > 100
-                else {"dtype": dict.fromkeys(text, "category")}
+                else {"dtype": dict.fromkeys(text, "category" if len(text) > 1 else str)}
             ),
         }
 
     def read(self, rows: range) -> Body:
-        blocks = self._blocks(rows.start)
-        parts = self.progress.map(lambda at: self._part(blocks.pop(at)), list(blocks))
+        parts = self.progress.map(self._part, self._blocks(rows.start))
         firsts = np.cumsum([rows.start, *(len(part.numbers) for part in parts)]).tolist()
-        numbers = np.concatenate([part.numbers for part in parts])
+        numbers = np.empty((firsts[-1] - rows.start, len(self.numeric)))
+        places = np.split(numbers, [first - rows.start for first in firsts[1:-1]])
+        self.progress.quiet().map(lambda at: np.copyto(places[at], parts[at].numbers), range(len(parts)))
         for mark in self.marks:
             if (value := number(mark, self.decimal) or number(mark)) is not None:
                 numbers[numbers == value] = np.nan
@@ -186,33 +188,32 @@ class _Reader:
         )
         return body.keep(body.rows < rows.stop)
 
-    def _blocks(self, skipped: int) -> dict[int, bytes]:
-        """Each begins with a made-up row.
-
-        Without it pandas would cut a long first row short in silence, and turn a column of 007 into 7.
-        """
-        lead = self.grid.delimiter.join("_" if at in self.text else "0" for at in range(self.width)) + "\n"
-        stream = self.grid.text.stream()
-        list(islice(self.grid.records(stream), skipped))
+    def _blocks(self, skipped: int) -> list[memoryview]:
+        data = self.grid.text.plain()
+        stream = io.BytesIO(data)
+        list(islice(self.grid.records(map(bytes.decode, stream)), skipped))
         size = min(max(_BLOCK_BYTES, self.width * 20_000), 16 * _BLOCK_BYTES)
-        blocks: dict[int, bytes] = {}
+        blocks: list[memoryview] = []
         lines = 0
-        while (text := stream.read(size) + stream.readline()) or not blocks:
-            pieces = [lead, text]
-            open_quote = '"' in text and text.count('"') % 2
+        while (start := stream.tell()) < len(data) or not blocks:
+            stream.seek(min(start + size, len(data)))
+            end = stream.tell() + len(stream.readline())
+            open_quote = data.find(b'"', start, end) >= 0 and data.count(b'"', start, end) % 2
             while open_quote and (line := stream.readline()):
-                pieces.append(line)
-                open_quote = line.count('"') % 2 == 0
-            block = blocks[len(blocks)] = "".join(pieces).encode()
-            lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+                open_quote = line.count(b'"') % 2 == 0
+            blocks.append(memoryview(data)[start : stream.tell()])
+            lines += 1 + int(np.count_nonzero(np.frombuffer(blocks[-1], np.uint8) == ord("\n")))
             check_cells(lines, self.width)
             self.progress.check()
         require_memory(24 * lines * self.width, "Reading the table", "Keep fewer series or times.")
         return blocks
 
-    def _part(self, block: bytes) -> _Part:
+    def _part(self, rows: memoryview) -> _Part:
         import pandas as pd
 
+        # Without a made-up first row, pandas would cut a long one short in silence, and turn 007 into 7.
+        lead = self.grid.delimiter.join("_" if at in self.text else "0" for at in range(self.width)) + "\n"
+        block = lead.encode() + rows
         frame = pd.read_csv(
             _Cancellable(block, self.progress),
             header=None,

@@ -4,11 +4,10 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from typing import TextIO
 
 import numpy as np
 
@@ -45,7 +44,7 @@ class Grid:
                 break
         self.width = max(map(len, self.rows))
 
-    def records(self, stream: TextIO) -> Iterator[list[str]]:
+    def records(self, stream: Iterable[str]) -> Iterator[list[str]]:
         try:
             yield from _split(stream, self.delimiter)
         except csv.Error as error:
@@ -94,7 +93,7 @@ def _head(text: Text) -> Iterator[str]:
             return
 
 
-def _split(lines: TextIO | list[str], separator: str) -> Iterator[list[str]]:
+def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     if separator == " ":
         return ([bare or inner.replace('""', '"') for inner, bare in _TOKEN.findall(line)] for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)

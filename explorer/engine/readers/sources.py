@@ -1,5 +1,6 @@
 """From a path to text: files, folders, archives, workbooks and Parquet, within the stated limits."""
 
+import codecs
 import csv
 import gzip
 import io
@@ -51,6 +52,13 @@ class Text:
     def stream(self) -> io.TextIOWrapper:
         encoding = "utf_8_sig" if self.encoding == "utf_8" else self.encoding
         return io.TextIOWrapper(io.BytesIO(self.data), encoding)
+
+    def plain(self) -> bytes:
+        """As UTF-8, with LF for every line end."""
+        data = self.data if self.encoding == "utf_8" else self.data.decode(self.encoding).encode()
+        if b"\r" in data:
+            data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        return data.removeprefix(codecs.BOM_UTF8)
 
 
 def given_paths(source: Source) -> list[Path]:

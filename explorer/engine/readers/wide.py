@@ -274,6 +274,8 @@ def _distances(table: Table, body: Body) -> Dataset | None:
     columns = [at for at in body.numeric if table.heading(at) or (filled and filled[0] <= at <= filled[-1])]
     headings = [table.heading(at) for at in columns]
     rows, names = body.held(), None
+    if table.layout != "distances" and rows.sum() > 2 * len(columns) + 2:
+        return None
     named = next((at for at, coded in body.labels.items() if any(coded.texts)), None)
     if named is not None:
         rows |= matching(body.labels[named], (set(headings) - {""}).__contains__)

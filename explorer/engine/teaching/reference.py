@@ -18,9 +18,25 @@ SYMBOLS = (
 )
 
 
+ADVICE = (
+    ("Which have the same shape, even if early or late?", "zscore", "dtw", "ward"),
+    ("Which rise and fall at the same times?", "zscore", "pearson", "ward"),
+    ("Which are at the same level at the same times?", "none", "euclidean", "ward"),
+    ("Which prices move together?", "returns", "pearson", "ward"),
+    ("Which are the same pattern, shifted as a whole?", "zscore", "sbd", "average"),
+    ("Which behave alike, though their events are unrelated?", "none", "features", "ward"),
+    ("Which have the same memory or cycles?", "zscore", "acf", "ward"),
+    ("Which are unlike all the others?", "zscore", "dtw", "single"),
+    ("Which rows of a table of measurements are alike?", "columns", "euclidean", "ward"),
+    ("The same, with categories among the columns?", "none", "gower", "average"),
+    ("Which are on and off at the same times?", "none", "jaccard", "average"),
+)
+
+
 def method_reference() -> str:
     """Markdown, with a table for each kind of method."""
     sections = [
+        _advice(),
         _section("Scalings", "What is done to the values before they are compared.", SCALINGS),
         _section(
             "Metrics",
@@ -46,6 +62,14 @@ def method_reference() -> str:
     ]
     lead = "After each name is the key that the command line, Python and lessons use."
     return "\n\n".join(["# Methods", lead, *sections]) + "\n"
+
+
+def _advice() -> str:
+    rows = [
+        (question, SCALINGS[scaling].label, METRICS[metric].label, LINKAGES[linkage].label)
+        for question, scaling, metric, linkage in ADVICE
+    ]
+    return "## Which to choose\n\n" + table(("Your question", "Scaling", "Metric", "Linkage"), rows)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

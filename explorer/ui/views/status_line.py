@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QSizePolicy
 
 from explorer.engine.notes import listed
+from explorer.engine.progress import Progress
 from explorer.engine.readers import describe
 from explorer.engine.settings import PRICE_PRESET, SUGGESTED_SAMPLE
 from explorer.ui.document import Document
@@ -49,6 +50,7 @@ class StatusLine(View):
                 margins=(2, 0, 0, 0),
             )
         )
+        self._watched: Progress | None = None
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._show_progress)
         self._timer.start()
@@ -87,7 +89,8 @@ class StatusLine(View):
 
     def _show_progress(self) -> None:
         progress, state = self.document.progress, self.document.state
-        self.running.setVisible(progress is not None)
+        lasting, self._watched = progress is self._watched or state.analysis is None, progress
+        self.running.setVisible(progress is not None and lasting)  # Quick runs would only make it flash.
         if progress:
             _, fraction, left = status = progress.status
             text = str(status)

@@ -1,8 +1,10 @@
 """The lines of a tree, coloured by cluster."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+from PySide6.QtCore import QRectF
 
 from explorer.engine.arrays import Floats, Ints
 from explorer.engine.cut import Cut
@@ -27,12 +29,7 @@ class Branches:
 
     @classmethod
     def of(cls, layout: TreeLayout, frame: Frame, thin: bool = False) -> "Branches":
-        last, first = frame.y_range
-        row_height = max(frame.rect.height(), 1) / (last - first)
-        links = layout.links(first, last, THINNEST / row_height)
-        roomy = (layout.tree.sizes[links.nodes] * row_height >= 12) | (row_height >= 7)
-        thick = not thin and (row_height >= 7 or np.count_nonzero(roomy) < frame.rect.height())
-        return cls(layout, frame, links, _to_pixels(frame, links.ends), 1 + roomy * thick)
+        return _branches(layout, frame.rect.getRect(), frame.x_range, frame.y_range, thin)
 
     def node_at(self, x: float, y: float) -> int | None:
         line = nearest_line(self.pixels, x, y, 6)
@@ -69,8 +66,6 @@ class Branches:
 
     def _lines(self, ink: Ink, pixels: Floats, colour: Colour) -> None:
         """Rows of two ends and a width."""
-        if len(pixels) > 1500:  # A chain has far more links than the screen has pixels.
-            pixels = pixels[distinct(pixels)]
         for width in (1, 2):
             ink.segments(pixels[pixels[:, 4] == width, :4], colour, width)
 
@@ -82,6 +77,27 @@ class Branches:
         inverted = merges[tree.inversions[merges - tree.n]]
         x, y = self.frame.x(tree.node_heights[inverted]), self.frame.y(self.layout.positions[inverted])
         ink.dots(x, y, blend(ink.theme.alarm, ink.theme.panel, 0.1), 3 + 2 * self.widths.min(initial=2))
+
+
+@lru_cache(4)
+def _branches(
+    layout: TreeLayout,
+    box: tuple[float, ...],
+    heights: tuple[float, float],
+    positions: tuple[float, float],
+    thin: bool,
+) -> Branches:
+    """Kept, since a drag of the cut changes only their colours."""
+    frame, (last, first) = Frame(QRectF(*box), heights, positions), positions
+    row_height = max(frame.rect.height(), 1) / (last - first)
+    links = layout.links(first, last, THINNEST / row_height)
+    pixels = _to_pixels(frame, links.ends)
+    if len(pixels) > 3000:  # A chain has far more links than the screen has pixels.
+        kept = distinct(pixels)
+        links, pixels = Links(links.ends[kept], links.nodes[kept], links.stems[kept]), pixels[kept]
+    roomy = (layout.tree.sizes[links.nodes] * row_height >= 12) | (row_height >= 7)
+    thick = not thin and (row_height >= 7 or np.count_nonzero(roomy) < frame.rect.height())
+    return Branches(layout, frame, links, pixels, 1 + roomy * thick)
 
 
 def _to_pixels(frame: Frame, ends: Floats) -> Floats:

@@ -58,7 +58,7 @@ def _font(pixels: int, bold: bool) -> QFont:
 
 
 @lru_cache(4096)
-def _width(text: str, pixels: int, bold: bool) -> float:
+def text_width(text: str, pixels: int, bold: bool = False) -> float:
     return QFontMetricsF(_font(pixels, bold)).horizontalAdvance(text)
 
 
@@ -116,7 +116,7 @@ class Ink:
             self.painter.drawImage(box.topLeft(), _PICTURES.get(key, picture, QImage.sizeInBytes))
 
     def width(self, text: str, size: float = 13, bold: bool = False) -> float:
-        return _width(text, round(size * self.theme.scale), bold) + 1
+        return text_width(text, round(size * self.theme.scale), bold) + 1
 
     def text(
         self,
@@ -136,9 +136,9 @@ class Ink:
             self.painter.drawText(rect, align | Qt.TextFlag.TextWordWrap, text)
             return
         text = one_line(text)
-        if _width(text, pixels, bold) > rect.width():
+        if text_width(text, pixels, bold) > rect.width():
             text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
-        spare = rect.width() - _width(text, pixels, bold)
+        spare = rect.width() - text_width(text, pixels, bold)
         left = rect.left() + (spare if align == RIGHT else spare / 2 if align == CENTRE else 0)
         self.painter.drawText(QPointF(round(left), round(rect.center().y() + 0.36 * pixels)), text)
 
@@ -187,10 +187,13 @@ class Ink:
         self._pen(colour, width, smooth=x1 != x2 and y1 != y2, dashed=dashed)
         self.painter.drawLine(QPointF(x1, y1), QPointF(x2, y2))
 
-    def segments(self, ends: ArrayLike, colour: Colour, width: float = 1, smooth: bool = False) -> None:
+    def segments(
+        self, ends: Floats | Sequence[Sequence[float]], colour: Colour, width: float = 1, smooth: bool = False
+    ) -> None:
         """Rows of x1, y1, x2, y2. Separate segments are many times quicker than a wide path."""
-        self._pen(colour, width, smooth)
-        self._batch(self.painter.drawLines, QtCore.QLineF, ends)
+        if len(ends):
+            self._pen(colour, width, smooth)
+            self._batch(self.painter.drawLines, QtCore.QLineF, ends)
 
     def rects(self, boxes: ArrayLike, colour: Colour) -> None:
         """Rows of x, y, width, height."""

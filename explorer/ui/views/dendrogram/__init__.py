@@ -23,6 +23,7 @@ from explorer.ui.widgets.controls import add_action, column
 from explorer.ui.widgets.view import View
 
 STRIP_LEVELS = 200
+SILHOUETTE = "Mean silhouette"
 
 
 def leaves_for(state: State, analysis: Analysis) -> Leaves:
@@ -39,7 +40,7 @@ def qualities_for(analysis: Analysis, index: str, progress: Progress) -> Iterato
     values = (
         analysis.evidence.curve(index, STRIP_LEVELS, progress) if analysis.tree.n > 2 else Quality().values
     )
-    quality = Quality("Mean silhouette" if index == "Silhouette" else INDICES[index].label, values)
+    quality = Quality(SILHOUETTE if index == "Silhouette" else INDICES[index].label, values)
     for rule in RULES.values():
         if not rule.quick:
             yield quality
@@ -80,8 +81,16 @@ class Dendrogram(View):
             return
         if self.is_new("tree", analysis):
             self._leaves, self._quality = Leaves(), Quality()
+            if (
+                analysis.small and state.display.curve == "Silhouette"
+            ):  # So that a live drag does not flicker.
+                self._quality = Quality(SILHOUETTE, analysis.silhouette_curve[: STRIP_LEVELS + 1])
         if self.is_new("leaves", analysis, state.strips, state.display.heat, state.channel):
-            self._leaves_lane.run(lambda _: leaves_for(state, analysis), self._take_leaves)
+            self._leaves_lane.cancel()
+            if analysis.small:
+                self._leaves = leaves_for(state, analysis)
+            else:
+                self._leaves_lane.run(lambda _: leaves_for(state, analysis), self._take_leaves)
         if self.is_new("quality", analysis, state.display.curve, state.outdated):
             if state.outdated:  # The next tree needs the cores.
                 self._quality_lane.cancel()

@@ -44,7 +44,7 @@ class TreeDrawing(Drawing):
         state, analysis = self.state, self.cut.analysis
         heat = state.display.heat and analysis.prepared.scaled is not None
         return share_out(
-            rect, theme, analysis, state.zoom, len(self.leaves.strips) + bool(state.opinion), heat, figure
+            rect, theme, analysis, state.zoom, len(state.strips) + bool(state.opinion), heat, figure
         )
 
     def paint(self, ink: Ink, rect: QRectF) -> None:
@@ -74,7 +74,8 @@ class TreeDrawing(Drawing):
         if not at.names.width() and 0 < len(state.selection) <= 12:
             self._tag(ink, state.selection, rows_area)
         self.quality.paint(ink, at.quality, at.tree, analysis.layout.levels, cut.k if is_level(cut) else 0)
-        Frame(at.quality, at.tree.x_range, (0, 1)).x_axis(ink)
+        axis = Frame(at.quality, at.tree.x_range, (0, 1))
+        ink.cached(("heights", axis.x_range), at.axis.adjusted(-8, 0, 8, 0), axis.x_axis)
         beside_axis = QRectF(at.legend.left(), at.axis.top() + 3, at.legend.width(), 1.1 * ink.em)
         ink.text(beside_axis, "height", theme.muted, size=SMALL)
         self.overview = QRectF()

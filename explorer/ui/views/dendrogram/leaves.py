@@ -30,14 +30,15 @@ class Leaves:
         columns = [_strip_colours(ink, strip)[strip.codes[rows]] for strip in self.strips]
         if opinion:
             columns.insert(0, _cluster_colours(ink, opinion)[opinion.labels[rows]])
-        for rect, colours in zip(at.strips, columns, strict=True):
+        for rect, colours in zip(at.strips, columns, strict=False):
             ink.image(rect, colours[:, None])
         ink.image(at.clusters, _cluster_colours(ink, cut)[cut.labels[rows]][:, None])
         with ink.clipped(at.clusters.united(at.heat).united(at.names)):
             self._numbers(ink, at, cut)
             self._series(ink, at, cut)
             self._names(ink, at, cut)
-        self._legend(ink, at.legend, opinion)
+        key = self.token, "legend", opinion and opinion.recipe["label"]
+        ink.cached(key, at.legend, lambda ink: self._legend(ink, at.legend, opinion))
         if self.heat and at.row_height < LINE_ROW * ink.theme.scale and at.heat.width() > 6.5 * ink.em:
             self._scale(
                 ink, QRectF(at.heat.right() - 6.5 * ink.em, at.axis.top() + 3, 6.5 * ink.em, 1.1 * ink.em)
@@ -58,7 +59,9 @@ class Leaves:
             colour = ink.on(ink.theme.cluster(cut.colours[label]))
             box = QRectF(band.left() - 20, top, band.width() + 40, bottom - top)
             ink.text(box, str(label), colour, CENTRE, SMALL if label < 100 else 8, bold=label < 1000)
-            ink.segments([(band.left(), y, band.right(), y) for y in (top, bottom)], ink.theme.panel)
+        ink.segments(
+            [(band.left(), y, band.right(), y) for y in ends[roomy].ravel().tolist()], ink.theme.panel
+        )
 
     def _series(self, ink: Ink, at: Regions, cut: Partition) -> None:
         if self.heat is None:

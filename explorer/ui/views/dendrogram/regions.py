@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFontMetricsF
 
 from explorer.engine.analysis import Analysis
 from explorer.ui.state import Zoom
 from explorer.ui.theme import Theme
 from explorer.ui.widgets.frame import Frame
-from explorer.ui.widgets.ink import one_line
+from explorer.ui.widgets.ink import one_line, text_width
 
 NAME_ROW, LINE_ROW = 9.5, 13
 """The least height of a row, in pixels of ordinary type, at which names and sparklines are drawn."""
@@ -53,10 +52,12 @@ def share_out(
     def column(left: float, width: float) -> QRectF:
         return QRectF(round(left), top, max(round(width), 0), bottom - top)
 
-    metrics = QFontMetricsF(theme.font(12))
-    longest = max(metrics.horizontalAdvance(one_line(name)) for name in analysis.longest_names[figure])
+    longest = max(
+        text_width(one_line(name), round(12 * theme.scale)) for name in analysis.longest_names[figure]
+    )
     names_width = min(longest + 10, (0.4 if figure else 0.2) * inner.width())
     heat_width = 0.11 * inner.width() if heat else 0
+    names_width = max(names_width, 4.5 * em - heat_width)  # The legend stands under them.
     band_width, strip_width = 1.7 * em, 0.95 * em
     beside = 5 + band_width + 3 + strips * strip_width + heat_width + names_width
     tree = column(inner.left(), max(inner.width() - beside, 40))
