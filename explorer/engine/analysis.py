@@ -75,7 +75,8 @@ class Analysis:
             return self.prepared.notes
         text = (
             f"Approximate: the tree is of a sample of {len(self.rows):,} series, and the other "
-            f"{len(self.prepared.rows) - len(self.rows):,} follow their nearest of {min(self.tree.n, STORED_LEVELS)} prototypes"
+            f"{len(self.prepared.rows) - len(self.rows):,} follow their nearest of "
+            f"{min(self.tree.n, STORED_LEVELS)} prototypes"
         )
         return Note(text, remedy=("Make it exact", "sample", 0)), *self.prepared.notes
 

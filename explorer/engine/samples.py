@@ -23,7 +23,7 @@ class Sample(Method):
     options: Options = field(default_factory=dict)
 
     def data(self) -> Dataset:
-        return replace(self.make(), title=self.label, notes=(self.credit,))
+        return replace(self.make(), title=self.label, notes=(self.credit[0].lower() + self.credit[1:],))
 
     def preview(self) -> tuple[Floats, Ints]:
         """A few of the series, smoothed a little if they are long, and the kind of each."""
@@ -94,10 +94,10 @@ SAMPLES = registry(
         key="el_nino",
         label="El Niño years",
         summary="Monthly sea temperature off Peru, 1950 to 2010. Which years ran warm?",
-        credit="Data: NOAA, public domain",
+        credit="Public-domain data from NOAA",
         make=el_nino,
         options={"metric": "euclidean", "normalize": "none"},
-        k=4,
+        k=5,
     ),
     Sample(
         key="cbf",

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from types import TracebackType
 from typing import Any
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from explorer.engine.cut import Partition
@@ -24,7 +24,7 @@ from explorer.ui.main_window import MainWindow
 from explorer.ui.state import Work
 
 _windows: list[MainWindow] = []
-"""Kept alive while they are open, whether or not the caller holds them. The last stays after it closes."""
+"""Kept alive while they are open, whether or not the caller holds them."""
 _while_open = ExitStack()
 atexit.register(_while_open.close)
 
@@ -49,19 +49,18 @@ def new_window() -> MainWindow:
             "There is no display for a window. `dendrogram-explorer cluster FILE` works without one."
         )
     application()
-    if not any(each.isVisible() for each in _windows):
+    if not _windows:
         _while_open.enter_context(shared_with_workers())
     window = MainWindow()
-    _windows[:] = [*(each for each in _windows if each.isVisible()), window]
+    _windows.append(window)
     window.closed.connect(_closed)
     window.show()
     return window
 
 
 def _closed() -> None:
-    if still_open := [each for each in _windows if each.isVisible()]:
-        _windows[:] = still_open
-    else:
+    _windows[:] = [each for each in _windows if not each.document.jobs.closed]
+    if not _windows:
         _while_open.close()
 
 
@@ -76,6 +75,7 @@ def show(result: Partition | Dataset | None, block: bool | None) -> MainWindow:
         loop = QEventLoop()
         window.closed.connect(loop.quit)
         loop.exec()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     elif shell is not None and not getattr(shell, "active_eventloop", None):
         shell.enable_gui("qt")
     return window
@@ -105,7 +105,7 @@ def report_fault(kind: type[BaseException], error: BaseException, trace: Traceba
 
 def _show_fault(details: str) -> None:
     if not any(each.objectName() == "fault" and each.isVisible() for each in QApplication.topLevelWidgets()):
-        parent = next((each for each in _windows if each.isVisible()), None)
+        parent = next(iter(_windows), None)
         box = message_box(
             parent,
             "Something went wrong inside the program.",

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QTimer
+from threadpoolctl import threadpool_limits
 
 
 @contextmanager
@@ -20,7 +21,8 @@ def shared_with_workers() -> Iterator[None]:
     timer.timeout.connect(_collect)
     timer.start(250)
     try:
-        yield
+        with threadpool_limits(1, "blas"):  # Its spinning threads would compete with ours.
+            yield
     finally:
         timer.stop()
         sys.setswitchinterval(interval)

@@ -33,7 +33,7 @@ class Jobs(QObject):
         super().__init__()
         self._pool = ThreadPoolExecutor(16, "explorer")
         self._active: set[Lane] = set()
-        self._closed = False
+        self.closed = False
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def lane(self) -> "Lane":
@@ -45,14 +45,14 @@ class Jobs(QObject):
 
     def close(self) -> None:
         """Cancel everything, and wait for the workers."""
-        self._closed = True
+        self.closed = True
         for lane in self._active:
             lane.cancel()
         self._pool.shutdown()
         self._active.clear()
 
     def _deliver(self, call: Callable[[], None]) -> None:
-        if not self._closed:
+        if not self.closed:
             call()
 
 
@@ -111,7 +111,7 @@ class Lane:
 
     def _advance(self) -> None:
         self._running, self._next = self._next, None
-        if self._running and not self._jobs._closed:
+        if self._running and not self._jobs.closed:
             self._jobs._active.add(self)
             self._jobs._pool.submit(self._work, self._running)
         else:

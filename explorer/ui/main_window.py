@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
-from PySide6.QtWidgets import QMainWindow, QStackedLayout
+from PySide6.QtWidgets import QLayout, QMainWindow, QStackedLayout
 
 from explorer.engine.cut import Partition
 from explorer.engine.folders import resource
@@ -127,18 +127,28 @@ class MainWindow(QMainWindow):
         self.files.open([url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.ignore()
+        if self.document.jobs.closed:
+            return
         if self.document.writing:  # A file that is being written is finished first.
+            event.ignore()
             QTimer.singleShot(100, self, self.close)
         elif self.files.unsaved and not self._closing:
+            event.ignore()
             self.files.confirm(lambda: QTimer.singleShot(0, self, self.discard_and_close))
         else:
-            event.accept()
             self._remember_layout()
             self.hide()
             self.document.jobs.close()
             self.files.recovery.discard()
+            self._dismantle()
             self.closed.emit()
+
+    def _dismantle(self) -> None:
+        """Qt holds on to connected functions unseen by Python, so the data is freed only once the parts are gone."""
+        QGuiApplication.styleHints().colorSchemeChanged.disconnect(self._apply_theme)
+        for part in (*self.children(), self.document, self.document.jobs):
+            if not isinstance(part, QLayout):
+                part.deleteLater()
 
     def discard_and_close(self) -> None:
         self._closing = True

@@ -1,10 +1,12 @@
+import gc
 import subprocess
 import sys
 import threading
+import weakref
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QColor, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QInputDialog, QMessageBox, QPushButton
@@ -14,6 +16,7 @@ from explorer.engine import pipeline
 from explorer.engine.readers import as_dataset
 from explorer.engine.samples import SAMPLES, cylinder_bell_funnel, shifted_peaks
 from explorer.ui import app
+from explorer.ui.drawer import TABS
 from explorer.ui.state import Work
 
 PEAKS = shifted_peaks()
@@ -36,7 +39,7 @@ def endless(monkeypatch):
 @pytest.mark.parametrize("key", SAMPLES)
 def test_one_click_on_a_sample_gives_a_full_result(hands, key):
     assert hands.click(hands.window.findChild(QAbstractButton, f"sample-{key}")).cut.k == SAMPLES[key].k
-    assert SAMPLES[key].credit in hands.window.workspace.status.summary.text()
+    assert SAMPLES[key].credit[1:] in hands.window.workspace.status.summary.text()
     hands.check_views_agree()
 
 
@@ -264,6 +267,20 @@ def test_show_returns_a_window_that_settles(qtbot):
     qtbot.waitUntil(window.is_settled, timeout=60_000)
     assert window.workspace.cards.canvas.drawing.cut.k == 4
     assert window.close()
+
+
+def test_a_closed_window_gives_its_cut_and_then_frees_its_data(qtbot):
+    window = explorer.show(explorer.cluster(PEAKS).cut(k=4), block=False)
+    for key in TABS:
+        window.document.update(tab=key)
+        qtbot.waitUntil(window.is_settled, timeout=60_000)
+    window.close()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert window.cut.k == 4
+    distances = weakref.ref(window.cut.analysis.distances)
+    del window
+    gc.collect()
+    assert distances() is None
 
 
 def test_a_first_run_that_fails_leaves_the_controls_usable(hands):

@@ -52,9 +52,7 @@ def compute_on(
     try:
         import distributed
     except ImportError:
-        raise InputError(
-            'A cluster needs Dask. Install it with: pip install "dendrogram-explorer[dask]"'
-        ) from None
+        raise InputError("A cluster needs Dask. Install it with: pip install distributed") from None
 
     async def run() -> None:
         trouble = "does not answer. Check the address"

@@ -215,7 +215,7 @@ def parquet_text(path: Path, limit: int | None, check: Callable[[], None]) -> Te
         import pyarrow.csv
         import pyarrow.parquet
     except ImportError:
-        raise InputError('Parquet needs an extra: pip install "dendrogram-explorer[parquet]".') from None
+        raise InputError("Parquet needs one more package: pip install pyarrow") from None
     out = io.BytesIO()
     with opening("Parquet file", pyarrow.ArrowException), pyarrow.parquet.ParquetFile(path) as file:
         check_cells(file.metadata.num_rows, file.metadata.num_columns)

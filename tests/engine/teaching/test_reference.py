@@ -10,7 +10,7 @@ from explorer.engine.validity import INDICES, RULES
 
 def test_every_method_has_one_whole_row_in_its_section():
     registries = SCALINGS, METRICS, LINKAGES, LEAF_ORDERS, RULES, INDICES, FLAT_METHODS
-    for section, methods in zip(method_reference().split("\n## ")[1:], registries, strict=True):
+    for section, methods in zip(method_reference().split("\n## ")[2:], registries, strict=True):
         heading, _, *rows = (re.split(r"(?<!\\)\|", line) for line in section.splitlines() if line[:1] == "|")
         for cells, method in zip(rows, methods.values(), strict=True):
             assert len(cells) == len(heading)
