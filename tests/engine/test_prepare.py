@@ -130,6 +130,10 @@ def test_dated_series_are_compared_over_the_span_that_most_cover():
     assert (values(data, **{key: value}) == np.tile(np.arange(2012, 2018), (5, 1))).all()
 
 
+def test_one_missing_first_value_costs_a_date_and_not_the_series():
+    assert values(yearly(*[(0, 16)] * 5, (1, 16))).shape == (6, 15)
+
+
 def test_dated_series_with_no_useful_span_keep_their_own_dates():
     done = prepared(yearly((0, 10), (10, 22), (22, 30)))
     assert done.scaled.series.lengths.tolist() == [10, 12, 8]

@@ -45,8 +45,7 @@ def test_all_views_follow_while_the_button_is_down_and_the_drag_is_one_undo_step
 
 def test_the_cut_line_is_a_named_infinite_line_that_moves_the_cut(hands):
     heights = hands.open(PEAKS, k=2).analysis.tree.heights
-    (line,) = [item for item in hands.plot.scene().items() if isinstance(item, pg.InfiniteLine)]
-    assert line.objectName() == "cut-line"
+    line = hands.window.findChild(pg.InfiniteLine, "cut-line")
     line.setValue(heights[-5:-3].mean())
     assert hands.settle().cut.k == 5
     on_screen = line.getViewBox().mapViewToScene(QPointF(line.value(), 0.5))

@@ -34,7 +34,7 @@ def common_span(starts: Ints, ends: Ints, share: float) -> tuple[int, int] | Non
     if last - first < (2 if share == 1 else max(3, np.median(ends - starts) / 5)):
         return None
     # Give up a few positions at the ends where that lets in series which just miss them.
-    slack = (last - first) // 30
+    slack = max((last - first) // 30, int(last - first >= 12))
     near = (starts <= first + slack) & (ends >= last - slack)
     return int(starts[near].max()), int(ends[near].min())
 

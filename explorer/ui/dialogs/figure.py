@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from copy import copy
+from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QImage, QPixmap
@@ -95,7 +96,7 @@ class FigureDialog(QDialog):
 
         def draw(suffix: str, progress: Progress) -> bytes:
             if tab and kind == "tab":
-                return figures.render(copy(tab[0]), tab[1], suffix, size)
+                return figures.render(replace(tab[0], drawing=copy(tab[0].drawing)), tab[1], suffix, size)
             return figures.of_result(result, kind, suffix, size, progress)
 
         return draw

@@ -6,6 +6,7 @@ into figures. It takes every colour from the ink, and may remember its last layo
 
 import html
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -53,6 +54,10 @@ class Arranged(Drawing):
     """Several drawings, each in a rectangle given as shares of the whole."""
 
     parts: Sequence[tuple[Drawing, QRectF]]
+
+    def __copy__(self) -> "Arranged":
+        """Each part is copied too, so that painting the copy leaves their remembered layouts alone."""
+        return Arranged([(copy(drawing), share) for drawing, share in self.parts])
 
     def paint(self, ink: Ink, rect: QRectF) -> None:
         self._placed = []

@@ -40,6 +40,7 @@ class TreePlot(pg.GraphicsView):
         self._box.disableAutoRange()
         self.line = pg.InfiniteLine(angle=90, movable=True)
         self.line.setObjectName("cut-line")
+        self.line.setParent(self)  # So that `findChild` finds it.
         self.line.sigPositionChanged.connect(self._line_moved)
         self._box.addItem(self.line, ignoreBounds=True)
         self.addItem(self._box)
