@@ -1,12 +1,15 @@
 """The columns that tell one series from another."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from explorer.engine.arrays import Bools, Ints
+from explorer.engine.notes import counted
 from explorer.engine.readers import words
 from explorer.engine.readers.body import Body, Coded, factorize, first_rows
+from explorer.engine.readers.cells import quoted
 from explorer.engine.readers.table import Table, is_whole, matching
 from explorer.engine.readers.times import is_sorted
 
@@ -95,6 +98,27 @@ def series_keys(table: Table, body: Body, positions: Ints, span: int) -> dict[in
     if not keys and span == len(body):
         keys = _key_without_shared_times(table, labels, positions)
     return {at: labels[at] for at in sorted(keys)}
+
+
+def respelled(table: Table, keys: dict[int, Coded], positions: Ints, span: int) -> dict[int, Coded]:
+    """The keys, with "NORTH" and "North." read as "North", unless two of them have a value at one time."""
+
+    def apart(columns: dict[int, Coded]) -> int:
+        return count_pairs(*combined(list(columns.values()), len(positions)), positions, span)
+
+    for column, coded in keys.items():
+        plain = [unicodedata.normalize("NFKC", text).casefold().rstrip(".") for text in coded.texts]
+        if len(set(plain)) < len(plain):
+            by_use = np.argsort(-np.bincount(coded.codes), kind="stable").tolist()
+            usual = {plain[code]: code for code in reversed(by_use)}
+            chosen = np.array([usual[text] for text in plain])
+            mended = keys | {column: Coded(chosen[coded.codes], coded.texts).take(slice(None))}
+            if apart(mended) == apart(keys):
+                other = int(np.flatnonzero(chosen != np.arange(len(plain)))[0])
+                example = f"{quoted(coded.texts[other])} as {quoted(coded.texts[chosen[other]])}"
+                table.notes.append(f"{counted(len(plain) - len(usual), 'name')} respelled, such as {example}")
+                keys = mended
+    return keys
 
 
 def _runs(coded: Coded) -> tuple[int, int]:

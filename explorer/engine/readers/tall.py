@@ -19,6 +19,7 @@ from explorer.engine.readers.keys import (
     count_pairs,
     filled_down,
     joined_names,
+    respelled,
     series_keys,
     steady_labels,
 )
@@ -40,6 +41,7 @@ def read_tall(table: Table, time: list[int], per_file: bool, certain: bool) -> D
     body, axis, positions = _timed_rows(table, body) if time else _untimed_rows(table, body)
     table.values = _numeric_columns(table, body)
     keys = series_keys(table, body, positions, len(axis))
+    keys = respelled(table, keys, positions, len(axis)) if time else keys
     owners, count = combined(list(keys.values()), len(body))
     if not certain and _are_records(table, keys, owners, count, positions, axis):
         raise NotTall
