@@ -34,6 +34,7 @@ from explorer.engine.writers.atomic import protect
 from explorer.engine.writers.contents import TABLES, Result
 from explorer.engine.writers.project import is_project, read_project
 from explorer.engine.writers.tables import Table, write_text
+from explorer.ui.display import require_display
 
 T = TypeVar("T")
 NAME = "dendrogram-explorer"
@@ -55,6 +56,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return run(given)
     except (InputError, MemoryError) as error:
         print(f"{NAME}: {str(error) or 'The computer ran out of memory.'}", file=sys.stderr)
+        return 1
+    except ImportError as error:
+        print(
+            f"{NAME}: {error}. On Linux, `python3 make.py run` in a checkout installs Qt's libraries.",
+            file=sys.stderr,
+        )
         return 1
     except KeyboardInterrupt:
         return 130
@@ -171,6 +178,7 @@ def _reading(given: dict[str, Any]) -> dict[str, Any]:
 
 
 def _window(given: dict[str, Any]) -> int:
+    require_display()
     from explorer.ui import app
 
     return app.main(given["paths"], _reading(given))

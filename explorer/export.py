@@ -17,6 +17,7 @@ from explorer.engine.writers.methods import methods_paragraph
 from explorer.engine.writers.newick import newick
 from explorer.engine.writers.project import SUFFIX, write_project
 from explorer.engine.writers.tables import Table, write_csv, write_workbook
+from explorer.ui.display import has_display
 
 IMAGES = ".png", ".svg", ".pdf"
 Size = tuple[int, int]
@@ -145,7 +146,7 @@ def prepare_to_draw(path: Path, key: str | None, offscreen: bool = True) -> None
     if content_for(path, key).suffixes in (IMAGES, (".html",)):
         from explorer.ui import app
 
-        app.application(offscreen or not app.has_display())
+        app.application(offscreen or not has_display())
 
 
 def save(result: Result, path: Path, key: str | None, progress: Progress, size: Size | None = None) -> None:

@@ -89,6 +89,17 @@ class Axis:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @cached_property
+    def periods(self) -> list[tuple[int, str]]:
+        """For dates: where each year begins, or else each month, if there are several but fewer than dates."""
+        if self.times is not None and len(self) > 12 and self.labels[0][:4].isdigit():
+            for width in (4, 7):
+                heads = [label[:width] for label in self.labels]
+                firsts = [(at, heads[at]) for at in range(1, len(heads)) if heads[at] != heads[at - 1]]
+                if 2 <= len(firsts) < len(heads) - 1:
+                    return firsts
+        return []
+
     def __getitem__(self, part: slice) -> "Axis":
         return Axis(self.labels[part], None if self.times is None else self.times[part])
 

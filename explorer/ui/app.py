@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import os
 import signal
 import sys
 import traceback
@@ -16,9 +15,9 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from explorer.engine.cut import Partition
 from explorer.engine.dataset import Dataset
-from explorer.engine.errors import InputError
 from explorer.engine.warm_up import warm_up
 from explorer.ui.dialogs.prompts import message_box
+from explorer.ui.display import require_display
 from explorer.ui.interpreter import shared_with_workers
 from explorer.ui.main_window import MainWindow
 from explorer.ui.state import Work
@@ -27,12 +26,6 @@ _windows: list[MainWindow] = []
 """Kept alive while they are open, whether or not the caller holds them."""
 _while_open = ExitStack()
 atexit.register(_while_open.close)
-
-
-def has_display() -> bool:
-    return sys.platform != "linux" or any(
-        os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    )
 
 
 def application(offscreen: bool = False) -> QApplication:
@@ -44,10 +37,8 @@ def application(offscreen: bool = False) -> QApplication:
 
 
 def new_window() -> MainWindow:
-    if not has_display() and QApplication.instance() is None:
-        raise InputError(
-            "There is no display for a window. `dendrogram-explorer cluster FILE` works without one."
-        )
+    if QApplication.instance() is None:
+        require_display()
     application()
     if not _windows:
         _while_open.enter_context(shared_with_workers())

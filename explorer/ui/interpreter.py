@@ -19,7 +19,7 @@ def shared_with_workers() -> Iterator[None]:
     gc.disable()
     sys.setswitchinterval(0.0005)
     timer.timeout.connect(_collect)
-    timer.start(250)
+    timer.start(100)
     try:
         with threadpool_limits(1, "blas"):  # Its spinning threads would compete with ours.
             yield
@@ -34,4 +34,4 @@ def shared_with_workers() -> Iterator[None]:
 def _collect() -> None:
     young, middle, old = gc.get_count()
     if young > 2000:
-        gc.collect(2 if old > 5 else 1 if middle > 5 else 0)
+        gc.collect(2 if old > 40 else 1 if middle > 1 else 0)

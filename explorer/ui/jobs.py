@@ -1,5 +1,6 @@
 """The one bridge to worker threads."""
 
+import traceback
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -124,11 +125,13 @@ class Lane:
         try:
             for result in job.work(job.progress):
                 post(job.done, result)
-        except Cancelled:
-            pass
         except Exception as error:
             job.over = True
-            post(job.failed, error)
+            traceback.clear_frames(
+                error.__traceback__
+            )  # Or a half-filled matrix would wait for the collector.
+            if not isinstance(error, Cancelled):
+                post(job.failed, error)
         finally:
             job.over = True
             self._jobs._posted.emit(partial(Lane._advance, self))

@@ -75,10 +75,6 @@ def time_ticks(curves: Curves, most: float) -> list[tuple[float, str]] | None:
     if axis is None or (axis.times is not None and axis.labels[0] == f"{times[0]:g}"):
         return None
     count = max(2, int(most))
-    if axis.times is not None and len(axis) > 12:
-        for width in (4, 7):  # The starts of years, or else of months.
-            heads = [label[:width] for label in axis.labels]
-            firsts = [at for at in range(1, len(heads)) if heads[at] != heads[at - 1]]
-            if heads[0][:4].isdigit() and 2 <= len(firsts) < len(heads) - 1:
-                return [(times[at], heads[at]) for at in firsts[:: -(-len(firsts) // count)]]
+    if periods := axis.periods:
+        return [(times[at], label) for at, label in periods[:: -(-len(periods) // count)]]
     return [(times[at], axis.labels[at]) for at in range(0, len(axis), -(-len(axis) // count))]

@@ -1,7 +1,7 @@
 """The picture of one cluster: its members, their spread and its typical curve."""
 
 from dataclasses import dataclass, field
-from functools import cache, cached_property, partial
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from explorer.engine.cut import Partition
 from explorer.engine.dataset import Series
 from explorer.engine.jit import kernel
 from explorer.engine.metrics.features import feature_table
-from explorer.engine.pictures.columns import extremes, middles, time_ticks, times_of, trace, traces
+from explorer.engine.pictures.columns import extremes, middles, times_of, trace, traces
 from explorer.engine.progress import Progress
 from explorer.engine.typical import distinctive_features, typical_curve, warped
 
@@ -85,7 +85,6 @@ class Portraits:
         self.warp, self.shared_axes = warp, shared_axes
         self.times = times_of(curves)
         self._ranges: dict[int, tuple[float, float]] = {}
-        self.ticks = cache(partial(time_ticks, curves))
         self._cache = Cache(64_000_000)
 
     def peek(self, cut: Partition, label: int, channel: int) -> Portrait | None:
@@ -121,6 +120,7 @@ class Portraits:
         typical = typical_curve(cut, label, self.curves, self.typical, progress)
         if self.warp:
             series = warped(self.analysis, series, typical, progress)
+        _ = self.curves.axis and self.curves.axis.periods  # Found here, on the worker, for the ticks.
         x, members = traces(series, channel, self.times)
         low, high = self._range(series, typical, channel)
         density = _density(series, channel, self.times, low, high) if len(rows) > FEW else None

@@ -50,6 +50,7 @@ class StatusLine(View):
                 margins=(2, 0, 0, 0),
             )
         )
+        self._lane = self.lane()
         self._watched: Progress | None = None
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._show_progress)
@@ -66,7 +67,7 @@ class StatusLine(View):
             return
         if self.is_new("data", data):
             self.title.say(data.title, "\n".join(data.paths))
-            self.summary.say(describe(data))
+            self._lane.run(lambda _: describe(data), self.summary.say, patient=True)
         notes = analysis.notes if analysis else ()
         details = "\n\n".join(
             f"{note.text}: {listed(note.names, 40)}" if note.names else note.text for note in notes

@@ -100,6 +100,7 @@ class Cards(View):
         self.canvas.menu_requested.connect(self._offer)
         self._portraits: Portraits | None = None
         self._stability: Floats | None = None
+        self._key_texts = "", ""
         self._enlarged: int = 0
         """The key of the enlarged cluster."""
         self._pictures_lane, self._ahead_lane, self._stability_lane = self.lane(), self.lane(), self.lane()
@@ -143,7 +144,7 @@ class Cards(View):
         found = {card: each for card in cards if portraits and (each := portraits.peek(drawing.cut, *card))}
         if portraits is None or len(found) == len(cards):
             self._pictures_lane.cancel()
-            self.canvas.display(replace(drawing, pictures=found))
+            self._take_cards(replace(drawing, pictures=found))
             return
         shown = self.canvas.drawing
         same_style = isinstance(shown, CardsDrawing) and shown.portraits is portraits
@@ -153,7 +154,13 @@ class Cards(View):
             or (same_style and shown.cut is drawing.cut)
         ):
             self.canvas.display(replace(drawing, pictures=found))
-        self._pictures_lane.run(partial(completed, drawing, cards), self.canvas.display, patient=same_style)
+        if portraits.warp or portraits.typical == "dba":
+            self._key.say("Warping…")
+        self._pictures_lane.run(partial(completed, drawing, cards), self._take_cards, patient=same_style)
+
+    def _take_cards(self, drawing: CardsDrawing) -> None:
+        self.canvas.display(drawing)
+        self._key.say(*self._key_texts)
 
     def _show_header(self, state: State) -> None:
         channels = self._portraits.curves.channels if self._portraits else ()
@@ -166,7 +173,7 @@ class Cards(View):
         self.typical.setVisible(bool(channels))
         members = "Warped members" if state.display.warp else "Members"
         key = f"{members} and their middle 80%" if channels else members
-        self._key.say(key if state.theme.scale == 1 else members, key)
+        self._key_texts = key if state.theme.scale == 1 else members, key
 
     def forget(self) -> None:
         super().forget()

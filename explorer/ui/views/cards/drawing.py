@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 
 from explorer.engine.arrays import Floats, Ints
 from explorer.engine.cut import Partition
+from explorer.engine.pictures.columns import time_ticks
 from explorer.engine.pictures.portraits import Portrait, Portraits
 from explorer.ui.state import State
 from explorer.ui.views.cards.grid import Grid
@@ -136,7 +137,7 @@ class CardsDrawing(Drawing):
                 smooth=True,
             )
         frame.y_axis(ink, grid=portrait.density is None)
-        frame.x_axis(ink, portraits.ticks(int(frame.rect.width() / (3 * ink.em))), whole=True)
+        frame.x_axis(ink, time_ticks(portraits.curves, frame.rect.width() / (3 * ink.em)), whole=True)
         with ink.clipped(frame.rect.adjusted(-2, -1, 2, 0)):
             x, low, high = frame.x(portrait.band[0]), frame.y(portrait.band[1]), frame.y(portrait.band[2])
             if portrait.density is None:

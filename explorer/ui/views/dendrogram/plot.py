@@ -66,7 +66,11 @@ class TreePlot(pg.GraphicsView):
                 self._box.setGeometry(room)
                 self._box.setRange(xRange=heights, yRange=(0, 1))
             self.line.setPen(
-                pg.mkPen(theme.accent if drawing.grabbed else theme.text, width=2 * theme.weight, style=style)
+                pg.mkPen(
+                    theme.accent if drawing.grabbed else theme.text,
+                    width=2 * theme.weight * self.devicePixelRatioF(),
+                    style=style,
+                )
             )
             self.line.setValue(line_height(drawing.cut))
             self._placing = False
