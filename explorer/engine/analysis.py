@@ -142,7 +142,8 @@ class Analysis:
 
     @cached_property
     def silhouette_curve(self) -> Floats:
-        return self.sums.curve(Progress(1))
+        """The mean silhouette by k, for the first few dozen."""
+        return self.sums.curve(Progress(1), 30)
 
     @cached_property
     def suggested_k(self) -> int:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeVar
 
 from PySide6.QtCore import QRectF
@@ -34,6 +35,7 @@ def rating(value: float) -> str:
     return "–" if math.isnan(value) else f"{value:z.2f}".replace("-", "−")
 
 
+@lru_cache(256)
 def round_ticks(low: float, high: float, most: float, whole: bool = False) -> Ticks:
     """At most about `most` round values between the limits."""
     low, high = min(low, high), max(low, high)

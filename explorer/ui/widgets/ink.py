@@ -1,5 +1,6 @@
 """Drawing in a theme's colours, on the screen or into a file, from any thread."""
 
+import itertools
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -41,8 +42,9 @@ def blend(first: Colour, second: Colour, share: float) -> QColor:
 @lru_cache(64)
 def gradient(stops: tuple[str, ...]) -> NDArray[np.uint32]:
     """256 opaque ARGB colours through the stops, for `Ink.image`."""
-    places = np.linspace(0, len(stops) - 1.000001, 256).tolist()
-    return np.array([blend(stops[int(at)], stops[int(at) + 1], at % 1).rgba() for at in places], np.uint32)
+    parts = np.array([QColor(stop).rgba() for stop in stops], np.uint32).view(np.uint8).reshape(-1, 4)
+    steps = [np.interp(np.arange(256), np.linspace(0, 255, len(stops)), part) for part in parts.T]
+    return np.rint(np.column_stack(steps)).astype(np.uint8).view(np.uint32)[:, 0]
 
 
 def one_line(text: str) -> str:
@@ -67,6 +69,11 @@ def _pen(colour: str, width: float, dashed: bool) -> QPen:
     pen = QPen(QColor(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     return pen
+
+
+@lru_cache(512)
+def _uses(key: Hashable) -> Iterator[int]:
+    return itertools.count()
 
 
 class Ink:
@@ -111,9 +118,12 @@ class Ink:
                 paint(Ink(painter, self.theme))
             return image
 
-        if not box.isEmpty():
-            key = key, box.width(), box.height(), sharpness, self.theme
+        key = key, box.width(), box.height(), sharpness, self.theme
+        if next(_uses(key)) and not box.isEmpty():
             self.painter.drawImage(box.topLeft(), _PICTURES.get(key, picture, QImage.sizeInBytes))
+        else:  # Much is seen only once, in a drag or a zoom, and is not worth a picture.
+            with self.clipped(QRectF(box)):
+                paint(self)
 
     def width(self, text: str, size: float = 13, bold: bool = False) -> float:
         return text_width(text, round(size * self.theme.scale), bold) + 1

@@ -84,7 +84,7 @@ class Dendrogram(View):
             if (
                 analysis.small and state.display.curve == "Silhouette"
             ):  # So that a live drag does not flicker.
-                self._quality = Quality(SILHOUETTE, analysis.silhouette_curve[: STRIP_LEVELS + 1])
+                self._quality = Quality(SILHOUETTE, analysis.silhouette_curve)
         if self.is_new("leaves", analysis, state.strips, state.display.heat, state.channel):
             self._leaves_lane.cancel()
             if analysis.small:
