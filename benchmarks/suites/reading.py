@@ -1,5 +1,6 @@
 """Loading a file with no options, beside a bare `pandas.read_csv` that is told them."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -38,6 +39,7 @@ def run() -> Iterator[Row]:
         path = Path(folder) / "table.csv"
         for work, values, table, dialect in tables():
             table.to_csv(path, **dialect)
+            os.sync()  # Or the disk would still be at work during the timing.
             dates = {"parse_dates": ["time"]} if table.index.name == "time" else {}
             theirs, _ = timed(partial(pd.read_csv, path, **dialect, **dates), 2)
             ours, data = timed(partial(load, path), 2)

@@ -17,7 +17,7 @@ def shared_with_workers() -> Iterator[None]:
     """
     collecting, interval, timer = gc.isenabled(), sys.getswitchinterval(), QTimer()
     gc.disable()
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
     timer.timeout.connect(_collect)
     timer.start(100)
     try:
