@@ -18,6 +18,7 @@ from explorer.engine.arrays import Floats
 from explorer.engine.dataset import Series
 from explorer.engine.metrics.alignment import align, barycentre
 from explorer.engine.progress import Progress
+from explorer.engine.readers import load
 
 FIRST_RUN = """
 import time
@@ -100,6 +101,10 @@ def distances() -> Iterator[Row]:
         ("270 of lengths 7 to 26 × 12 channels, window 2", ragged(270, 7, 26, 12), 2),
     ):
         yield compare(f"DTW, {work}", "dtw", items, steps, 6)
+    if corpus := os.environ.get("EXPLORER_CORPUS"):
+        for name, every, steps in (("PLAID", 3, 30), ("BasicMotions", 1, 10), ("JapaneseVowels", 1, 2)):
+            items = list(load(f"{corpus}/ucr/{name}_TRAIN.ts").series)[::every]
+            yield compare(f"DTW, {len(items)} series of {name}, window {steps}", "dtw", items, steps, 6)
 
 
 def against_our_dtw() -> Iterator[Row]:

@@ -199,8 +199,7 @@ class _Draft:
                 f"{listed(lacking)}. Leave them out, or choose another scaling."
             )
         if series.longest > 1 and self.data.kind == "series":
-            flat = steps.apply(lambda block: steps.constant(block).astype(float), series, progress)
-            self.note(flat.block.min(axis=(1, 2)) > 0, "{n} series with a constant value")
+            self.note(steps.constant_series(series), "{n} series with a constant value")
         axis = axis if axis is None else axis[scaling.shortens_by :]
         if scaling.step and scaling.across_series:
             series = Series.of(scaling.step(series.block))

@@ -39,6 +39,15 @@ def constant(block: Floats, source: Floats | None = None, axis: int = 1) -> Bool
     return np.asarray(np.ptp(block, axis, keepdims=True) <= ROUNDING * size)
 
 
+def constant_series(series: Series) -> Bools:
+    """Which are constant in every channel. Few need a closer look than at their two ends."""
+    first, last = series.values[series.offsets[:-1]], series.values[series.offsets[1:] - 1]
+    flat = np.asarray((np.abs(first - last) <= 2 * ROUNDING * np.abs(first)).all(axis=1))
+    for row in np.flatnonzero(flat).tolist():
+        flat[row] = constant(series[row][None]).all()
+    return flat
+
+
 def _centre(block: Floats) -> Floats:
     return np.where(constant(block), 0.0, block - block.mean(1, keepdims=True))
 
