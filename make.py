@@ -27,6 +27,9 @@ XCB |= {"shape": 0, "shm": 0, "sync": 1, "util": 1, "xfixes": 0, "xkb": 1}
 ON_SCREEN = {"X11-xcb": "libx11-xcb1", "xkbcommon-x11": "libxkbcommon-x11-0"}
 ON_SCREEN |= {f"xcb-{name}": f"libxcb-{name}{version}" for name, version in XCB.items()}
 
+# Installed without their requirements, since aeon's would take numba, NumPy and pandas back to older releases.
+PEERS = "aeon", "dtaidistance", "fastcluster", "tslearn", "deprecated", "wrapt"
+
 
 def run(*command: object) -> None:
     if code := subprocess.call([str(word) for word in command]):
@@ -92,7 +95,8 @@ def main(task: str = "", *arguments: str) -> None:
         run(BIN / "mypy")
         run(BIN / "lint-imports")
     elif task == "bench":
-        set_up(OFFSCREEN, "[dev,bench]")
+        set_up(OFFSCREEN, "[dev]")
+        run(BIN / "python", "-m", "pip", "install", "--quiet", "--no-deps", *PEERS)
         run(BIN / "python", "-m", "benchmarks", *arguments)
     else:
         raise SystemExit(__doc__)
