@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from explorer import export
 from explorer.engine import readers
 from explorer.engine.analysis import DYNAMIC, MIN_SIZE
-from explorer.engine.errors import InputError
+from explorer.engine.errors import InputError, flag
 from explorer.engine.hierarchy import LINKAGES
 from explorer.engine.members import membership
 from explorer.engine.metrics import METRICS
@@ -72,7 +72,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _add(group: Any, key: str, summary: str, choices: Iterable[str] = (), **how: Any) -> None:
     text = summary + (f" One of: {', '.join(choices)}." if choices else "")
-    group.add_argument("--" + key.replace("_", "-"), help=text.replace("%", "%%"), default=None, **how)
+    group.add_argument(flag(key), help=text.replace("%", "%%"), default=None, **how)
 
 
 def _add_param(group: Any, key: str, param: Param, summary: str = "") -> None:
@@ -257,7 +257,7 @@ def _result(given: dict[str, Any], progress: Progress) -> Result:
     settings = resolve(data, options)
     used = {*settings.metric_values, *settings.linkage_values, *settings.keywords}
     for key in sorted(set(changes) & set(METHOD_PARAMS) - used):
-        _say(f"--{key.replace('_', '-')} has no effect with this metric and linkage")
+        _say(f"{flag(key)} has no effect with this metric and linkage")
     analysis = Pipeline().run(data, settings, progress, stored=stored)
     analysis.summed(progress)
     cut = analysis.cut(**recipe, progress=progress)

@@ -24,6 +24,7 @@ from explorer.engine.settings import Settings
 from explorer.engine.validity import RULES
 from explorer.engine.validity.evidence import Evidence
 from explorer.engine.validity.silhouette import STORED_LEVELS, NodeSums
+from explorer.engine.validity.survey import STRONG
 
 MIN_SIZE = Number(
     "min_size", "Smallest cluster", "Set smaller clusters aside as outliers.", 1, 1, 10**6, True
@@ -97,6 +98,11 @@ class Analysis:
         names = sorted(self.leaf_names, key=len)
         return names[: len(names) - len(names) // 25][-8:], names[-50:]
 
+    def leaves_of(self, rows: Ints) -> Ints:
+        """The leaves of those of the series `rows` that are in the tree."""
+        leaves = self.leaves[rows]
+        return leaves[leaves >= 0]
+
     def places(self, rows: Ints) -> Ints:
         """Where the series `rows` stand among the prepared series."""
         return np.searchsorted(self.prepared.rows, rows)
@@ -153,7 +159,7 @@ class Analysis:
         )
         if means.max() <= 0:
             return self.tree.attainable(2)
-        near = 0.75 if means.max() <= 0.7 else 1.0  # Strong structure speaks for itself.
+        near = 0.75 if means.max() <= STRONG else 1.0  # Strong structure speaks for itself.
         return self.tree.attainable(int(np.flatnonzero(means >= near * means.max())[-1]))
 
     def cut(

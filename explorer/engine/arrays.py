@@ -19,6 +19,12 @@ def side_of(distances: Floats) -> int:
     return (1 + math.isqrt(1 + 8 * len(distances))) // 2
 
 
+def row_starts(n: int) -> Ints:
+    """The distance between i and j > i is at `row_starts(n)[i] + j`."""
+    rows = np.arange(n)
+    return rows * (2 * n - rows - 3) // 2 - 1
+
+
 def lookup(distances: Floats, rows: Ints, columns: Ints) -> Floats:
     """The block `rows` × `columns` of the square matrix that condensed `distances` stand for."""
     low, high = np.minimum.outer(rows, columns), np.maximum.outer(rows, columns)
@@ -28,7 +34,7 @@ def lookup(distances: Floats, rows: Ints, columns: Ints) -> Floats:
 
 def restrict(distances: Floats, kept: Ints) -> Floats:
     """The condensed distances among the objects `kept`, which must ascend."""
-    starts = kept * (2 * side_of(distances) - kept - 3) // 2 - 1
+    starts = row_starts(side_of(distances))[kept]
     out, at = np.empty(pair_count(len(kept))), 0
     for i, start in enumerate(starts[:-1]):
         later = kept[i + 1 :]

@@ -22,4 +22,7 @@ class Note:
     """A way to undo it in one click: what to call that, and the option and value that do it."""
 
     def __str__(self) -> str:
-        return f"{self.text}: {listed(self.names, 100)}" if self.names else self.text
+        return self.naming(100)
+
+    def naming(self, most: int) -> str:
+        return f"{self.text}: {listed(self.names, most)}" if self.names else self.text

@@ -8,8 +8,7 @@ from explorer.engine.arrays import Ints, lookup
 
 def pair_for(analysis: Analysis, selection: Ints) -> tuple[int, int, str]:
     """Two series, and why those two."""
-    tree, leaves = analysis.tree, analysis.leaves[selection]
-    leaves = leaves[leaves >= 0]
+    tree, leaves = analysis.tree, analysis.leaves_of(selection)
     if len(selection) == 2:
         return int(selection[0]), int(selection[1]), "The two selected series"
     if len(leaves) == 1:

@@ -284,7 +284,7 @@ class Document(QObject):
     def reveal(self, rows: Ints) -> None:
         """Zoom the tree to where the series are, close enough for names if they are few."""
         analysis = self.state.analysis
-        if analysis and len(leaves := analysis.leaves[rows][analysis.leaves[rows] >= 0]):
+        if analysis and len(leaves := analysis.leaves_of(rows)):
             places, n = analysis.tree.starts[leaves], analysis.tree.n
             height = min(max(1.1 * (np.ptp(places) + 1), 16) / n, 1.0)
             self.update(

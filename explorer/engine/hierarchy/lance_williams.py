@@ -12,9 +12,9 @@ from typing import cast
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, side_of
+from explorer.engine.arrays import Floats, Ints, row_starts, side_of
 from explorer.engine.hierarchy.agglomeration import too_large
-from explorer.engine.hierarchy.pairs import PIECE, pieces, row_starts
+from explorer.engine.hierarchy.pairs import PIECE, pieces
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.jit import kernel
 from explorer.engine.progress import Progress

@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats, lookup
+from explorer.engine.arrays import Bools, Floats, lookup, row_starts
 from explorer.engine.errors import InputError
-from explorer.engine.hierarchy.pairs import pieces, row_starts
+from explorer.engine.hierarchy.pairs import pieces
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.jit import kernel
 from explorer.engine.progress import Progress, require_memory

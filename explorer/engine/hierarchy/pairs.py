@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, side_of
+from explorer.engine.arrays import Floats, Ints, row_starts, side_of
 from explorer.engine.jit import kernel
 from explorer.engine.progress import Progress
 
@@ -13,12 +13,6 @@ _NEUTRAL = {SUM: 0.0, MIN: np.inf, MAX: 0.0}
 
 PIECE = 2_000_000
 """How many distances are read between two looks at Cancel."""
-
-
-def row_starts(n: int) -> Ints:
-    """The distance between i and j > i is at `row_starts(n)[i] + j`."""
-    rows = np.arange(n)
-    return rows * (2 * n - rows - 3) // 2 - 1
 
 
 def pieces(count: int, width: int, progress: Progress) -> Iterator[slice]:

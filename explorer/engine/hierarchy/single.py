@@ -6,9 +6,9 @@ Each round links every object to its nearest neighbour and shrinks the linked gr
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, pair_count, side_of
+from explorer.engine.arrays import Floats, Ints, pair_count, row_starts, side_of
 from explorer.engine.hierarchy.agglomeration import too_large
-from explorer.engine.hierarchy.pairs import pieces, row_starts
+from explorer.engine.hierarchy.pairs import pieces
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.jit import kernel
 from explorer.engine.progress import Progress

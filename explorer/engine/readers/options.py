@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from explorer.engine.errors import InputError
+from explorer.engine.errors import InputError, flag
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,3 @@ def checked(given: Mapping[str, Any]) -> dict[str, Any]:
         else:
             options[key] = str(value)
     return options
-
-
-def flag(key: str) -> str:
-    return "--" + key.replace("_", "-")

@@ -6,13 +6,13 @@ from itertools import groupby, islice
 from typing import Any, Literal
 
 from explorer.engine.dataset import Dataset
-from explorer.engine.errors import InputError
+from explorer.engine.errors import InputError, flag
 from explorer.engine.progress import Progress
 from explorer.engine.readers.assemble import describe
 from explorer.engine.readers.files import Reading
 from explorer.engine.readers.grid import SEPARATORS
 from explorer.engine.readers.loading import Loading
-from explorer.engine.readers.options import OPTIONS, flag
+from explorer.engine.readers.options import OPTIONS
 from explorer.engine.readers.sources import Pasted, Source
 from explorer.engine.readers.table import Table
 

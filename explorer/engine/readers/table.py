@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from explorer.engine.arrays import Bools, Floats
-from explorer.engine.errors import InputError
+from explorer.engine.errors import InputError, flag
 from explorer.engine.notes import counted
 from explorer.engine.progress import Progress
 from explorer.engine.readers import words
@@ -15,7 +15,7 @@ from explorer.engine.readers.body import Body, Coded, read_body
 from explorer.engine.readers.cells import any_number, guess_decimal, number, quoted
 from explorer.engine.readers.frame import Frame
 from explorer.engine.readers.grid import Grid, is_comment
-from explorer.engine.readers.options import Options, flag
+from explorer.engine.readers.options import Options
 
 NO_VALUES = "No column holds values. Choose them with --value-columns, or check the --separator."
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.hierarchy.pairs import pieces, row_starts
+from explorer.engine.arrays import Floats, Ints, row_starts
+from explorer.engine.hierarchy.pairs import pieces
 from explorer.engine.hierarchy.tree import TIE, Tree
 from explorer.engine.jit import kernel
 from explorer.engine.progress import Progress

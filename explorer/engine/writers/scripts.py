@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.engine.cut import Partition
+from explorer.engine.errors import flag
 from explorer.engine.writers.project import is_project
 
 
@@ -35,14 +36,14 @@ def as_command(cut: Partition, project: str | None = None) -> str:
     words = ["dendrogram-explorer", "cluster", *([project] if project else _absolute(cut))]
     options = {} if project else {**cut.analysis.data.options, **cut.analysis.settings.keywords, **cut.recipe}
     for key, value in options.items():
-        flag = "--" + key.replace("_", "-")
+        name = flag(key)
         for each in value if isinstance(value, list | tuple) else [value]:
             words += (
-                [flag]
+                [name]
                 if each is True
-                else [f"{flag}={each}"]
+                else [f"{name}={each}"]
                 if str(each).startswith("-")
-                else [flag, str(each)]
+                else [name, str(each)]
             )
     return " ".join(map(_for_powershell, words)) if os.name == "nt" else shlex.join(words)
 

@@ -56,7 +56,7 @@ class MatrixDrawing(Drawing):
                         SMALL,
                     )
         for rows, colour in ((self.state.selection, theme.text), (self.state.hover, theme.alarm)):
-            places = analysis.tree.starts[analysis.leaves[rows][analysis.leaves[rows] >= 0]]
+            places = analysis.tree.starts[analysis.leaves_of(rows)]
             tops = np.unique(np.floor(frame.y(places.astype(float))))
             ink.rects(
                 np.column_stack(

@@ -106,9 +106,7 @@ class Prepare(View):
         self._lane.run(preview, self._take, lambda error: self.canvas.display(Hint(str(error))))
 
     def _take(self, result: tuple[Prepared, Drawing]) -> None:
-        notes = [
-            f"{note.text}: {listed(note.names, 300)}" if note.names else note.text for note in result[0].notes
-        ]
+        notes = [note.naming(300) for note in result[0].notes]
         self.record.setPlainText("\n\n".join(notes) or "Nothing was filled, stretched or left out.")
         self.canvas.display(result[1])
 

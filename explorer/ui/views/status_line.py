@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QSizePolicy
 
-from explorer.engine.notes import listed
 from explorer.engine.progress import Progress
 from explorer.engine.readers import describe
 from explorer.engine.settings import PRICE_PRESET, SUGGESTED_SAMPLE
@@ -69,9 +68,7 @@ class StatusLine(View):
             self.title.say(data.title, "\n".join(data.paths))
             self._lane.run(lambda _: describe(data), self.summary.say, patient=True)
         notes = analysis.notes if analysis else ()
-        details = "\n\n".join(
-            f"{note.text}: {listed(note.names, 40)}" if note.names else note.text for note in notes
-        )
+        details = "\n\n".join(note.naming(40) for note in notes)
         steps = ", ".join(analysis.settings.preparation.steps if analysis else ())
         texts = [*(note.text for note in notes), steps[:1].upper() + steps[1:]]
         self.notes.say(" · ".join(filter(None, texts)), details)

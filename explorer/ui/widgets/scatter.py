@@ -62,7 +62,7 @@ class Scatter(Drawing):
                 len(self.x) <= 400,
             )
         for rows, mark in ((self.state.selection, theme.text), (self.state.hover, theme.alarm)):
-            leaves = self._apart(analysis.leaves[rows][analysis.leaves[rows] >= 0])
+            leaves = self._apart(analysis.leaves_of(rows))
             ink.dots(
                 self.x[leaves],
                 self.y[leaves],

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QFrame, QLineEdit, QWidget
 
 from explorer.engine.dataset import Dataset, Series
-from explorer.engine.errors import AmbiguousError
+from explorer.engine.errors import AmbiguousError, flag
 from explorer.engine.pictures.preview import SHOWN, Sheaf
 from explorer.engine.prepare import Curves
 from explorer.engine.progress import Progress
@@ -145,7 +145,7 @@ def _framed(*items: Item, margin: int = 0) -> QFrame:
 def _in_window_words(message: str) -> str:
     """Messages name options as the command line has them."""
     for option in OPTIONS:
-        message = message.replace("--" + option.key.replace("_", "-"), f"“{option.label}”")
+        message = message.replace(flag(option.key), f"“{option.label}”")
     return message
 
 

@@ -12,6 +12,7 @@ from explorer.engine.cut import Cut
 from explorer.engine.pictures.strips import Heat, Strip
 from explorer.engine.progress import Progress
 from explorer.engine.validity import INDICES, RULES
+from explorer.engine.validity.facts import K_LIMIT
 from explorer.ui.document import Document
 from explorer.ui.state import State
 from explorer.ui.views.dendrogram.drawing import TreeDrawing
@@ -22,7 +23,6 @@ from explorer.ui.views.dendrogram.quality import Quality
 from explorer.ui.widgets.controls import add_action, column
 from explorer.ui.widgets.view import View
 
-STRIP_LEVELS = 200
 SILHOUETTE = "Mean silhouette"
 
 
@@ -37,9 +37,7 @@ def leaves_for(state: State, analysis: Analysis) -> Leaves:
 
 def qualities_for(analysis: Analysis, index: str, progress: Progress) -> Iterator[Quality]:
     """The curve with the quick rules first, and then with each slow rule."""
-    values = (
-        analysis.evidence.curve(index, STRIP_LEVELS, progress) if analysis.tree.n > 2 else Quality().values
-    )
+    values = analysis.evidence.curve(index, K_LIMIT, progress) if analysis.tree.n > 2 else Quality().values
     quality = Quality(SILHOUETTE if index == "Silhouette" else INDICES[index].label, values)
     for rule in RULES.values():
         if not rule.quick:

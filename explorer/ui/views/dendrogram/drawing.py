@@ -104,7 +104,7 @@ class TreeDrawing(Drawing):
     def _tag(self, ink: Ink, rows: Ints, area: QRectF) -> None:
         """Name the few selected leaves where there is no room to name them all."""
         analysis, taken = self.cut.analysis, area.top() - ink.em
-        leaves = analysis.leaves[rows][analysis.leaves[rows] >= 0]
+        leaves = analysis.leaves_of(rows)
         for leaf in sorted(leaves.tolist(), key=lambda leaf: analysis.layout.positions[leaf]):
             name, y = analysis.leaf_names[leaf], self.at.tree.y(analysis.layout.positions[leaf])
             width = min(ink.width(name, SMALL) + 10, max(self.at.heat.width(), 8 * ink.em))
