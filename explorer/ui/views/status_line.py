@@ -25,6 +25,7 @@ class StatusLine(View):
         super().__init__(document)
         self.title, self.summary, self.notes = ShortLabel("heading"), ShortLabel("muted"), ShortLabel()
         self.title.setMaximumWidth(260)
+        self.title.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self._change = button(
             "Change…", self.import_requested.emit, "See how the file is read, and correct it.", "link"
         )
