@@ -20,7 +20,7 @@ from explorer.engine.writers.contents import Result
 from explorer.engine.writers.project import read_project
 from explorer.export import save
 
-VERSION_1 = Path(__file__).parent / "version-1.dendro"
+VERSION_1 = Path(__file__).parents[2] / "released/projects/version-1.dendro"
 
 
 def rewritten(path, change=lambda described: None, **members):
