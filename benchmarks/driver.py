@@ -11,7 +11,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
-from explorer.engine.dataset import Dataset
+from explorer.engine.data.dataset import Dataset
 from explorer.ui import app
 from explorer.ui.preferences import Preferences
 from explorer.ui.state import Work
@@ -68,18 +68,18 @@ class Driver:
         QApplication.sendEvent(self.plot.viewport(), event)
 
     def point(self, across: float, down: float) -> QPointF:
-        rect = self.plot.tree_frame().rect
+        rect = self.plot.tree_axes().rect
         return QPointF(rect.left() + across * rect.width(), rect.top() + down * rect.height())
 
     def drag_cut(self, counts: Iterable[int] = COUNTS) -> float:
         """The median move."""
         self.time(lambda: self.document.cut_at(k=1))
         drawing = self.plot.drawing
-        levels, frame, y = drawing.cut.analysis.layout.levels, drawing.at.tree, self.point(0, 0.5).y()
+        levels, axes, y = drawing.cut.analysis.layout.levels, drawing.at.tree, self.point(0, 0.5).y()
         self.mouse(QEvent.Type.MouseButtonPress, QPointF(drawing.line_x, y), True)
 
         def move(k: int) -> None:
-            self.mouse(QEvent.Type.MouseMove, QPointF(frame.x((levels[k] + levels[k - 1]) / 2), y), True)
+            self.mouse(QEvent.Type.MouseMove, QPointF(axes.x((levels[k] + levels[k - 1]) / 2), y), True)
             assert self.document.state.cut.k == k
 
         taken = self.typical(move, counts)

@@ -67,7 +67,7 @@ def start(began: float, sample: str) -> dict[str, float]:
 def explore(began: float, n: str, options: str) -> dict[str, float]:
     """Cluster in the window, drag and zoom; with few enough series, go on to another metric."""
     from benchmarks.driver import Driver
-    from explorer.engine.samples import cylinder_bell_funnel
+    from explorer.engine.data.samples import cylinder_bell_funnel
 
     driver = Driver()
     driver.open(cylinder_bell_funnel())

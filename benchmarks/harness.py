@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
+from explorer.engine.core.arrays import Floats
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from explorer.engine.dataset import Dataset
+from explorer.engine.data.dataset import Dataset
 
 
 def orange(data: Dataset, counts: Iterable[int]) -> dict[str, float]:

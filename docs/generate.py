@@ -12,7 +12,7 @@ DOCS = Path(__file__).parent
 sys.path.insert(0, str(DOCS.parent))
 
 from benchmarks.driver import Driver  # noqa: E402
-from explorer.engine.samples import SAMPLES  # noqa: E402
+from explorer.engine.data.samples import SAMPLES  # noqa: E402
 from explorer.engine.teaching.reference import method_reference  # noqa: E402
 
 

@@ -1,10 +1,10 @@
 """Hierarchical clustering of time series. Importing this package loads no Qt."""
 
 from explorer.api import cluster, distances, load, open_project, save, show
-from explorer.engine.analysis import Analysis
-from explorer.engine.cut import Cut, Partition
-from explorer.engine.dataset import Dataset
-from explorer.engine.errors import InputError
+from explorer.engine.core.errors import InputError
+from explorer.engine.data.dataset import Dataset
+from explorer.engine.model.analysis import Analysis
+from explorer.engine.model.partition import Cut, Partition
 
 __all__ = [
     "Analysis",

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 from explorer import export
 from explorer.engine import readers
-from explorer.engine.analysis import Analysis
-from explorer.engine.arrays import Floats
-from explorer.engine.cut import Partition
-from explorer.engine.dataset import Dataset
-from explorer.engine.notes import Note
-from explorer.engine.pipeline import Pipeline, distances_among
-from explorer.engine.progress import Progress
-from explorer.engine.settings import resolve
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.notes import Note
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Dataset
+from explorer.engine.model.analysis import Analysis
+from explorer.engine.model.partition import Partition
+from explorer.engine.model.pipeline import Pipeline, distances_among
+from explorer.engine.model.project import is_project, read_project
+from explorer.engine.model.spec import resolve
 from explorer.engine.writers.contents import Result
-from explorer.engine.writers.project import is_project, read_project
 
 if TYPE_CHECKING:
     from explorer.ui.main_window import MainWindow

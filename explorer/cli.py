@@ -14,27 +14,28 @@ from typing import Any, TypeVar
 
 from explorer import export
 from explorer.engine import readers
-from explorer.engine.analysis import DYNAMIC, MIN_SIZE
-from explorer.engine.errors import InputError, flag
+from explorer.engine.core.errors import InputError, flag
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.registry import Choice, Flag, Names, Param
+from explorer.engine.core.text import counted
+from explorer.engine.data.prepare.options import PREPARATION
+from explorer.engine.data.prepare.steps import SCALINGS
 from explorer.engine.hierarchy import LINKAGES
-from explorer.engine.members import membership
+from explorer.engine.insight.members import membership
+from explorer.engine.insight.second_opinion import FlatPartition
+from explorer.engine.insight.typical import TYPICALS
 from explorer.engine.metrics import METRICS
-from explorer.engine.notes import counted
-from explorer.engine.opinion import Opinion
+from explorer.engine.model.analysis import DYNAMIC, MIN_SIZE
+from explorer.engine.model.pipeline import Pipeline
+from explorer.engine.model.project import is_project, read_project
+from explorer.engine.model.spec import KEYWORDS, LINKAGE_PREFIX, METHOD_PARAMS, TREE_OPTIONS, resolve, revised
 from explorer.engine.partitions import FLAT_METHODS
-from explorer.engine.pipeline import Pipeline
-from explorer.engine.prepare import PREPARATION, SCALINGS
-from explorer.engine.progress import Progress
-from explorer.engine.registry import Choice, Flag, Names, Param
-from explorer.engine.settings import KEYWORDS, LINKAGE_PREFIX, METHOD_PARAMS, TREE_OPTIONS, resolve, revised
-from explorer.engine.typical import TYPICALS
 from explorer.engine.validity import RULES
-from explorer.engine.validity.silhouette import verdict
+from explorer.engine.validity.silhouette import silhouette_band
 from explorer.engine.writers.atomic import protect
 from explorer.engine.writers.contents import TABLES, Result
-from explorer.engine.writers.project import is_project, read_project
 from explorer.engine.writers.tables import Table, write_text
-from explorer.ui.display import require_display
+from explorer.qt import require_display
 
 T = TypeVar("T")
 NAME = "dendrogram-explorer"
@@ -210,7 +211,7 @@ def _cluster(given: dict[str, Any]) -> int:
     mean = cut.scores.mean
     _say(
         f"{cut.analysis.settings.summary}: {counted(cut.k, 'cluster')}, silhouette "
-        + ("not defined" if mean != mean else f"{mean:.2f} ({verdict(mean)})")
+        + ("not defined" if mean != mean else f"{mean:.2f} ({silhouette_band(mean)})")
     )
     for path in outputs:
         export.prepare_to_draw(path, content)
@@ -264,7 +265,7 @@ def _result(given: dict[str, Any], progress: Progress) -> Result:
     cut.score(progress)
     for note in (*analysis.notes, cut.caveat):
         _say(str(note))
-    opinion = Opinion(cut, given["second_opinion"], {}, progress) if "second_opinion" in given else None
+    opinion = FlatPartition(cut, given["second_opinion"], {}, progress) if "second_opinion" in given else None
     return Result(cut, names, view, opinion)
 
 

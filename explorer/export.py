@@ -8,16 +8,16 @@ from typing import BinaryIO
 
 import numpy as np
 
-from explorer.engine.errors import InputError
-from explorer.engine.progress import Progress
-from explorer.engine.registry import Method, find, registry
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.registry import Method, find, registry
+from explorer.engine.model.project import SUFFIX, write_project
 from explorer.engine.writers.atomic import protect, replacing
 from explorer.engine.writers.contents import TABLES, Result
 from explorer.engine.writers.methods import methods_paragraph
 from explorer.engine.writers.newick import newick
-from explorer.engine.writers.project import SUFFIX, write_project
 from explorer.engine.writers.tables import Table, write_csv, write_workbook
-from explorer.ui.display import has_display
+from explorer.qt import has_display
 
 IMAGES = ".png", ".svg", ".pdf"
 Size = tuple[int, int]
@@ -50,13 +50,17 @@ def _tables(keys: tuple[str, ...], file: BinaryIO, order: Order) -> None:
 
 
 def _figure(kind: str, file: BinaryIO, order: Order) -> None:
-    from explorer.ui import figures
+    pass
+
+    from explorer.drawing import figures
 
     file.write(figures.of_result(order.result, kind, order.suffix, order.size, order.progress))
 
 
 def _report(file: BinaryIO, order: Order) -> None:
-    from explorer.ui import figures
+    pass
+
+    from explorer.drawing import figures
 
     file.write(figures.report_page(order.result, order.progress).encode())
 

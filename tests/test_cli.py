@@ -9,7 +9,7 @@ import pytest
 
 import explorer
 from explorer.cli import main
-from explorer.engine.samples import shifted_peaks
+from explorer.engine.data.samples import shifted_peaks
 
 
 @pytest.fixture

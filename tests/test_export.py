@@ -16,12 +16,12 @@ from scipy.cluster.hierarchy import cophenet
 from scipy.spatial.distance import squareform
 
 import explorer
-from explorer.engine.progress import Progress
-from explorer.engine.samples import cylinder_bell_funnel
+from explorer.drawing.figures import KINDS
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.samples import cylinder_bell_funnel
 from explorer.engine.writers.contents import TABLES, Result
 from explorer.engine.writers.methods import methods_paragraph
 from explorer.export import save
-from explorer.ui.figures import KINDS
 
 AWKWARD = [
     "=1+1",

@@ -8,8 +8,8 @@ ROOT = Path(__file__).parents[1]
 
 USE = """
 import explorer
-from explorer.engine.folders import resource
-from explorer.engine.samples import SAMPLES
+from explorer.engine.core.folders import resource
+from explorer.engine.data.samples import SAMPLES
 from explorer.ui import app
 window = app.new_window()
 print(explorer.__file__, len(SAMPLES["el_nino"].data()), len(list(resource("lessons").iterdir())), window.close())

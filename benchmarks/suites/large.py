@@ -7,8 +7,8 @@ import numpy as np
 import explorer
 from benchmarks.fresh import measure
 from benchmarks.harness import Row
-from explorer.engine.arrays import pair_count
-from explorer.engine.samples import control_charts, cylinder_bell_funnel, shifted_peaks
+from explorer.engine.core.arrays import pair_count
+from explorer.engine.data.samples import control_charts, cylinder_bell_funnel, shifted_peaks
 from explorer.engine.validity.agreement import adjusted_rand
 
 

@@ -14,15 +14,15 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, pdist, squareform
 
 from benchmarks.harness import Row, timed, walks
-from explorer.engine.arrays import Floats, side_of
-from explorer.engine.dataset import Series
+from explorer.engine.core.arrays import Floats, side_of
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Series
 from explorer.engine.hierarchy import LINKAGES, build_tree, order_leaves
 from explorer.engine.hierarchy.dynamic import dynamic_cut
 from explorer.engine.hierarchy.playback import playback_step
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.metrics import METRICS
 from explorer.engine.metrics.driver import between
-from explorer.engine.progress import Progress
 from explorer.engine.validity.comparison import compare_trees, cophenetic_correlation, untangle
 
 IN_FASTCLUSTER = ("ward", "average", "complete", "single", "weighted", "centroid", "median")

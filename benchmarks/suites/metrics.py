@@ -7,10 +7,10 @@ import numpy as np
 from scipy.spatial.distance import cdist, pdist
 
 from benchmarks.harness import Row, timed, walks
-from explorer.engine.arrays import Floats
-from explorer.engine.dataset import Series
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Series
 from explorer.engine.metrics import METRICS, between, pairwise
-from explorer.engine.progress import Progress
 
 SCIPY_NAMES = {
     "manhattan": "cityblock",

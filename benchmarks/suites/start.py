@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from benchmarks.fresh import measure
 from benchmarks.harness import Row
 from benchmarks.peers import orange
-from explorer.engine.samples import cylinder_bell_funnel
+from explorer.engine.data.samples import cylinder_bell_funnel
 
 
 def run() -> Iterator[Row]:

@@ -12,11 +12,11 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from benchmarks.harness import Row, timed, walks
-from explorer.engine.arrays import Floats, Ints
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy import LINKAGES, build_tree
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.partitions import FLAT_METHODS, flat_labels
-from explorer.engine.progress import Progress
 from explorer.engine.validity import INDICES
 from explorer.engine.validity.agreement import adjusted_rand
 from explorer.engine.validity.embedding import plane
@@ -81,7 +81,7 @@ def battery() -> Row:
 def indices(evidence: Evidence, what: str, goal: float | None = None) -> Iterator[Row]:
     def all_but_the_gap() -> Evidence:
         fresh = replace(evidence)
-        next(s for s in fresh.survey(15, Progress(1)) if len(s.readings) == len(INDICES) - 1)
+        next(s for s in fresh.assess(15, Progress(1)) if len(s.readings) == len(INDICES) - 1)
         return fresh
 
     seconds, known = timed(all_but_the_gap)

@@ -14,18 +14,18 @@ from tslearn.barycenters import dtw_barycenter_averaging
 
 from benchmarks.harness import Row, timed, walks
 from benchmarks.suites.metrics import ours
-from explorer.engine.arrays import Floats
-from explorer.engine.dataset import Series
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Series
 from explorer.engine.metrics.alignment import align, barycentre
-from explorer.engine.progress import Progress
 from explorer.engine.readers import load
 
 FIRST_RUN = """
 import time
 from benchmarks.harness import walks
-from explorer.engine.dataset import Series
+from explorer.engine.data.dataset import Series
 from explorer.engine.metrics import METRICS, pairwise
-from explorer.engine.progress import Progress
+from explorer.engine.core.progress import Progress
 began = time.perf_counter()
 pairwise(Series.of(walks(150, 128)), METRICS["dtw"], {"window": "10%"}, Progress())
 print(time.perf_counter() - began)

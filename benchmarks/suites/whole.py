@@ -14,11 +14,11 @@ from scipy.spatial.distance import pdist
 import explorer
 from benchmarks.driver import Driver
 from benchmarks.harness import Row, timed, walks
-from explorer.engine.pipeline import Pipeline
-from explorer.engine.prepare import SCALINGS
-from explorer.engine.progress import Progress
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.prepare.steps import SCALINGS
+from explorer.engine.model.pipeline import Pipeline
+from explorer.engine.model.spec import resolve
 from explorer.engine.readers import as_dataset
-from explorer.engine.settings import resolve
 from explorer.export import CONTENTS
 
 STEPS = {"detrend": True, "difference": 1, "smooth": 7, "shorten": 31}

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.driver import COUNTS, Driver
 from benchmarks.harness import Row
 from benchmarks.peers import orange
-from explorer.engine.dataset import Dataset, Series
-from explorer.engine.samples import cylinder_bell_funnel
+from explorer.engine.data.dataset import Dataset, Series
+from explorer.engine.data.samples import cylinder_bell_funnel
 from explorer.ui.drawer import TABS
 
 FRAME = 0.016
@@ -79,7 +79,7 @@ def cancel(driver: Driver) -> float:
         time.sleep(0.005)
     began = time.perf_counter()
     driver.document.cancel()
-    while driver.document.lane.running:
+    while driver.document.queue.running:
         QApplication.processEvents()
     return time.perf_counter() - began
 

@@ -13,14 +13,14 @@ from typing import Any
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from explorer.engine.cut import Partition
-from explorer.engine.dataset import Dataset
-from explorer.engine.warm_up import warm_up
+from explorer.engine.data.dataset import Dataset
+from explorer.engine.model.partition import Partition
+from explorer.qt import require_display
 from explorer.ui.dialogs.prompts import message_box
-from explorer.ui.display import require_display
 from explorer.ui.interpreter import shared_with_workers
 from explorer.ui.main_window import MainWindow
 from explorer.ui.state import Work
+from explorer.ui.warm_up import warm_up
 
 _windows: list[MainWindow] = []
 """Kept alive while they are open, whether or not the caller holds them."""
@@ -81,8 +81,8 @@ def main(paths: Sequence[str], options: Mapping[str, Any]) -> int:
     if paths:
         window.files.open(paths, options)
     window.files.offer_recovery()
-    lane = window.document.jobs.lane()
-    QTimer.singleShot(30, window, lambda: lane.run(warm_up, lambda _: None))
+    queue = window.document.jobs.queue()
+    QTimer.singleShot(30, window, lambda: queue.run(warm_up, lambda _: None))
     return application().exec()
 
 

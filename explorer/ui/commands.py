@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from explorer.engine.samples import SAMPLES
+from explorer.engine.data.samples import SAMPLES
 from explorer.engine.writers.scripts import as_command, as_python
 from explorer.export import CONTENTS
 from explorer.ui.drawer import TABS

@@ -8,15 +8,15 @@ from typing import Any, TypeVar
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from explorer.engine.analysis import Analysis
-from explorer.engine.arrays import Ints
-from explorer.engine.cut import Cut, Partition, Recipe
-from explorer.engine.errors import InputError
-from explorer.engine.pipeline import Pipeline, Stored, TooLargeError
-from explorer.engine.progress import Progress
-from explorer.engine.settings import SUGGESTED_SAMPLE, resolve, revised
+from explorer.engine.core.arrays import Ints
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
+from explorer.engine.model.analysis import Analysis
+from explorer.engine.model.partition import Cut, Partition, Recipe
+from explorer.engine.model.pipeline import Pipeline, Stored, TooLargeError
+from explorer.engine.model.spec import SUGGESTED_SAMPLE, resolve, revised
 from explorer.ui.history import History
-from explorer.ui.jobs import Failed, Jobs, Lane
+from explorer.ui.jobs import Failed, JobQueue, Jobs
 from explorer.ui.state import NOTHING, Message, State, Work, Zoom
 
 T = TypeVar("T")
@@ -37,13 +37,13 @@ class Document(QObject):
         self.jobs.failed.connect(self.report)
         self.pipeline = Pipeline()
         self.history: History[Work] = History()
-        self.lane = self.jobs.lane()
+        self.queue = self.jobs.queue()
         """Clustering."""
-        self._reading = self.jobs.lane()
-        self._errands: list[Lane] = []
+        self._reading = self.jobs.queue()
+        self._errands: list[JobQueue] = []
         self.shown: Work | None = None
         """The work whose result is on screen."""
-        self._cutting, self._scoring = self.jobs.lane(), self.jobs.lane()
+        self._cutting, self._scoring = self.jobs.queue(), self.jobs.queue()
         self._settled_history = self.history.copy()
         self._quick = False
 
@@ -55,12 +55,12 @@ class Document(QObject):
     @property
     def progress(self) -> Progress | None:
         """Of the work that the user is waiting for."""
-        lanes = *self._errands, self._reading, self.lane, self._cutting
-        return next((lane.progress for lane in lanes if lane.progress), None)
+        queues = *self._errands, self._reading, self.queue, self._cutting
+        return next((queue.progress for queue in queues if queue.progress), None)
 
     @property
     def writing(self) -> bool:
-        return any(lane.progress for lane in self._errands)
+        return any(queue.progress for queue in self._errands)
 
     def read(
         self, work: Callable[[Progress], T], done: Callable[[T], None], failed: Failed | None = None
@@ -71,7 +71,7 @@ class Document(QObject):
 
     def errand(self, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
         """Write a file. No later request takes its place."""
-        self._errands = [*(lane for lane in self._errands if lane.progress), self.jobs.lane()]
+        self._errands = [*(queue for queue in self._errands if queue.progress), self.jobs.queue()]
         self._errands[-1].run(work, done)
 
     def toggle_tab(self, key: str) -> None:
@@ -109,12 +109,12 @@ class Document(QObject):
 
     def cancel(self) -> None:
         """Stop the computation, and put the controls back to the result on screen."""
-        for lane in (*self._errands, self._reading, self._cutting):
-            lane.cancel()
+        for queue in (*self._errands, self._reading, self._cutting):
+            queue.cancel()
         self._go_back()
 
     def _go_back(self) -> None:
-        self.lane.cancel()
+        self.queue.cancel()
         if self.shown and self.state.analysis:
             self.history = self._settled_history.copy()
             self.update(work=self.shown, settings=self.state.analysis.settings, outdated=False)
@@ -162,7 +162,7 @@ class Document(QObject):
             self._arrive(work, result[0], view or {})
 
         self._cutting.cancel()
-        self.lane.run(compute, arrive, fail, patient=self._quick and self.history.in_gesture)
+        self.queue.run(compute, arrive, fail, finish_running=self._quick and self.history.in_gesture)
         self.update(work=work, settings=settings, outdated=True, message=None)
 
     def _resume(self, work: Work) -> None:
@@ -260,7 +260,7 @@ class Document(QObject):
             self._scoring.cancel()
             self.update(cut=cut, scored=cut)
         else:
-            self._scoring.run(cut.score, lambda _: self.update(scored=cut), patient=True)
+            self._scoring.run(cut.score, lambda _: self.update(scored=cut), finish_running=True)
             self.update(cut=cut)
 
     def _portable(self, recipe: Recipe) -> Recipe:

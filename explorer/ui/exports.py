@@ -8,8 +8,8 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from explorer import export
-from explorer.engine.cut import Partition
-from explorer.engine.progress import Progress
+from explorer.engine.core.progress import Progress
+from explorer.engine.model.partition import Partition
 from explorer.engine.writers.atomic import protect, replacing
 from explorer.engine.writers.scripts import needs_project
 from explorer.ui.dialogs.prompts import ask_target

@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from explorer import export
 from explorer.engine import readers
-from explorer.engine.dataset import Dataset
-from explorer.engine.errors import AmbiguousError, InputError
+from explorer.engine.core.errors import AmbiguousError, InputError
+from explorer.engine.data.dataset import Dataset
+from explorer.engine.data.samples import Sample
+from explorer.engine.model.project import SUFFIX, Project, is_project, read_project
 from explorer.engine.readers import Pasted, Source
-from explorer.engine.samples import Sample
-from explorer.engine.writers.project import SUFFIX, Project, is_project, read_project
 from explorer.ui.dialogs.prompts import ask_files, ask_folder, ask_target, message_box
 from explorer.ui.document import Document
 from explorer.ui.preferences import Preferences

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from explorer.engine.progress import Cancelled, Progress
+from explorer.engine.core.progress import Cancelled, Progress
 
 T = TypeVar("T")
 Failed = Callable[[Exception], None]
@@ -33,12 +33,12 @@ class Jobs(QObject):
     def __init__(self) -> None:
         super().__init__()
         self._pool = ThreadPoolExecutor(16, "explorer")
-        self._active: set[Lane] = set()
+        self._active: set[JobQueue] = set()
         self.closed = False
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
-    def lane(self) -> "Lane":
-        return Lane(self)
+    def queue(self) -> "JobQueue":
+        return JobQueue(self)
 
     @property
     def busy(self) -> bool:
@@ -47,8 +47,8 @@ class Jobs(QObject):
     def close(self) -> None:
         """Cancel everything, and wait for the workers."""
         self.closed = True
-        for lane in self._active:
-            lane.cancel()
+        for queue in self._active:
+            queue.cancel()
         self._pool.shutdown()
         self._active.clear()
 
@@ -57,7 +57,7 @@ class Jobs(QObject):
             call()
 
 
-class Lane:
+class JobQueue:
     """Runs one job at a time, and the latest request wins. Callbacks arrive on the GUI thread.
 
     Work must capture its inputs when it is requested, and touch no widget.
@@ -84,10 +84,10 @@ class Lane:
         done: Callable[[T], None],
         failed: Failed | None = None,
         *,
-        patient: bool = False,
+        finish_running: bool = False,
     ) -> None:
-        """With `patient`, a running job may finish and deliver first, so that a drag sees results on its way."""
-        self.stream(lambda progress: [work(progress)], done, failed, patient=patient)
+        """With `finish_running`, a running job may finish and deliver first, so that a drag sees results on its way."""
+        self.stream(lambda progress: [work(progress)], done, failed, finish_running=finish_running)
 
     def stream(
         self,
@@ -95,10 +95,10 @@ class Lane:
         each: Callable[[T], None],
         failed: Failed | None = None,
         *,
-        patient: bool = False,
+        finish_running: bool = False,
     ) -> None:
         """Deliver results one by one as `work` yields them."""
-        if not patient:
+        if not finish_running:
             self.cancel()
         self._next = _Job(work, each, failed or self._jobs.failed.emit)
         if self._running is None:
@@ -134,4 +134,4 @@ class Lane:
                 post(job.failed, error)
         finally:
             job.over = True
-            self._jobs._posted.emit(partial(Lane._advance, self))
+            self._jobs._posted.emit(partial(JobQueue._advance, self))

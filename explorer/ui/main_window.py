@@ -4,15 +4,15 @@ from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QLayout, QMainWindow, QStackedLayout
 
-from explorer.engine.cut import Partition
-from explorer.engine.folders import resource
+from explorer.drawing.theme import DARK, LIGHT
+from explorer.engine.core.folders import resource
+from explorer.engine.model.partition import Partition
 from explorer.ui.commands import Commands
 from explorer.ui.document import Document
 from explorer.ui.exports import Exports
 from explorer.ui.files import Files
 from explorer.ui.preferences import Preferences
 from explorer.ui.teaching.menus import Teaching
-from explorer.ui.theme import DARK, LIGHT
 from explorer.ui.views.banner import Banner
 from explorer.ui.views.start_page import StartPage
 from explorer.ui.widgets.controls import column, holder

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QSettings
 
-from explorer.engine.folders import state_folder
+from explorer.engine.core.folders import state_folder
 
 
 class Preferences:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from explorer.engine.errors import InputError
-from explorer.engine.folders import state_folder
-from explorer.engine.progress import Progress
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.folders import state_folder
+from explorer.engine.core.progress import Progress
+from explorer.engine.model.project import SUFFIX, write_project
 from explorer.engine.writers.atomic import replacing
-from explorer.engine.writers.project import SUFFIX, write_project
 from explorer.ui.document import Document
 
 BYTES_A_MILLISECOND = 5000
@@ -30,7 +30,7 @@ class Recovery(QObject):
         self._document, self._unsaved = document, unsaved
         self._folder = state_folder() / "recovery"
         self.path = self._folder / f"{uuid.uuid4().hex}{SUFFIX}"
-        self._lock, self._lane = _lock(self.path), document.jobs.lane()
+        self._lock, self._queue = _lock(self.path), document.jobs.queue()
         self._kept = document.shown
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.keep)
@@ -69,11 +69,11 @@ class Recovery(QObject):
                 write_project(file, result, progress, with_distances=False)
 
         self._claim()
-        self._lane.run(write, lambda _: None if self._unsaved() else self.discard(), patient=True)
+        self._queue.run(write, lambda _: None if self._unsaved() else self.discard(), finish_running=True)
 
     def discard(self) -> None:
         self._timer.stop()
-        self._lane.cancel()
+        self._queue.cancel()
         if self._lock.isLocked():
             self.path.unlink(missing_ok=True)
             self._lock.unlock()

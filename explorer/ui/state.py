@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.analysis import Analysis
-from explorer.engine.arrays import Ints
-from explorer.engine.cut import Partition, Recipe
-from explorer.engine.dataset import Dataset
+from explorer.drawing.theme import LIGHT, Theme
+from explorer.engine.core.arrays import Ints
+from explorer.engine.data.dataset import Dataset
+from explorer.engine.insight.typical import TYPICALS
+from explorer.engine.model.analysis import Analysis
+from explorer.engine.model.partition import Partition, Recipe
+from explorer.engine.model.spec import Options, Settings
 from explorer.engine.partitions import FLAT_METHODS
 from explorer.engine.readers import Source
-from explorer.engine.settings import Options, Settings
-from explorer.engine.typical import TYPICALS
 from explorer.engine.validity import INDICES
 from explorer.engine.writers.contents import Result
-from explorer.ui.theme import LIGHT, Theme
 
 NOTHING: Ints = np.zeros(0, np.int64)
 

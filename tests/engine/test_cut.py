@@ -7,11 +7,11 @@ from scipy.spatial.distance import squareform
 from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 import explorer
-from explorer.engine.cut import PALETTE
-from explorer.engine.pictures.tree_layout import TreeLayout
-from explorer.engine.progress import Progress
-from explorer.engine.samples import cylinder_bell_funnel
-from explorer.engine.validity.silhouette import score, verdict
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.samples import cylinder_bell_funnel
+from explorer.engine.model.partition import PALETTE
+from explorer.engine.summaries.tree_layout import TreeLayout
+from explorer.engine.validity.silhouette import score, silhouette_band
 from explorer.engine.writers.newick import newick
 from tests.reference import results, table
 
@@ -51,7 +51,7 @@ def test_silhouettes_at_the_limits_of_k():
     assert analysis.cut(k=2).silhouettes == pytest.approx([0.9, 8 / 9, 0])
     for k in (1, 3):
         assert np.isnan(analysis.cut(k=k).silhouettes).all()
-        assert verdict(analysis.cut(k=k).scores.mean) == "not defined"
+        assert silhouette_band(analysis.cut(k=k).scores.mean) == "not defined"
 
 
 def test_a_deep_tree_is_cut_laid_out_and_written():

@@ -4,14 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import explorer
-from explorer.engine.dataset import Series
-from explorer.engine.opinion import Match
-from explorer.engine.pairing import pair_for
-from explorer.engine.pictures.columns import extremes, traces
-from explorer.engine.pictures.portraits import IMAGE_ROWS, Portraits
-from explorer.engine.pictures.strips import Strip
-from explorer.engine.progress import Progress
-from explorer.engine.typical import typical_curve
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Series
+from explorer.engine.insight.pairing import pair_for
+from explorer.engine.insight.second_opinion import Match
+from explorer.engine.insight.typical import typical_curve
+from explorer.engine.summaries.clusters import IMAGE_ROWS, ClusterSummaries
+from explorer.engine.summaries.columns import extremes, traces
+from explorer.engine.summaries.strips import Strip
 
 
 @given(st.integers(0, 100), st.integers(2, 60), st.integers(1, 40))
@@ -39,14 +39,12 @@ def test_the_density_image_and_the_band_lie_where_the_members_do():
     levels = np.concatenate([np.linspace(0, 1, 101), [10, 10]])
     analysis = explorer.cluster(levels[:, None] * np.ones(8), "euclidean", normalize="none")
     cut = analysis.cut(k=2)
-    portrait = Portraits(analysis, False, "medoid", False, True).get(cut, cut.labels[0], 0, Progress())
-    low, high = portrait.y_range
-    inked = high - (np.flatnonzero(portrait.density.any(axis=1)) + 0.5) * (high - low) / IMAGE_ROWS
+    summary = ClusterSummaries(analysis, False, "medoid", False, True).get(cut, cut.labels[0], 0, Progress())
+    low, high = summary.y_range
+    inked = high - (np.flatnonzero(summary.density.any(axis=1)) + 0.5) * (high - low) / IMAGE_ROWS
     assert (inked.min(), inked.max()) == pytest.approx((0, 1), abs=0.1)
-    assert (portrait.band[1][0], portrait.band[2][0], portrait.typical[1][0]) == pytest.approx(
-        (0.1, 0.9, 0.5)
-    )
-    assert portrait.nearest(3, 0.251)[0] == 25
+    assert (summary.band[1][0], summary.band[2][0], summary.typical[1][0]) == pytest.approx((0.1, 0.9, 0.5))
+    assert summary.nearest(3, 0.251)[0] == 25
 
 
 @pytest.mark.parametrize(("kind", "peaks"), [("medoid", [1]), ("dba", [1]), ("mean", [0.5, 0.5])])

@@ -8,15 +8,15 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import explorer
-from explorer.engine import pipeline
-from explorer.engine.cache import Cache
-from explorer.engine.dataset import Dataset, Series
+from explorer.engine.core.cache import Cache
+from explorer.engine.core.progress import Cancelled, Progress
+from explorer.engine.data.dataset import Dataset, Series
+from explorer.engine.data.samples import SAMPLES, cylinder_bell_funnel, shifted_peaks
 from explorer.engine.hierarchy import LINKAGES
 from explorer.engine.metrics import METRICS
-from explorer.engine.pipeline import Pipeline, TooLargeError
-from explorer.engine.progress import Cancelled, Progress
-from explorer.engine.samples import SAMPLES, cylinder_bell_funnel, shifted_peaks
-from explorer.engine.settings import resolve, revised
+from explorer.engine.model import pipeline
+from explorer.engine.model.pipeline import Pipeline, TooLargeError
+from explorer.engine.model.spec import resolve, revised
 
 DATA = cylinder_bell_funnel(40, 32)
 

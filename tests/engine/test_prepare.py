@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from scipy import signal, stats
 
 import explorer
-from explorer.engine.dataset import Axis, Dataset, Series
-from explorer.engine.pipeline import Pipeline
-from explorer.engine.progress import Progress
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Axis, Dataset, Series
+from explorer.engine.model.pipeline import Pipeline
+from explorer.engine.model.spec import resolve
 from explorer.engine.readers import as_dataset
-from explorer.engine.settings import resolve
 
 NAN = np.nan
 X = np.random.default_rng(0).uniform(1, 5, (6, 12))

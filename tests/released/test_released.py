@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import explorer
-from explorer.engine.progress import Progress
+from explorer.engine.core.progress import Progress
 from explorer.engine.teaching.lesson import read_lesson
 
 HERE = Path(__file__).parent

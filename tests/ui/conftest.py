@@ -92,8 +92,8 @@ class Hands:
 
     def at(self, height, position):
         """The point of the dendrogram at a height and a leaf position."""
-        frame = self.plot.tree_frame()
-        return QPointF(frame.x(float(height)), frame.y(float(position)))
+        axes = self.plot.tree_axes()
+        return QPointF(axes.x(float(height)), axes.y(float(position)))
 
     def at_node(self, node):
         layout = self.state.analysis.layout

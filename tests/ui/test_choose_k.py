@@ -3,10 +3,10 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 
 import explorer
+from explorer.drawing.k_chart import Chart
+from explorer.drawing.theme import DARK
 from explorer.engine.validity import INDICES, RULES
-from explorer.ui.theme import DARK
 from explorer.ui.views.choose_k import ChooseK
-from explorer.ui.views.choose_k.chart import Chart
 from explorer.ui.views.choose_k.table import CURVE, PICK, WORDS
 from tests.engine.validity.cases import groups
 
@@ -39,7 +39,7 @@ def test_results_fill_in_as_they_arrive(view, document, settle, monkeypatch):
     said = []
     monkeypatch.setattr(view.summary, "setText", said.append)
     document.adopt(clustered(groups(3)[0]).cut(2))
-    assert view.survey is None
+    assert view.assessment is None
     settle(document)
     assert any("29 of 30 indices are in" in text for text in said)
     assert said[-1].startswith("k = 3 is the best supported")
@@ -50,11 +50,11 @@ def test_results_fill_in_as_they_arrive(view, document, settle, monkeypatch):
 def test_every_chart_sets_k_on_a_click_and_its_title_takes_its_pick(qtbot, view, document, place, height):
     view.resize(1340, height)
     view.grab()
-    chart, rect, frame = view.canvas.drawing._placed[place]
-    click(qtbot, view.canvas, QPointF(frame.x(7.0), frame.rect.center().y()).toPoint())
+    chart, rect, axes = view.canvas.drawing._placed[place]
+    click(qtbot, view.canvas, QPointF(axes.x(7.0), axes.rect.center().y()).toPoint())
     assert document.state.cut.k == view.canvas.drawing.k == 7
     click(qtbot, view.canvas, rect.topLeft().toPoint() + QPoint(20, 10))
-    assert document.state.cut.k == chart.pick == view.survey.picks[list(RULES)[place]]
+    assert document.state.cut.k == chart.pick == view.assessment.picks[list(RULES)[place]]
 
 
 def test_moving_the_cut_moves_the_marks_and_draws_no_chart_again(view, document, monkeypatch):
@@ -87,16 +87,16 @@ def test_the_table_sets_k_by_pick_curve_and_keyboard(qtbot, view, document):
     qtbot.keyClick(table, Qt.Key.Key_Down)
     qtbot.keyClick(table, Qt.Key.Key_Return)
     assert view.canvas.drawing.charts[0].title == "Dunn"
-    assert document.state.cut.k == view.survey.readings["Dunn"].k == 4
+    assert document.state.cut.k == view.assessment.results["Dunn"].k == 4
 
 
 def test_the_range_can_be_changed_and_starts_afresh_on_new_data(view, document, settle):
     view.k_max.setValue(30)
     settle(document)
-    assert view.survey.k_max == 30
+    assert view.assessment.k_max == 30
     document.adopt(clustered(groups(3)[0]).cut(2))
     settle(document)
-    assert view.survey.k_max == view.k_max.value() == 15
+    assert view.assessment.k_max == view.k_max.value() == 15
 
 
 @pytest.mark.parametrize("points", [[0, 1], [0, 1, 10], [0, 0, 5, 5, 9, 9], [3, 3, 3, 3]], ids=str)
@@ -108,13 +108,13 @@ def test_tiny_data_is_drawn_and_abstentions_are_explained(view, document, settle
         view.details.click()
     row = list(INDICES).index("TrCovW")
     assert view.table.item(row, PICK).text() == "abstains"
-    assert view.table.item(row, WORDS).text() == view.survey.readings["TrCovW"].reason != ""
+    assert view.table.item(row, WORDS).text() == view.assessment.results["TrCovW"].reason != ""
 
 
 def test_a_hidden_tab_does_no_work_and_keeps_no_result(view, document, settle):
     view.hide()
     document.adopt(clustered(groups(3)[0]).cut(2))
-    assert view.survey is None and not document.jobs.busy
+    assert view.assessment is None and not document.jobs.busy
     view.show()
     settle(document)
-    assert view.survey.picks["vote"] == 3
+    assert view.assessment.picks["vote"] == 3

@@ -7,23 +7,23 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDoubleSpinBox, QMenu
 
-from explorer.engine.samples import cylinder_bell_funnel, shifted_peaks
+from explorer.drawing.painter import Painter
+from explorer.engine.data.samples import cylinder_bell_funnel, shifted_peaks
 from explorer.ui.state import Zoom
-from explorer.ui.widgets.ink import Ink
 
 LEFT, Key, Modifier = Qt.MouseButton.LeftButton, Qt.Key, Qt.KeyboardModifier
 PEAKS = shifted_peaks()
 
 
 def texts_drawn(widget, monkeypatch):
-    drawn, real = [], Ink.text
+    drawn, real = [], Painter.text
     with monkeypatch.context() as patch:
         patch.setattr(
-            Ink,
+            Painter,
             "text",
-            lambda ink, rect, text, *more, **named: (
+            lambda painter, rect, text, *more, **named: (
                 drawn.append((text, rect.translated(0, 0))),
-                real(ink, rect, text, *more, **named),
+                real(painter, rect, text, *more, **named),
             ),
         )
         widget.grab()

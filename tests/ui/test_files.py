@@ -12,8 +12,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QPushButton
 
 import explorer
-from explorer.engine.samples import shifted_peaks
-from explorer.engine.writers import project
+from explorer.engine.data.samples import shifted_peaks
+from explorer.engine.model import project
 from explorer.ui.dialogs.figure import FigureDialog
 
 PEAKS, CTRL = shifted_peaks(12, 30), Qt.KeyboardModifier.ControlModifier

@@ -3,9 +3,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QMenu, QPushButton, QTableView
 
+from explorer.drawing.theme import LIGHT
 from explorer.engine.readers import Pasted, describe, load, previews
 from explorer.ui.dialogs.import_view import ImportDialog
-from explorer.ui.theme import LIGHT
 
 LEFT = Qt.MouseButton.LeftButton
 TABLE = "Export\n\nname,size,t0,t1,t2\na,1,1,2,3\nb,1,4,5,6\nc,2,9,8,7\n"

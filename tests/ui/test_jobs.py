@@ -5,17 +5,17 @@ import numpy as np
 
 
 def test_only_the_latest_request_is_delivered(document, settle):
-    lane, delivered = document.jobs.lane(), []
+    queue, delivered = document.jobs.queue(), []
     for number in range(5):
-        lane.run(lambda _, number=number: number, delivered.append)
+        queue.run(lambda _, number=number: number, delivered.append)
     settle(document)
     assert delivered == [4]
 
 
 def test_a_patient_request_lets_the_running_one_deliver(document, settle):
-    lane, delivered = document.jobs.lane(), []
+    queue, delivered = document.jobs.queue(), []
     for number in range(5):
-        lane.run(lambda _, number=number: number, delivered.append, patient=True)
+        queue.run(lambda _, number=number: number, delivered.append, finish_running=True)
     settle(document)
     assert delivered == [0, 4]
 
@@ -37,6 +37,6 @@ def test_cancelled_work_frees_its_arrays_at_once(document, settle):
 
         progress.quiet(2).map(tile, range(2))
 
-    document.jobs.lane().run(work, print)
+    document.jobs.queue().run(work, print)
     settle(document)
     assert arrays[0]() is None

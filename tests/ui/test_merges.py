@@ -3,10 +3,9 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
+from explorer.drawing.merge_matrices import MatricesDrawing
 from explorer.engine.teaching.plane import points
 from explorer.ui.state import Work
-from explorer.ui.views.merges import view
-from explorer.ui.views.merges.matrices import MatricesDrawing
 
 SIX = [[2, 3], [4, 3], [4, 7], [11, 6], [11, 3], [15, 7]]
 
@@ -73,7 +72,7 @@ def test_play_runs_to_the_end_and_pause_stops_it(hands, opened, qtbot, monkeypat
     hands.click(merges.play)
     hands.click(merges.play)
     assert (merges.play.text(), hands.state.cut.k) == ("Play", 6)
-    monkeypatch.setattr(view, "READING_MS", 1)
+    monkeypatch.setattr("explorer.ui.views.merges.READING_MS", 1)
     hands.click(merges.play)
     qtbot.waitUntil(lambda: hands.state.cut.k == 1)
     assert merges.play.text() == "Play"

@@ -12,8 +12,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import explorer
+from explorer.engine.data.samples import cylinder_bell_funnel, el_nino, shifted_peaks
 from explorer.engine.readers import as_dataset
-from explorer.engine.samples import cylinder_bell_funnel, el_nino, shifted_peaks
 from explorer.ui.drawer import TABS
 from explorer.ui.state import Work
 from explorer.ui.widgets.canvas import Canvas

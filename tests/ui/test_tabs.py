@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from scipy.spatial.distance import squareform
 
 import explorer
+from explorer.drawing.figures import render
+from explorer.engine.data.samples import shifted_peaks
 from explorer.engine.readers import as_dataset
-from explorer.engine.samples import shifted_peaks
 from explorer.ui.drawer import TABS
-from explorer.ui.figures import render
 
 PEAKS = shifted_peaks()
 
@@ -89,7 +89,7 @@ def test_a_bar_and_a_point_select_their_series_everywhere(hands):
     hands.open(PEAKS, k=3)
     plane, bars = hands.tab("map").plane, hands.silhouettes.canvas
     assert hands.click(plane, QPointF(plane.drawing.x[11], plane.drawing.y[11])).selection.tolist() == [11]
-    state = hands.click(bars, QPointF(bars.drawing._frame.x(0.5), bars.drawing._frame.y(0.1)))
+    state = hands.click(bars, QPointF(bars.drawing._axes.x(0.5), bars.drawing._axes.y(0.1)))
     assert state.cut.silhouettes[state.selection] == state.cut.silhouettes[state.cut.members(1)].max()
     for drawing in (plane.drawing, hands.plot.drawing, hands.cards.canvas.drawing):
         assert drawing.state.selection is state.selection
@@ -101,7 +101,7 @@ def test_preparation_is_previewed_and_applied(hands):
     hands.type(prepare.editors["start"], "21")
     state = hands.type(prepare.editors["shorten"], "10")
     assert np.array_equal(state.analysis.distances, explorer.distances(PEAKS, start="21", shorten=10))
-    assert [part.sheaf.y.shape for part, _ in prepare.canvas.drawing.parts] == [(8, 100), (8, 10)]
+    assert [part.curve_set.y.shape for part, _ in prepare.canvas.drawing.parts] == [(8, 100), (8, 10)]
 
 
 def test_known_classes_and_a_second_opinion_follow_the_cut(hands):
@@ -144,7 +144,7 @@ def test_a_sweep_is_charted_and_a_click_adopts_its_setting(hands):
     hands.click(view.windows)
     silhouettes, _, agreement = (part for part, _ in view.canvas.drawing.parts)
     assert agreement.values[0] < 0.2 < agreement.values[9] == 1
-    state = hands.click(view.canvas, QPointF(agreement._frame.x(9.0), 90))
+    state = hands.click(view.canvas, QPointF(agreement._axes.x(9.0), 90))
     assert (state.settings.metric_values, state.cut.scores.mean) == ({"window": "30%"}, silhouettes.values[9])
     hands.click(view.methods)
     table = view.canvas.drawing.parts[0][0]

@@ -12,9 +12,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QInputDialog, QMessageBox, QPushButton
 
 import explorer
-from explorer.engine import pipeline
+from explorer.engine.data.samples import SAMPLES, cylinder_bell_funnel, shifted_peaks
+from explorer.engine.model import pipeline
 from explorer.engine.readers import as_dataset
-from explorer.engine.samples import SAMPLES, cylinder_bell_funnel, shifted_peaks
 from explorer.ui import app
 from explorer.ui.drawer import TABS
 from explorer.ui.state import Work
@@ -185,7 +185,7 @@ def test_a_cluster_has_one_colour_in_every_view(hands):
                 (hands.cards.canvas.drawing._grid.cell(label - 1).topLeft() + QPointF(6, 13)).toPoint()
             ),
             bars.pixelColor(
-                int(profile._frame.x(profile.profile.lefts[bar] + 0.5)), int(profile._frame.y(0.0)) - 2
+                int(profile._axes.x(profile.profile.lefts[bar] + 0.5)), int(profile._axes.y(0.0)) - 2
             ),
         )
         assert found == (QColor(state.theme.cluster(state.cut.colours[label])),) * 3
@@ -203,8 +203,8 @@ def test_a_card_names_the_curve_under_the_pointer_and_enlarges_to_all_channels(h
     block = np.arange(4.0)[:, None, None] * np.ones((4, 6, 3)) + np.array([0, 0, 9, 9])[:, None, None]
     hands.open(block, k=2, normalize="none")
     canvas, label = hands.cards.canvas, hands.state.cut.labels[3]
-    frame = canvas.drawing._frames[label - 1]
-    point = QPointF(frame.x(3.0), frame.y(12.0))
+    axes = canvas.drawing._all_axes[label - 1]
+    point = QPointF(axes.x(3.0), axes.y(12.0))
     assert hands.move(canvas, point).hover.tolist() == [3]
     QTest.mouseDClick(canvas, Qt.MouseButton.LeftButton, pos=point.toPoint())
     hands.settle()

@@ -4,10 +4,10 @@ from typing import Protocol
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.errors import InputError
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.tree import TIE, Tree
-from explorer.engine.progress import Progress
 
 
 class Clusters(Protocol):

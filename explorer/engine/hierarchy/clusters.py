@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, lookup, side_of
-from explorer.engine.dataset import Series
+from explorer.engine.core.arrays import Floats, Ints, lookup, side_of
+from explorer.engine.core.jit import kernel
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Series
 from explorer.engine.hierarchy.lance_williams import Formula, update
 from explorer.engine.hierarchy.pairs import MAX, MIN, SUM, across, pieces, square
 from explorer.engine.hierarchy.tree import TIE
-from explorer.engine.jit import kernel
-from explorer.engine.progress import Progress
 
-Measure = Callable[[Series, Series], Floats]
+SeriesMetric = Callable[[Series, Series], Floats]
 """A metric between two sets of series, as an array (len(a), len(b))."""
 
 
@@ -47,7 +47,7 @@ class ByFormula:
 class ByMeans:
     """A full matrix of a metric between the clusters' mean series."""
 
-    def __init__(self, distances: Floats, series: Series, measure: Measure, progress: Progress) -> None:
+    def __init__(self, distances: Floats, series: Series, measure: SeriesMetric, progress: Progress) -> None:
         self._matrix, self._measure = square(distances, progress), measure
         self._means, self._sizes = series.block.copy(), np.ones(len(series))
 

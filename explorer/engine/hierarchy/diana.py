@@ -4,11 +4,11 @@ import heapq
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, side_of
+from explorer.engine.core.arrays import Floats, Ints, side_of
+from explorer.engine.core.jit import kernel
+from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.pairs import MAX, PIECE, SUM, within
 from explorer.engine.hierarchy.tree import TIE, Tree
-from explorer.engine.jit import kernel
-from explorer.engine.progress import Progress
 
 _SHRINKAGE = 64
 """Summed distances come from subtraction until they have shrunk this many times, which costs digits."""

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.errors import InputError
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.pairs import SUM, across, within
 from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.progress import Progress
 
 _SCATTER_BY_DEPTH = (0.64, 0.73, 0.82, 0.91, 0.95)
 """How loose a cluster's core may be, as a share of the heights in use."""

@@ -12,12 +12,12 @@ from typing import cast
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, row_starts, side_of
+from explorer.engine.core.arrays import Floats, Ints, row_starts, side_of
+from explorer.engine.core.jit import kernel
+from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.agglomeration import too_large
 from explorer.engine.hierarchy.pairs import PIECE, pieces
 from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.jit import kernel
-from explorer.engine.progress import Progress
 
 LEAST, GREATEST, MEAN, CENTROID, WARD, SUM_OF_SQUARES, VARIANCE, VARIANCE_RISE = range(8)
 """The rules of `update`."""

@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats, lookup, row_starts
-from explorer.engine.errors import InputError
+from explorer.engine.core.arrays import Bools, Floats, lookup, row_starts
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.jit import kernel
+from explorer.engine.core.progress import Progress, require_memory
+from explorer.engine.core.registry import Method, find, registry
 from explorer.engine.hierarchy.pairs import pieces
 from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.jit import kernel
-from explorer.engine.progress import Progress, require_memory
-from explorer.engine.registry import Method, find, registry
 
 OPTIMAL_LIMIT = 10_000
 """The most leaves for the optimal order, whose time grows with the cube of their number."""

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, side_of
-from explorer.engine.dataset import Series
-from explorer.engine.errors import InputError
+from explorer.engine.core.arrays import Floats, side_of
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress, require_memory
+from explorer.engine.core.registry import Method, Values
+from explorer.engine.data.dataset import Series
 from explorer.engine.hierarchy.agglomeration import Clusters, join_pairs, join_ties, too_large
-from explorer.engine.hierarchy.clusters import Measure
-from explorer.engine.hierarchy.evidence import Merge, Reason
+from explorer.engine.hierarchy.clusters import SeriesMetric
+from explorer.engine.hierarchy.explanation import Merge, Reason
 from explorer.engine.hierarchy.pairs import PIECE
 from explorer.engine.hierarchy.tree import TIE, Tree
-from explorer.engine.progress import Progress, require_memory
-from explorer.engine.registry import Method, Values
 
 TIE_RULE = (
     "Of equally close pairs, two single series join first, in row order; then the pair whose newer cluster "
@@ -24,21 +24,21 @@ TIE_RULE = (
 
 
 @dataclass(frozen=True)
-class Task:
+class LinkageInput:
     distances: Floats
     values: Values
     progress: Progress
     series: Series | None = None
-    measure: Measure | None = None
+    measure: SeriesMetric | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Linkage(Method):
     explain: Callable[[Merge], Reason]
     """Why one merge or split came about, for playback."""
-    clusters: Callable[[Task], Clusters] | None = None
+    clusters: Callable[[LinkageInput], Clusters] | None = None
     """The distance between clusters, from which a tree can be built. A divisive linkage has none."""
-    direct: Callable[[Task], Tree] | None = None
+    direct: Callable[[LinkageInput], Tree] | None = None
     """An algorithm of its own, which is used unless ties are merged at once."""
     needs_euclidean: bool = False
     needs_series: bool = False
@@ -65,7 +65,7 @@ def build_tree(
     *,
     merge_ties: bool = False,
     series: Series | None = None,
-    measure: Measure | None = None,
+    measure: SeriesMetric | None = None,
 ) -> Tree:
     """The tree of condensed `distances`. Ties follow `TIE_RULE` unless they are merged at once."""
     n = side_of(distances)
@@ -80,12 +80,12 @@ def build_tree(
         size = len(distances) * (Linkage.working_bytes if merge_ties else linkage.working_bytes)
         require_memory(size, f"A tree of {n:,} series", "Use fewer series, or close other programs.")
     progress.stage("Tree", linkage.estimate_seconds(n) * (4 if merge_ties and linkage.direct else 1))
-    task = Task(np.ascontiguousarray(distances, np.float64), values, progress, series, measure)
+    given = LinkageInput(np.ascontiguousarray(distances, np.float64), values, progress, series, measure)
     if linkage.direct and not merge_ties:
-        tree = linkage.direct(task)
+        tree = linkage.direct(given)
     else:
         assert linkage.clusters
-        tree = (join_ties if merge_ties else join_pairs)(linkage.clusters(task), n, progress)
+        tree = (join_ties if merge_ties else join_pairs)(linkage.clusters(given), n, progress)
     if not np.isfinite(tree.heights).all():
         raise too_large()
     peaks = np.maximum.accumulate(heights := np.maximum(tree.heights, 0))

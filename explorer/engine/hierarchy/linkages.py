@@ -5,16 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.errors import InputError
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.registry import Number, Values, registry
+from explorer.engine.core.text import joined, number
 from explorer.engine.hierarchy import lance_williams as rules
 from explorer.engine.hierarchy.clusters import ByFormula, ByMeans, ByMedoids, ByReach
 from explorer.engine.hierarchy.diana import diana_tree, splinter
-from explorer.engine.hierarchy.evidence import LISTED, Centre, Merge, Reason, listed, number
+from explorer.engine.hierarchy.explanation import LISTED, Centre, Merge, Reason
 from explorer.engine.hierarchy.lance_williams import Formula, formula_tree
-from explorer.engine.hierarchy.linkage import Linkage, Task
+from explorer.engine.hierarchy.linkage import Linkage, LinkageInput
 from explorer.engine.hierarchy.pairs import MAX, MIN, SUM, within
 from explorer.engine.hierarchy.single import single_tree
-from explorer.engine.registry import Number, Values, registry
 
 AVERAGES, CENTRES, SPREAD, MEMBERS = "Other averages", "Centres", "Spread", "Deciding members"
 _SS = "SS(C) is the sum of d² over the pairs in C, divided by |C|"
@@ -22,8 +23,8 @@ _SS = "SS(C) is the sum of d² over the pairs in C, divided by |C|"
 
 def _by_formula(formula: Callable[[Values], Formula], /, **entry: Any) -> Linkage:
     return Linkage(
-        clusters=lambda task: ByFormula(task.distances, formula(task.values), task.progress),
-        direct=lambda task: formula_tree(task.distances, formula(task.values), task.progress),
+        clusters=lambda given: ByFormula(given.distances, formula(given.values), given.progress),
+        direct=lambda given: formula_tree(given.distances, formula(given.values), given.progress),
         **{"working_bytes": 8, **entry},
     )
 
@@ -74,7 +75,7 @@ def _energy(merge: Merge) -> Reason:
     in_a, in_b = merge.mean_within(a), merge.mean_within(b)
     between, inside = number((merge.value / factor + in_a + in_b) / 2), (number(in_a), number(in_b))
     return Reason(
-        f"the mean distance is {between} between them and {listed(inside)} within them, "
+        f"the mean distance is {between} between them and {joined(inside)} within them, "
         f"and {number(factor)} × (2 × {between} − {' − '.join(inside)}) is {merge.height}",
         merge.pairs(),
     )
@@ -109,13 +110,13 @@ def _hacam(merge: Merge) -> Reason:
     )
 
 
-def _mean_series(task: Task) -> ByMeans:
-    if task.series is None or task.measure is None or not task.series.even:
+def _mean_series(given: LinkageInput) -> ByMeans:
+    if given.series is None or given.measure is None or not given.series.even:
         raise InputError(
             "Centre linkage averages the series, so it needs the series themselves, all of one length. "
             "Choose another linkage, such as Average or Medoid."
         )
-    return ByMeans(task.distances, task.series, task.measure, task.progress)
+    return ByMeans(given.distances, given.series, given.measure, given.progress)
 
 
 def _diana(merge: Merge) -> Reason:
@@ -130,7 +131,7 @@ def _diana(merge: Merge) -> Reason:
         f"it is the widest cluster, {merge.height} across. {merge.name(first)} leaves first, at a mean "
         f"distance of {number(totals[order[0]] / (len(turns) - 1))} from the rest"
     )
-    text += f", followed by {listed(names)}" if names else ", and none follows"
+    text += f", followed by {joined(names)}" if names else ", and none follows"
     return Reason(text, [merge.widest_pair()], splinter=merge.members[order])
 
 
@@ -165,8 +166,8 @@ LINKAGES = registry(
         label="Single",
         summary="Follows chains of near neighbours, so it finds long shapes and outliers.",
         formula="The least distance between a member of A and a member of B.",
-        clusters=lambda task: ByFormula(task.distances, Formula(rules.LEAST), task.progress),
-        direct=lambda task: single_tree(task.distances, task.progress),
+        clusters=lambda given: ByFormula(given.distances, Formula(rules.LEAST), given.progress),
+        direct=lambda given: single_tree(given.distances, given.progress),
         explain=lambda merge: _extreme(merge, MIN, "closest"),
         pace=4e-9,
         working_bytes=3,
@@ -248,7 +249,7 @@ LINKAGES = registry(
         summary="Compares the clusters' most typical members, so outliers have little say.",
         formula="The distance between the medoids of A and B: the members with the least summed distance "
         "to the rest, and the earliest of several such.",
-        clusters=lambda task: ByMedoids(task.distances, task.progress),
+        clusters=lambda given: ByMedoids(given.distances, given.progress),
         explain=_medoid,
         merges_ties=False,
         pace=6e-8,
@@ -300,7 +301,7 @@ LINKAGES = registry(
         family=MEMBERS,
         summary="Gives every cluster a prototype, and the height is how far any member lies from it.",
         formula="The smallest radius around one member that covers A∪B.",
-        clusters=lambda task: ByReach(task.distances, MAX, task.progress),
+        clusters=lambda given: ByReach(given.distances, MAX, given.progress),
         explain=_minimax,
         pace=2e-7,
     ),
@@ -310,7 +311,7 @@ LINKAGES = registry(
         family=MEMBERS,
         summary="Joins clusters only when each member has a near match in the other.",
         formula="The largest distance from a member of either cluster to its nearest member of the other.",
-        clusters=lambda task: ByReach(task.distances, MIN, task.progress),
+        clusters=lambda given: ByReach(given.distances, MIN, given.progress),
         explain=_hausdorff,
         pace=2e-7,
     ),
@@ -321,7 +322,7 @@ LINKAGES = registry(
         summary="Like Ward, but around medoids and without squaring, so outliers weigh less.",
         formula="The least summed distance from one member of A∪B to the rest, less the same for A and for "
         "B. A merge that lowers the sum is drawn at height 0.",
-        clusters=lambda task: ByReach(task.distances, SUM, task.progress),
+        clusters=lambda given: ByReach(given.distances, SUM, given.progress),
         explain=_hacam,
         pace=2e-7,
     ),
@@ -332,7 +333,7 @@ LINKAGES = registry(
         summary="Works from the top down, so the largest groups are settled first.",
         formula="The widest cluster splits: the member farthest on average from the rest starts a splinter "
         "group, and the member that gains most follows for as long as one gains. The height is the diameter.",
-        direct=lambda task: diana_tree(task.distances, task.progress),
+        direct=lambda given: diana_tree(given.distances, given.progress),
         explain=_diana,
         merges_ties=False,
         pace=5e-8,

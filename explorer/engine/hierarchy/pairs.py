@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, row_starts, side_of
-from explorer.engine.jit import kernel
-from explorer.engine.progress import Progress
+from explorer.engine.core.arrays import Floats, Ints, row_starts, side_of
+from explorer.engine.core.jit import kernel
+from explorer.engine.core.progress import Progress
 
 SUM, MIN, MAX = range(3)
 _NEUTRAL = {SUM: 0.0, MIN: np.inf, MAX: 0.0}

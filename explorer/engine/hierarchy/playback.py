@@ -5,15 +5,15 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, lookup
-from explorer.engine.dataset import Series
-from explorer.engine.errors import InputError
-from explorer.engine.hierarchy.clusters import Measure
-from explorer.engine.hierarchy.evidence import Centre, Merge, Reason, braced
-from explorer.engine.hierarchy.linkage import Linkage, Task
+from explorer.engine.core.arrays import Floats, Ints, lookup
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.registry import Values
+from explorer.engine.data.dataset import Series
+from explorer.engine.hierarchy.clusters import SeriesMetric
+from explorer.engine.hierarchy.explanation import Centre, Merge, Reason, braced
+from explorer.engine.hierarchy.linkage import Linkage, LinkageInput
 from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.progress import Progress
-from explorer.engine.registry import Values
 
 MATRIX_LIMIT = 12
 """The most objects for which a step has its matrices."""
@@ -32,7 +32,7 @@ class Matrix:
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class PlaybackStep:
     nodes: Ints
     """The clusters after the step, in leaf order."""
     caption: str
@@ -67,8 +67,8 @@ def playback_step(
     progress: Progress,
     *,
     series: Series | None = None,
-    measure: Measure | None = None,
-) -> Step:
+    measure: SeriesMetric | None = None,
+) -> PlaybackStep:
     """The state after `step` merges or splits, from 0 to n − 1. `names` are those of the leaves.
 
     A linkage that needs the series has matrices only if `series` and `measure` are given.
@@ -80,10 +80,12 @@ def playback_step(
         return _split(Merge(tree, 2 * n - 1 - step, distances, values, names, progress), linkage, step)
     matrices = []
     if n <= MATRIX_LIMIT and (series is not None or not linkage.needs_series):
-        matrices = _replay(tree, linkage, Task(distances, values, progress, series, measure), names, step)
+        matrices = _replay(
+            tree, linkage, LinkageInput(distances, values, progress, series, measure), names, step
+        )
     if step == 0:
         caption = f"Each of the {n:,} series starts as a cluster of its own."
-        return Step(tree.nodes_at(n), caption, after=matrices[0] if matrices else None)
+        return PlaybackStep(tree.nodes_at(n), caption, after=matrices[0] if matrices else None)
 
     node = n + step - 1
     older, newer = sorted(tree.children[step - 1].tolist())
@@ -100,7 +102,7 @@ def playback_step(
     caption = f"{linkage.label} linkage joins {first} and {second}: {reason.text}."
     if tree.inversions[step - 1]:
         caption += " That is lower than a merge inside it: an inversion."
-    result = Step(tree.nodes_at(n - step), caption, node, pairs=reason.pairs, centres=reason.centres)
+    result = PlaybackStep(tree.nodes_at(n - step), caption, node, pairs=reason.pairs, centres=reason.centres)
     if not matrices:
         return result
     before, after = matrices[-2:]
@@ -108,10 +110,12 @@ def playback_step(
     return replace(result, before=before, marked=(row, column), after=after, new_row=after.nodes.index(node))
 
 
-def _replay(tree: Tree, linkage: Linkage, task: Task, names: Sequence[str], steps: int) -> list[Matrix]:
+def _replay(
+    tree: Tree, linkage: Linkage, given: LinkageInput, names: Sequence[str], steps: int
+) -> list[Matrix]:
     """The matrix at the start, and after each of the first merges."""
     assert linkage.clusters
-    clusters, live = linkage.clusters(task), {leaf: leaf for leaf in range(tree.n)}
+    clusters, live = linkage.clusters(given), {leaf: leaf for leaf in range(tree.n)}
 
     def matrix() -> Matrix:
         nodes = sorted(live, key=lambda node: tree.leaves(node).min())
@@ -128,7 +132,7 @@ def _replay(tree: Tree, linkage: Linkage, task: Task, names: Sequence[str], step
     return matrices
 
 
-def _split(merge: Merge, linkage: Linkage, step: int) -> Step:
+def _split(merge: Merge, linkage: Linkage, step: int) -> PlaybackStep:
     tree, names = merge.tree, merge.names
 
     def matrix(leaves: Ints) -> Matrix | None:
@@ -138,12 +142,12 @@ def _split(merge: Merge, linkage: Linkage, step: int) -> Step:
         return Matrix(leaves.tolist(), labels, lookup(merge.distances, leaves, leaves))
 
     if step == 0:
-        return Step(
+        return PlaybackStep(
             tree.nodes_at(1), f"All {tree.n:,} series start in one cluster.", after=matrix(np.arange(tree.n))
         )
     reason, before = linkage.explain(merge), matrix(merge.members)
     row, column = np.searchsorted(merge.members, sorted(reason.pairs[0])).tolist()
-    return Step(
+    return PlaybackStep(
         tree.nodes_at(step + 1),
         f"{linkage.label} splits {braced(names, merge.members)}: {reason.text}.",
         merge.node,

@@ -6,12 +6,12 @@ Each round links every object to its nearest neighbour and shrinks the linked gr
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, pair_count, row_starts, side_of
+from explorer.engine.core.arrays import Floats, Ints, pair_count, row_starts, side_of
+from explorer.engine.core.jit import kernel
+from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.agglomeration import too_large
 from explorer.engine.hierarchy.pairs import pieces
 from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.jit import kernel
-from explorer.engine.progress import Progress
 
 
 @kernel()

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats, Ints
+from explorer.engine.core.arrays import Bools, Floats, Ints
 
 TIE = 1e-12
 """Heights that differ by less than this share are tied."""
@@ -133,9 +133,9 @@ class Tree:
 
 def restricted(tree: Tree, leaves: Ints) -> Tree:
     """The tree that `tree` induces on some of its leaves. Its leaf i is `leaves[i]`."""
-    stand_ins = np.full(tree.n, -1)
-    stand_ins[leaves] = np.arange(len(leaves))
-    nodes, children = stand_ins.tolist(), []
+    assigned_leaves = np.full(tree.n, -1)
+    assigned_leaves[leaves] = np.arange(len(leaves))
+    nodes, children = assigned_leaves.tolist(), []
     kept: list[int] = []
     for merge, (first, second) in enumerate(tree.children.tolist()):
         a, b = nodes[first], nodes[second]

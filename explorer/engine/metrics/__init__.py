@@ -1,6 +1,6 @@
 """Distances between series.
 
-A metric prepares the series once and then measures tiles of pairs, most often through a kernel in `folds` or
+A metric prepares the series once and then measures tiles of pairs, most often through a kernel in `reductions` or
 `warping`. The driver spreads the tiles over threads or a Dask cluster, and keeps those of long runs on disk.
 """
 

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.dataset import Series
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.registry import radius
+from explorer.engine.data.dataset import Series
 from explorer.engine.metrics.elastic import radii, run
 from explorer.engine.metrics.envelopes import envelope
 from explorer.engine.metrics.warping import (
@@ -18,8 +20,6 @@ from explorer.engine.metrics.warping import (
     retrace,
     tape,
 )
-from explorer.engine.progress import Progress
-from explorer.engine.registry import radius
 
 TABLE_CELLS = 4_000_000
 """The most cells of a warping table that are held at once."""

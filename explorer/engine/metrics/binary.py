@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
-from explorer.engine.metrics.folds import folded, squares
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.progress import Progress
 from explorer.engine.metrics.metric import STRETCHED, Measure, Metric, Request
 from explorer.engine.metrics.profiles import flat
-from explorer.engine.progress import Progress
+from explorer.engine.metrics.reductions import reduce_pairs, squares
 
 
 def _entry(
@@ -18,7 +18,7 @@ def _entry(
 
     def prepare(request: Request) -> Measure:
         on = (flat(request.series) != 0).astype(float)
-        differing, counts = folded(on, squares), on.sum(axis=1)
+        differing, counts = reduce_pairs(on, squares), on.sum(axis=1)
 
         def measure(rows: slice, columns: slice, progress: Progress) -> Floats:
             m = differing(rows, columns, progress)

@@ -1,5 +1,6 @@
 """Every metric, in the order of the menu."""
 
+from explorer.engine.core.registry import find, registry
 from explorer.engine.metrics import (
     binary,
     correlation,
@@ -11,7 +12,6 @@ from explorer.engine.metrics import (
     shape,
 )
 from explorer.engine.metrics.metric import Metric
-from explorer.engine.registry import find, registry
 
 PRECOMPUTED = Metric(
     key="precomputed",

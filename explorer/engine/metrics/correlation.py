@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.jit import kernel
-from explorer.engine.metrics.folds import folded, squares
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.jit import kernel
+from explorer.engine.core.progress import Progress
 from explorer.engine.metrics.metric import STRETCHED, Measure, Metric, Request
 from explorer.engine.metrics.profiles import centred, directions, profiles
-from explorer.engine.progress import Progress
+from explorer.engine.metrics.reductions import reduce_pairs, squares
 
 NOTES = (
     f"{STRETCHED} With several channels, the mean of their correlations is used. Constant series are "
@@ -28,7 +28,7 @@ def _correlation(request: Request, ranked: bool) -> Measure:
         return directions(centred(_ranks(block, "average") if ranked else block))
 
     table, share = profiles(request.series, describe, request.progress), 0.5 / request.series.channels
-    return folded(table, squares, lambda totals: np.multiply(totals, share, out=totals))
+    return reduce_pairs(table, squares, lambda totals: np.multiply(totals, share, out=totals))
 
 
 @kernel()

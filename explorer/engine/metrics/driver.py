@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, pair_count
-from explorer.engine.dataset import Series
-from explorer.engine.errors import InputError
-from explorer.engine.jit import kernel
+from explorer.engine.core.arrays import Floats, Ints, pair_count
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.jit import kernel
+from explorer.engine.core.progress import Progress, require_memory
+from explorer.engine.core.registry import Values
+from explorer.engine.data.dataset import Series
 from explorer.engine.metrics.metric import Metric
 from explorer.engine.metrics.store import Store
 from explorer.engine.metrics.tiles import Job, Tiles
-from explorer.engine.progress import Progress, require_memory
-from explorer.engine.registry import Values
 
 STORED_FROM = 20.0
 """A run estimated at this many seconds or more keeps its tiles on disk."""

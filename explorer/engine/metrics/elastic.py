@@ -5,14 +5,14 @@ from functools import partial
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.dataset import Series
-from explorer.engine.metrics.folds import root
-from explorer.engine.metrics.lanes import WIDTH, padded, scratch
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.registry import Number, Values, Window, radius
+from explorer.engine.data.dataset import Series
+from explorer.engine.metrics.lanes import WIDTH, scratch, whole_lanes
 from explorer.engine.metrics.metric import Measure, Metric, Request
+from explorer.engine.metrics.reductions import root
 from explorer.engine.metrics.warping import Band, advance, band_of, diagonal_room, opening, sweeper, tape
-from explorer.engine.progress import Progress
-from explorer.engine.registry import Number, Values, Window, radius
 
 CELL_SECONDS = 1.4e-10
 BURST = 200_000_000
@@ -74,13 +74,13 @@ def _least_costs(series: Series, reaches: Ints, c: float | None = None) -> Measu
                     reach = int(max(reaches[i], reaches[j]))
                     out[i - top, j - left] = least_cost(series[i], series[j], reach, c, progress)
             return out
-        if work * height * padded(width) <= BURST:
-            out = np.zeros((height, padded(width)))
+        if work * height * whole_lanes(width) <= BURST:
+            out = np.zeros((height, whole_lanes(width)))
             buffers = scratch((m + 1) * series.channels), scratch(m + 2), scratch(2)
             sweep(series.values, series.offsets, reaches, tile, c or 0.0, *buffers, out)
             return out[:, :width]
         if width > WIDTH:
-            cut = left + padded(width // 2)
+            cut = left + whole_lanes(width // 2)
             return np.hstack(
                 [measure(rows, part, progress) for part in (slice(left, cut), slice(cut, right))]
             )

@@ -4,13 +4,13 @@ from statistics import NormalDist
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
-from explorer.engine.jit import kernel
-from explorer.engine.metrics.folds import column_excess, folded, gaps, root, row_excess
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.jit import kernel
+from explorer.engine.core.registry import Number, Window, radius
 from explorer.engine.metrics.lanes import WIDTH, least, load, most, store
 from explorer.engine.metrics.metric import STRETCHED, Measure, Metric, Request, per_value
 from explorer.engine.metrics.profiles import profiles, zscores
-from explorer.engine.registry import Number, Window, radius
+from explorer.engine.metrics.reductions import column_excess, gaps, reduce_pairs, root, row_excess
 
 NOTES = f"{STRETCHED} Each channel is treated alone, and the squares are added."
 
@@ -51,14 +51,14 @@ def _keogh(request: Request) -> Measure:
         return out
 
     table = profiles(request.series, describe, request.progress)
-    one, other = folded(table, row_excess, parts=3), folded(table, column_excess, parts=3)
+    one, other = reduce_pairs(table, row_excess, parts=3), reduce_pairs(table, column_excess, parts=3)
     return lambda *tile: root(np.maximum(one(*tile), other(*tile)))
 
 
 def _hust(request: Request) -> Measure:
     reach = radius(request.values["window"], request.series.longest)
     table = profiles(request.series, lambda block: envelope(block, reach), request.progress)
-    return folded(table, gaps, root, parts=2)
+    return reduce_pairs(table, gaps, root, parts=2)
 
 
 def _sax(request: Request) -> Measure:
@@ -76,7 +76,7 @@ def _sax(request: Request) -> Measure:
         return np.stack([breaks[symbols], breaks[symbols + 1]], axis=-1)
 
     table = profiles(request.series, intervals, request.progress)
-    return folded(table, gaps, lambda totals: root(totals * (length / segments)), parts=2)
+    return reduce_pairs(table, gaps, lambda totals: root(totals * (length / segments)), parts=2)
 
 
 LB_KEOGH = Metric(

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
-from explorer.engine.dataset import Series
-from explorer.engine.metrics.folds import euclidean
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Series
 from explorer.engine.metrics.metric import Metric
 from explorer.engine.metrics.models import autocorrelations
 from explorer.engine.metrics.profiles import ROUNDING, centred, norms, profiles, ratio, unit
-from explorer.engine.progress import Progress
+from explorer.engine.metrics.reductions import euclidean
 
 DEFINITIONS = {
     "Level": "the mean",

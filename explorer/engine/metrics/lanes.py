@@ -17,8 +17,8 @@ from numba import types
 from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, lower_builtin, models, register_jitable, register_model, type_callable
 
-from explorer.engine.arrays import Floats
-from explorer.engine.jit import kernel
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.jit import kernel
 
 F = TypeVar("F", bound=Callable[..., Any])
 Lanes: TypeAlias = Any
@@ -51,7 +51,7 @@ def inlined(function: F) -> F:
     return function
 
 
-def padded(count: int) -> int:
+def whole_lanes(count: int) -> int:
     """`count` rounded up to whole sets of lanes."""
     return -(-count // WIDTH) * WIDTH
 

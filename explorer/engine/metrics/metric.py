@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.dataset import Kind, Series
-from explorer.engine.progress import Progress
-from explorer.engine.registry import Method, Values
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.registry import Method, Values
+from explorer.engine.data.dataset import Kind, Series
 
 Measure = Callable[[slice, slice, Progress], Floats]
 """Gives the distances of some series (rows) to others (columns), as a new array.

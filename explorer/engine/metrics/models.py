@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
-from explorer.engine.metrics.folds import euclidean
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.registry import Number
 from explorer.engine.metrics.metric import Measure, Metric, Request
 from explorer.engine.metrics.profiles import centred, profiles, unit
-from explorer.engine.registry import Number
+from explorer.engine.metrics.reductions import euclidean
 
 MOST_LAGS = 200
 

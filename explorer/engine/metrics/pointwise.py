@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
-from explorer.engine.dataset import Series
-from explorer.engine.errors import InputError
-from explorer.engine.metrics import folds
-from explorer.engine.metrics.folds import euclidean, folded
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.registry import Number
+from explorer.engine.data.dataset import Series
+from explorer.engine.metrics import reductions
 from explorer.engine.metrics.metric import STRETCHED, Measure, Metric, Request, per_value
 from explorer.engine.metrics.profiles import CHUNK, centred, directions, flat, profiles, ratio, unit
-from explorer.engine.progress import Progress
-from explorer.engine.registry import Number
+from explorer.engine.metrics.reductions import euclidean, reduce_pairs
 
 FAMILY = "Point by point"
 MAHALANOBIS_LIMIT = 1000
@@ -21,14 +21,14 @@ def _minkowski(request: Request) -> Measure:
     scale = np.ldexp(
         1.0, np.frexp(np.ptp(table))[1]
     )  # A power of two, so that dividing by it rounds nothing.
-    return folded(table / scale, folds.powers, lambda totals: scale * totals ** (1 / p), p=p)
+    return reduce_pairs(table / scale, reductions.powers, lambda totals: scale * totals ** (1 / p), p=p)
 
 
 def _cosine(request: Request) -> Measure:
     table = profiles(
         request.series, lambda block: directions(block.reshape(len(block), -1)), request.progress
     )
-    return folded(table, folds.squares, lambda totals: totals / 2)
+    return reduce_pairs(table, reductions.squares, lambda totals: totals / 2)
 
 
 def _mahalanobis(request: Request) -> Measure:
@@ -67,8 +67,8 @@ def _gower(request: Request) -> Measure:
     if request.categories is not None:
         table = np.hstack([table, request.categories])
     known = (table >= 0).astype(float)
-    totals = folded(np.dstack([table, known]).reshape(len(table), -1), folds.mismatches, parts=2)
-    counts = folded(known, folds.products)
+    totals = reduce_pairs(np.dstack([table, known]).reshape(len(table), -1), reductions.mismatches, parts=2)
+    counts = reduce_pairs(known, reductions.products)
 
     def measure(rows: slice, columns: slice, progress: Progress) -> Floats:
         return ratio(totals(rows, columns, progress), counts(rows, columns, progress))
@@ -89,7 +89,7 @@ MANHATTAN = Metric(
     label="Manhattan",
     summary="Like Euclidean, but less swayed by a few large differences.",
     formula="Σ |x − y|",
-    prepare=lambda request: folded(flat(request.series), folds.absolutes),
+    prepare=lambda request: reduce_pairs(flat(request.series), reductions.absolutes),
 )
 OTHERS = (
     Metric(
@@ -98,7 +98,7 @@ OTHERS = (
         family=FAMILY,
         summary="Counts only the largest difference: for when one bad mismatch is what matters.",
         formula="max |x − y|",
-        prepare=lambda request: folded(flat(request.series), folds.largest),
+        prepare=lambda request: reduce_pairs(flat(request.series), reductions.largest),
     ),
     Metric(
         key="minkowski",
@@ -116,7 +116,7 @@ OTHERS = (
         family=FAMILY,
         summary="Weighs each difference by the size of the values: for counts and other positive amounts.",
         formula="Σ |x − y| / (|x| + |y|), where 0 / 0 counts as 0",
-        prepare=lambda request: folded(flat(request.series), folds.relatives),
+        prepare=lambda request: reduce_pairs(flat(request.series), reductions.relatives),
         pace=per_value(0.4),
         scaling="none",
     ),

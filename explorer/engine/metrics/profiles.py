@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.dataset import Series
-from explorer.engine.progress import Progress
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Series
 
 CHUNK = 1 << 15
 """Values handled at a time: few enough to stay in the processor's cache."""

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
-from explorer.engine.errors import InputError
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
 from explorer.engine.metrics.tiles import Job, edition
-from explorer.engine.progress import Progress
 
 PATIENCE = 5.0
 """Seconds to wait for the scheduler to answer, and for it to have a worker."""

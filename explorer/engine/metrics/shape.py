@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
-from explorer.engine.metrics.folds import euclidean, folded, squares
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.registry import Number
 from explorer.engine.metrics.metric import STRETCHED, Measure, Metric, Request, per_value
 from explorer.engine.metrics.profiles import CHUNK, ROUNDING, directions, flat, norms, profiles, ratio, unit
-from explorer.engine.progress import Progress
-from explorer.engine.registry import Number
+from explorer.engine.metrics.reductions import euclidean, reduce_pairs, squares
 
 
 def _sbd(request: Request) -> Measure:
@@ -64,7 +64,7 @@ def _cid(request: Request) -> Measure:
 def _cort(request: Request) -> Measure:
     straight, k = euclidean(flat(request.series)), request.values["weight"]
     table = profiles(request.series, lambda block: directions(_changes(block)), request.progress)
-    factor = folded(table, squares, lambda totals: 2 / (1 + np.exp(k * (1 - totals / 2))))
+    factor = reduce_pairs(table, squares, lambda totals: 2 / (1 + np.exp(k * (1 - totals / 2))))
     return lambda *tile: straight(*tile) * factor(*tile)
 
 

@@ -12,10 +12,10 @@ from zlib import crc32
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
-from explorer.engine.folders import cache_folder
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.folders import cache_folder
+from explorer.engine.core.progress import Progress
 from explorer.engine.metrics.tiles import Job, edition
-from explorer.engine.progress import Progress
 
 LIMIT = 4_000_000_000
 """Bytes for all runs together. No more than half of the free space is taken either."""

@@ -11,14 +11,14 @@ from zlib import crc32
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.dataset import Series
-from explorer.engine.errors import InputError
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.registry import Values
+from explorer.engine.data.dataset import Series
 from explorer.engine.metrics.catalogue import METRICS
-from explorer.engine.metrics.lanes import WIDTH, padded
+from explorer.engine.metrics.lanes import WIDTH, whole_lanes
 from explorer.engine.metrics.metric import Request
-from explorer.engine.progress import Progress
-from explorer.engine.registry import Values
 
 TILE_SECONDS = 0.02
 TILE_PAIRS = 1 << 16
@@ -32,7 +32,7 @@ class Tiles:
         seconds = min(max(rows * len(columns) * pace / 64, 0.002), TILE_SECONDS)
         area = min(max(int(seconds / pace), 1), TILE_PAIRS)
         wide = max(math.isqrt(area), area // rows)
-        wide = min(padded(wide), max(len(columns) // WIDTH, 1) * WIDTH)
+        wide = min(whole_lanes(wide), max(len(columns) // WIDTH, 1) * WIDTH)
         self.width = 1 if pace * WIDTH > 2 * TILE_SECONDS else wide
         self.height = min(max(area // self.width, 1), rows)
         self._rows, self._left = rows, columns.start

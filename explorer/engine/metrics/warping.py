@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.jit import kernel
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.jit import kernel
 from explorer.engine.metrics.lanes import (
     WIDTH,
     Lanes,

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.progress import Progress
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.progress import Progress
 
 SHAPES = {"spherical": "Round", "diag": "Along the axes", "tied": "One shape for all", "full": "Any shape"}
 _STARTS, _STRIDES, _STRIDE = 10, 30, 10

@@ -5,9 +5,9 @@ scikit-learn's holds every neighbourhood at once, which for tight groups is larg
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, lookup, side_of
-from explorer.engine.jit import kernel
-from explorer.engine.progress import Progress
+from explorer.engine.core.arrays import Floats, Ints, lookup, side_of
+from explorer.engine.core.jit import kernel
+from explorer.engine.core.progress import Progress
 from explorer.engine.validity.picking import Abstain, knee
 
 

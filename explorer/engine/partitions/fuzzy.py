@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.errors import InputError
-from explorer.engine.progress import Progress
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
 
 EXPONENTS = (2.0, 1.5, 1.25, 1.1, 1.05, 1.02)
 _ROUNDS = 200

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, lookup, restrict, side_of
-from explorer.engine.jit import kernel
-from explorer.engine.progress import Progress
+from explorer.engine.core.arrays import Floats, Ints, lookup, restrict, side_of
+from explorer.engine.core.jit import kernel
+from explorer.engine.core.progress import Progress
 
 
 @kernel()

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
-from explorer.engine.dataset import Axis, Dataset, Series
-from explorer.engine.errors import InputError
-from explorer.engine.notes import counted
-from explorer.engine.progress import Progress
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.text import counted
+from explorer.engine.data.dataset import Axis, Dataset, Series
 from explorer.engine.readers.assemble import assemble, numbered, scatter
 from explorer.engine.readers.cells import number, quoted
-from explorer.engine.readers.sources import Text, check_cells
+from explorer.engine.readers.sources import SourceText, check_cells
 from explorer.engine.readers.stamps import stamp
 from explorer.engine.readers.times import date_labels, read_times
 
@@ -27,7 +27,7 @@ _DAYS = {"weekly": 7, "daily": 1, "hourly": 1 / 24, "half_hourly": 1 / 48, "10_m
 class Archive:
     """A header of @ lines, then one series a line."""
 
-    def __init__(self, text: Text, progress: Progress) -> None:
+    def __init__(self, text: SourceText, progress: Progress) -> None:
         self.text, self.progress = text, progress
         self._lines = self._content()
         self.header: list[tuple[str, str]] = []
@@ -49,7 +49,7 @@ class Archive:
     def says(self, key: str) -> str:
         return dict(self.header).get(key, "").lower()
 
-    def read(self) -> Dataset | tuple[Text, dict[str, Any]]:
+    def read(self) -> Dataset | tuple[SourceText, dict[str, Any]]:
         """The series; or, for a plain ARFF table, its text and the options that its header implies."""
         attributes = [_attribute(rest) for key, rest in self.header if key == "@attribute"]
         if not attributes:
@@ -120,7 +120,7 @@ class Archive:
         heading = attributes[-1][0]
         return assemble(_series(items), annotations={heading: labels}, class_column=heading)
 
-    def _table(self, attributes: list[tuple[str, str]]) -> tuple[Text, dict[str, Any]]:
+    def _table(self, attributes: list[tuple[str, str]]) -> tuple[SourceText, dict[str, Any]]:
         out = io.StringIO()
         writer = csv.writer(out)
         writer.writerow(name for name, _ in attributes)
@@ -132,10 +132,10 @@ class Archive:
         implied: dict[str, Any] = {"header_row": "1", "decimal": "point", "label_columns": labels}
         if attributes[-1][1].startswith("{"):
             implied["class_column"] = labels[-1]
-        return Text(out.getvalue().encode(), whole=self.text.whole, separator=","), implied
+        return SourceText(out.getvalue().encode(), whole=self.text.whole, separator=","), implied
 
 
-def is_archive(text: Text) -> bool:
+def is_archive(text: SourceText) -> bool:
     lines = (line.strip() for line in text.stream())
     first = next((line for line in lines if line and line[0] not in "#%"), "")
     return bool(

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
-from explorer.engine.dataset import Axis, Dataset, Series
-from explorer.engine.errors import InputError
-from explorer.engine.progress import Progress
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Axis, Dataset, Series
 from explorer.engine.readers import words
 from explorer.engine.readers.assemble import assemble, unique
 from explorer.engine.readers.cells import quoted

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.dataset import Axis, Dataset, Series
-from explorer.engine.errors import InputError
-from explorer.engine.notes import counted
-from explorer.engine.progress import require_memory
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import require_memory
+from explorer.engine.core.text import counted
+from explorer.engine.data.dataset import Axis, Dataset, Series
 
 
 def numbered(count: int) -> list[str]:

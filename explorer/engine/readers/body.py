@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats, Ints
-from explorer.engine.errors import InputError
-from explorer.engine.progress import Progress, require_memory
+from explorer.engine.core.arrays import Bools, Floats, Ints
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress, require_memory
 from explorer.engine.readers.cells import number, spelled
 from explorer.engine.readers.grid import Grid
 from explorer.engine.readers.sources import check_cells

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
-from explorer.engine.errors import AmbiguousError
+from explorer.engine.core.errors import AmbiguousError
 
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿]|USD|EUR|GBP|CHF|JPY|CNY|kr\.?|zł|Kč|元|円)"
 _FLAG = r"(?: [bcdefnprsuz]{1,4}| [EPR]| ?\([a-zA-Z]{1,2}\)| ?\[\w{1,2}\]| ?[*†‡]+)"

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from explorer.engine.dataset import Dataset
-from explorer.engine.errors import InputError
-from explorer.engine.progress import Progress
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Dataset
 from explorer.engine.readers import sources
 from explorer.engine.readers.archives import Archive, is_archive
 from explorer.engine.readers.arrays import read_npy
@@ -16,8 +16,8 @@ from explorer.engine.readers.grid import Grid
 from explorer.engine.readers.layouts import read_table
 from explorer.engine.readers.matrices import is_phylip, read_phylip
 from explorer.engine.readers.options import Options
-from explorer.engine.readers.sources import Pasted, Text
-from explorer.engine.readers.table import Table
+from explorer.engine.readers.sources import Pasted, SourceText
+from explorer.engine.readers.table import SourceTable
 
 
 @dataclass
@@ -33,9 +33,9 @@ class Reading:
     whole: bool = True
     sheets: list[str] = field(default_factory=list)
     sheet: str | None = None
-    text: Text | None = None
+    text: SourceText | None = None
     grid: Grid | None = None
-    table: Table | None = None
+    table: SourceTable | None = None
 
     @property
     def name(self) -> str:
@@ -55,7 +55,7 @@ class Reading:
 
     def _dataset(self) -> Dataset:
         if isinstance(self.source, Pasted):
-            return self._from_text(Text(self.source.text.encode(errors="replace")))
+            return self._from_text(SourceText(self.source.text.encode(errors="replace")))
         suffix = self.source.suffix.lower()
         if suffix == ".npy":
             data, self.whole = read_npy(self.source, self.options, self.limit)
@@ -67,7 +67,7 @@ class Reading:
             return self._from_workbook(sources.Workbook(self.source))
         return self._from_text(sources.read_text(self.source, self.options, self.limit, self.progress))
 
-    def _from_text(self, text: Text) -> Dataset:
+    def _from_text(self, text: SourceText) -> Dataset:
         self.text, self.whole = text, text.whole
         if is_archive(text):
             found = Archive(text, self.progress).read()
@@ -78,10 +78,10 @@ class Reading:
             return read_phylip(text, self.progress)
         return self._from_table(text, self.options)
 
-    def _from_table(self, text: Text, options: Options) -> Dataset:
+    def _from_table(self, text: SourceText, options: Options) -> Dataset:
         self.whole, self.grid, self.table = text.whole, None, None
         self.grid = Grid(text, options)
-        self.table = Table(self.grid, find_frame(self.grid, options), options, self.stem, self.progress)
+        self.table = SourceTable(self.grid, find_frame(self.grid, options), options, self.stem, self.progress)
         return read_table(self.table, self.one_of_several)
 
     def _from_workbook(self, book: sources.Workbook) -> Dataset:

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
-from explorer.engine.errors import InputError
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.errors import InputError
 from explorer.engine.readers import words
 from explorer.engine.readers.cells import any_number
 from explorer.engine.readers.grid import Grid, is_comment

@@ -11,10 +11,10 @@ from itertools import islice
 
 import numpy as np
 
-from explorer.engine.errors import InputError
+from explorer.engine.core.errors import InputError
 from explorer.engine.readers.cells import any_number
 from explorer.engine.readers.options import Options
-from explorer.engine.readers.sources import Text, check_cells
+from explorer.engine.readers.sources import SourceText, check_cells
 from explorer.engine.readers.stamps import any_stamp
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
@@ -24,7 +24,7 @@ _SAMPLE_ROWS, _SAMPLE_CELLS = 500, 20_000
 
 
 class Grid:
-    def __init__(self, text: Text, options: Options) -> None:
+    def __init__(self, text: SourceText, options: Options) -> None:
         lines = [line[:400].rstrip("\n") for line in _head(text)]
         if not any(line.strip() for line in lines):
             raise InputError("There is nothing in it. Check that it was saved or copied whole.")
@@ -85,7 +85,7 @@ def is_comment(row: list[str]) -> bool:
     return bool(row) and bool(re.match(r"[#!%](?!\d|N/A|[A-Z/0]+[!?])", row[0]))
 
 
-def _head(text: Text) -> Iterator[str]:
+def _head(text: SourceText) -> Iterator[str]:
     size = 0
     for line in islice(text.stream(), 300):
         yield line
@@ -130,7 +130,7 @@ def _has_holes(lines: list[str]) -> bool:
     return len({len(row) for row in rows}) > 1 or len({row.count("t") for row in rows[1:]}) > 1
 
 
-def _tabbed(text: Text) -> Text:
+def _tabbed(text: SourceText) -> SourceText:
     """Text with tabs between its columns, if they line up; else the text as it is."""
     lines = [line.expandtabs() for line in _head(text)]
     if max(map(len, lines)) > 2000:  # Written by a program, not laid out for the eye.

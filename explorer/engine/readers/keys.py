@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Ints
-from explorer.engine.notes import counted
+from explorer.engine.core.arrays import Bools, Ints
+from explorer.engine.core.text import counted
 from explorer.engine.readers import words
 from explorer.engine.readers.body import Body, Coded, factorize, first_rows
 from explorer.engine.readers.cells import quoted
-from explorer.engine.readers.table import Table, is_whole, matching
+from explorer.engine.readers.table import SourceTable, is_whole, matching
 from explorer.engine.readers.times import is_sorted
 
 
@@ -68,7 +68,7 @@ def filled_down(coded: Coded, wanted: Bools | bool = True) -> Coded:
     return coded.take(np.where(wanted, np.maximum.accumulate(np.where(said, rows, 0)), rows))
 
 
-def series_keys(table: Table, body: Body, positions: Ints, span: int) -> dict[int, Coded]:
+def series_keys(table: SourceTable, body: Body, positions: Ints, span: int) -> dict[int, Coded]:
     """The columns that say which series a row belongs to."""
     if (given := table.given("name_columns")) is not None:
         return {at: filled_down(body.coded(at)) for at in given}
@@ -100,7 +100,7 @@ def series_keys(table: Table, body: Body, positions: Ints, span: int) -> dict[in
     return {at: labels[at] for at in sorted(keys)}
 
 
-def respelled(table: Table, keys: dict[int, Coded], positions: Ints, span: int) -> dict[int, Coded]:
+def respelled(table: SourceTable, keys: dict[int, Coded], positions: Ints, span: int) -> dict[int, Coded]:
     """The keys, with "NORTH" and "North." read as "North", unless two of them have a value at one time."""
 
     def apart(columns: dict[int, Coded]) -> int:
@@ -126,7 +126,7 @@ def _runs(coded: Coded) -> tuple[int, int]:
     return int(np.count_nonzero(np.diff(coded.codes))), len(coded.texts)
 
 
-def _key_without_shared_times(table: Table, labels: dict[int, Coded], positions: Ints) -> list[int]:
+def _key_without_shared_times(table: SourceTable, labels: dict[int, Coded], positions: Ints) -> list[int]:
     """Where no two rows share a time, a label that repeats may name series, or be only a remark."""
     repeating = [at for at, coded in labels.items() if 1 < len(coded.texts) <= len(positions) / 2]
     named = [at for at in repeating if words.says_name(table.heading(at))]
@@ -134,12 +134,14 @@ def _key_without_shared_times(table: Table, labels: dict[int, Coded], positions:
     return (named or [at for at in repeating if likely and at < table.values[-1]])[:1]
 
 
-def _is_timely(table: Table, column: int) -> bool:
+def _is_timely(table: SourceTable, column: int) -> bool:
     heading = table.heading(column)
     return words.says_time(heading) or (table.frame.kinds[column] == "d" and not words.says_label(heading))
 
 
-def steady_labels(table: Table, body: Body, owners: Ints, keys: dict[int, Coded]) -> dict[int, list[str]]:
+def steady_labels(
+    table: SourceTable, body: Body, owners: Ints, keys: dict[int, Coded]
+) -> dict[int, list[str]]:
     """The columns that say one thing for each series, and what they say."""
     firsts = first_rows(owners)
     steady = {at: coded.at(firsts) for at, coded in keys.items()}
@@ -158,7 +160,7 @@ def steady_labels(table: Table, body: Body, owners: Ints, keys: dict[int, Coded]
     return dict(sorted(steady.items()))
 
 
-def constant_labels(table: Table, body: Body) -> dict[int, list[str]]:
+def constant_labels(table: SourceTable, body: Body) -> dict[int, list[str]]:
     """A station's number or latitude, repeated in each row of its file."""
     labels = [
         at

@@ -5,19 +5,19 @@ from itertools import pairwise
 
 import numpy as np
 
-from explorer.engine.dataset import Dataset
+from explorer.engine.data.dataset import Dataset
 from explorer.engine.readers import words
 from explorer.engine.readers.cells import any_number
 from explorer.engine.readers.frame import is_mirrored
 from explorer.engine.readers.headings import Run, time_run
 from explorer.engine.readers.stamps import CYCLIC, DATED, Stamp, any_stamp
-from explorer.engine.readers.table import Table, is_whole
+from explorer.engine.readers.table import SourceTable, is_whole
 from explorer.engine.readers.tall import NotTall, read_tall
 from explorer.engine.readers.times import is_sorted
 from explorer.engine.readers.wide import NotWide, read_wide
 
 
-def read_table(table: Table, per_file: bool) -> Dataset:
+def read_table(table: SourceTable, per_file: bool) -> Dataset:
     """`per_file` says that the table is one of several, and may be a single series with channels."""
     layout, run = table.options.get("layout"), _heading_run(table)
     time = table.given("time_columns")
@@ -36,7 +36,7 @@ def read_table(table: Table, per_file: bool) -> Dataset:
         return read_tall(table, [], per_file, certain=True)
 
 
-def _heading_run(table: Table) -> Run | None:
+def _heading_run(table: SourceTable) -> Run | None:
     """The run of times among the headings of the columns that are not plainly labels."""
     kinds = table.frame.kinds
     headings = [" ".join(parts) for parts in table.frame.parts]
@@ -52,7 +52,7 @@ def _heading_run(table: Table) -> Run | None:
     return run and Run([unlabelled[at] for at in run.columns], run.texts, run.timed, run.certain)
 
 
-def _time_columns(table: Table, run: Run | None) -> list[int]:
+def _time_columns(table: SourceTable, run: Run | None) -> list[int]:
     """The best column of times, with any others that make it finer."""
     kinds, taken = table.frame.kinds, {*table.told_labels(), *(table.given("value_columns") or [])}
     leading = [at for at, kind in enumerate(kinds) if kind != " "][:4]
@@ -95,7 +95,7 @@ def _time_columns(table: Table, run: Run | None) -> list[int]:
     return [day, *clock] if day is not None and clock else [main]
 
 
-def _family(table: Table, column: int, said: bool, run: Run | None) -> str | None:
+def _family(table: SourceTable, column: int, said: bool, run: Run | None) -> str | None:
     """What kind of times the column holds, if it holds any."""
     cells = [cell for cell in table.sample(column) if cell][:200]
     kind, heading = table.frame.kinds[column], table.headings[column]
@@ -134,7 +134,7 @@ def _is_dense(stamps: list[Stamp]) -> bool:
     return bool(len(days) > 1 and np.median(np.diff(days)) <= 92)
 
 
-def _restarts(table: Table, column: int) -> bool:
+def _restarts(table: SourceTable, column: int) -> bool:
     """Whether the numbers rise through the same values again each time that the name beside them changes."""
     values = table.numbers(column)
     falls = np.diff(values) <= 0
@@ -144,7 +144,7 @@ def _restarts(table: Table, column: int) -> bool:
     return any([a != b for a, b in pairwise(cells)] == falls.tolist() for cells in columns)
 
 
-def _starts_a_matrix(table: Table) -> bool:
+def _starts_a_matrix(table: SourceTable) -> bool:
     rows = table.grid.rows[table.frame.first :][:5]
     cells = [[any_number(cell) for cell in (row + [""] * 5)[:5]] for row in rows]
     return is_mirrored(np.array(cells, dtype=float)[:, : table.grid.width])

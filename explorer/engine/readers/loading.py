@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from explorer.engine.dataset import Dataset
-from explorer.engine.progress import Progress
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Dataset
 from explorer.engine.readers.files import Reading
 from explorer.engine.readers.options import checked
 from explorer.engine.readers.several import combine, common_title, guess_files

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, pair_count, side_of
-from explorer.engine.dataset import Dataset
-from explorer.engine.errors import InputError
-from explorer.engine.progress import Progress
+from explorer.engine.core.arrays import Floats, pair_count, side_of
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Dataset
 from explorer.engine.readers.assemble import numbered, unique
 from explorer.engine.readers.cells import number, quoted
-from explorer.engine.readers.sources import Text, check_cells
+from explorer.engine.readers.sources import SourceText, check_cells
 
 
 def from_square(square: Floats, names: Sequence[str] | None = None) -> Dataset:
@@ -64,7 +64,7 @@ def from_condensed(distances: Floats, names: Sequence[str] | None = None) -> Dat
     return Dataset(names=names, distances=np.require(distances, np.float64, ["C", "W"]), kind="distances")
 
 
-def is_phylip(text: Text) -> bool:
+def is_phylip(text: SourceText) -> bool:
     """A count alone on the first line, then a name with no distance or with a row of them."""
     lines = text.stream().read(2000).strip().splitlines()
     if (
@@ -77,7 +77,7 @@ def is_phylip(text: Text) -> bool:
     return number(first[-1]) is None or number(first[0]) is None or len(second) > 1
 
 
-def read_phylip(text: Text, progress: Progress) -> Dataset:
+def read_phylip(text: SourceText, progress: Progress) -> Dataset:
     lines = (line for line in text.stream() if line.strip())
     n = int(next(lines))
     check_cells(n, n)

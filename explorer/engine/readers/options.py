@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from explorer.engine.errors import InputError, flag
+from explorer.engine.core.errors import InputError, flag
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from itertools import groupby, islice
 from typing import Any, Literal
 
-from explorer.engine.dataset import Dataset
-from explorer.engine.errors import InputError, flag
-from explorer.engine.progress import Progress
+from explorer.engine.core.errors import InputError, flag
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Dataset
 from explorer.engine.readers.assemble import describe
 from explorer.engine.readers.files import Reading
 from explorer.engine.readers.grid import SEPARATORS
 from explorer.engine.readers.loading import Loading
 from explorer.engine.readers.options import OPTIONS
 from explorer.engine.readers.sources import Pasted, Source
-from explorer.engine.readers.table import Table
+from explorer.engine.readers.table import SourceTable
 
 RowRole = Literal["heading", "data", "unused"]
 ColumnRole = Literal["time", "name", "value", "class", "label", "unused"]
@@ -126,7 +126,7 @@ def _cells(reading: Reading) -> dict[str, Any]:
     return {"cells": grid.rows, "row_roles": rows, "column_roles": columns, "references": _references(table)}
 
 
-def _references(table: Table) -> list[str]:
+def _references(table: SourceTable) -> list[str]:
     firsts = {heading: at for at, heading in reversed(list(enumerate(table.headings)))}
     plain = [bool(text) and firsts[text] == at and ":" not in text for at, text in enumerate(table.headings)]
     return [heading if plain[at] else f"#{at + 1}" for at, heading in enumerate(table.headings)]

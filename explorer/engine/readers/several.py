@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.dataset import Axis, Dataset, Series
-from explorer.engine.errors import InputError
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.errors import InputError
+from explorer.engine.data.dataset import Axis, Dataset, Series
 from explorer.engine.readers.assemble import assemble, scatter, unique
 from explorer.engine.readers.cells import quoted
 

@@ -5,7 +5,6 @@ import csv
 import gzip
 import io
 import os
-import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -16,8 +15,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from explorer.engine.errors import InputError
-from explorer.engine.progress import Progress, require_memory
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress, require_memory
+from explorer.engine.core.text import natural_key
 from explorer.engine.readers.options import Options
 
 MAX_BYTES = 2_000_000_000
@@ -41,7 +41,7 @@ Source = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | Pasted
 
 
 @dataclass(frozen=True)
-class Text:
+class SourceText:
     data: bytes
     encoding: str = "utf_8"
     whole: bool = True
@@ -75,7 +75,7 @@ def files_in(paths: list[Path]) -> list[Path]:
     files = []
     for path in paths:
         with opening("file"):
-            found = sorted(filter(_is_data, path.iterdir()), key=_natural) if path.is_dir() else [path]
+            found = sorted(filter(_is_data, path.iterdir()), key=_by_name) if path.is_dir() else [path]
         if not found:
             raise InputError(f"The folder {path.name} holds no data files ({', '.join(SUFFIXES)}).")
         files += found
@@ -89,8 +89,8 @@ def _is_data(path: Path) -> bool:
     return path.suffix.lower() in SUFFIXES and path.is_file() and not aside
 
 
-def _natural(path: Path) -> str:
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name.lower())
+def _by_name(path: Path) -> list[int | str]:
+    return natural_key(path.name)
 
 
 def stem_and_suffix(path: Path) -> tuple[str, str]:
@@ -126,7 +126,7 @@ def check_cells(rows: int, columns: int) -> None:
         )
 
 
-def read_text(path: Path, options: Options, limit: int | None, progress: Progress) -> Text:
+def read_text(path: Path, options: Options, limit: int | None, progress: Progress) -> SourceText:
     """The file's text, or about `limit` bytes of it that end with a whole line."""
     pieces, size = [], 0
     with opening("file"):
@@ -143,7 +143,7 @@ def read_text(path: Path, options: Options, limit: int | None, progress: Progres
     if not whole:
         end = max(data.rfind(b"\n"), data.rfind(b"\r")) + 1 or len(data)
         data = data[: end + end % 2] if data.startswith(b"\xff\xfe") else data[:end]
-    return Text(data, _encoding(data, options.get("encoding")), whole)
+    return SourceText(data, _encoding(data, options.get("encoding")), whole)
 
 
 def _encoding(data: bytes, given: str | None) -> str:
@@ -190,7 +190,7 @@ class Workbook:
             return self.sheets[int(sheet) - 1]
         raise InputError(f'There is no sheet "{sheet}". The sheets are: {", ".join(self.sheets)}.')
 
-    def text(self, name: str, limit: int | None, progress: Progress) -> Text:
+    def text(self, name: str, limit: int | None, progress: Progress) -> SourceText:
         with self._opening():
             sheet = self._sheet(name)
         check_cells(sheet.height, sheet.width)
@@ -201,16 +201,16 @@ class Workbook:
         while limit is None or out.tell() < limit:
             progress.check()
             if not (batch := list(islice(rows, 5000 // (sheet.width + 1) + 1))):
-                return Text(out.getvalue().encode(), separator="\t")
+                return SourceText(out.getvalue().encode(), separator="\t")
             writer.writerows([*margin, *map(_written, row)] for row in batch)
-        return Text(out.getvalue().encode(), whole=False, separator="\t")
+        return SourceText(out.getvalue().encode(), whole=False, separator="\t")
 
 
 def _written(cell: Any) -> Any:
     return int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16 else cell
 
 
-def parquet_text(path: Path, limit: int | None, check: Callable[[], None]) -> Text:
+def parquet_text(path: Path, limit: int | None, check: Callable[[], None]) -> SourceText:
     try:
         import pyarrow.csv
         import pyarrow.parquet
@@ -226,7 +226,7 @@ def parquet_text(path: Path, limit: int | None, check: Callable[[], None]) -> Te
             check()
             check_size(out.tell())
             if limit and out.tell() > limit:
-                return Text(out.getvalue(), whole=False, separator=",")
+                return SourceText(out.getvalue(), whole=False, separator=",")
             settings = pyarrow.csv.WriteOptions(include_header=not out.tell())
             pyarrow.csv.write_csv(batch.rename_columns(headings), out, settings)
-    return Text(out.getvalue(), separator=",")
+    return SourceText(out.getvalue(), separator=",")

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats
-from explorer.engine.errors import InputError, flag
-from explorer.engine.notes import counted
-from explorer.engine.progress import Progress
+from explorer.engine.core.arrays import Bools, Floats
+from explorer.engine.core.errors import InputError, flag
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.text import counted
 from explorer.engine.readers import words
 from explorer.engine.readers.assemble import unique
 from explorer.engine.readers.body import Body, Coded, read_body
@@ -28,7 +28,7 @@ class CellError(InputError):
         self.row, self.column = row, column
 
 
-class Table:
+class SourceTable:
     """The roles are filled in as reading goes, so they can be shown even where it stops."""
 
     def __init__(self, grid: Grid, frame: Frame, options: Options, title: str, progress: Progress) -> None:

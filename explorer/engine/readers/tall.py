@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.dataset import Axis, Dataset, Series
-from explorer.engine.errors import AmbiguousError, InputError
-from explorer.engine.notes import counted
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.errors import AmbiguousError, InputError
+from explorer.engine.core.text import counted
+from explorer.engine.data.dataset import Axis, Dataset, Series
 from explorer.engine.readers import words
 from explorer.engine.readers.assemble import assemble, numbered, scatter, unique
 from explorer.engine.readers.body import Body, Coded, first_rows
@@ -24,7 +24,7 @@ from explorer.engine.readers.keys import (
     steady_labels,
 )
 from explorer.engine.readers.stamps import any_stamp
-from explorer.engine.readers.table import NO_VALUES, Table, is_counter, is_whole, matching
+from explorer.engine.readers.table import NO_VALUES, SourceTable, is_counter, is_whole, matching
 from explorer.engine.readers.times import Times, joined, read_times
 
 
@@ -32,7 +32,7 @@ class NotTall(Exception):
     """Each row is an item of its own, and its date is only something known about it."""
 
 
-def read_tall(table: Table, time: list[int], per_file: bool, certain: bool) -> Dataset:
+def read_tall(table: SourceTable, time: list[int], per_file: bool, certain: bool) -> Dataset:
     table.layout, table.time = table.options.get("layout", "columns"), time
     text = _text_columns(table)
     table.labels = [at for at in text if at not in time]
@@ -71,7 +71,7 @@ def read_tall(table: Table, time: list[int], per_file: bool, certain: bool) -> D
 
 
 def _are_records(
-    table: Table, keys: dict[int, Coded], owners: Ints, count: int, positions: Ints, axis: Axis
+    table: SourceTable, keys: dict[int, Coded], owners: Ints, count: int, positions: Ints, axis: Axis
 ) -> bool:
     """Whether each row is an item of its own: names hardly repeat, or many rows share a name and a year."""
     if keys and 1.6 * count > len(owners):
@@ -81,7 +81,7 @@ def _are_records(
     return count_pairs(owners, count, positions, len(axis)) < 0.5 * len(owners)
 
 
-def _text_columns(table: Table) -> list[int]:
+def _text_columns(table: SourceTable) -> list[int]:
     values, kinds = set(table.given("value_columns") or []), table.frame.kinds
     text = {at for at, kind in enumerate(kinds) if kind in "td" and not _is_spoilt(table, at)}
     for at, heading in enumerate(table.headings):
@@ -93,7 +93,7 @@ def _text_columns(table: Table) -> list[int]:
     return sorted((text - values) | {*table.told_labels(), *table.time})
 
 
-def _is_spoilt(table: Table, column: int) -> bool:
+def _is_spoilt(table: SourceTable, column: int) -> bool:
     """Whether a column that is mostly text stands among the values and has measured values too."""
     after_values = any(
         kind == "n" and at not in table.time for at, kind in enumerate(table.frame.kinds[:column])
@@ -102,14 +102,14 @@ def _is_spoilt(table: Table, column: int) -> bool:
     return after_values and any(measured) and not words.says_remark(table.headings[column])
 
 
-def _untimed_rows(table: Table, body: Body) -> tuple[Body, Axis, Ints]:
+def _untimed_rows(table: SourceTable, body: Body) -> tuple[Body, Axis, Ints]:
     held = np.flatnonzero(body.held())
     below = np.arange(len(body)) > held.max(initial=0)
     body = table.leave_out(body, below | table.repeats_headings(body))
     return body, Axis(numbered(len(body))), np.arange(len(body))
 
 
-def _timed_rows(table: Table, body: Body) -> tuple[Body, Axis, Ints]:
+def _timed_rows(table: SourceTable, body: Body) -> tuple[Body, Axis, Ints]:
     """The rows that have a time, the axis, and each row's position on it."""
     parts = [body.labels[at] for at in table.time]
     stamps = parts[0]
@@ -164,7 +164,7 @@ def _by_parts(texts: list[str], cells: list[list[str]]) -> Times | None:
     return Times(texts, values, "named")
 
 
-def _numeric_columns(table: Table, body: Body) -> list[int]:
+def _numeric_columns(table: SourceTable, body: Body) -> list[int]:
     if (given := table.given("value_columns")) is not None:
         return [at for at in given if at in body.numeric]
     filled = set(body.filled())
@@ -176,7 +176,7 @@ def _numeric_columns(table: Table, body: Body) -> list[int]:
     ]
 
 
-def _is_bookkeeping(table: Table, body: Body, column: int) -> bool:
+def _is_bookkeeping(table: SourceTable, body: Body, column: int) -> bool:
     """Whether the numbers count the rows, spell the time once more, or flag other values."""
     heading, values = table.heading(column), body.column(column)
     if column == 0 and table.frame.header is not None and words.is_index(heading):
@@ -191,7 +191,7 @@ def _is_bookkeeping(table: Table, body: Body, column: int) -> bool:
     return words.says_remark(heading) and is_whole(values) and len(np.unique(values[:1000])) < 10
 
 
-def _chosen(table: Table, columns: list[int], channelled: bool) -> tuple[list[int], bool]:
+def _chosen(table: SourceTable, columns: list[int], channelled: bool) -> tuple[list[int], bool]:
     """The value columns to use, and whether they are closing prices."""
     parts = table.frame.parts
     headed = [at for at in columns if at < len(parts)]
@@ -212,7 +212,7 @@ def _chosen(table: Table, columns: list[int], channelled: bool) -> tuple[list[in
     return [at for at in columns if at not in flags] or columns, priced or bool(closes)
 
 
-def _series_names(table: Table) -> list[str]:
+def _series_names(table: SourceTable) -> list[str]:
     """The headings of the value columns, without the parts that all of them share."""
     parts = [table.frame.parts[at] if at < len(table.headings) else () for at in table.values]
     shared = set(parts[0]).intersection(*parts[1:]) if len(parts) > 1 else set()
@@ -230,7 +230,7 @@ def _ranks(owners: Ints, count: int) -> Ints:
 
 
 def _one_value_each(
-    table: Table, body: Body, observed: tuple[Ints, Ints, Floats], axis: Axis, names: list[str]
+    table: SourceTable, body: Body, observed: tuple[Ints, Ints, Floats], axis: Axis, names: list[str]
 ) -> tuple[Ints, Ints, Floats]:
     """Settle rows with the same name and time. Only rows that disagree need the user's word."""
     owners, positions, values = observed

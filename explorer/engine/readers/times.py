@@ -8,10 +8,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.dataset import Axis
-from explorer.engine.errors import AmbiguousError
-from explorer.engine.progress import Progress
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.errors import AmbiguousError
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Axis
 from explorer.engine.readers import words
 from explorer.engine.readers.cells import number, quoted, spelled
 from explorer.engine.readers.stamps import CYCLIC, DATED, any_stamp, stamp

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
-from explorer.engine.dataset import Axis, Dataset, Series
-from explorer.engine.errors import InputError
-from explorer.engine.notes import counted
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.text import counted
+from explorer.engine.data.dataset import Axis, Dataset, Series
 from explorer.engine.readers import words
 from explorer.engine.readers.assemble import assemble, unique
 from explorer.engine.readers.body import Body, Coded
@@ -19,7 +19,7 @@ from explorer.engine.readers.grid import kind_of
 from explorer.engine.readers.headings import Run
 from explorer.engine.readers.keys import fewest_keys, joined_names
 from explorer.engine.readers.matrices import from_square
-from explorer.engine.readers.table import NO_VALUES, Table, is_counter, is_whole, matching
+from explorer.engine.readers.table import NO_VALUES, SourceTable, is_counter, is_whole, matching
 from explorer.engine.readers.times import is_sorted, read_times
 
 
@@ -27,7 +27,7 @@ class NotWide(Exception):
     """The values show that time runs down the table, although no column says so."""
 
 
-def read_wide(table: Table, run: Run | None, per_file: bool) -> Dataset:
+def read_wide(table: SourceTable, run: Run | None, per_file: bool) -> Dataset:
     layout, headed = table.options.get("layout"), table.frame.header is not None
     table.layout = layout or ("features" if headed and not run else "rows")
     text = _text_columns(table, run)
@@ -60,7 +60,7 @@ def read_wide(table: Table, run: Run | None, per_file: bool) -> Dataset:
     return assemble(Series.of(block), names, unit="row", notes=table.notes, **fields)
 
 
-def _text_columns(table: Table, run: Run | None) -> list[int]:
+def _text_columns(table: SourceTable, run: Run | None) -> list[int]:
     kinds, values = table.frame.kinds, table.given("value_columns")
     timed = set(run.columns if run else [])
     first = len(kinds) - len(kinds.lstrip())
@@ -86,7 +86,7 @@ def _text_columns(table: Table, run: Run | None) -> list[int]:
     return sorted({*table.told_labels(), *guessed})
 
 
-def _is_coded(table: Table, column: int) -> bool:
+def _is_coded(table: SourceTable, column: int) -> bool:
     """Whether a first column that is mostly numbers holds names: 007, or 12 beside 12b."""
     if (table.frame.header is not None and not table.headings[column]) or table.is_year_by_month():
         return True
@@ -96,7 +96,7 @@ def _is_coded(table: Table, column: int) -> bool:
     return is_whole(table.numbers(column)) and (padded or (texts > 1 and 5 * texts > len(cells)))
 
 
-def _value_columns(table: Table, body: Body, run: Run | None) -> list[int]:
+def _value_columns(table: SourceTable, body: Body, run: Run | None) -> list[int]:
     if (given := table.given("value_columns")) is not None:
         return [at for at in given if at in body.numeric]
     if run and table.layout == "rows":
@@ -113,14 +113,14 @@ def _value_columns(table: Table, body: Body, run: Run | None) -> list[int]:
     return held
 
 
-def _is_kept(table: Table, column: int, coded: Coded) -> bool:
+def _is_kept(table: SourceTable, column: int, coded: Coded) -> bool:
     """Columns without a heading among the values only hold their flags."""
     among = bool(table.values) and table.values[0] < column and table.frame.header is not None
     told = column in [*(table.given("name_columns") or []), *(table.given("class_column") or [])]
     return told or (any(coded.texts) and (bool(table.heading(column)) or not among))
 
 
-def _data_rows(table: Table, body: Body) -> Body:
+def _data_rows(table: SourceTable, body: Body) -> Body:
     """Without blank rows, repeated headings, and the notes and totals below the table."""
     held = body.held(table.values)
     said = sum((matching(coded, bool) for coded in body.labels.values()), np.zeros(len(body), np.int64))
@@ -145,7 +145,7 @@ def _data_rows(table: Table, body: Body) -> Body:
     return table.leave_out(body, dropped)
 
 
-def _hidden_labels(table: Table, body: Body) -> list[int]:
+def _hidden_labels(table: SourceTable, body: Body) -> list[int]:
     """Numbers at either end that are row numbers, ids or classes, although no heading says so."""
     if len(table.values) < 2:
         return []
@@ -181,7 +181,7 @@ def _hidden_labels(table: Table, body: Body) -> list[int]:
     return []
 
 
-def _runs_down(table: Table, block: Floats, labels: dict[int, Coded], per_file: bool) -> bool:
+def _runs_down(table: SourceTable, block: Floats, labels: dict[int, Coded], per_file: bool) -> bool:
     """Whether the values change smoothly down the columns, or ids stand beside runs of them."""
     if per_file and not labels and (table.layout == "features" or block.shape[1] == 1):
         return True
@@ -221,7 +221,7 @@ def _roughness(block: Floats) -> float:
     return float(np.quantile(ratios, 0.75)) if ratios else 2.0
 
 
-def _name_columns(table: Table, labels: dict[int, Coded], rows: int) -> list[int]:
+def _name_columns(table: SourceTable, labels: dict[int, Coded], rows: int) -> list[int]:
     """The fewest labels that tell the rows apart, words before numbers."""
     if (given := table.given("name_columns")) is not None:
         return given
@@ -252,7 +252,7 @@ def _name_columns(table: Table, labels: dict[int, Coded], rows: int) -> list[int
     return [at for at in able if words.says_name(table.heading(at)) and len(able[at].texts) > 1][:1]
 
 
-def _axis(table: Table, run: Run | None) -> tuple[Axis | None, Any]:
+def _axis(table: SourceTable, run: Run | None) -> tuple[Axis | None, Any]:
     """The axis that the headings make, and the order of the columns along it."""
     headings = [table.heading(at) for at in table.values]
     texts = dict(zip(run.columns, run.texts, strict=True)) if run and run.timed else {}
@@ -268,7 +268,7 @@ def _axis(table: Table, run: Run | None) -> tuple[Axis | None, Any]:
     return axis, slice(None) if (np.diff(positions) > 0).all() else np.argsort(positions)
 
 
-def _distances(table: Table, body: Body) -> Dataset | None:
+def _distances(table: SourceTable, body: Body) -> Dataset | None:
     """The distance matrix, if the table is one."""
     filled = body.filled()
     columns = [at for at in body.numeric if table.heading(at) or (filled and filled[0] <= at <= filled[-1])]

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import lookup
-from explorer.engine.cut import Partition, Recipe
-from explorer.engine.dataset import Dataset
-from explorer.engine.errors import InputError
-from explorer.engine.pipeline import Pipeline
-from explorer.engine.progress import Progress
-from explorer.engine.registry import Method, registry
-from explorer.engine.settings import Options, resolve, revised
+from explorer.engine.core.arrays import lookup
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.registry import Method, registry
+from explorer.engine.data.dataset import Dataset
+from explorer.engine.model.partition import Partition, Recipe
+from explorer.engine.model.pipeline import Pipeline
+from explorer.engine.model.spec import Options, resolve, revised
 from explorer.engine.validity.agreement import adjusted_rand
 
 
@@ -61,14 +61,14 @@ class Case:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Measure(Method):
+class ClaimMeasure(Method):
     take: Callable[[Case], Any]
     takes: Container[int]
     """How many words "of" may hold."""
 
 
-def _measure(key: str, summary: str, take: Callable[[Case], Any], *takes: int) -> Measure:
-    return Measure(key=key, label=key, summary=summary, take=take, takes=takes or (0,))
+def _measure(key: str, summary: str, take: Callable[[Case], Any], *takes: int) -> ClaimMeasure:
+    return ClaimMeasure(key=key, label=key, summary=summary, take=take, takes=takes or (0,))
 
 
 def _groups(case: Case) -> list[str]:

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.dataset import Dataset, Series
-from explorer.engine.registry import Method, Number, Values, registry
-from explorer.engine.samples import SYNTHETIC, labelled
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.registry import Method, Number, Values, registry
+from explorer.engine.data.dataset import Dataset, Series
+from explorer.engine.data.samples import SYNTHETIC, labelled
 from explorer.engine.teaching.plane import FIELD, letters, points
 
 POINTS, SERIES = "Points on a plane", "Series"

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 
 from explorer.engine import readers
-from explorer.engine.analysis import DYNAMIC, MIN_SIZE
-from explorer.engine.cut import Recipe
-from explorer.engine.dataset import Dataset, Series
-from explorer.engine.errors import InputError
-from explorer.engine.progress import Progress
-from explorer.engine.registry import Number, find
-from explorer.engine.samples import SAMPLES
-from explorer.engine.settings import KEYWORDS, SCHEDULER, Options, resolve, revised
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.registry import Number, find
+from explorer.engine.data.dataset import Dataset, Series
+from explorer.engine.data.samples import SAMPLES
+from explorer.engine.model.analysis import DYNAMIC, MIN_SIZE
+from explorer.engine.model.partition import Recipe
+from explorer.engine.model.spec import KEYWORDS, SCHEDULER, Options, resolve, revised
 from explorer.engine.teaching.claims import MEASURES, Claim, Setup, Written, rows_named
 from explorer.engine.teaching.generators import GENERATORS, SEED
 from explorer.engine.teaching.plane import points
@@ -31,7 +31,7 @@ SETUP = "data", "settings", "cut"
 
 
 @dataclass(frozen=True)
-class Step:
+class LessonStep:
     title: str
     text: str
     task: str
@@ -55,7 +55,7 @@ class Step:
 class Lesson:
     path: Path
     title: str
-    steps: tuple[Step, ...]
+    steps: tuple[LessonStep, ...]
 
     def false_claims(self, progress: Progress) -> list[str]:
         """A sentence for each claim that does not hold."""
@@ -113,7 +113,7 @@ def read_lesson(path: Path, progress: Progress) -> Lesson:
             raise InputError(f"{error.strerror}.") from None
         except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
             raise InputError(f"It must be a TOML file in UTF-8. {error}.") from None
-        steps: list[Step] = []
+        steps: list[LessonStep] = []
         for number, values in enumerate(top.get("step", list, []), start=1):
             with _within(f"Step {number}"):
                 steps.append(_step(values, steps[-1].setup if steps else None, path, progress))
@@ -122,7 +122,7 @@ def read_lesson(path: Path, progress: Progress) -> Lesson:
         return Lesson(path, top.get("title", str), tuple(steps))
 
 
-def _step(values: object, before: Setup | None, path: Path, progress: Progress) -> Step:
+def _step(values: object, before: Setup | None, path: Path, progress: Progress) -> LessonStep:
     table = _Table(values, ("title", "text", "try", *SETUP, "watch", "select", "merge", "raw", "claims"))
     setup = _setup(table, before, path, progress)
     text, task = (_flowed(each) for each in (table.get("text", str), table.get("try", str, "")))
@@ -138,7 +138,7 @@ def _step(values: object, before: Setup | None, path: Path, progress: Progress) 
             claims.append(_claim(claim, f"{text} {task}", setup, path, progress))
     selection = rows_named(setup.data, table.words("select"))
     title, raw = table.get("title", str, ""), table.get("raw", bool, False)
-    return Step(title, text, task, setup, tuple(watch), selection, merge, raw, tuple(claims))
+    return LessonStep(title, text, task, setup, tuple(watch), selection, merge, raw, tuple(claims))
 
 
 def _flowed(text: str) -> str:

@@ -7,9 +7,9 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
-from explorer.engine.dataset import Axis, Dataset, Series
-from explorer.engine.errors import InputError
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.errors import InputError
+from explorer.engine.data.dataset import Axis, Dataset, Series
 
 Range = tuple[float, float]
 FIELD: tuple[Range, Range] = (0.0, 16.0), (0.0, 10.0)

@@ -6,13 +6,14 @@ from itertools import groupby
 
 import numpy as np
 
-from explorer.engine.analysis import Analysis
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.cut import Cut, Partition
-from explorer.engine.hierarchy.evidence import LISTED, braced, listed, number
-from explorer.engine.hierarchy.playback import MATRIX_LIMIT, Matrix, Step, playback_step
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.text import joined, number
+from explorer.engine.hierarchy.explanation import LISTED, braced
+from explorer.engine.hierarchy.playback import MATRIX_LIMIT, Matrix, PlaybackStep, playback_step
 from explorer.engine.metrics import between
-from explorer.engine.progress import Progress
+from explorer.engine.model.analysis import Analysis
+from explorer.engine.model.partition import Cut, Partition
 from explorer.engine.validity.embedding import plane
 
 STRIDE = 0.1
@@ -59,7 +60,7 @@ def map_of(analysis: Analysis, progress: Progress) -> tuple[Floats, str]:
 @dataclass(frozen=True, eq=False)
 class Scene:
     cut: Cut
-    step: Step
+    step: PlaybackStep
     joining: list[Ints]
     """The leaves of each cluster that joins, or of the two that a split makes."""
     marked: list[tuple[int, int]]
@@ -90,21 +91,23 @@ def scene_at(analysis: Analysis, step: int, progress: Progress) -> Scene:
     )
 
 
-def _tie(cut: Cut, last: Step, before: Matrix | None, earlier: Ints) -> Scene:
+def _tie(cut: Cut, last: PlaybackStep, before: Matrix | None, earlier: Ints) -> Scene:
     """All the merges of one height as one scene."""
     analysis, tree = cut.analysis, cut.analysis.tree
-    joined = earlier[~np.isin(earlier, cut.nodes)].tolist()
-    groups = [list(nodes) for _, nodes in groupby(joined, lambda node: cut.leaf_labels[tree.leaves(node)[0]])]
+    merging = earlier[~np.isin(earlier, cut.nodes)].tolist()
+    groups = [
+        list(nodes) for _, nodes in groupby(merging, lambda node: cut.leaf_labels[tree.leaves(node)[0]])
+    ]
 
     def named(nodes: list[int]) -> str:
         if len(nodes) > LISTED:
             return f"{len(nodes):,} clusters"
-        return listed([braced(analysis.leaf_names, np.sort(tree.leaves(node))) for node in nodes])
+        return joined([braced(analysis.leaf_names, np.sort(tree.leaves(node))) for node in nodes])
 
     who = (
         ", and also ".join(map(named, groups))
         if len(groups) <= 2
-        else f"{named(joined)} into {len(groups):,}"
+        else f"{named(merging)} into {len(groups):,}"
     )
     height = float(tree.node_heights[last.node])
     caption = f"{analysis.settings.linkage.label} linkage joins {who} at once: they tie at {number(height)}."
@@ -115,4 +118,4 @@ def _tie(cut: Cut, last: Step, before: Matrix | None, earlier: Ints) -> Scene:
         ]
         new_rows = [row for row, node in enumerate(last.after.nodes) if node not in before.nodes]
     step = replace(last, caption=caption, before=before, pairs=(), centres=())
-    return Scene(cut, step, [tree.leaves(node) for node in joined], marked, new_rows)
+    return Scene(cut, step, [tree.leaves(node) for node in merging], marked, new_rows)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from explorer.engine.core.registry import Choice, M, Method, Number, Param
+from explorer.engine.data.prepare.steps import SCALINGS
 from explorer.engine.hierarchy import LEAF_ORDERS, LINKAGES, TIE_RULE, Linkage
 from explorer.engine.metrics import METRICS
 from explorer.engine.partitions import FLAT_METHODS
-from explorer.engine.prepare import SCALINGS
-from explorer.engine.registry import Choice, M, Method, Number, Param
 from explorer.engine.validity import INDICES, RULES
 
 SYMBOLS = (

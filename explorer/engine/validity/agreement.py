@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.engine.arrays import Ints
+from explorer.engine.core.arrays import Ints
 
 
 def crosstab(a: Ints, b: Ints) -> Ints:

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, row_starts
+from explorer.engine.core.arrays import Floats, Ints, row_starts
+from explorer.engine.core.jit import kernel
+from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.pairs import pieces
 from explorer.engine.hierarchy.tree import TIE, Tree
-from explorer.engine.jit import kernel
-from explorer.engine.progress import Progress
 
 
-class Agreement(NamedTuple):
+class TreeAgreement(NamedTuple):
     cophenetic: float
     """The correlation of the two trees' cophenetic distances."""
     bakers_gamma: float
@@ -123,7 +123,7 @@ def coefficient(tree: Tree) -> float:
     return float(1 - tree.node_heights[tree.parents[: tree.n]].mean() / top) if top > 0 else math.nan
 
 
-def compare_trees(a: Tree, b: Tree, progress: Progress) -> Agreement:
+def compare_trees(a: Tree, b: Tree, progress: Progress) -> TreeAgreement:
     def scores(tree: Tree) -> Floats:
         return np.column_stack([_standardised(tree, tree.heights), _standardised(tree, _ranks(tree))])
 
@@ -131,7 +131,7 @@ def compare_trees(a: Tree, b: Tree, progress: Progress) -> Agreement:
     sums = progress.map(
         lambda rows: _sum_with_tree(*given, rows.start, rows.stop), list(pieces(a.n, a.n, progress))
     )
-    return Agreement(*np.clip(np.sum(sums, axis=0), -1, 1).tolist())
+    return TreeAgreement(*np.clip(np.sum(sums, axis=0), -1, 1).tolist())
 
 
 def entanglement(a: Tree, b: Tree) -> float:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, lookup, side_of
-from explorer.engine.progress import Progress
+from explorer.engine.core.arrays import Floats, Ints, lookup, side_of
+from explorer.engine.core.progress import Progress
 
 DIMENSIONS = 10
 """The most that scaling keeps. It also keeps no more than one for every four objects."""

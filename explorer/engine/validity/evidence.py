@@ -6,25 +6,25 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints
-from explorer.engine.errors import InputError
-from explorer.engine.progress import Progress
-from explorer.engine.registry import find
-from explorer.engine.validity.facts import K_LIMIT, Facts, Sources
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.registry import find
+from explorer.engine.validity.assessment import Assessment
 from explorer.engine.validity.formulas import total_is_extreme
 from explorer.engine.validity.gap import GAP_SAMPLE
+from explorer.engine.validity.index_results import evaluate
 from explorer.engine.validity.indices import INDICES, Needs
 from explorer.engine.validity.pairs import RANKED_PAIRS
-from explorer.engine.validity.readings import read
 from explorer.engine.validity.rules import RULES, accelerations, floors, sums_of_squares
 from explorer.engine.validity.stability import recovery, subsample
-from explorer.engine.validity.survey import Survey
+from explorer.engine.validity.statistics import K_LIMIT, EvidenceStore, TreeStatistics
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class Evidence(Sources):
+class Evidence(EvidenceStore):
     """Its methods may be called from several threads at once, and remember their results."""
 
     @property
@@ -34,53 +34,55 @@ class Evidence(Sources):
 
     def curve(self, key: str, k_max: int, progress: Progress) -> Floats:
         """One index by k, up to `k_max` or n. It is NaN where it is not defined."""
-        values = read(find(INDICES, key, "index"), self._facts(k_max, progress)).values
+        values = evaluate(find(INDICES, key, "index"), self._statistics(k_max, progress)).values
         return np.append(values, np.nan)[: k_max + 1]
 
     def pick(self, key: str, progress: Progress) -> int | None:
         """The number of clusters by one rule, or None if it has no answer."""
-        return find(RULES, key, "rule").apply(Facts(self, self.usual_k_max, progress))
+        return find(RULES, key, "rule").apply(TreeStatistics(self, self.usual_k_max, progress))
 
-    def survey(self, k_max: int, progress: Progress) -> Iterator[Survey]:
+    def assess(self, k_max: int, progress: Progress) -> Iterator[Assessment]:
         """Ever fuller snapshots, the cheap results first."""
-        facts = self._facts(k_max, progress)
-        shown = slice(facts.k_max + 1)
-        survey = Survey(
-            facts.k_max,
+        statistics = self._statistics(k_max, progress)
+        shown = slice(statistics.k_max + 1)
+        assessment = Assessment(
+            statistics.k_max,
             self.tree.n,
             floors(self.tree)[shown],
             accelerations(self.tree)[shown],
-            sums_of_squares(facts),
-            facts.silhouettes[shown],
-            float(np.nan_to_num(facts.silhouettes).max()),
-            {key: rule.apply(facts) for key, rule in RULES.items() if rule.quick},
+            sums_of_squares(statistics),
+            statistics.silhouettes[shown],
+            float(np.nan_to_num(statistics.silhouettes).max()),
+            {key: rule.apply(statistics) for key, rule in RULES.items() if rule.quick},
         )
         for needs in Needs:
-            yield survey
-            fresh = {key: read(index, facts) for key, index in INDICES.items() if index.needs is needs}
-            notes = (*survey.notes, *self._notes(needs, facts))
-            survey = replace(survey, readings={**survey.readings, **fresh}, notes=notes)
-        simulated = np.isfinite(survey.readings["Gap"].values).any()
+            yield assessment
+            fresh = {
+                key: evaluate(index, statistics) for key, index in INDICES.items() if index.needs is needs
+            }
+            notes = (*assessment.notes, *self._notes(needs, statistics))
+            assessment = replace(assessment, results={**assessment.results, **fresh}, notes=notes)
+        simulated = np.isfinite(assessment.results["Gap"].values).any()
         yield replace(
-            survey,
-            picks={key: rule.apply(facts) for key, rule in RULES.items()},
-            gap_errors=facts.gap.errors[shown] if simulated else None,
+            assessment,
+            picks={key: rule.apply(statistics) for key, rule in RULES.items()},
+            gap_errors=statistics.gap.errors[shown] if simulated else None,
         )
 
     def table(self, k_max: int, progress: Progress) -> "pd.DataFrame":
         """A row for each k from 2 and a column for each index. `attrs` says what they come to."""
         import pandas as pd
 
-        *_, survey = self.survey(k_max, progress)
-        readings = survey.readings
-        columns = {key: reading.values[2:] for key, reading in readings.items()}
-        table = pd.DataFrame(columns, index=pd.RangeIndex(2, survey.k_max + 1, name="k"))
+        *_, assessment = self.assess(k_max, progress)
+        results = assessment.results
+        columns = {key: result.values[2:] for key, result in results.items()}
+        table = pd.DataFrame(columns, index=pd.RangeIndex(2, assessment.k_max + 1, name="k"))
         table.attrs = {
-            "picks": {key: reading.k for key, reading in readings.items()},
-            "reasons": {key: reading.reason for key, reading in readings.items() if reading.reason},
-            "rules": dict(survey.picks),
-            "notes": list(survey.notes),
-            "summary": survey.summary,
+            "picks": {key: result.k for key, result in results.items()},
+            "reasons": {key: result.reason for key, result in results.items() if result.reason},
+            "rules": dict(assessment.picks),
+            "notes": list(assessment.notes),
+            "summary": assessment.summary,
         }
         return table
 
@@ -89,20 +91,20 @@ class Evidence(Sources):
         runs = self.remember("runs", lambda: subsample(self.distances, self.recluster, progress), progress)
         return recovery(self.tree, runs, labels, progress)
 
-    def _facts(self, k_max: int, progress: Progress) -> Facts:
+    def _statistics(self, k_max: int, progress: Progress) -> TreeStatistics:
         reached = min(k_max, self.tree.n - 1)
         if k_max < 2 or reached > K_LIMIT:
             raise InputError(
                 f"The largest number of clusters to try must be from 2 to {K_LIMIT}, not {k_max}."
             )
-        return Facts(self, reached, progress)
+        return TreeStatistics(self, reached, progress)
 
-    def _notes(self, needs: Needs, facts: Facts) -> Iterator[str]:
+    def _notes(self, needs: Needs, statistics: TreeStatistics) -> Iterator[str]:
         if needs is Needs.RANKS and len(self.distances) > RANKED_PAIRS:
             yield f"The C index, gamma, G(+) and tau use a sample of {RANKED_PAIRS:,} distances."
         if needs is Needs.COORDINATES:
-            yield self.embedding(facts.progress).note
-        if needs is Needs.DETERMINANTS and total_is_extreme(facts):
+            yield self.embedding(statistics.progress).note
+        if needs is Needs.DETERMINANTS and total_is_extreme(statistics):
             yield "Marriott is divided by the total determinant, which is too large or small to hold."
         if needs is Needs.SIMULATION and self.tree.n > GAP_SAMPLE:
             yield f"The gap statistic uses a sample of {GAP_SAMPLE:,} series."

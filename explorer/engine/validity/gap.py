@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, restrict
+from explorer.engine.core.arrays import Floats, restrict
+from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.progress import Progress
 from explorer.engine.validity.geometry import merge_steps, within_squares
 
 Recluster = Callable[[Floats, Progress], Tree]

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from explorer.engine.arrays import Floats
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.progress import Progress
 
 _ROUNDING = 1e-11
 """A length under this share of the data's extent is taken as 0, so that duplicates have no scatter."""

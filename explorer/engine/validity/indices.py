@@ -9,11 +9,11 @@ from enum import IntEnum
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
-from explorer.engine.registry import Method, registry
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.registry import Method, registry
 from explorer.engine.validity import formulas
-from explorer.engine.validity.facts import Facts
-from explorer.engine.validity.picking import BEND_DOWN, BEND_UP, HIGHEST, LARGEST_STEP, LOWEST, Criterion
+from explorer.engine.validity.picking import BEND_DOWN, BEND_UP, HIGHEST, LARGEST_STEP, LOWEST, PickRule
+from explorer.engine.validity.statistics import TreeStatistics
 
 
 class Needs(IntEnum):
@@ -29,13 +29,13 @@ class Needs(IntEnum):
 @dataclass(frozen=True, kw_only=True)
 class Index(Method):
     needs: Needs
-    rate: Callable[[Facts], Floats]
+    rate: Callable[[TreeStatistics], Floats]
     picks: str
     """How it picks, in words that follow "Picks"."""
-    pick: Callable[[Floats, Facts], int]
+    pick: Callable[[Floats, TreeStatistics], int]
 
 
-Test = tuple[str, Callable[[Floats, Facts], int]]
+Test = tuple[str, Callable[[Floats, TreeStatistics], int]]
 
 
 def _index(
@@ -44,10 +44,10 @@ def _index(
     summary: str,
     formula: str,
     needs: Needs,
-    rate: Callable[[Facts], Floats],
-    by: Criterion | Test,
+    rate: Callable[[TreeStatistics], Floats],
+    by: PickRule | Test,
 ) -> Index:
-    pick = (lambda values, _: by.pick(values)) if isinstance(by, Criterion) else by[1]
+    pick = (lambda values, _: by.pick(values)) if isinstance(by, PickRule) else by[1]
     return Index(
         key=key, label=label, summary=summary, formula=formula, needs=needs, rate=rate, picks=by[0], pick=pick
     )

@@ -6,10 +6,10 @@ Arrays are by k.
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, pair_count
+from explorer.engine.core.arrays import Floats, Ints, pair_count
+from explorer.engine.core.jit import kernel
+from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.jit import kernel
-from explorer.engine.progress import Progress
 
 RANKED_PAIRS = 4_000_000
 """With more pairs than this, an even sample of this many is ranked."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.engine.arrays import Bools, Floats
+from explorer.engine.core.arrays import Bools, Floats
 
 ROUNDING = 1e-10
 """Scores that differ by less than this share of their size are equal."""
@@ -60,13 +60,13 @@ def _of_changes(score: Callable[[Floats], Floats]) -> Callable[[Floats], int]:
     return pick
 
 
-class Criterion(NamedTuple):
+class PickRule(NamedTuple):
     words: str
     pick: Callable[[Floats], int]
 
 
-HIGHEST = Criterion("the highest value", best)
-LOWEST = Criterion("the lowest value", lambda values: best(-values))
-LARGEST_STEP = Criterion("the largest change from k − 1", _of_changes(_steps))
-BEND_UP = Criterion("the sharpest bend upwards", _of_changes(_bends))
-BEND_DOWN = Criterion("the sharpest bend downwards", _of_changes(lambda values: -_bends(values)))
+HIGHEST = PickRule("the highest value", best)
+LOWEST = PickRule("the lowest value", lambda values: best(-values))
+LARGEST_STEP = PickRule("the largest change from k − 1", _of_changes(_steps))
+BEND_UP = PickRule("the sharpest bend upwards", _of_changes(_bends))
+BEND_DOWN = PickRule("the sharpest bend downwards", _of_changes(lambda values: -_bends(values)))

@@ -5,24 +5,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.engine.arrays import Floats
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.registry import Method, registry
 from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.registry import Method, registry
-from explorer.engine.validity.facts import Facts
+from explorer.engine.validity.index_results import evaluate, require_cuts, tally, winner
 from explorer.engine.validity.indices import INDICES
 from explorer.engine.validity.picking import ROUNDING, Abstain, best, knee
-from explorer.engine.validity.readings import read, require_cuts, tally, winner
+from explorer.engine.validity.statistics import TreeStatistics
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rule(Method):
-    pick: Callable[[Facts], int]
+    pick: Callable[[TreeStatistics], int]
     quick: bool = False
     """Takes at most one pass over the distances."""
 
-    def apply(self, facts: Facts) -> int | None:
+    def apply(self, statistics: TreeStatistics) -> int | None:
         try:
-            return facts.sources.tree.attainable(self.pick(facts))
+            return statistics.sources.tree.attainable(self.pick(statistics))
         except Abstain:
             return None
 
@@ -40,8 +40,8 @@ def accelerations(tree: Tree) -> Floats:
     return -np.diff(height_gaps(tree), append=np.nan)
 
 
-def sums_of_squares(facts: Facts) -> Floats:
-    return np.array([np.nan, *map(facts.pairs.sum_of_squares, range(1, facts.k_max + 1))])
+def sums_of_squares(statistics: TreeStatistics) -> Floats:
+    return np.array([np.nan, *map(statistics.pairs.sum_of_squares, range(1, statistics.k_max + 1))])
 
 
 def _peak(scores: Floats, size: float) -> int:
@@ -51,16 +51,16 @@ def _peak(scores: Floats, size: float) -> int:
     return best(np.append(scores, -np.inf), size)
 
 
-def _elbow(facts: Facts) -> int:
-    require_cuts(facts)
-    return 1 + knee(sums_of_squares(facts)[1:])
+def _elbow(statistics: TreeStatistics) -> int:
+    require_cuts(statistics)
+    return 1 + knee(sums_of_squares(statistics)[1:])
 
 
-def _gap(facts: Facts) -> int:
-    reading = read(INDICES["Gap"], facts)
-    if reading.k is None:
-        raise Abstain(reading.reason)
-    return reading.k
+def _gap(statistics: TreeStatistics) -> int:
+    result = evaluate(INDICES["Gap"], statistics)
+    if result.k is None:
+        raise Abstain(result.reason)
+    return result.k
 
 
 RULES = registry(
@@ -68,14 +68,18 @@ RULES = registry(
         key="largest_gap",
         label="Largest gap",
         summary="Cuts where the tree goes longest without a merge.",
-        pick=lambda facts: _peak(height_gaps(facts.sources.tree), facts.sources.tree.heights.max()),
+        pick=lambda statistics: _peak(
+            height_gaps(statistics.sources.tree), statistics.sources.tree.heights.max()
+        ),
         quick=True,
     ),
     Rule(
         key="acceleration",
         label="Acceleration",
         summary="Cuts where the steps between merge heights grow most suddenly.",
-        pick=lambda facts: _peak(accelerations(facts.sources.tree), facts.sources.tree.heights.max()),
+        pick=lambda statistics: _peak(
+            accelerations(statistics.sources.tree), statistics.sources.tree.heights.max()
+        ),
         quick=True,
     ),
     Rule(
@@ -89,7 +93,7 @@ RULES = registry(
         key="silhouette",
         label="Silhouette",
         summary="Cuts where series fit their own cluster best, compared with the next nearest.",
-        pick=lambda facts: _peak(facts.silhouettes, 1.0),
+        pick=lambda statistics: _peak(statistics.silhouettes, 1.0),
         quick=True,
     ),
     Rule(
@@ -102,6 +106,8 @@ RULES = registry(
         key="vote",
         label="Vote",
         summary=f"Cuts at the number of clusters that most of the {len(INDICES)} indices pick.",
-        pick=lambda facts: winner(tally((read(index, facts) for index in INDICES.values()), facts.k_max)),
+        pick=lambda statistics: winner(
+            tally((evaluate(index, statistics) for index in INDICES.values()), statistics.k_max)
+        ),
     ),
 )

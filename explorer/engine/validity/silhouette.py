@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, side_of
+from explorer.engine.core.arrays import Floats, Ints, side_of
+from explorer.engine.core.jit import kernel
+from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.jit import kernel
-from explorer.engine.progress import Progress
 
 STORED_LEVELS = 256
 """Cuts into at most this many clusters are scored from stored sums, at a cost of n × k."""
@@ -16,7 +16,7 @@ STORED_LEVELS = 256
 BANDS = ((0.70, "strong structure"), (0.50, "reasonable structure"), (0.25, "weak structure"))
 
 
-def verdict(mean: float) -> str:
+def silhouette_band(mean: float) -> str:
     if np.isnan(mean):
         return "not defined"
     return next((words for floor, words in BANDS if mean > floor), "no clear structure")

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from explorer.engine.arrays import Floats, Ints, restrict, side_of
+from explorer.engine.core.arrays import Floats, Ints, restrict, side_of
+from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.progress import Progress
 from explorer.engine.validity.gap import Recluster
 from explorer.engine.validity.pairs import partings
 

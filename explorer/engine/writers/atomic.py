@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from explorer.engine.errors import InputError
+from explorer.engine.core.errors import InputError
 
 
 def protect(path: Path, inputs: Sequence[str]) -> None:

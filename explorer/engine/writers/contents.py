@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import lookup
-from explorer.engine.cut import Partition
-from explorer.engine.errors import InputError
-from explorer.engine.members import Column, membership
-from explorer.engine.progress import Progress
-from explorer.engine.registry import Method, registry
-from explorer.engine.typical import typical_curve
+from explorer.engine.core.arrays import lookup
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.registry import Method, registry
+from explorer.engine.insight.members import Column, membership
+from explorer.engine.insight.typical import typical_curve
+from explorer.engine.model.partition import Partition
 from explorer.engine.writers.tables import Table
 
 

@@ -2,13 +2,13 @@
 
 from importlib.metadata import version
 
-from explorer.engine.cut import Cut, Partition
-from explorer.engine.notes import counted
-from explorer.engine.prepare import SCALINGS
-from explorer.engine.prepare.options import GAPS
+from explorer.engine.core.registry import Method, Values, Window, radius
+from explorer.engine.core.text import counted
+from explorer.engine.data.prepare.options import GAPS
+from explorer.engine.data.prepare.steps import SCALINGS
+from explorer.engine.model.partition import Cut, Partition
 from explorer.engine.readers import describe
-from explorer.engine.registry import Method, Values, Window, radius
-from explorer.engine.validity.silhouette import verdict
+from explorer.engine.validity.silhouette import silhouette_band
 
 
 def methods_paragraph(cut: Partition) -> str:
@@ -64,7 +64,7 @@ def methods_paragraph(cut: Partition) -> str:
     sentences.append(
         "The silhouette is not defined"
         if mean != mean
-        else f"The mean silhouette, on the tree's own distances, was {mean:.2f} ({verdict(mean)})"
+        else f"The mean silhouette, on the tree's own distances, was {mean:.2f} ({silhouette_band(mean)})"
     )
     sentences.append(f"The software was Dendrogram Explorer {version('dendrogram-explorer')}")
     return " ".join(sentence.rstrip(".") + "." for sentence in sentences)

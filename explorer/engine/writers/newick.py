@@ -1,6 +1,6 @@
 """The tree in the Newick format."""
 
-from explorer.engine.analysis import Analysis
+from explorer.engine.model.analysis import Analysis
 
 
 def newick(analysis: Analysis) -> str:

@@ -6,11 +6,11 @@ from html import escape
 from string import Template
 from typing import Any
 
-from explorer.engine.folders import resource
-from explorer.engine.notes import counted, listed
-from explorer.engine.progress import Progress
+from explorer.engine.core.folders import resource
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.text import counted, listed
 from explorer.engine.validity import INDICES, RULES
-from explorer.engine.validity.survey import Survey
+from explorer.engine.validity.assessment import Assessment
 from explorer.engine.writers.contents import TABLES, Result
 from explorer.engine.writers.methods import methods_paragraph
 
@@ -18,7 +18,9 @@ MOST_LISTED = 200
 """Of clusters, and of the members of each."""
 
 
-def report(result: Result, survey: Survey | None, figures: Mapping[str, bytes], progress: Progress) -> str:
+def report(
+    result: Result, assessment: Assessment | None, figures: Mapping[str, bytes], progress: Progress
+) -> str:
     """`figures` are PNG images, under the keys "overview" and, with a survey, "evidence"."""
     cut, analysis = result.cut, result.cut.analysis
     clusters = TABLES["clusters"].make(result, progress)
@@ -30,14 +32,16 @@ def report(result: Result, survey: Survey | None, figures: Mapping[str, bytes], 
             f"<details><summary>{escape(heading)}</summary><p>{escape(listed(names, MOST_LISTED))}</p></details>"
         )
     evidence = "<p>There are too few series to compare cuts.</p>"
-    if survey:
-        rules = [(rule.label, survey.picks.get(key) or "none", rule.summary) for key, rule in RULES.items()]
+    if assessment:
+        rules = [
+            (rule.label, assessment.picks.get(key) or "none", rule.summary) for key, rule in RULES.items()
+        ]
         readings = [
             (INDICES[key].label, each.k or "abstains", each.reason or INDICES[key].summary)
-            for key, each in survey.readings.items()
+            for key, each in assessment.results.items()
         ]
         evidence = (
-            f"<p>{escape(' '.join([survey.summary, *survey.notes]))}</p>"
+            f"<p>{escape(' '.join([assessment.summary, *assessment.notes]))}</p>"
             f"{_image(figures['evidence'], 'Charts of the rules for k')}"
             f"{_table(('Rule', 'Picks', 'How'), rules)}"
             f"<details><summary>The {len(readings)} indices</summary>"

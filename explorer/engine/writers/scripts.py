@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from explorer.engine.cut import Partition
-from explorer.engine.errors import flag
-from explorer.engine.writers.project import is_project
+from explorer.engine.core.errors import flag
+from explorer.engine.model.partition import Partition
+from explorer.engine.model.project import is_project
 
 
 def needs_project(cut: Partition) -> bool:

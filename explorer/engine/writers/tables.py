@@ -10,10 +10,10 @@ from typing import Any, BinaryIO, TextIO
 import numpy as np
 import orjson
 
-from explorer.engine.arrays import Ints
-from explorer.engine.errors import InputError
-from explorer.engine.members import Column
-from explorer.engine.progress import Progress
+from explorer.engine.core.arrays import Ints
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
+from explorer.engine.insight.members import Column
 
 SHEET_ROWS, SHEET_COLUMNS, SHEET_CELLS = 1_048_575, 16_384, 5_000_000
 

@@ -8,10 +8,10 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QSpinBox, QWidget
 
-from explorer.engine.progress import Progress
-from explorer.engine.registry import Method
+from explorer.drawing import figures
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.registry import Method
 from explorer.export import CONTENTS, Size
-from explorer.ui import figures
 from explorer.ui.document import Document
 from explorer.ui.widgets.controls import Picker, button, column, having, label, row
 from explorer.ui.widgets.view import View
@@ -28,7 +28,7 @@ class FigureDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Export a figure")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._result, self._lane = document.state.result(), document.jobs.lane()
+        self._result, self._queue = document.state.result(), document.jobs.queue()
         kinds: list[Method] = [
             Method(key=key, label=CONTENTS[key].label, summary=CONTENTS[key].summary) for key in figures.KINDS
         ]
@@ -73,7 +73,7 @@ class FigureDialog(QDialog):
                 spacing=10,
             )
         )
-        self.finished.connect(self._lane.cancel)
+        self.finished.connect(self._queue.cancel)
         self._reset("overview")
 
     def _natural(self, kind: str) -> Size:
@@ -113,7 +113,7 @@ class FigureDialog(QDialog):
             self.picture.setPixmap(QPixmap.fromImage(image))
 
         self.picture.setText("Drawing…")
-        self._lane.run(
+        self._queue.run(
             lambda progress: QImage.fromData(draw(".png", progress)),
             show,
             lambda error: self.picture.setText(str(error)),

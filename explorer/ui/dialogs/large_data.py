@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from explorer.engine.settings import SAMPLE, SCHEDULER
+from explorer.engine.model.spec import SAMPLE, SCHEDULER
 from explorer.ui.document import Document
 from explorer.ui.widgets.controls import button, column, label, row
 from explorer.ui.widgets.editors import editor_for, show_value

@@ -4,26 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
-from explorer.engine.arrays import Floats
-from explorer.engine.cut import Recipe
-from explorer.engine.dataset import Dataset
-from explorer.engine.errors import InputError
-from explorer.engine.pictures.matrix import nearest_point
+from explorer.drawing.base import Hint
+from explorer.drawing.board import BoardDrawing
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.errors import InputError
+from explorer.engine.data.dataset import Dataset
+from explorer.engine.model.partition import Recipe
 from explorer.engine.teaching import plane
 from explorer.engine.teaching.plane import Range
 from explorer.ui.document import Document
 from explorer.ui.state import State
-from explorer.ui.widgets.canvas import Canvas, Drawing, Hint, Hit
+from explorer.ui.widgets.canvas import Canvas
 from explorer.ui.widgets.controls import ShortLabel, column, having, row
-from explorer.ui.widgets.frame import Frame, round_ticks
-from explorer.ui.widgets.ink import Ink, blend
 from explorer.ui.widgets.view import View
 
 BY_NAME = "exclude", "only"
-MOST_NAMED = 15
 
 
 def redraw_data(document: Document, data: Dataset, recipe: Recipe | None = None) -> None:
@@ -39,88 +37,6 @@ def redraw_data(document: Document, data: Dataset, recipe: Recipe | None = None)
         for key, value in work.options.items()
     }
     document.revise(replace(work, data=data, options=options, recipe=recipe))
-
-
-@dataclass
-class BoardDrawing(Drawing):
-    """The data as last asked for, in the colours of the last result, so that it never trails the pointer."""
-
-    state: State
-    data: Dataset
-    extent: tuple[Range, Range]
-
-    def paint(self, ink: Ink, rect: QRectF) -> None:
-        state, rows = self.state, plane.rows_of(self.data)
-        colours = dict.fromkeys(self.data.names, ink.theme.faint)
-        marks: dict[str, str] = {}
-        if cut := state.cut:
-            names = cut.analysis.data.names
-            colours |= zip(names, map(ink.theme.cluster, cut.colours[cut.labels].tolist()), strict=True)
-            marks = {names[each]: ink.theme.text for each in (*state.selection, *state.hover)}
-        self.frame = self._frame(ink, rect)
-        self.frame.y_axis(ink, round_ticks(*self.frame.y_range, 6) if plane.is_plane(self.data) else None)
-        if plane.is_plane(self.data):
-            self.frame.x_axis(ink, round_ticks(*self.frame.x_range, 9), grid=True)
-            self.x, self.y = self.frame.x(rows[:, :1]), self.frame.y(rows[:, 1:])
-            self._points(ink, colours, marks)
-        else:
-            self.y = self.frame.y(rows)
-            self.x = np.broadcast_to(self.frame.x(np.arange(rows.shape[1], dtype=float)), rows.shape)
-            self._curves(ink, colours, marks)
-
-    def _frame(self, ink: Ink, rect: QRectF) -> Frame:
-        across, up = self.extent
-        frame = Frame.within(ink, rect.adjusted(4, 0, -4, 0), across, up)
-        if not plane.is_plane(self.data):
-            return replace(frame, rect=frame.rect.adjusted(0, 0, 0, ink.em))
-        width, height = across[1] - across[0], up[1] - up[0]
-        unit = max(
-            min(frame.rect.width() / width, frame.rect.height() / height), 0
-        )  # One scale for both axes.
-        box = QRectF(0, 0, unit * width, unit * height)
-        box.moveCenter(frame.rect.center())
-        return replace(frame, rect=box)
-
-    def _points(self, ink: Ink, colours: dict[str, str], marks: dict[str, str]) -> None:
-        size, taken = 12 if len(self.data) <= MOST_NAMED else 9, list[QRectF]()
-        for name, x, y in zip(self.data.names, self.x[:, 0].tolist(), self.y[:, 0].tolist(), strict=True):
-            ink.dots(x, y, marks.get(name, ink.theme.panel), size + (5 if name in marks else 2))
-            ink.dots(x, y, colours[name], size)
-            taken.append(QRectF(x - 4, y - 4, 8, 8))
-        for name, dot in zip(self.data.names, taken.copy(), strict=True):
-            corner = dot.center() + QPointF(0.055 * size * ink.em, -1.1 * ink.em)
-            box = QRectF(corner.x(), corner.y(), min(ink.width(name, 12), 8 * ink.em), ink.em)
-            if len(self.data) <= MOST_NAMED and not any(map(box.intersects, taken)):
-                ink.text(box, name, ink.theme.muted, size=12)
-                taken.append(box)
-
-    def _curves(self, ink: Ink, colours: dict[str, str], marks: dict[str, str]) -> None:
-        curves = zip(self.data.names, self.x, self.y, strict=True)
-        for name, x, y in sorted(curves, key=lambda curve: curve[0] in marks):
-            colour = (
-                blend(colours[name], ink.theme.panel, 0.6) if marks and name not in marks else colours[name]
-            )
-            ink.curve(
-                x, y, colour, 1.3 if len(self.data) <= 30 or (name in marks and len(marks) <= 30) else 0
-            )
-
-    def row_at(self, point: QPointF) -> int | None:
-        found = nearest_point(
-            self.x.ravel(), self.y.ravel(), point.x(), point.y(), 10 * self.state.theme.scale
-        )
-        return None if found is None else found // self.x.shape[1]
-
-    def place(self, point: QPointF) -> Range:
-        """The values under the pointer, kept on the board."""
-        across, up = self.extent
-        x, y = self.frame.x_at(point.x()), self.frame.y_at(point.y())
-        return min(max(x, across[0]), across[1]), min(max(y, up[0]), up[1])
-
-    def hit(self, point: QPointF) -> Hit | None:
-        scored, found = self.state.scored, self.row_at(point)
-        if found is None or scored is None or scored.analysis.data is not self.data:
-            return None
-        return Hit(self.state.describe(found), np.array([found]))
 
 
 @dataclass
@@ -161,7 +77,7 @@ class BoardCanvas(Canvas):
                 self.document.report(error)
         elif event.button() == Qt.MouseButton.LeftButton:
             moves = points and found is not None
-            if moves or seen.frame.rect.adjusted(-12, -12, 12, 12).contains(point):
+            if moves or seen.axes.rect.adjusted(-12, -12, 12, 12).contains(point):
                 self.drag = Drag(
                     seen, found if moves and found is not None else len(seen.data), point, seen.place(point)
                 )

@@ -28,7 +28,7 @@ class Classroom(QObject):
         self.lesson_panel, self.sandbox = LessonPanel(self._document), Sandbox(self._document)
         self.board = Board(self._document)
         self._panel: QWidget | None = None
-        self._checking = self._document.jobs.lane()
+        self._checking = self._document.jobs.queue()
         self._arranged: object = None
         self._plane = False
         for panel in (self.lesson_panel, self.sandbox):

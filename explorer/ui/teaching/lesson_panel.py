@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from explorer.engine.teaching.lesson import Lesson, Step
+from explorer.engine.teaching.lesson import Lesson, LessonStep
 from explorer.engine.teaching.plane import is_plane
 from explorer.engine.teaching.playing import clusters_at
 from explorer.ui.document import Document
@@ -50,7 +50,7 @@ class LessonPanel(SidePanel):
         document.changed.connect(self._play)
 
     @property
-    def step(self) -> Step:
+    def step(self) -> LessonStep:
         assert self.lesson is not None
         return self.lesson.steps[self.index]
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint
 
-from explorer.engine.teaching.shelf import shelf
+from explorer.engine.teaching.shipped import shipped_lessons
 from explorer.ui.dialogs.prompts import ask_files
 from explorer.ui.teaching.hint import CutHint
 
@@ -24,7 +24,7 @@ SANDBOXES = (
 class Teaching(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
-        self._window, self.lessons = window, shelf()
+        self._window, self.lessons = window, shipped_lessons()
         self._classroom: Classroom | None = None
         self.hint = CutHint(window)
         add, learn, helping = (

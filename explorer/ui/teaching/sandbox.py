@@ -6,8 +6,8 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLabel, QSlider
 
-from explorer.engine.dataset import Dataset
-from explorer.engine.registry import Number, Values
+from explorer.engine.core.registry import Number, Values
+from explorer.engine.data.dataset import Dataset
 from explorer.engine.teaching.generators import GENERATORS, SEED, Generator
 from explorer.ui.document import Document
 from explorer.ui.state import Work

@@ -1,55 +1,30 @@
 """The cut held against the known classes, and against a second opinion from a flat method."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from explorer.engine.arrays import Ints
-from explorer.engine.cut import Partition
-from explorer.engine.errors import InputError
-from explorer.engine.opinion import Opinion
+from explorer.drawing.base import Hint
+from explorer.drawing.cross_table import cross_table
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.registry import Method
+from explorer.engine.core.text import rating
+from explorer.engine.insight.second_opinion import FlatPartition
 from explorer.engine.partitions import FLAT_METHODS
-from explorer.engine.pictures.strips import Strip
-from explorer.engine.registry import Method
-from explorer.engine.validity.agreement import adjusted_rand, crosstab
+from explorer.engine.summaries.strips import Strip
+from explorer.engine.validity.agreement import adjusted_rand
 from explorer.ui.document import Document
 from explorer.ui.state import State
-from explorer.ui.widgets.canvas import Canvas, Drawing, Hint, Hit
+from explorer.ui.widgets.canvas import Canvas
 from explorer.ui.widgets.controls import Picker, button, column, empty, label, row
 from explorer.ui.widgets.editors import editor_for, show_value
-from explorer.ui.widgets.frame import rating
-from explorer.ui.widgets.heat_table import Heading, HeatTable
 from explorer.ui.widgets.view import View
 
-MOST = 60
-"""The most rows or columns of a table."""
 SCALE = "(1 is the same groups, 0 is chance)"
 NO_OPINION = Method(
     key="", label="None", summary="Choose a method that needs no tree, to check the cut against it."
 )
-
-
-def cross_table(title: str, cut: Partition, other: Ints, headings: Sequence[Heading]) -> Drawing:
-    """`other` has a label for each series, and `headings` one for each label from 1."""
-    if max(cut.k, len(headings)) > MOST:
-        return Hint(f"{title}\nThe table is shown for up to {MOST} groups.")
-    counts = np.zeros((len(headings), cut.k), np.int64)
-    found = crosstab(other, cut.labels)[1:, 1:]
-    counts[: found.shape[0], : found.shape[1]] = found
-
-    def describe(line: int, place: int) -> Hit:
-        heading = headings[line]
-        group = heading if isinstance(heading, str) else f"group {heading[0]}"
-        rows = np.flatnonzero((other == line + 1) & (cut.labels == place + 1))
-        return Hit(f"{len(rows):,} series of {group} are in cluster {place + 1}", rows)
-
-    columns = [(label, int(cut.colours[label])) for label in range(1, cut.k + 1)]
-    shades = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    return HeatTable(
-        title, headings, columns, shades, lambda line, place: f"{counts[line, place]:,}", describe
-    )
 
 
 class Agreement(View):
@@ -82,8 +57,8 @@ class Agreement(View):
         layout.setStretch(1, 5)
         self.setLayout(layout)
         self._strip: Strip | None = None
-        self._lane = (
-            document.jobs.lane()
+        self._queue = (
+            document.jobs.queue()
         )  # The strip beside the leaves follows the cut with the tab closed too.
         self._asked: tuple[object, ...] = ()
         document.changed.connect(self._seek_opinion)
@@ -115,7 +90,7 @@ class Agreement(View):
         if self.is_new("method", style.second):
             self._show_method(state)
         self._differing.setVisible(state.opinion is not None)
-        if isinstance(opinion := state.opinion, Opinion):
+        if isinstance(opinion := state.opinion, FlatPartition):
             match = opinion.match
             title = f"Silhouette {rating(opinion.scores.mean)}"
             title += f" · adjusted Rand index {rating(match.adjusted_rand)} · {len(match.differing):,} differ"
@@ -126,7 +101,7 @@ class Agreement(View):
                     title + (f" · {noise:,} noise" if noise else ""), opinion.cut, opinion.labels, groups
                 )
             )
-        elif not style.second or self._lane.progress:
+        elif not style.second or self._queue.progress:
             self.second.display(Hint("Working…" if style.second else NO_OPINION.summary))
 
     def _show_method(self, state: State) -> None:
@@ -148,14 +123,14 @@ class Agreement(View):
             return
         self._asked = asked
         if cut and method:
-            self._lane.run(
-                partial(Opinion, cut, method, values),
+            self._queue.run(
+                partial(FlatPartition, cut, method, values),
                 lambda found: self.document.update(opinion=found),
                 self._refuse,
             )
             self.redraw()
         else:
-            self._lane.cancel()
+            self._queue.cancel()
             self.document.update(opinion=None)
 
     def _refuse(self, error: Exception) -> None:
@@ -165,5 +140,5 @@ class Agreement(View):
         self.second.display(Hint(str(error)))
 
     def _select_differing(self) -> None:
-        if isinstance(opinion := self.document.state.opinion, Opinion):
+        if isinstance(opinion := self.document.state.opinion, FlatPartition):
             self.document.select(opinion.match.differing)

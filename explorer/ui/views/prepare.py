@@ -5,16 +5,18 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QMenu, QPlainTextEdit, QScrollArea, QSizePolicy
 
-from explorer.engine.notes import listed
-from explorer.engine.pictures.preview import before_and_after
-from explorer.engine.prepare import PREPARATION, Prepared
-from explorer.engine.progress import Progress
-from explorer.engine.registry import Names
+from explorer.drawing.base import Drawing, Hint, side_by_side
+from explorer.drawing.curves import CurvesDrawing
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.registry import Names
+from explorer.engine.core.text import listed
+from explorer.engine.data.prepare.draft import Prepared
+from explorer.engine.data.prepare.options import PREPARATION
+from explorer.engine.summaries.preview import before_and_after
 from explorer.ui.document import Document
 from explorer.ui.state import State
-from explorer.ui.widgets.canvas import Canvas, Drawing, Hint, side_by_side
+from explorer.ui.widgets.canvas import Canvas
 from explorer.ui.widgets.controls import add_action, column, having, holder, label, menu_button, row
-from explorer.ui.widgets.curves import CurvesDrawing
 from explorer.ui.widgets.editors import editor_for, show_value
 from explorer.ui.widgets.view import View
 
@@ -65,7 +67,7 @@ class Prepare(View):
         self.record.setMaximumWidth(250)
         self.record.setAccessibleName("What was done")
         self.setLayout(row(controls, self.canvas, self.record, margins=(0, 0, 4, 0)))
-        self._lane = self.lane()
+        self._queue = self.queue()
 
     def _fit_controls(self) -> None:
         self._controls.setFixedWidth(self._page.sizeHint().width() + 14)
@@ -103,7 +105,7 @@ class Prepare(View):
                 (first, 1), (CurvesDrawing("As compared", after, colours, tip=names), 1)
             )
 
-        self._lane.run(preview, self._take, lambda error: self.canvas.display(Hint(str(error))))
+        self._queue.run(preview, self._take, lambda error: self.canvas.display(Hint(str(error))))
 
     def _take(self, result: tuple[Prepared, Drawing]) -> None:
         notes = [note.naming(300) for note in result[0].notes]

@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import QEvent, Signal
 from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
 
+from explorer.engine.core.registry import Method, Values
+from explorer.engine.data.prepare.steps import SCALINGS
 from explorer.engine.hierarchy import LEAF_ORDERS, LINKAGES
 from explorer.engine.metrics import METRICS
-from explorer.engine.prepare import SCALINGS
-from explorer.engine.registry import Method, Values
-from explorer.engine.settings import LINKAGE_PREFIX, MERGE_TIES, Settings, linkage_refusal, metric_refusal
+from explorer.engine.model.spec import LINKAGE_PREFIX, MERGE_TIES, Settings, linkage_refusal, metric_refusal
 from explorer.ui.dialogs.large_data import LargeDataDialog
 from explorer.ui.document import Document
 from explorer.ui.state import State, Work

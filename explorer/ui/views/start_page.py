@@ -9,12 +9,12 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QFrame, QGridLayout, QLayout, QScrollArea, QSizePolicy
 
-from explorer.engine.samples import SAMPLES, Sample
+from explorer.drawing.axes import Axes, padded
+from explorer.drawing.painter import SMALL, Painter, faded
+from explorer.engine.data.samples import SAMPLES, Sample
 from explorer.ui.document import Document
 from explorer.ui.widgets.canvas import tip
 from explorer.ui.widgets.controls import button, column, empty, having, holder, label, row
-from explorer.ui.widgets.frame import Frame, padded
-from explorer.ui.widgets.ink import SMALL, Ink, faded
 
 
 class SampleCard(QAbstractButton):
@@ -32,24 +32,22 @@ class SampleCard(QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, rect = self._document.state.theme, QRectF(self.rect())
-        with QPainter(self) as painter:
-            ink = Ink(painter, theme)
-            ink.fill(rect, theme.accent if self.underMouse() or self.hasFocus() else theme.border, 8)
-            ink.fill(rect.adjusted(1, 1, -1, -1), theme.panel, 7)
+        with QPainter(self) as qt_painter:
+            painter = Painter(qt_painter, theme)
+            painter.fill(rect, theme.accent if self.underMouse() or self.hasFocus() else theme.border, 8)
+            painter.fill(rect.adjusted(1, 1, -1, -1), theme.panel, 7)
             inner = rect.adjusted(14, 12, -14, -10)
-            plot = QRectF(inner.left(), inner.top(), inner.width(), inner.height() - 7.2 * ink.em)
-            frame = Frame(
-                plot, (0, self._curves.shape[1] - 1), padded(self._curves.min(), self._curves.max())
-            )
-            x = frame.x(np.arange(self._curves.shape[1], dtype=float))
+            plot = QRectF(inner.left(), inner.top(), inner.width(), inner.height() - 7.2 * painter.em)
+            axes = Axes(plot, (0, self._curves.shape[1] - 1), padded(self._curves.min(), self._curves.max()))
+            x = axes.x(np.arange(self._curves.shape[1], dtype=float))
             for curve, kind in zip(self._curves, self._kinds.tolist(), strict=True):
-                ink.curve(x, frame.y(curve), faded(theme.cluster(kind), 0.8))
-            line = QRectF(inner.left(), plot.bottom() + 8, inner.width(), 1.5 * ink.em)
-            ink.text(line, self._sample.label, size=14, bold=True)
-            text = QRectF(line.left(), line.bottom() + 2, line.width(), 3.7 * ink.em)
-            ink.text(text, self._sample.summary, theme.muted, Qt.AlignmentFlag.AlignTop, 12, wrap=True)
+                painter.curve(x, axes.y(curve), faded(theme.cluster(kind), 0.8))
+            line = QRectF(inner.left(), plot.bottom() + 8, inner.width(), 1.5 * painter.em)
+            painter.text(line, self._sample.label, size=14, bold=True)
+            text = QRectF(line.left(), line.bottom() + 2, line.width(), 3.7 * painter.em)
+            painter.text(text, self._sample.summary, theme.muted, Qt.AlignmentFlag.AlignTop, 12, wrap=True)
             line.moveBottom(inner.bottom() + 2)
-            ink.text(line, self._sample.credit, theme.muted, size=SMALL)
+            painter.text(line, self._sample.credit, theme.muted, size=SMALL)
 
 
 class StartPage(QScrollArea):

@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QSizePolicy
 
-from explorer.engine.progress import Progress
+from explorer.engine.core.progress import Progress
+from explorer.engine.model.spec import PRICE_PRESET, SUGGESTED_SAMPLE
 from explorer.engine.readers import describe
-from explorer.engine.settings import PRICE_PRESET, SUGGESTED_SAMPLE
 from explorer.ui.document import Document
 from explorer.ui.state import State
 from explorer.ui.widgets.controls import ShortLabel, button, empty, holder, label, row
@@ -50,7 +50,7 @@ class StatusLine(View):
                 margins=(2, 0, 0, 0),
             )
         )
-        self._lane = self.lane()
+        self._queue = self.queue()
         self._watched: Progress | None = None
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._show_progress)
@@ -67,7 +67,7 @@ class StatusLine(View):
             return
         if self.is_new("data", data):
             self.title.say(data.title, "\n".join(data.paths))
-            self._lane.run(lambda _: describe(data), self.summary.say, patient=True)
+            self._queue.run(lambda _: describe(data), self.summary.say, finish_running=True)
         notes = analysis.notes if analysis else ()
         details = "\n\n".join(note.naming(40) for note in notes)
         steps = ", ".join(analysis.settings.preparation.steps if analysis else ())

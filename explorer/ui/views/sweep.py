@@ -1,75 +1,25 @@
 """Many settings tried in the background and charted. A click adopts one."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QMenu
 
-from explorer.engine.arrays import Floats
+from explorer.drawing.base import Drawing, Hint, side_by_side
+from explorer.drawing.heat_table import HeatTable
+from explorer.drawing.sweep import SCORE_TITLES, WindowChart, trial_hit
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.registry import Method
 from explorer.engine.hierarchy import LINKAGES
+from explorer.engine.insight.sweep import MOST_SERIES, Trial, method_changes, sweep, window_changes
 from explorer.engine.metrics import METRICS
-from explorer.engine.registry import Method
-from explorer.engine.settings import Options, metric_refusal
-from explorer.engine.sweep import MOST_SERIES, WINDOWS, Trial, method_changes, sweep, window_changes
+from explorer.engine.model.spec import Options, metric_refusal
 from explorer.ui.document import Document
 from explorer.ui.state import State
-from explorer.ui.widgets.canvas import Canvas, Drawing, Hint, Hit, side_by_side
+from explorer.ui.widgets.canvas import Canvas
 from explorer.ui.widgets.controls import ShortLabel, add_action, button, column, menu_button, row
-from explorer.ui.widgets.frame import Frame, number, padded
-from explorer.ui.widgets.heat_table import HeatTable
-from explorer.ui.widgets.ink import Ink
 from explorer.ui.widgets.view import View
-
-TITLES = "Mean silhouette", "Cophenetic correlation", "Agreement with known classes"
-
-
-def _hit(trials: Sequence[Trial], index: int, name: str) -> Hit:
-    if index >= len(trials) or trials[index].refusal:
-        return Hit(trials[index].refusal if index < len(trials) else "Not tried yet")
-    scores = [
-        f"{title}: {number(score)}"
-        for title, score in zip(TITLES, trials[index].scores, strict=True)
-        if not np.isnan(score)
-    ]
-    return Hit("\n".join([name, *scores, "Click to use this setting"]), value=trials[index].changes)
-
-
-@dataclass
-class WindowChart(Drawing):
-    title: str
-    values: Floats
-    trials: Sequence[Trial]
-    current: object
-
-    def paint(self, ink: Ink, rect: QRectF) -> None:
-        known = np.isfinite(self.values)
-        y_range = (
-            padded(self.values[known].min(), self.values[known].max(), 0.12) if known.any() else (0.0, 1.0)
-        )
-        self._frame = frame = Frame.within(ink, rect, (-0.5, len(WINDOWS) - 0.5), y_range, self.title)
-        labels = [f"{percent}%" for percent in WINDOWS]
-        if self.current in labels:
-            ink.fill(
-                QRectF(
-                    frame.x(labels.index(self.current) - 0.5),
-                    frame.rect.top(),
-                    frame.x(1.0) - frame.x(0.0),
-                    frame.rect.height(),
-                ),
-                ink.theme.tint,
-            )
-        frame.y_axis(ink)
-        frame.x_axis(ink, list(enumerate(map(str, WINDOWS))))
-        x, y = frame.x(np.arange(len(self.values), dtype=float)), frame.y(self.values)
-        ink.curve(x, y, ink.theme.accent, 1.5)
-        ink.dots(x[known], y[known], ink.theme.accent)
-
-    def hit(self, point: QPointF) -> Hit | None:
-        index = round(self._frame.x_at(point.x()))
-        return _hit(self.trials, index, f"Window {WINDOWS[index]}%") if 0 <= index < len(WINDOWS) else None
 
 
 class Sweep(View):
@@ -92,7 +42,7 @@ class Sweep(View):
         header = row(self.windows, self.methods, *menus, self._stop, self.note, margins=(10, 6, 8, 2))
         self.setLayout(column(header, self.canvas, spacing=2))
         self.canvas.chosen.connect(self._adopt)
-        self._lane = document.jobs.lane()  # A sweep goes on while other tabs are open.
+        self._queue = document.jobs.queue()  # A sweep goes on while other tabs are open.
         self._changes: list[Options] = []
         self._trials: list[Trial] = []
         self._basis = ""
@@ -103,7 +53,7 @@ class Sweep(View):
             return
         settings, trials = state.analysis.settings, list(self._trials)
         self.windows.setEnabled("window" in settings.metric_values)
-        self._stop.setVisible(len(trials) < len(self._changes) and self._lane.progress is not None)
+        self._stop.setVisible(len(trials) < len(self._changes) and self._queue.progress is not None)
         if not self._changes:
             self.note.say("")
             self.canvas.display(
@@ -114,10 +64,12 @@ class Sweep(View):
             f"{len(trials)} of {len(self._changes)} tried, {self._basis}. "
             "Silhouettes under different metrics are only roughly comparable."
         )
-        scores = np.full((len(self._changes), len(TITLES)), np.nan)
-        scores[: len(trials)] = np.reshape([trial.scores for trial in trials], (-1, len(TITLES)))
+        scores = np.full((len(self._changes), len(SCORE_TITLES)), np.nan)
+        scores[: len(trials)] = np.reshape([trial.scores for trial in trials], (-1, len(SCORE_TITLES)))
         charts: list[Drawing] = []
-        for title, values in zip(TITLES[: 3 if state.analysis.data.classes else 2], scores.T, strict=False):
+        for title, values in zip(
+            SCORE_TITLES[: 3 if state.analysis.data.classes else 2], scores.T, strict=False
+        ):
             if "window" in self._changes[0]:
                 charts.append(
                     WindowChart(
@@ -147,7 +99,7 @@ class Sweep(View):
             linkages,
             np.nan_to_num(np.maximum(grid, 0.01)),
             lambda line, place: f"{grid[line, place]:.2f}",
-            lambda line, place: _hit(
+            lambda line, place: trial_hit(
                 trials, line * len(linkages) + place, f"{metrics[line]}, {linkages[place]}"
             ),
             divmod(self._changes.index(current), len(linkages)) if current in self._changes else None,
@@ -168,7 +120,7 @@ class Sweep(View):
         self._trials = []
         sampled = work.data.series and cut.analysis.tree.n > MOST_SERIES
         self._basis = f"each cut into {cut.k:,}" + (f", on a sample of {MOST_SERIES:,}" if sampled else "")
-        self._lane.stream(partial(sweep, cut, work.options, self._changes), self._take)
+        self._queue.stream(partial(sweep, cut, work.options, self._changes), self._take)
         self.redraw()
 
     def _take(self, trial: Trial) -> None:
@@ -184,7 +136,7 @@ class Sweep(View):
             self.document.history.end_gesture()
 
     def _halt(self) -> None:
-        self._lane.cancel()
+        self._queue.cancel()
         self.redraw()
 
     def _reset(self) -> None:

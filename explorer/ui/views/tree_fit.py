@@ -2,13 +2,13 @@
 
 from PySide6.QtCore import Qt
 
-from explorer.engine.analysis import Analysis
-from explorer.engine.progress import Progress
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.text import number
+from explorer.engine.model.analysis import Analysis
 from explorer.engine.validity.comparison import coefficient, cophenetic_correlation
 from explorer.ui.document import Document
 from explorer.ui.state import State
 from explorer.ui.widgets.controls import ShortLabel, row
-from explorer.ui.widgets.frame import number
 from explorer.ui.widgets.view import View
 
 MEANING = (
@@ -28,14 +28,14 @@ class TreeFit(View):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.text, self._lane = ShortLabel("muted", fill=True), self.lane()
+        self.text, self._queue = ShortLabel("muted", fill=True), self.queue()
         self.text.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.setLayout(row(self.text, margins=(0, 0, 4, 0)))
 
     def draw(self, state: State) -> None:
         self.text.say("")
         if analysis := state.analysis:
-            self._lane.run(
+            self._queue.run(
                 lambda progress: _fit(analysis, progress),
                 lambda text: self.text.say(text, f"{text}\n{MEANING}"),
             )

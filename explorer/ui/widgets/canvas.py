@@ -1,86 +1,18 @@
-"""Drawings, and the widget that shows one.
-
-A drawing is not a widget, so the same one is painted on screen and, on a worker and in the print theme,
-into figures. It takes every colour from the ink, and may remember its last layout to answer the pointer.
-"""
+"""The widget that shows a drawing, and answers the pointer for it."""
 
 import html
-from collections.abc import Sequence
-from copy import copy
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from explorer.engine.arrays import Ints
+from explorer.drawing.base import Drawing, Hint, Hit
+from explorer.drawing.painter import Painter
 from explorer.ui.state import NOTHING
-from explorer.ui.widgets.ink import Ink
 
 if TYPE_CHECKING:
     from explorer.ui.document import Document
-
-
-@dataclass(frozen=True, eq=False)
-class Hit:
-    """What lies under the pointer."""
-
-    tip: str = ""
-    rows: Ints = field(default_factory=lambda: NOTHING)
-    """Series that light up everywhere while it is hovered, and that a click selects."""
-    value: object = None
-    """If there is one, a click sends it through `Canvas.chosen` instead of selecting."""
-
-
-class Drawing:
-    def paint(self, ink: Ink, rect: QRectF) -> None:
-        raise NotImplementedError
-
-    def hit(self, point: QPointF) -> Hit | None:
-        return None
-
-
-@dataclass
-class Hint(Drawing):
-    text: str = ""
-
-    def paint(self, ink: Ink, rect: QRectF) -> None:
-        ink.hint(rect, self.text)
-
-
-@dataclass
-class Arranged(Drawing):
-    """Several drawings, each in a rectangle given as shares of the whole."""
-
-    parts: Sequence[tuple[Drawing, QRectF]]
-
-    def __copy__(self) -> "Arranged":
-        """Each part is copied too, so that painting the copy leaves their remembered layouts alone."""
-        return Arranged([(copy(drawing), share) for drawing, share in self.parts])
-
-    def paint(self, ink: Ink, rect: QRectF) -> None:
-        self._placed = []
-        for drawing, share in self.parts:
-            x, y = rect.left() + share.x() * rect.width(), rect.top() + share.y() * rect.height()
-            place = QRectF(
-                QRectF(x, y, share.width() * rect.width(), share.height() * rect.height()).toRect()
-            )
-            self._placed.append((drawing, place))
-            with ink.clipped(place):
-                drawing.paint(ink, place)
-
-    def hit(self, point: QPointF) -> Hit | None:
-        return next((drawing.hit(point) for drawing, place in self._placed if place.contains(point)), None)
-
-
-def side_by_side(*parts: tuple[Drawing, float]) -> Arranged:
-    """Drawings in a row, each as wide as its weight."""
-    total, left, placed = sum(weight for _, weight in parts), 0.0, []
-    for drawing, weight in parts:
-        placed.append((drawing, QRectF(left, 0, weight / total, 1)))
-        left += weight / total
-    return Arranged(placed)
 
 
 def tip(text: str) -> str:
@@ -124,9 +56,9 @@ class Canvas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self.document.state.theme
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme.panel))
-            self.drawing.paint(Ink(painter, theme), QRectF(self.rect()))
+        with QPainter(self) as qt_painter:
+            qt_painter.fillRect(self.rect(), QColor(theme.panel))
+            self.drawing.paint(Painter(qt_painter, theme), QRectF(self.rect()))
         self._painted = self.drawing
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.engine.registry import Method
+from explorer.engine.core.registry import Method
+from explorer.engine.core.text import one_line
 from explorer.ui.widgets.canvas import tip
-from explorer.ui.widgets.ink import one_line
 
 W = TypeVar("W", bound=QWidget)
 Item = QWidget | QLayout | None
@@ -147,9 +147,9 @@ class ShortLabel(QLabel):
         return QSize(0, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
+        with QPainter(self) as qt_painter:
             shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
-            painter.drawText(self.rect(), self.alignment(), shown)
+            qt_painter.drawText(self.rect(), self.alignment(), shown)
 
 
 class Picker(QComboBox):

@@ -6,9 +6,9 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QSlider, QWidget
 
-from explorer.engine.errors import InputError
-from explorer.engine.notes import counted
-from explorer.engine.registry import Choice, Flag, Number, Param, Window, radius
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.registry import Choice, Flag, Number, Param, Window, radius
+from explorer.engine.core.text import counted
 from explorer.ui.widgets.canvas import tip
 from explorer.ui.widgets.controls import Picker, having, label, row
 

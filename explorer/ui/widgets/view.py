@@ -7,10 +7,11 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame
 
+from explorer.drawing.base import Arranged, Drawing
 from explorer.ui.document import Document
-from explorer.ui.jobs import Lane
+from explorer.ui.jobs import JobQueue
 from explorer.ui.state import State
-from explorer.ui.widgets.canvas import Arranged, Canvas, Drawing
+from explorer.ui.widgets.canvas import Canvas
 
 
 class View(QFrame):
@@ -21,7 +22,7 @@ class View(QFrame):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        self._lanes: list[Lane] = []
+        self._queues: list[JobQueue] = []
         self._drawn: dict[str, object] = {}
         self._keys: dict[str, Hashable] = {}
         document.changed.connect(self.refresh)
@@ -34,10 +35,10 @@ class View(QFrame):
         if self.isVisible():
             self.draw(self.document.state)
 
-    def lane(self) -> Lane:
+    def queue(self) -> JobQueue:
         """For the view's slow work, which is cancelled when the view is hidden."""
-        self._lanes.append(self.document.jobs.lane())
-        return self._lanes[-1]
+        self._queues.append(self.document.jobs.queue())
+        return self._queues[-1]
 
     def is_new(self, name: str, *inputs: Hashable) -> bool:
         """Whether the inputs differ from those last given under this name, so that work must start again."""
@@ -85,7 +86,7 @@ class View(QFrame):
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
-            for lane in self._lanes:
-                lane.cancel()
+            for queue in self._queues:
+                queue.cancel()
             self._drawn, self._keys = {}, {}
             self.forget()

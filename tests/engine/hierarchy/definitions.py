@@ -5,9 +5,9 @@ from itertools import combinations
 import numpy as np
 from scipy.spatial.distance import cdist, pdist, squareform
 
-from explorer.engine.dataset import Series
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Series
 from explorer.engine.hierarchy import LINKAGES, build_tree
-from explorer.engine.progress import Progress
 
 
 def measure(metric):

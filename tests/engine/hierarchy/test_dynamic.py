@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
-from explorer.engine.errors import InputError
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy import order_leaves
 from explorer.engine.hierarchy.dynamic import dynamic_cut
-from explorer.engine.progress import Progress
 from tests.engine.hierarchy.definitions import build, sample
 from tests.reference import results, table
 

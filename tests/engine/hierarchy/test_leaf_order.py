@@ -5,10 +5,10 @@ import pytest
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 
-from explorer.engine.errors import InputError
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Cancelled, Progress
 from explorer.engine.hierarchy import LEAF_ORDERS, order_leaves
 from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.progress import Cancelled, Progress
 from tests.engine.hierarchy.definitions import build, sample
 
 

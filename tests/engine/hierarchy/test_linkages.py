@@ -7,10 +7,10 @@ from scipy.cluster import hierarchy
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import pdist, squareform
 
-from explorer.engine.dataset import Series
-from explorer.engine.errors import InputError
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Cancelled, Progress
+from explorer.engine.data.dataset import Series
 from explorer.engine.hierarchy import LINKAGES, build_tree
-from explorer.engine.progress import Cancelled, Progress
 from tests.engine.hierarchy.definitions import Plain, build, measure, plain_splinter, sample
 from tests.reference import results, table
 

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist, squareform
 
-from explorer.engine.dataset import Series
-from explorer.engine.errors import InputError
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Series
 from explorer.engine.hierarchy import LINKAGES, order_leaves
 from explorer.engine.hierarchy.playback import playback_step
-from explorer.engine.progress import Progress
 from tests.engine.hierarchy.definitions import Plain, build, measure, plain_splinter, sample
 from tests.reference import results, table
 

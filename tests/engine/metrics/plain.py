@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from explorer.engine.dataset import Series
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Series
 from explorer.engine.metrics import METRICS, pairwise
-from explorer.engine.progress import Progress
 
 
 def distances(items, key, threads=1, categories=None, scheduler=None, **given):

@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explorer.engine.dataset import Series
+from explorer.engine.core.progress import Cancelled, Progress
+from explorer.engine.data.dataset import Series
 from explorer.engine.metrics import alignment
 from explorer.engine.metrics.alignment import align, barycentre, warp_onto, warping_path
-from explorer.engine.progress import Cancelled, Progress
 from tests.engine.metrics import plain
 from tests.engine.metrics.plain import close, distances, walks
 from tests.reference import results, table

@@ -5,8 +5,8 @@ import pytest
 from scipy import linalg, stats
 from scipy.spatial.distance import pdist
 
-from explorer.engine.dataset import Series
-from explorer.engine.errors import InputError
+from explorer.engine.core.errors import InputError
+from explorer.engine.data.dataset import Series
 from explorer.engine.metrics.features import FEATURE_NAMES, feature_table
 from tests.engine.metrics.plain import all_pairs, close, distances, walks
 

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import squareform
 
-from explorer.engine.arrays import restrict
-from explorer.engine.dataset import Series
-from explorer.engine.errors import InputError
+from explorer.engine.core.arrays import restrict
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Cancelled, Progress
+from explorer.engine.data.dataset import Series
 from explorer.engine.metrics import METRICS, between, estimate_seconds, find_metric, pairwise
 from explorer.engine.metrics.tiles import Tiles
-from explorer.engine.progress import Cancelled, Progress
 from tests.engine.metrics.plain import close, distances, walks
 
 every_metric = pytest.mark.parametrize("key", [key for key in METRICS if key != "precomputed"])

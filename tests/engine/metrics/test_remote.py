@@ -10,10 +10,10 @@ import time
 import numpy as np
 import pytest
 
-from explorer.engine.dataset import Series
-from explorer.engine.errors import InputError
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Cancelled, Progress
+from explorer.engine.data.dataset import Series
 from explorer.engine.metrics import METRICS, pairwise, remote, tiles
-from explorer.engine.progress import Cancelled, Progress
 from tests.engine.metrics.plain import distances, walks
 
 distributed = pytest.importorskip("distributed")

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from explorer.engine.folders import cache_folder
+from explorer.engine.core.folders import cache_folder
+from explorer.engine.core.progress import Cancelled
 from explorer.engine.metrics import driver, store, tiles
-from explorer.engine.progress import Cancelled
 from tests.engine.metrics.plain import distances, walks
 
 ITEMS = walks(range(20, 80))

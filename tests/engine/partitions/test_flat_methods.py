@@ -4,12 +4,12 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.cluster import DBSCAN
 from sklearn.metrics import adjusted_rand_score
 
-from explorer.engine.errors import InputError
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Cancelled, Progress
 from explorer.engine.partitions import FLAT_METHODS, flat_labels
 from explorer.engine.partitions.density import dbscan
 from explorer.engine.partitions.fuzzy import fanny
 from explorer.engine.partitions.medoids import clara, nearest, pam
-from explorer.engine.progress import Cancelled, Progress
 from tests.engine.validity.cases import cut, evidence_for, groups
 from tests.reference import results, table
 

@@ -5,8 +5,8 @@ import tracemalloc
 
 import pytest
 
-from explorer.engine.errors import AmbiguousError, InputError
-from explorer.engine.progress import Cancelled, Progress
+from explorer.engine.core.errors import AmbiguousError, InputError
+from explorer.engine.core.progress import Cancelled, Progress
 from explorer.engine.readers import Pasted, describe, inspect, load, preview, previews, sources
 
 

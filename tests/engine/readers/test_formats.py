@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
-from explorer.engine.errors import InputError
+from explorer.engine.core.errors import InputError
 from explorer.engine.readers import Pasted, as_dataset, describe, load, preview
 
 

@@ -9,7 +9,7 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
-from explorer.engine.errors import InputError
+from explorer.engine.core.errors import InputError
 from explorer.engine.readers import OPTIONS, body, describe, load, preview
 
 NAMES = [

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from explorer.engine.errors import InputError
-from explorer.engine.progress import Progress
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
 from explorer.engine.teaching import plane
 from explorer.engine.teaching.claims import Setup
 from explorer.engine.teaching.generators import GENERATORS, POINTS

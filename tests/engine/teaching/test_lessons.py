@@ -3,15 +3,15 @@ from dataclasses import replace
 
 import pytest
 
-from explorer.engine.errors import InputError
-from explorer.engine.progress import Progress
-from explorer.engine.samples import SAMPLES
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.samples import SAMPLES
 from explorer.engine.teaching.claims import MEASURES
 from explorer.engine.teaching.generators import GENERATORS
 from explorer.engine.teaching.lesson import read_lesson
-from explorer.engine.teaching.shelf import shelf
+from explorer.engine.teaching.shipped import shipped_lessons
 
-SHIPPED = [path for _, _, path in shelf()]
+SHIPPED = [path for _, _, path in shipped_lessons()]
 POINTS = "data = { points = { a = [0, 0], b = [3, 4], c = [20, 0] } }"
 NUMBER = re.compile(r"(?<![\w+])\d+(?:\.\d+)?")
 CONVENTIONS = {"Heights run from 0", "Near 1 means", "Near 0 means"}

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy import LINKAGES
-from explorer.engine.progress import Progress
 from explorer.engine.teaching.claims import Setup
 from explorer.engine.teaching.plane import points
 from explorer.engine.teaching.playing import clusters_at, map_of, next_beat, scene_at, step_of, stepped

@@ -1,9 +1,9 @@
 import re
 
+from explorer.engine.data.prepare.steps import SCALINGS
 from explorer.engine.hierarchy import LEAF_ORDERS, LINKAGES
 from explorer.engine.metrics import METRICS
 from explorer.engine.partitions import FLAT_METHODS
-from explorer.engine.prepare import SCALINGS
 from explorer.engine.teaching.reference import method_reference
 from explorer.engine.validity import INDICES, RULES
 

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist
 
+from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.progress import Progress
 from explorer.engine.validity.evidence import Evidence
 from explorer.engine.validity.silhouette import NodeSums
 

@@ -6,8 +6,8 @@ from scipy.cluster.hierarchy import cophenet
 from scipy.spatial.distance import pdist, squareform
 from scipy.stats import pearsonr, spearmanr
 
+from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.tree import restricted
-from explorer.engine.progress import Progress
 from explorer.engine.validity.comparison import (
     coefficient,
     compare_trees,

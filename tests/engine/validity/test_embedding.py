@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist, squareform
 
-from explorer.engine.progress import Progress
+from explorer.engine.core.progress import Progress
 from explorer.engine.validity import embedding
 from explorer.engine.validity.embedding import embed, plane
 

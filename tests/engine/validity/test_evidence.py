@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import explorer
-from explorer.engine.errors import InputError
-from explorer.engine.progress import Cancelled, Progress
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Cancelled, Progress
 from explorer.engine.validity import INDICES, RULES, gap
 from tests.engine.validity.cases import cut, evidence_for, groups
 
@@ -63,15 +63,15 @@ def test_picks_never_split_a_many_way_node():
     evidence = evidence_for(groups(3)[0])
     groups_of_merges = np.minimum(np.arange(59), 56)
     tied = replace(evidence.tree, groups=groups_of_merges, heights=evidence.tree.heights[groups_of_merges])
-    survey = list(replace(evidence, tree=tied).survey(8, Progress()))[-1]
-    assert not {2, 3} & {*survey.picks.values(), *(reading.k for reading in survey.readings.values())}
+    assessment = list(replace(evidence, tree=tied).assess(8, Progress()))[-1]
+    assert not {2, 3} & {*assessment.picks.values(), *(result.k for result in assessment.results.values())}
 
 
 def test_snapshots_grow_and_the_gap_comes_last():
-    snapshots = list(evidence_for(groups(4)[0]).survey(10, Progress()))
-    assert all(set(a.readings) < set(b.readings) for a, b in itertools.pairwise(snapshots))
+    snapshots = list(evidence_for(groups(4)[0]).assess(10, Progress()))
+    assert all(set(a.results) < set(b.results) for a, b in itertools.pairwise(snapshots))
     assert set(snapshots[0].picks) == {key for key, rule in RULES.items() if rule.quick}
-    assert set(INDICES) - set(snapshots[-2].readings) == {"Gap"}
+    assert set(INDICES) - set(snapshots[-2].results) == {"Gap"}
     assert [snapshot.done for snapshot in snapshots] == [False] * (len(snapshots) - 1) + [True]
 
 

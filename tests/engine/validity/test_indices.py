@@ -3,8 +3,8 @@ import pytest
 from scipy.spatial.distance import pdist
 from sklearn.metrics import calinski_harabasz_score, davies_bouldin_score
 
-from explorer.engine.errors import InputError
-from explorer.engine.progress import Progress
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.progress import Progress
 from explorer.engine.validity import INDICES, gap
 from tests.engine.validity.cases import cut, evidence_for, groups
 from tests.reference import results, table
@@ -33,12 +33,12 @@ def test_values_and_picks_are_the_standard_ones(scaling, method):
 def test_gap_is_that_of_clusgap(monkeypatch):
     monkeypatch.setattr(gap, "REFERENCES", 500)
     expected = results("gap")["scaledPCA"]
-    *_, survey = evidence_for(table("points")).survey(10, Progress())
+    *_, assessment = evidence_for(table("points")).assess(10, Progress())
     errors = np.array(expected["SE.sim"])
-    assert (np.abs(survey.readings["Gap"].values[1:] - expected["gap"]) < 0.35 * errors).all()
-    np.testing.assert_allclose(survey.gap_errors[1:], errors, rtol=0.2)
-    np.testing.assert_allclose(np.log(survey.squares[1:] / 2), expected["logW"])
-    assert survey.picks["gap"] == expected["best_k"]
+    assert (np.abs(assessment.results["Gap"].values[1:] - expected["gap"]) < 0.35 * errors).all()
+    np.testing.assert_allclose(assessment.gap_errors[1:], errors, rtol=0.2)
+    np.testing.assert_allclose(np.log(assessment.squares[1:] / 2), expected["logW"])
+    assert assessment.picks["gap"] == expected["best_k"]
 
 
 def test_rank_indices_equal_the_comparison_of_all_pairs_under_ties():

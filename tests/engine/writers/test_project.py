@@ -12,12 +12,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import explorer
-from explorer.engine import pipeline
-from explorer.engine.progress import Progress
-from explorer.engine.samples import cylinder_bell_funnel
-from explorer.engine.writers import project
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.samples import cylinder_bell_funnel
+from explorer.engine.model import pipeline, project
+from explorer.engine.model.project import read_project
 from explorer.engine.writers.contents import Result
-from explorer.engine.writers.project import read_project
 from explorer.export import save
 
 VERSION_1 = Path(__file__).parents[2] / "released/projects/version-1.dendro"

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
 
-from explorer.engine.progress import Progress
+from explorer.engine.core.progress import Progress
 from explorer.engine.teaching import lesson
 from explorer.engine.teaching.plane import rows_of
 from explorer.ui import app
@@ -25,8 +25,8 @@ def learn(hands, text):
 
 def at(board, x, y):
     board.canvas.repaint()
-    frame = board.canvas.drawing.frame
-    return QPointF(frame.x(float(x)), frame.y(float(y)))
+    axes = board.canvas.drawing.axes
+    return QPointF(axes.x(float(x)), axes.y(float(y)))
 
 
 def to_projector(hands):

@@ -69,5 +69,5 @@ def test_start_up_loads_no_lesson_machinery():
     assert {name.split("teaching.")[1] for name in loaded.split() if "teaching." in name} == {
         "hint",
         "menus",
-        "shelf",
+        "shipped",
     }

@@ -16,13 +16,14 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QCursor, QPainter
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
+from explorer.drawing.painter import CENTRE, LEFT, RIGHT, SMALL, Painter, blend
+from explorer.drawing.theme import Theme
+from explorer.engine.core.text import one_line
 from explorer.engine.readers import CellError, ColumnRole, Preview
-from explorer.ui.theme import Theme
 from explorer.ui.widgets.canvas import tip
 from explorer.ui.widgets.controls import add_action, having
-from explorer.ui.widgets.ink import CENTRE, LEFT, RIGHT, SMALL, Ink, blend, one_line
 
-Index = QModelIndex | QPersistentModelIndex
+ModelIndex = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 ROLES: dict[ColumnRole, tuple[str, str]] = {
@@ -50,17 +51,17 @@ class CellModel(QAbstractTableModel):
         self.seen, self._width = seen, max(map(len, seen.cells), default=0)
         self.endResetModel()
 
-    def rowCount(self, parent: Index | None = None) -> int:
+    def rowCount(self, parent: ModelIndex | None = None) -> int:
         return len(self.seen.cells)
 
-    def columnCount(self, parent: Index | None = None) -> int:
+    def columnCount(self, parent: ModelIndex | None = None) -> int:
         return self._width
 
     def text(self, row: int, column: int) -> str:
         cells = self.seen.cells[row]
         return cells[column] if column < len(cells) else ""
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+    def data(self, index: ModelIndex, role: int = Role.DisplayRole) -> Any:
         row, column, seen, theme = index.row(), index.column(), self.seen, self.theme
         if role == Role.DisplayRole:
             return one_line(self.text(row, column))
@@ -97,16 +98,16 @@ class RoleHeader(QHeaderView):
         self.setSectionsClickable(True)
         self.setFixedHeight(round(32 * model.theme.scale))
 
-    def paintSection(self, painter: QPainter, rect: QRect, column: int) -> None:
+    def paintSection(self, qt_painter: QPainter, rect: QRect, column: int) -> None:
         theme, roles = self._model.theme, self._model.seen.column_roles
-        ink = Ink(painter, theme)
-        ink.fill(QRectF(rect), theme.panel)
+        painter = Painter(qt_painter, theme)
+        painter.fill(QRectF(rect), theme.panel)
         if roles:
             chip, colour = QRectF(rect).adjusted(2, 5, -3, -5), role_colour(theme, roles[column])
             used = roles[column] in ROLES
-            ink.fill(chip, colour if used else theme.window, 4)
+            painter.fill(chip, colour if used else theme.window, 4)
             text = ROLES[roles[column]][0] if used else "Not used"
-            ink.text(chip, f"{text} ▾", ink.on(colour) if used else theme.muted, CENTRE, SMALL, used)
+            painter.text(chip, f"{text} ▾", painter.on(colour) if used else theme.muted, CENTRE, SMALL, used)
 
 
 class CellTable(QTableView):

@@ -10,20 +10,20 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QFrame, QLineEdit, QWidget
 
-from explorer.engine.dataset import Dataset, Series
-from explorer.engine.errors import AmbiguousError, flag
-from explorer.engine.pictures.preview import SHOWN, Sheaf
-from explorer.engine.prepare import Curves
-from explorer.engine.progress import Progress
+from explorer.drawing.base import Drawing, Hint
+from explorer.drawing.curves import CurvesDrawing
+from explorer.drawing.painter import Painter
+from explorer.drawing.theme import Theme
+from explorer.engine.core.errors import AmbiguousError, flag
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Dataset, Series
+from explorer.engine.data.prepare.draft import Curves
 from explorer.engine.readers import OPTIONS, Preview, Source, describe, preview
+from explorer.engine.summaries.preview import SHOWN, CurveSet
 from explorer.ui.dialogs.import_view.cells import CellTable
 from explorer.ui.dialogs.import_view.form import OptionForm
 from explorer.ui.jobs import Jobs
-from explorer.ui.theme import Theme
-from explorer.ui.widgets.canvas import Drawing, Hint
 from explorer.ui.widgets.controls import Item, ShortLabel, button, column, empty, having, label, restyle, row
-from explorer.ui.widgets.curves import CurvesDrawing
-from explorer.ui.widgets.ink import Ink
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class ImportDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.options = dict(options)
-        self._source, self._lane, self._seen = source, jobs.lane(), Preview(given=self.options)
+        self._source, self._queue, self._seen = source, jobs.queue(), Preview(given=self.options)
         self.setWindowTitle("How the data is read")
         self._name = having(ShortLabel("muted", fill=True), objectName="name")
         self._sentence = having(label("Reading…", "heading", wrap=True), objectName="sentence")
@@ -78,7 +78,7 @@ class ImportDialog(QDialog):
         theme.apply(self)
         room = self.screen().availableGeometry()
         self.resize(min(round(1180 * theme.scale), room.width() - 40), min(760, room.height() - 90))
-        self.finished.connect(self._lane.cancel)
+        self.finished.connect(self._queue.cancel)
         self._read(self.options)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -93,7 +93,7 @@ class ImportDialog(QDialog):
     def _read(self, options: dict[str, Any]) -> None:
         self.options = options
         self._reset.setEnabled(bool(options))
-        self._lane.stream(partial(_looks, self._source, options), self._show)
+        self._queue.stream(partial(_looks, self._source, options), self._show)
 
     def _show(self, shown: Shown) -> None:
         seen = self._seen = shown.seen
@@ -129,17 +129,17 @@ class Plot(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(self.theme.panel))
-            self.drawing.paint(Ink(painter, self.theme), QRectF(self.rect()).adjusted(4, 2, -4, -2))
+        with QPainter(self) as qt_painter:
+            qt_painter.fillRect(self.rect(), QColor(self.theme.panel))
+            self.drawing.paint(Painter(qt_painter, self.theme), QRectF(self.rect()).adjusted(4, 2, -4, -2))
 
 
 def _framed(*items: Item, margin: int = 0) -> QFrame:
-    frame = having(QFrame(), role="panel")
+    axes = having(QFrame(), role="panel")
     box = row(*items, margins=(margin, margin, margin, margin), spacing=12)
     box.setStretch(0, 1)
-    frame.setLayout(box)
-    return frame
+    axes.setLayout(box)
+    return axes
 
 
 def _in_window_words(message: str) -> str:
@@ -173,9 +173,9 @@ def _drawing(data: Dataset) -> Drawing:
     rows = np.linspace(0, len(data) - 1, min(len(data), SHOWN)).astype(np.int64).tolist()
     starts = np.zeros(len(data), np.int64) if data.starts is None else data.starts
     placed = [np.pad(data.series[at], ((starts[at], 0), (0, 0)), constant_values=np.nan) for at in rows]
-    sheaf = Sheaf.of(Curves(data.series, data.axis, data.channels), Series.of(placed), 0)
+    curve_set = CurveSet.of(Curves(data.series, data.axis, data.channels), Series.of(placed), 0)
     things = "rows" if data.kind == "features" else "series"
     title = f"{len(rows)} of the {things}" if len(rows) < len(data) else f"The {things}"
     channel = f", {data.channels[0]}" if len(data.channels) > 1 else ""
     names = "  ·  ".join(data.names[at] for at in rows)
-    return CurvesDrawing(f"{title} as read{channel}", sheaf, range(len(rows)), names)
+    return CurvesDrawing(f"{title} as read{channel}", curve_set, range(len(rows)), names)

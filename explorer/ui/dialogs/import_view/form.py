@@ -7,9 +7,9 @@ from PySide6.QtCore import QRegularExpression
 from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
-from explorer.engine.errors import AmbiguousError
+from explorer.drawing.theme import Theme
+from explorer.engine.core.errors import AmbiguousError
 from explorer.engine.readers import OPTIONS, Preview
-from explorer.ui.theme import Theme
 from explorer.ui.widgets.canvas import tip
 from explorer.ui.widgets.controls import Picker, having, label, restyle, row
 

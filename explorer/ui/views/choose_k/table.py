@@ -11,12 +11,12 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
 )
 
+from explorer.drawing.axes import Axes, padded
+from explorer.drawing.painter import LEFT, Painter, faded
+from explorer.drawing.theme import LIGHT, Theme
 from explorer.engine.validity import INDICES
-from explorer.engine.validity.survey import Survey
-from explorer.ui.theme import LIGHT, Theme
+from explorer.engine.validity.assessment import Assessment
 from explorer.ui.widgets.canvas import tip
-from explorer.ui.widgets.frame import Frame, padded
-from explorer.ui.widgets.ink import LEFT, Ink, faded
 
 NAME, PICK, CURVE, WORDS = range(4)
 KEYS = list(INDICES)
@@ -28,7 +28,7 @@ class IndexTable(QTableWidget):
 
     def __init__(self) -> None:
         super().__init__(len(KEYS), 4)
-        self._survey: Survey | None = None
+        self._survey: Assessment | None = None
         self._theme, self._k = LIGHT, 0
         self.setAccessibleName("Indices")
         self.setShowGrid(False)
@@ -53,12 +53,12 @@ class IndexTable(QTableWidget):
     def key(self) -> str:
         return KEYS[self.currentRow()]
 
-    def display(self, survey: Survey | None, theme: Theme) -> None:
-        self._survey, self._theme = survey, theme
+    def display(self, assessment: Assessment | None, theme: Theme) -> None:
+        self._survey, self._theme = assessment, theme
         for row, (key, index) in enumerate(INDICES.items()):
-            reading = survey.readings.get(key) if survey else None
-            pick = "…" if reading is None else f"k = {reading.k}" if reading.k else "abstains"
-            reason = reading.reason if reading else ""
+            result = assessment.results.get(key) if assessment else None
+            pick = "…" if result is None else f"k = {result.k}" if result.k else "abstains"
+            reason = result.reason if result else ""
             rewarded = index.summary.removeprefix("Rewards ")
             words = reason if pick == "abstains" else f"{rewarded[0].upper()}{rewarded[1:]} {reason}"
             about = f"{index.summary}\nFormula: {index.formula}\nPicks {index.picks}.\n{reason}".strip()
@@ -74,19 +74,19 @@ class IndexTable(QTableWidget):
         self._k, viewport = k, self.viewport()
         viewport.update(self.columnViewportPosition(CURVE), 0, self.columnWidth(CURVE), viewport.height())
 
-    def paint_curve(self, painter: QPainter, row: int, cell: QRect) -> None:
-        reading = self._survey.readings.get(KEYS[row]) if self._survey else None
-        if reading is None or np.isnan(values := reading.values).all():
+    def paint_curve(self, qt_painter: QPainter, row: int, cell: QRect) -> None:
+        result = self._survey.results.get(KEYS[row]) if self._survey else None
+        if result is None or np.isnan(values := result.values).all():
             return
-        ink = Ink(painter, self._theme)
-        frame = _frame(cell, len(values) - 1, padded(np.nanmin(values), np.nanmax(values)))
-        with ink.clipped(QRectF(cell)):
-            now = QRectF(frame.x(float(self._k)) - 3, cell.top(), 6, cell.height())
-            ink.fill(now, faded(ink.theme.accent, 0.2 * (self._k < len(values))))
-            x, y = frame.x(np.arange(len(values), dtype=float)), frame.y(values)
-            ink.curve(x, y, ink.theme.muted)
-            if reading.k and reading.k < len(values) and not np.isnan(y[reading.k]):
-                ink.dots(x[reading.k], y[reading.k], ink.theme.accent)
+        painter = Painter(qt_painter, self._theme)
+        axes = _axes(cell, len(values) - 1, padded(np.nanmin(values), np.nanmax(values)))
+        with painter.clipped(QRectF(cell)):
+            now = QRectF(axes.x(float(self._k)) - 3, cell.top(), 6, cell.height())
+            painter.fill(now, faded(painter.theme.accent, 0.2 * (self._k < len(values))))
+            x, y = axes.x(np.arange(len(values), dtype=float)), axes.y(values)
+            painter.curve(x, y, painter.theme.muted)
+            if result.k and result.k < len(values) and not np.isnan(y[result.k]):
+                painter.dots(x[result.k], y[result.k], painter.theme.accent)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
@@ -96,7 +96,7 @@ class IndexTable(QTableWidget):
         if cell.column() == PICK:
             self._take_pick()
         elif cell.column() == CURVE:
-            k = _frame(self.visualRect(cell), self._survey.k_max).x_at(event.position().x())
+            k = _axes(self.visualRect(cell), self._survey.k_max).x_at(event.position().x())
             self.chosen.emit(min(max(round(k), 1), self._survey.k_max))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -106,12 +106,12 @@ class IndexTable(QTableWidget):
             super().keyPressEvent(event)
 
     def _take_pick(self) -> None:
-        if self._survey and (reading := self._survey.readings.get(self.key)) and reading.k:
-            self.chosen.emit(reading.k)
+        if self._survey and (result := self._survey.results.get(self.key)) and result.k:
+            self.chosen.emit(result.k)
 
 
-def _frame(cell: QRect, k_max: int, y_range: tuple[float, float] = (0, 1)) -> Frame:
-    return Frame(QRectF(cell).adjusted(6, 4, -14, -4), (1, k_max), y_range)
+def _axes(cell: QRect, k_max: int, y_range: tuple[float, float] = (0, 1)) -> Axes:
+    return Axes(QRectF(cell).adjusted(6, 4, -14, -4), (1, k_max), y_range)
 
 
 class _Curves(QStyledItemDelegate):
@@ -120,7 +120,7 @@ class _Curves(QStyledItemDelegate):
         self._table = table
 
     def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+        self, qt_painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
-        super().paint(painter, option, index)
-        self._table.paint_curve(painter, index.row(), option.rect)
+        super().paint(qt_painter, option, index)
+        self._table.paint_curve(qt_painter, index.row(), option.rect)

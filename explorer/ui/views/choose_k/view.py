@@ -5,16 +5,17 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox
 
-from explorer.engine.cut import Cut
+from explorer.drawing.base import Drawing, Hint
+from explorer.drawing.k_chart import Charts
+from explorer.drawing.k_evidence import index_chart, rule_charts
+from explorer.engine.model.partition import Cut
 from explorer.engine.validity import INDICES
-from explorer.engine.validity.facts import K_LIMIT
-from explorer.engine.validity.survey import Survey
+from explorer.engine.validity.assessment import Assessment
+from explorer.engine.validity.statistics import K_LIMIT
 from explorer.ui.document import Document
 from explorer.ui.state import State
-from explorer.ui.views.choose_k.chart import Charts
-from explorer.ui.views.choose_k.content import index_chart, rule_charts
 from explorer.ui.views.choose_k.table import IndexTable
-from explorer.ui.widgets.canvas import Canvas, Drawing, Hint, tip
+from explorer.ui.widgets.canvas import Canvas, tip
 from explorer.ui.widgets.controls import button, column, label, row
 from explorer.ui.widgets.view import View
 
@@ -24,9 +25,9 @@ class ChooseK(View):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.survey: Survey | None = None
+        self.assessment: Assessment | None = None
         self._wished_k_max = 0
-        self._surveying = self.lane()
+        self._assessing = self.queue()
         self.summary, self.notes = label(wrap=True), label(role="muted", wrap=True)
         self.k_max = QSpinBox(minimum=2)
         self.k_max.setKeyboardTracking(False)
@@ -60,18 +61,18 @@ class ChooseK(View):
         limit = max(2, min(K_LIMIT, evidence.tree.n - 1))
         k_max = max(2, min(self._wished_k_max or evidence.usual_k_max, limit))
         if self.is_new("survey", evidence, k_max):
-            self.survey = None
-            self._surveying.stream(lambda progress: evidence.survey(k_max, progress), self._receive)
+            self.assessment = None
+            self._assessing.stream(lambda progress: evidence.assess(k_max, progress), self._receive)
             with QSignalBlocker(self.k_max):
                 self.k_max.setMaximum(limit)
                 self.k_max.setValue(k_max)
-        if self.is_new("words", self.survey, state.theme):
-            self.summary.setText(self.survey.summary if self.survey else "Weighing the cuts…")
-            self.notes.setText(" ".join(self.survey.notes) if self.survey else "")
-            self.table.display(self.survey, state.theme)
+        if self.is_new("words", self.assessment, state.theme):
+            self.summary.setText(self.assessment.summary if self.assessment else "Weighing the cuts…")
+            self.notes.setText(" ".join(self.assessment.notes) if self.assessment else "")
+            self.table.display(self.assessment, state.theme)
         k = len(state.cut.branches) if isinstance(state.cut, Cut) else state.cut.k
         key = self.table.key if self.details.isChecked() else ""
-        if self.is_new("charts", self.survey, key):
+        if self.is_new("charts", self.assessment, key):
             self.table.setVisible(bool(key))
             self.canvas.display(self._charts(key, k))
         elif isinstance(self.canvas.drawing, Charts):
@@ -80,15 +81,15 @@ class ChooseK(View):
 
     def forget(self) -> None:
         super().forget()
-        self.survey = None
+        self.assessment = None
 
     def _charts(self, key: str, k: int) -> Drawing:
-        if self.survey is None or self.survey.k_max < 2:
+        if self.assessment is None or self.assessment.k_max < 2:
             return Hint()
-        return Charts([index_chart(self.survey, key)] if key else rule_charts(self.survey), k)
+        return Charts([index_chart(self.assessment, key)] if key else rule_charts(self.assessment), k)
 
-    def _receive(self, survey: Survey) -> None:
-        self.survey = survey
+    def _receive(self, assessment: Assessment) -> None:
+        self.assessment = assessment
         self.redraw()
 
     def _widen(self, k_max: int) -> None:

@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QLineEdit, QMenu, QSpinBox, QWidget, QWidgetAction
 
-from explorer.engine.analysis import DYNAMIC, MIN_SIZE
-from explorer.engine.cut import Cut
-from explorer.engine.errors import InputError
-from explorer.engine.registry import Number
+from explorer.drawing.dendrogram.tree import is_level, line_height
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.registry import Number
+from explorer.engine.model.analysis import DYNAMIC, MIN_SIZE
+from explorer.engine.model.partition import Cut
 from explorer.engine.validity import INDICES, RULES
 from explorer.ui.document import Document
 from explorer.ui.state import State
-from explorer.ui.views.dendrogram.drawing import is_level, line_height
 from explorer.ui.widgets.canvas import tip
 from explorer.ui.widgets.controls import ShortLabel, add_action, having, holder, label, menu_button, row
 from explorer.ui.widgets.editors import editor_for, show_value

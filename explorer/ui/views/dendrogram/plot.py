@@ -15,12 +15,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGraphicsView
 
+from explorer.drawing.axes import Axes
+from explorer.drawing.base import Hit
+from explorer.drawing.dendrogram.tree import TreeDrawing, is_level, line_height
+from explorer.drawing.painter import Painter
 from explorer.ui.document import Document
 from explorer.ui.state import NOTHING, Zoom
-from explorer.ui.views.dendrogram.drawing import TreeDrawing, is_level, line_height
-from explorer.ui.widgets.canvas import Hit, show_tip, toggles
-from explorer.ui.widgets.frame import Frame
-from explorer.ui.widgets.ink import Ink
+from explorer.ui.widgets.canvas import show_tip, toggles
 
 Key, Cursor, Modifier = Qt.Key, Qt.CursorShape, Qt.KeyboardModifier
 ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
@@ -76,14 +77,16 @@ class TreePlot(pg.GraphicsView):
             self._placing = False
         self.viewport().update()
 
-    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
+    def drawBackground(self, qt_painter: QPainter, rect: QRectF) -> None:
         state = self.document.state
-        painter.fillRect(rect, QColor(state.theme.panel))
-        ink = Ink(painter, state.theme)
+        qt_painter.fillRect(rect, QColor(state.theme.panel))
+        painter = Painter(qt_painter, state.theme)
         if self.drawing:
-            self.drawing.paint(ink, QRectF(self.rect()))
+            self.drawing.paint(painter, QRectF(self.rect()))
         else:
-            ink.hint(QRectF(self.rect()), "Building the tree…" if state.outdated else "There is no tree yet.")
+            painter.hint(
+                QRectF(self.rect()), "Building the tree…" if state.outdated else "There is no tree yet."
+            )
         self._painted = self.drawing
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
@@ -97,7 +100,7 @@ class TreePlot(pg.GraphicsView):
             self.viewport().repaint()
         return self._painted if self._painted is self.drawing else None
 
-    def tree_frame(self) -> Frame:
+    def tree_axes(self) -> Axes:
         assert self.drawing is not None
         return self.drawing.regions(QRectF(self.rect()), self.drawing.state.theme).tree
 
@@ -130,7 +133,7 @@ class TreePlot(pg.GraphicsView):
         if self._drag == "cut":
             self._cut_at(point)
         elif self._drag == "overview" and self._painted:
-            shares = Frame(self._painted.overview, (0, 1), (1, 0))
+            shares = Axes(self._painted.overview, (0, 1), (1, 0))
             width, height = zoom.right - zoom.left, zoom.bottom - zoom.top
             self._zoom(
                 Zoom.at(
@@ -138,7 +141,7 @@ class TreePlot(pg.GraphicsView):
                 )
             )
         elif self._drag == "pan" or (self._drag == "click" and (point - self._from).manhattanLength() > 4):
-            shift, rect = self._from - point, self.tree_frame().rect
+            shift, rect = self._from - point, self.tree_axes().rect
             self._drag, self._from = "pan", point
             self.viewport().setCursor(Cursor.ClosedHandCursor)
             self._zoom(zoom.moved(shift.x() / rect.width(), shift.y() / rect.height()))
@@ -182,14 +185,14 @@ class TreePlot(pg.GraphicsView):
         """Both axes; the leaves alone with Shift or over the names; the heights alone with Ctrl or over the axis."""
         if self.drawing is None:
             return
-        point, rect = event.position(), self.tree_frame().rect
+        point, rect = event.position(), self.tree_axes().rect
         factor = 1.25 ** ((event.angleDelta().y() or event.angleDelta().x()) / 120)
         across, down = factor**0.3, factor  # A tree has far more detail down its leaves than across.
         if event.modifiers() & Modifier.ControlModifier or point.y() > rect.bottom():
             across, down = factor, 1.0
         elif event.modifiers() & Modifier.ShiftModifier or point.x() > rect.right():
             across = 1.0
-        shares = Frame(rect, (0, 1), (1, 0))
+        shares = Axes(rect, (0, 1), (1, 0))
         zoom = self.document.state.zoom
         if factor < 1 and down != 1 and across != 1 and zoom.bottom - zoom.top > 0.999:
             across = factor
@@ -200,9 +203,9 @@ class TreePlot(pg.GraphicsView):
             self.display(replace(self.drawing, grabbed=grabbed))
 
     def _cut_at(self, point: QPointF) -> None:
-        frame = self.tree_frame()
-        x = min(max(point.x() + self._offset, frame.rect.left()), frame.rect.right())
-        self.document.cut_at(height=max(frame.x_at(x), 0.0))
+        axes = self.tree_axes()
+        x = min(max(point.x() + self._offset, axes.rect.left()), axes.rect.right())
+        self.document.cut_at(height=max(axes.x_at(x), 0.0))
 
     def _line_moved(self) -> None:
         if not self._placing:

@@ -1,0 +1,232 @@
+"""One card for each cluster, or for each channel of one enlarged cluster."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+
+from explorer.drawing.axes import Axes
+from explorer.drawing.base import Drawing, Hit
+from explorer.drawing.card_grid import CardGrid
+from explorer.drawing.painter import RIGHT, SMALL, Painter, blend, faded, gradient
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.text import rating
+from explorer.engine.model.partition import Partition
+from explorer.engine.summaries.clusters import ClusterSummaries, ClusterSummary
+from explorer.engine.summaries.columns import time_ticks
+from explorer.ui.state import State
+
+Card = tuple[int, int]
+"""A cluster's label and a channel."""
+MOST_HIGHLIGHTED = 8
+
+
+@dataclass
+class CardsDrawing(Drawing):
+    state: State
+    cut: Partition
+    summaries: ClusterSummaries | None
+    """None for a distance matrix, whose cards list names."""
+    enlarged: int = 0
+    scroll: float = 0
+    stability: Floats | None = None
+    largest: int | None = None
+    """In a figure of the whole result: show at most this many clusters, the largest, with no scrolling."""
+    pictures: Mapping[Card, ClusterSummary] = field(default_factory=dict)
+
+    @cached_property
+    def cards(self) -> Sequence[Card]:
+        if self.enlarged:
+            channels = len(self.summaries.curves.channels) if self.summaries else 1
+            return [(self.enlarged, channel) for channel in range(channels)]
+        channel = self.state.channel
+        labels = np.sort(np.argsort(-self.cut.sizes[1:], kind="stable")[: self.largest]) + 1
+        return [(label, channel) for label in labels.tolist()]
+
+    def grid(self, rect: QRectF, scale: float) -> CardGrid:
+        return CardGrid.of(
+            rect.adjusted(4, 0, -4, -2), len(self.cards), scale, self.scroll, scrolls=not self.largest
+        )
+
+    def paint(self, painter: Painter, rect: QRectF) -> None:
+        if self.largest and self.cut.k > self.largest:
+            rect = rect.adjusted(0, 1.3 * painter.em, 0, 0)
+            note = f"The {self.largest} largest of {self.cut.k:,} clusters"
+            painter.text(
+                QRectF(rect.left() + 8, rect.top() - 1.3 * painter.em, rect.width(), 1.3 * painter.em),
+                note,
+                painter.theme.muted,
+                size=SMALL,
+            )
+        self._grid = grid = self.grid(rect, painter.theme.scale)
+        self._all_axes: dict[int, Axes] = {}
+        if not self.cards:
+            painter.hint(rect, "Every cluster is set aside as too small.")
+            return
+        for index in grid.visible:
+            cell, (label, channel) = grid.cell(index), self.cards[index]
+            selected, hovered = (
+                rows[self.cut.labels[rows] == label] for rows in (self.state.selection, self.state.hover)
+            )
+            if len(selected) or len(hovered):
+                painter.fill(
+                    QRectF(cell.left(), cell.top() + 2, cell.width() - 3, 1.7 * painter.em),
+                    painter.theme.tint,
+                    4,
+                )
+            self._heading(painter, cell, label, channel, len(selected))
+            body = cell.adjusted(2, 2.3 * painter.em, -0.7 * painter.em, -1.5 * painter.em)
+            if self.summaries is None:
+                self._names(painter, cell.adjusted(6, 2.1 * painter.em, -8, -4), label)
+            elif summary := self.pictures.get((label, channel)):
+                self._all_axes[index] = axes = self._axes(painter, body, self.summaries, summary)
+                colour = painter.theme.cluster(self.cut.colours[label])
+                plot = partial(self._plot, axes, self.summaries, summary, colour)
+                painter.cached((summary.token, colour), cell.adjusted(0, round(1.9 * painter.em), 0, 0), plot)
+                with painter.clipped(axes.rect.adjusted(-2, -2, 2, 2)):
+                    for rows, colour in ((selected, painter.theme.text), (hovered, painter.theme.alarm)):
+                        self._highlight(painter, axes, self.summaries, summary, channel, rows, colour)
+
+    def _heading(self, painter: Painter, cell: QRectF, label: int, channel: int, selected: int) -> None:
+        cut, theme = self.cut, painter.theme
+        line = QRectF(cell.left() + 4, cell.top() + 2, cell.width() - 12, 1.7 * painter.em)
+        wide = painter.width(str(label), SMALL, True) + 0.66 * painter.em
+        centre = QPointF(line.left() + max(wide, 1.3 * painter.em) / 2, line.center().y())
+        line.setLeft(painter.badge(centre, str(label), theme.cluster(cut.colours[label])).right() + 5)
+        size = (
+            f"{selected:,} of {cut.sizes[label]:,}"
+            if 0 < selected < cut.sizes[label]
+            else f"{cut.sizes[label]:,}"
+        )
+        name = self.state.cluster_name(cut, label)
+        title = (
+            f"{name} · {size}"
+            if name
+            else f"{size} series"
+            if cut.analysis.data.kind == "series"
+            else f"Size {size}"
+        )
+        if self.enlarged and self.summaries and len(self.cards) > 1:
+            painter.text(line, self.summaries.curves.channels[channel], size=12, bold=True)
+            return
+        score = rating(cut.mean_silhouettes[label])
+        stable = "" if self.stability is None else f" · stable {rating(self.stability[label - 1])}"
+        roomy = cell.width() > (28 if stable else 19) * painter.em
+        facts = f"silhouette {score}{stable}" if roomy else f"s {score}{stable}"
+        painter.text(line, facts, theme.muted, RIGHT, SMALL)
+        line.setRight(line.right() - painter.width(facts, SMALL) - 4)
+        painter.text(
+            line,
+            title if name or painter.width(title, 12, True) <= line.width() else size,
+            size=12,
+            bold=True,
+        )
+
+    @staticmethod
+    def _axes(painter: Painter, body: QRectF, summaries: ClusterSummaries, summary: ClusterSummary) -> Axes:
+        ranges = (float(summaries.times[0]), float(summaries.times[-1])), summary.y_range
+        body = body.adjusted(0, 1.2 * painter.em if summary.caption else 0, 0, 0)
+        room = max(Axes(body, *ranges).y_room(painter), 1.8 * painter.em)
+        return Axes(QRectF(body.adjusted(room, 0, 0, 0).toRect()), *ranges)
+
+    @staticmethod
+    def _plot(
+        axes: Axes, summaries: ClusterSummaries, summary: ClusterSummary, colour: str, painter: Painter
+    ) -> None:
+        theme = painter.theme
+        caption = QRectF(
+            axes.rect.left(), axes.rect.top() - 1.5 * painter.em, axes.rect.width(), 1.2 * painter.em
+        )
+        painter.text(caption, summary.caption, theme.muted, size=SMALL)
+        if summary.density is not None:
+            painter.image(
+                axes.rect,
+                gradient((theme.panel, blend(theme.panel, colour, 0.8).name()))[summary.density],
+                smooth=True,
+            )
+        axes.y_axis(painter, grid=summary.density is None)
+        axes.x_axis(painter, time_ticks(summaries.curves, axes.rect.width() / (3 * painter.em)), whole=True)
+        with painter.clipped(axes.rect.adjusted(-2, -1, 2, 0)):
+            x, low, high = axes.x(summary.band[0]), axes.y(summary.band[1]), axes.y(summary.band[2])
+            if summary.density is None:
+                painter.band(x, low, high, faded(colour, 0.14))
+                if len(summary.rows) > 1:
+                    painter.curves(axes.x(summary.x), axes.y(summary.members), faded(colour, 0.5), 0)
+            else:
+                painter.curves(x, np.stack([low, high]), colour, 0)
+            typical = blend(colour, theme.text, 0.45 if len(summary.rows) > 1 else 0)
+            painter.curve(axes.x(summary.typical[0]), axes.y(summary.typical[1]), typical, 1.7)
+
+    def _highlight(
+        self,
+        painter: Painter,
+        axes: Axes,
+        summaries: ClusterSummaries,
+        summary: ClusterSummary,
+        channel: int,
+        rows: Ints,
+        colour: str,
+    ) -> None:
+        if len(rows) and len(rows) < max(
+            self.cut.sizes[self.cut.labels[rows[0]]], 2
+        ):  # A whole cluster shows in its heading.
+            for row in rows[:: -(-len(rows) // MOST_HIGHLIGHTED)].tolist():
+                x, y = summaries.member(summary, row, channel)
+                if len(rows) == 1:
+                    painter.curve(axes.x(x), axes.y(y), painter.theme.panel, 3.5)
+                painter.curve(axes.x(x), axes.y(y), colour, 1.5 if len(rows) == 1 else 0)
+
+    def _names(self, painter: Painter, rect: QRectF, label: int) -> None:
+        names, medoid = self.cut.analysis.data.names, self.cut.medoid(label)
+        others = [names[row] for row in self.cut.members(label)[:120].tolist() if row != medoid]
+        painter.text(
+            QRectF(rect.left(), rect.top(), rect.width(), 1.3 * painter.em),
+            f"{names[medoid]} (medoid)",
+            size=12,
+        )
+        rest = rect.adjusted(0, 1.4 * painter.em, 0, 0)
+        painter.text(rest, ", ".join(others), painter.theme.muted, Qt.AlignmentFlag.AlignTop, 12, wrap=True)
+
+    def label_at(self, point: QPointF) -> int:
+        index = self._grid.index_at(point) if self.cards else None
+        return 0 if index is None else self.cards[index][0]
+
+    def hit(self, point: QPointF) -> Hit | None:
+        if not (label := self.label_at(point)):
+            return None
+        for index, axes in self._all_axes.items():
+            if axes.rect.contains(point):
+                row, gap = self.pictures[self.cards[index]].nearest(
+                    axes.x_at(point.x()), axes.y_at(point.y())
+                )
+                if gap <= abs(axes.y_at(0) - axes.y_at(10)):
+                    return Hit(self.state.describe(row), np.array([row]))
+        cut = self.cut
+        lines = [
+            f"{cut.sizes[label]:,} series in {self.state.cluster_title(cut, label)}",
+            f"Mean silhouette: {rating(cut.mean_silhouettes[label])}",
+            f"Medoid: {cut.analysis.data.names[cut.medoid(label)]}",
+        ]
+        if self.stability is not None:
+            lines.append(
+                f"Comes back in subsamples with a mean Jaccard similarity of {rating(self.stability[label - 1])}"
+            )
+        return Hit("\n".join([*lines, "Double-click to enlarge, right-click to name"]), cut.members(label))
+
+
+def summaries_for(state: State) -> ClusterSummaries | None:
+    style = state.display
+    if state.analysis is None or state.analysis.prepared.scaled is None:
+        return None
+    return ClusterSummaries(state.analysis, style.raw, style.typical, style.warp, style.shared_axes)
+
+
+def completed(drawing: CardsDrawing, cards: Sequence[Card], progress: Progress) -> CardsDrawing:
+    """The drawing with the pictures of these cards."""
+    if (summaries := drawing.summaries) is None:
+        return drawing
+    pictures = progress.map(lambda card: summaries.get(drawing.cut, *card, progress), cards)
+    return replace(drawing, pictures=dict(zip(cards, pictures, strict=True)))

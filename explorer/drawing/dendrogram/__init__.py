@@ -1,0 +1,1 @@
+"""The dendrogram, with all that stands beside and under it."""

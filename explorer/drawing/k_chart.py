@@ -1,0 +1,200 @@
+"""Charts of a value against k, which show the current k and set it on a click."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from explorer.drawing.axes import Axes, Ticks, padded, round_ticks
+from explorer.drawing.base import Drawing, Hit
+from explorer.drawing.painter import LEFT, SMALL, Painter, blend, faded
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.text import counted, number
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """Arrays are by k."""
+
+    title: str
+    quantity: str
+    about: str
+    values: Floats
+    pick: int | None = None
+    waiting: bool = False
+    reason: str = ""
+    """Shown where there are no values."""
+    feet: Floats | None = None
+    """With these, the values are the tops of bars."""
+    errors: Floats | None = None
+    bands: Sequence[tuple[float, str]] = ()
+    """The floor and name of each, from the top down."""
+    details: Mapping[int, str] = field(default_factory=dict)
+    whole: bool = False
+
+    def paint(self, painter: Painter, rect: QRectF) -> Axes | None:
+        self._paint_heading(painter, rect)
+        body = rect.adjusted(0, 2.9 * painter.em, 0, 0)
+        ks = np.flatnonzero(np.isfinite(self.values))
+        if not len(ks):
+            painter.hint(body, "Working…" if self.waiting else self.reason or "Too few series.")
+            return None
+        values, theme = self.values[ks], painter.theme
+        spread = 0 if self.errors is None else np.nan_to_num(self.errors[ks])
+        lows, highs = values - spread if self.feet is None else self.feet[ks], values + spread
+        axes = Axes.within(painter, body, (0.4, len(self.values) - 0.4), self._limits(lows, highs))
+        x, y, picked = axes.x(ks.astype(float)), axes.y(values), ks == self.pick
+        self._paint_bands(painter, axes, x, y)
+        most = axes.rect.height() / (2 * painter.em)
+        ticks = [(floor, number(floor)) for floor, _ in self.bands if floor > -1]
+        axes.y_axis(painter, ticks or round_ticks(*axes.y_range, most, self.whole), grid=not ticks)
+        axes.x_axis(painter, _k_ticks(painter, axes))
+        if self.feet is not None:
+            width, heights = min(max(0.7 * _pitch(axes), 1), 2 * painter.em), axes.y(lows) - y
+            heights = np.where(heights == 0, 0, np.copysign(np.maximum(np.abs(heights), 1), heights))
+            bars = np.column_stack([x - width / 2, y, np.full(len(x), width), heights])
+            painter.rects(bars[heights != 0], theme.faint)
+            painter.rects(bars[picked], theme.accent)
+        else:
+            if self.errors is not None:
+                painter.segments(np.column_stack([x, axes.y(lows), x, axes.y(highs)]), theme.muted)
+                for ends in (axes.y(lows), axes.y(highs)) if _pitch(axes) > 8 else ():
+                    painter.segments(np.column_stack([x - 2, ends, x + 2, ends]), theme.muted)
+            painter.curve(
+                axes.x(np.arange(len(self.values), dtype=float)), axes.y(self.values), theme.muted, 1.4
+            )
+            if _pitch(axes) > 6 and self.errors is None:
+                painter.dots(x, y, theme.muted, 4)
+            painter.dots(x[picked], y[picked], theme.accent, 9)
+        return axes
+
+    def describe(self, k: int) -> str:
+        detail = self.details.get(k, f"{self.quantity.capitalize()}: {number(self.values[k])}")
+        return f"{counted(k, 'cluster')}\n{detail}\nClick to cut here"
+
+    def _limits(self, lows: Floats, highs: Floats) -> tuple[float, float]:
+        reached = np.concatenate([lows, highs, [0, 1] if self.bands or self.whole else []])
+        low, high = padded(float(reached.min()), float(reached.max()))
+        grounded = reached.min() == 0 and (self.feet is not None or self.bands)
+        return 0 if grounded else low, 1 if self.bands else high
+
+    def _paint_heading(self, painter: Painter, rect: QRectF) -> None:
+        line = QRectF(
+            rect.left() + 8,
+            rect.top() + 0.3 * painter.em,
+            rect.width() - 8 - 0.8 * painter.em,
+            1.4 * painter.em,
+        )
+        verdict = "…" if self.waiting else f"k = {self.pick}" if self.pick else "no pick"
+        room = painter.width(verdict, 12, True) + 0.6 * painter.em
+        width = painter.width(self.title, 12, True)
+        stacked = width > line.width() - room  # Then the pick takes the place of the quantity.
+        painter.text(line, self.title, size=12, bold=True)
+        colour = painter.theme.accent if self.pick else painter.theme.muted
+        beside, under = line.adjusted(width + 0.5 * painter.em, 0, 0, 0), line.translated(0, 1.2 * painter.em)
+        painter.text(under if stacked else beside, verdict, colour, LEFT, 12, bool(self.pick))
+        if not stacked:
+            painter.text(under, self.quantity, painter.theme.muted, size=SMALL)
+
+    def _paint_bands(self, painter: Painter, axes: Axes, x: Floats, y: Floats) -> None:
+        """Each name takes the first corner of its band that the curve through `x` and `y` leaves free."""
+        top, rect = axes.rect.top(), axes.rect
+        for place, (floor, name) in enumerate(self.bands):
+            bottom = min(axes.y(floor), rect.bottom())
+            band = QRectF(rect.left(), top, rect.width(), bottom - top)
+            painter.fill(band, blend(painter.theme.panel, painter.theme.faint, 0.24 - 0.07 * place))
+            width, height = painter.width(name, 10), 0.9 * painter.em
+            for left, upper in product((rect.right() - width - 3, rect.left() + 3), (top, bottom - height)):
+                curve = np.interp(np.linspace(left, left + width), x, y, np.nan, np.nan)
+                if height < band.height() and not (np.abs(curve - upper - height / 2) < height / 2 + 1).any():
+                    painter.text(QRectF(left, upper, width, height), name, painter.theme.muted, size=10)
+                    break
+            top = bottom
+
+
+def _pitch(axes: Axes) -> float:
+    return axes.x(1.0) - axes.x(0.0)
+
+
+def _k_ticks(painter: Painter, axes: Axes) -> Ticks:
+    return round_ticks(*axes.x_range, axes.rect.width() / (1.8 * painter.em), whole=True)
+
+
+@dataclass(eq=False)
+class Charts(Drawing):
+    """A row of charts, or rows where there is room. Moving `k` repaints only its marks."""
+
+    charts: Sequence[Chart]
+    k: int
+    _key: object = None
+    _picture: QImage = field(default_factory=QImage)
+    _placed: Sequence[tuple[Chart, QRectF, Axes | None]] = ()
+
+    def paint(self, painter: Painter, rect: QRectF) -> None:
+        if painter.figure:
+            placed = self._paint_charts(painter, rect)
+        else:
+            self._refresh_picture(painter, rect)
+            painter.qt.drawImage(QPointF(), self._picture)
+            placed = self._placed
+        for _, _, axes in placed:
+            if axes:
+                self._mark(painter, axes)
+
+    def hit(self, point: QPointF) -> Hit | None:
+        for chart, place, axes in self._placed:
+            if not place.contains(point):
+                continue
+            if axes and point.y() >= axes.rect.top():
+                k = min(max(round(axes.x_at(point.x())), 1), len(chart.values) - 1)
+                return Hit(chart.describe(k), value=k)
+            offer = f"\nClick for {counted(chart.pick, 'cluster')}" if chart.pick else ""
+            return Hit(chart.about + offer, value=chart.pick)
+        return None
+
+    def _refresh_picture(self, painter: Painter, rect: QRectF) -> None:
+        ratio = painter.qt.device().devicePixelRatioF()
+        if self._key != (key := (QRectF(rect), ratio, painter.theme)):
+            size = math.ceil(rect.right() * ratio), math.ceil(rect.bottom() * ratio)
+            self._key, self._picture = key, QImage(*size, QImage.Format.Format_RGB32)
+            self._picture.setDevicePixelRatio(ratio)
+            self._picture.fill(QColor(painter.theme.panel))
+            with QPainter(self._picture) as qt_painter:
+                self._placed = self._paint_charts(Painter(qt_painter, painter.theme), rect)
+
+    def _paint_charts(self, painter: Painter, rect: QRectF) -> Sequence[tuple[Chart, QRectF, Axes | None]]:
+        count = len(self.charts)
+        rows = 2 if count > 1 and rect.width() / count < 0.7 * rect.height() else 1
+        columns = math.ceil(count / rows)
+        width, height = rect.width() // columns, rect.height() // rows
+        places = [
+            QRectF(rect.left() + i % columns * width, rect.top() + i // columns * height, width, height)
+            for i in range(count)
+        ]
+        return [
+            (chart, place, chart.paint(painter, place))
+            for chart, place in zip(self.charts, places, strict=True)
+        ]
+
+    def _mark(self, painter: Painter, axes: Axes) -> None:
+        rect, text, x = axes.rect, str(self.k), axes.x(float(self.k))
+        if x < rect.right():
+            width = min(max(_pitch(axes), 3), 2.6 * painter.em)
+            painter.fill(
+                QRectF(x - width / 2, rect.top(), width, rect.height()), faded(painter.theme.accent, 0.16)
+            )
+        else:
+            text += " ›"
+            x = rect.right() - painter.width(text, SMALL, True) / 2
+        for tick, label in _k_ticks(painter, axes):  # A label must not peep out from behind the badge.
+            at, room = axes.x(float(tick)), painter.width(label, SMALL) + 4
+            if abs(at - x) < (room + painter.width(text, 10, True)) / 2 + 0.4 * painter.em:
+                painter.fill(
+                    QRectF(at - room / 2 - 2, rect.bottom() + 4, room + 4, 1.1 * painter.em),
+                    painter.theme.panel,
+                )
+        painter.badge(QPointF(x, rect.bottom() + 3 + 0.55 * painter.em), text, painter.theme.text, 10)

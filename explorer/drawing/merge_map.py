@@ -1,0 +1,55 @@
+"""The map of one step: who joins or leaves, and the pairs or centres that decided it."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from explorer.drawing.painter import Painter, blend, faded
+from explorer.drawing.scatter import MOST_NAMED, Scatter
+from explorer.engine.teaching.playing import Scene
+
+MOST_NUMBERED = 9
+
+
+@dataclass
+class SceneMap(Scatter):
+    scene: Scene
+
+    def underlay(self, painter: Painter) -> None:
+        theme, step = painter.theme, self.scene.step
+        for index, leaves in enumerate([step.splinter] if len(step.splinter) else self.scene.joining):
+            halo, shown = (
+                blend(theme.panel, theme.muted if index % 2 else theme.accent, 0.25),
+                self._apart(leaves),
+            )
+            painter.dots(
+                self.x[shown], self.y[shown], halo, 18 if len(self.x) <= MOST_NAMED else 11, len(shown) <= 400
+            )
+        first, second = np.reshape(step.pairs, (-1, 2)).astype(int).T
+        ends = np.column_stack([self.x[first], self.y[first], self.x[second], self.y[second]])
+        many = len(ends) > 9
+        painter.segments(ends, faded(theme.text, 0.25 if many else 0.8), 0 if many else 1.2, smooth=True)
+
+    def paint(self, painter: Painter, rect: QRectF) -> None:
+        super().paint(painter, rect)
+        theme, step, arm = painter.theme, self.scene.step, 0.35 * painter.em
+        centres = [
+            (float(each.weights @ self.x[each.leaves]), float(each.weights @ self.y[each.leaves]))
+            for each in step.centres
+        ]
+        for start, end in pairwise(centres):
+            painter.line(*start, *end, theme.text, 1.2, dashed=True)
+        for x, y in centres:
+            cross = [(x - arm, y - arm, x + arm, y + arm), (x - arm, y + arm, x + arm, y - arm)]
+            painter.segments(cross, theme.panel, 3.6, smooth=True)
+            painter.segments(cross, theme.text, 1.6, smooth=True)
+        numbered = step.splinter[: MOST_NUMBERED if len(self.x) <= MOST_NAMED else 0]
+        for turn, leaf in enumerate(numbered.tolist(), start=1):
+            painter.badge(
+                QPointF(self.x[leaf] - 0.75 * painter.em, self.y[leaf] - 0.75 * painter.em),
+                str(turn),
+                theme.text,
+                9,
+            )

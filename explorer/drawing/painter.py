@@ -1,0 +1,315 @@
+"""Drawing in a theme's colours, on the screen or into a file, from any thread."""
+
+import itertools
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
+from pyqtgraph.Qt import QtCore, internals
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
+
+from explorer.drawing.theme import Theme
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.cache import Cache
+from explorer.engine.core.text import one_line, printable
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+SMALL = 11
+Colour = str | QColor
+_ARGB = QColor.NameFormat.HexArgb
+_PICTURES = Cache(60_000_000)
+
+
+def faded(colour: Colour, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(opacity)
+    return result
+
+
+def blend(first: Colour, second: Colour, share: float) -> QColor:
+    """An opaque colour, `share` of the way from the first to the second."""
+    a, b = QColor(first), QColor(second)
+    parts = (a.redF(), b.redF()), (a.greenF(), b.greenF()), (a.blueF(), b.blueF())
+    return QColor.fromRgbF(*(low + (high - low) * share for low, high in parts))
+
+
+@lru_cache(64)
+def gradient(stops: tuple[str, ...]) -> NDArray[np.uint32]:
+    """256 opaque ARGB colours through the stops, for `Painter.image`."""
+    parts = np.array([QColor(stop).rgba() for stop in stops], np.uint32).view(np.uint8).reshape(-1, 4)
+    steps = [np.interp(np.arange(256), np.linspace(0, 255, len(stops)), part) for part in parts.T]
+    return np.rint(np.column_stack(steps)).astype(np.uint8).view(np.uint32)[:, 0]
+
+
+@lru_cache(64)
+def _font(pixels: int, bold: bool) -> QFont:
+    font = QFont()
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    return font
+
+
+@lru_cache(4096)
+def text_width(text: str, pixels: int, bold: bool = False) -> float:
+    return QFontMetricsF(_font(pixels, bold)).horizontalAdvance(text)
+
+
+@lru_cache(512)
+def _pen(colour: str, width: float, dashed: bool) -> QPen:
+    pen = QPen(QColor(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    return pen
+
+
+@lru_cache(512)
+def _uses(key: Hashable) -> Iterator[int]:
+    return itertools.count()
+
+
+class Painter:
+    """All coordinates are pixels. Line widths and type sizes grow with the theme's weight and scale."""
+
+    def __init__(self, qt_painter: QPainter, theme: Theme, figure: bool = False) -> None:
+        self.qt, self.theme = qt_painter, theme
+        self.figure = figure
+        """Whether this goes into a file, where hints and handles have no place."""
+        self.em = 13 * theme.scale
+        """The size of ordinary type: the unit for margins."""
+        self._clip: QRect | None = None
+
+    @contextmanager
+    def clipped(self, rect: QRectF) -> Iterator[None]:
+        """Each clip is set whole: QSvgGenerator does not undo a nested one on `restore`."""
+        outer = self._clip
+        self._clip = rect.toAlignedRect() if outer is None else rect.toAlignedRect() & outer
+        self.qt.setClipRect(self._clip)
+        try:
+            yield
+        finally:
+            self._clip = outer
+            if outer is None:
+                self.qt.setClipping(False)
+            else:
+                self.qt.setClipRect(outer)
+
+    def cached(self, key: Hashable, rect: QRectF, paint: Callable[["Painter"], object]) -> None:
+        """Paint something that depends only on `key`, on the panel's colour. On screen its picture is reused."""
+        if self.figure:
+            paint(self)
+            return
+        box, sharpness = rect.toRect(), self.qt.device().devicePixelRatioF()
+
+        def picture() -> QImage:
+            image = QImage(box.size() * sharpness, QImage.Format.Format_RGB32)
+            image.setDevicePixelRatio(sharpness)
+            image.fill(QColor(self.theme.panel))
+            with QPainter(image) as qt_painter:
+                qt_painter.translate(-box.topLeft())
+                paint(Painter(qt_painter, self.theme))
+            return image
+
+        key = key, box.width(), box.height(), sharpness, self.theme
+        if next(_uses(key)) and not box.isEmpty():
+            self.qt.drawImage(box.topLeft(), _PICTURES.get(key, picture, QImage.sizeInBytes))
+        else:  # Much is seen only once, in a drag or a zoom, and is not worth a picture.
+            with self.clipped(QRectF(box)):
+                paint(self)
+
+    def width(self, text: str, size: float = 13, bold: bool = False) -> float:
+        return text_width(text, round(size * self.theme.scale), bold) + 1
+
+    def text(
+        self,
+        rect: QRectF,
+        text: str,
+        colour: Colour = "",
+        align: Qt.AlignmentFlag = LEFT,
+        size: float = 13,
+        bold: bool = False,
+        wrap: bool = False,
+    ) -> None:
+        """Plain text: one line, shortened to fit, unless it may wrap."""
+        pixels = round(size * self.theme.scale)
+        self.qt.setFont(font := _font(pixels, bold))
+        self.qt.setPen(QColor(colour or self.theme.text))
+        if wrap:
+            self.qt.drawText(rect, align | Qt.TextFlag.TextWordWrap, printable(text))
+            return
+        text = one_line(text)
+        if text_width(text, pixels, bold) > rect.width():
+            text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+        spare = rect.width() - text_width(text, pixels, bold)
+        left = rect.left() + (spare if align == RIGHT else spare / 2 if align == CENTRE else 0)
+        self.qt.drawText(QPointF(round(left), round(rect.center().y() + 0.36 * pixels)), text)
+
+    def hint(self, rect: QRectF, text: str) -> None:
+        """What a view says when it has nothing to draw."""
+        self.text(rect.adjusted(self.em, 0, -self.em, 0), text, self.theme.muted, CENTRE, wrap=True)
+
+    def badge(self, centre: QPointF, text: str, colour: Colour, size: float = SMALL) -> QRectF:
+        """A cluster's number on its colour."""
+        height = (size + 6) * self.theme.scale
+        rect = QRectF(0, 0, max(height, self.width(text, size, True) + height / 2), height)
+        rect.moveCenter(centre)
+        self.fill(rect, colour, height / 2)
+        self.text(rect, text, self.on(colour), CENTRE, size, bold=True)
+        return rect
+
+    @staticmethod
+    def on(colour: Colour) -> str:
+        """Black or white, whichever reads better on the colour."""
+        c = QColor(colour)
+        return "#10151c" if 0.3 * c.redF() + 0.59 * c.greenF() + 0.11 * c.blueF() > 0.53 else "#ffffff"
+
+    def fill(self, rect: QRectF, colour: Colour, radius: float = 0) -> None:
+        self._smooth(radius > 0)
+        if radius:
+            self.qt.setPen(Qt.PenStyle.NoPen)
+            self.qt.setBrush(QColor(colour))
+            self.qt.drawRoundedRect(rect, radius, radius)
+        else:
+            self.qt.fillRect(rect, QColor(colour))
+
+    def outline(self, rect: QRectF, colour: Colour, width: float = 1) -> None:
+        x, y = [rect.left(), rect.right()], [rect.top(), rect.bottom()]
+        self.segments([(x[0], at, x[1], at) for at in y] + [(at, y[0], at, y[1]) for at in x], colour, width)
+
+    def line(
+        self,
+        x1: float,
+        y1: float,
+        x2: float,
+        y2: float,
+        colour: Colour,
+        width: float = 1,
+        dashed: bool = False,
+    ) -> None:
+        self._pen(colour, width, smooth=x1 != x2 and y1 != y2, dashed=dashed)
+        self.qt.drawLine(QPointF(x1, y1), QPointF(x2, y2))
+
+    def segments(
+        self, ends: Floats | Sequence[Sequence[float]], colour: Colour, width: float = 1, smooth: bool = False
+    ) -> None:
+        """Rows of x1, y1, x2, y2. Separate segments are many times quicker than a wide path."""
+        if len(ends):
+            self._pen(colour, width, smooth)
+            self._batch(self.qt.drawLines, QtCore.QLineF, ends)
+
+    def rects(self, boxes: ArrayLike, colour: Colour) -> None:
+        """Rows of x, y, width, height."""
+        self._smooth(False)
+        self.qt.setPen(Qt.PenStyle.NoPen)
+        self.qt.setBrush(QColor(colour))
+        self._batch(self.qt.drawRects, QtCore.QRectF, boxes)
+
+    def curve(self, x: Floats, y: Floats, colour: Colour, width: float = 1) -> None:
+        """A line through the points, broken at NaN."""
+        if len(x) == 1:
+            self.dots(x, y, colour, 3 * width)
+        elif (self.figure or not width) and not np.isnan(y).any():
+            self._pen(colour, width, smooth=True)
+            self.qt.drawPolyline(_polygon(x, y))
+        else:
+            ends = np.column_stack([x[:-1], y[:-1], x[1:], y[1:]])
+            self.segments(ends[~np.isnan(ends[:, 1] + ends[:, 3])], colour, width, smooth=True)
+
+    def curves(self, x: Floats, ys: Floats, colour: Colour, width: float = 1) -> None:
+        for y in ys:
+            self.curve(x, y, colour, width)
+
+    def band(self, x: Floats, low: Floats, high: Floats, colour: Colour) -> None:
+        if len(x):
+            self.polygon(np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]]), colour, self.figure)
+
+    def polygon(self, x: ArrayLike, y: ArrayLike, colour: Colour, smooth: bool = True) -> None:
+        self._smooth(smooth)
+        self.qt.setPen(Qt.PenStyle.NoPen)
+        self.qt.setBrush(QColor(colour))
+        self.qt.drawPolygon(_polygon(np.asarray(x), np.asarray(y)))
+
+    def dots(self, x: ArrayLike, y: ArrayLike, colour: Colour, size: float = 6, round: bool = True) -> None:
+        """Squares are much quicker to draw, for dots in their thousands."""
+        x, y, size = np.atleast_1d(x), np.atleast_1d(y), size * self.theme.scale
+        if not (round or self.figure):
+            sides = np.full(len(x), size)
+            self.rects(np.column_stack([x - size / 2, y - size / 2, sides, sides]), colour)
+            return
+        self._smooth(True)
+        self.qt.setPen(Qt.PenStyle.NoPen)
+        self.qt.setBrush(QColor(colour))
+        for point in zip(x.tolist(), y.tolist(), strict=True):
+            self.qt.drawEllipse(QPointF(*point), size / 2, size / 2)
+
+    def image(self, rect: QRectF, pixels: NDArray[np.uint32], smooth: bool = False) -> None:
+        """Stretch opaque ARGB pixels, top row first, over the rectangle."""
+        pixels = np.ascontiguousarray(pixels)
+        rows, columns = pixels.shape
+        if (
+            self.figure and columns == 1 and not smooth
+        ):  # A colour strip stays sharp at any size as rectangles.
+            edges = np.flatnonzero(np.diff(pixels[:, 0], prepend=0, append=0))
+            tops, colours = rect.top() + edges * rect.height() / rows, pixels[edges[:-1], 0]
+            boxes = np.column_stack(np.broadcast_arrays(rect.left(), tops[:-1], rect.width(), np.diff(tops)))
+            for colour in np.unique(colours).tolist():
+                self.rects(boxes[colours == colour], QColor(colour))
+            return
+        image = QImage(pixels.data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
+        if self.figure and not smooth:  # Viewers of SVG and PDF would blur the cells.
+            image = image.scaled(
+                columns * max(1, int(2 * rect.width()) // columns),
+                rows * max(1, int(2 * rect.height()) // rows),
+            )
+        self._smooth(False)
+        self.qt.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+        self.qt.drawImage(rect, image.copy() if self.figure else image)
+
+    def legend(self, rect: QRectF, entries: Sequence[tuple[str, Colour]]) -> None:
+        """Swatches and labels along one line, as many as fit."""
+        x, side = rect.left(), 0.7 * self.em
+        for index, (label, colour) in enumerate(entries):
+            width = min(self.width(one_line(label), SMALL), 14 * self.em)
+            more = len(entries) - index
+            if x + side + width + (3 * self.em if more > 1 else 4) > rect.right():
+                self.text(
+                    QRectF(x, rect.top(), 3 * self.em, rect.height()),
+                    f"+{more}",
+                    self.theme.muted,
+                    size=SMALL,
+                )
+                return
+            self.fill(QRectF(x, rect.center().y() - side / 2, side, side), colour)
+            self.text(
+                QRectF(x + side + 4, rect.top(), width, rect.height()), label, self.theme.muted, size=SMALL
+            )
+            x += side + width + self.em
+
+    def _smooth(self, on: bool) -> None:
+        self.qt.setRenderHint(QPainter.RenderHint.Antialiasing, bool(on))
+
+    def _pen(self, colour: Colour, width: float, smooth: bool, dashed: bool = False) -> None:
+        """A width of 0 is a hairline in every theme, for curves that come in dozens."""
+        self._smooth(smooth)
+        width = width * self.theme.weight or (0.7 if self.figure else 0)
+        self.qt.setPen(_pen(colour if isinstance(colour, str) else colour.name(_ARGB), width, dashed))
+
+    @staticmethod
+    def _batch(draw: Any, kind: type, rows: ArrayLike) -> None:
+        rows = np.reshape(rows, (-1, 4))
+        if len(rows):
+            batch = internals.PrimitiveArray(kind, 4)
+            batch.resize(len(rows))
+            batch.ndarray()[:] = rows
+            draw(*batch.drawargs())
+
+
+def _polygon(x: Floats, y: Floats) -> Any:
+    polygon = create_qpolygonf(len(x))
+    ndarray_from_qpolygonf(polygon)[:] = np.column_stack([x, y])
+    return polygon

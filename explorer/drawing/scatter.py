@@ -1,0 +1,119 @@
+"""The series as points on a plane, coloured by cluster."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from explorer.drawing.axes import Axes
+from explorer.drawing.base import Drawing, Hit
+from explorer.drawing.painter import SMALL, Painter
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.model.partition import Partition
+from explorer.engine.summaries.matrix import nearest_point
+from explorer.engine.summaries.tree_layout import distinct
+from explorer.ui.state import State
+
+MOST_NAMED = 40
+
+
+@dataclass
+class Scatter(Drawing):
+    state: State
+    cut: Partition
+    points: Floats
+    """A row of x and y for each leaf."""
+    title: str
+
+    def paint(self, painter: Painter, rect: QRectF) -> None:
+        theme, cut, analysis = painter.theme, self.cut, self.cut.analysis
+        painter.text(
+            QRectF(rect.left() + 6, rect.top(), rect.width() - 12, 1.8 * painter.em),
+            self.title,
+            size=12,
+            bold=True,
+        )
+        inner = rect.adjusted(
+            1.5 * painter.em,
+            2.8 * painter.em,
+            -(4 if len(self.points) <= MOST_NAMED else 1.5) * painter.em,
+            -painter.em,
+        )
+        low, high = self.points.min(axis=0), self.points.max(axis=0)
+        sides = np.maximum([inner.width(), inner.height()], 1)
+        middle, halves = (
+            (low + high) / 2,
+            sides * (((high - low) / sides).max() or 1) / 2,
+        )  # One scale for both axes.
+        self.axes = Axes(
+            inner,
+            (middle[0] - halves[0], middle[0] + halves[0]),
+            (middle[1] - halves[1], middle[1] + halves[1]),
+        )
+        self.x, self.y = self.axes.x(self.points[:, 0]), self.axes.y(self.points[:, 1])
+        size = 9 if len(self.x) <= MOST_NAMED else 6 if len(self.x) <= 400 else 3
+        self.underlay(painter)
+        shown = self._apart(np.arange(len(self.x)))
+        labels = cut.leaf_labels[shown]
+        colours = np.where(labels > 0, cut.colours[labels] % len(theme.clusters), -1)
+        for colour in np.unique(colours).tolist():
+            painter.dots(
+                self.x[shown[colours == colour]],
+                self.y[shown[colours == colour]],
+                theme.cluster(colour),
+                size,
+                len(self.x) <= 400,
+            )
+        for rows, mark in ((self.state.selection, theme.text), (self.state.hover, theme.alarm)):
+            leaves = self._apart(analysis.leaves_of(rows))
+            painter.dots(
+                self.x[leaves],
+                self.y[leaves],
+                mark,
+                size + 3 if len(leaves) <= 10 else size / 2 + 1,
+                len(leaves) <= 400,
+            )
+        if len(self.x) <= MOST_NAMED:
+            self._names(painter, rect)
+        elif cut.k <= 24:
+            for label in range(1, cut.k + 1):
+                leaf = analysis.leaves[cut.medoid(label)]
+                painter.dots(self.x[leaf], self.y[leaf], theme.panel, 21)
+                painter.badge(
+                    QPointF(self.x[leaf], self.y[leaf]), str(label), theme.cluster(cut.colours[label])
+                )
+
+    def underlay(self, painter: Painter) -> None:
+        """For whatever is to be drawn beneath the points."""
+
+    def _apart(self, leaves: Ints) -> Ints:
+        """One leaf for each two pixels square."""
+        return (
+            leaves
+            if len(leaves) <= 400
+            else leaves[distinct(np.column_stack([self.x[leaves], self.y[leaves]]) / 2)]
+        )
+
+    def _names(self, painter: Painter, rect: QRectF) -> None:
+        """Each name goes on the first side of its point where it covers nothing."""
+        points, gap = list(zip(self.x.tolist(), self.y.tolist(), strict=True)), 0.5 * painter.em
+        taken = [QRectF(x - 3, y - 3, 6, 6) for x, y in points]
+        for (x, y), name in zip(points, self.cut.analysis.leaf_names, strict=True):
+            width = min(painter.width(name, SMALL), 9 * painter.em)
+            corners = (
+                (x + gap, y - gap),
+                (x - gap - width, y - gap),
+                (x - width / 2, y - 3 * gap),
+                (x - width / 2, y + gap),
+            )
+            for box in (QRectF(*corner, width, painter.em) for corner in corners):
+                if rect.contains(box) and not any(box.intersects(other) for other in taken):
+                    painter.text(box, name, painter.theme.muted, size=SMALL)
+                    taken.append(box)
+                    break
+
+    def hit(self, point: QPointF) -> Hit | None:
+        if (leaf := nearest_point(self.x, self.y, point.x(), point.y(), 9)) is None:
+            return None
+        rows = self.cut.analysis.rows[leaf : leaf + 1]
+        return Hit(self.state.describe(int(rows[0])), rows)

@@ -1,0 +1,104 @@
+"""The silhouette plot, with its band in words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from explorer.drawing.axes import Axes
+from explorer.drawing.base import Drawing, Hit
+from explorer.drawing.painter import CENTRE, RIGHT, SMALL, Painter
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.text import number, rating
+from explorer.engine.model.partition import Partition
+from explorer.engine.summaries.silhouette_bars import SilhouetteBars
+from explorer.engine.validity.silhouette import silhouette_band
+from explorer.ui.state import State
+
+MEANING = (
+    "A series' silhouette is near 1 when it sits well inside its cluster, near 0 on a border, "
+    "and below 0 when another cluster is nearer."
+)
+
+
+def profile_of(cut: Partition) -> SilhouetteBars | None:
+    return None if np.isnan(cut.scores.mean) else SilhouetteBars.of(cut)
+
+
+@dataclass
+class SilhouetteDrawing(Drawing):
+    state: State
+    cut: Partition
+    profile: SilhouetteBars | None
+
+    def paint(self, painter: Painter, rect: QRectF) -> None:
+        theme, mean, profile = painter.theme, self.cut.scores.mean, self.profile
+        line = QRectF(rect.left() + 10, rect.top() + 5, rect.width() - 20, 1.6 * painter.em)
+        title = (
+            "Silhouette: not defined"
+            if profile is None
+            else f"Silhouette {rating(mean)}: {silhouette_band(mean)}"
+        )
+        painter.text(line, title, bold=True)
+        body = rect.adjusted(4, 2 * painter.em, 0, 0)
+        if profile is None:
+            painter.hint(body, "It needs at least two clusters, and one with more than one member.")
+            return
+        misplaced = f"{np.count_nonzero(profile.widths < 0):,} nearer to another cluster"
+        if (
+            profile.widths.min() < 0
+            and painter.width(title, bold=True) + painter.width(misplaced, SMALL) + painter.em < line.width()
+        ):
+            painter.text(line, misplaced, theme.muted, RIGHT, SMALL)
+        low = min(np.floor(profile.widths.min() * 10) / 10, 0)
+        self._axes = axes = Axes.within(painter, body, (0, profile.length), (low, 1))
+        axes.y_axis(
+            painter,
+            [
+                (value, number(value))
+                for value in (-1, -0.5, 0, 0.5, 1)
+                if value >= low and (axes.rect.height() > 5 * painter.em or value % 1 == 0)
+            ],
+        )
+        bars = profile.thinned(axes.rect.width())
+        colours = self.cut.colours[profile.labels[bars]] % len(theme.clusters)
+        for colour in np.unique(colours).tolist():
+            painter.rects(self._boxes(profile, bars[colours == colour]), theme.cluster(colour))
+        for rows, colour in ((self.state.selection, theme.text), (self.state.hover, theme.alarm)):
+            if len(rows):
+                self._mark(painter, profile, rows, colour)
+        painter.line(axes.rect.left(), axes.y(mean), axes.rect.right(), axes.y(mean), theme.text, dashed=True)
+        edges = axes.x(profile.edges)
+        taken = -np.inf
+        for index in np.flatnonzero(
+            edges[:, 1] - edges[:, 0] > (0 if self.cut.k <= 30 else painter.em)
+        ).tolist():
+            middle, width = edges[index].mean(), painter.width(str(index + 1), SMALL)
+            if middle - width / 2 > taken + 3:
+                box = QRectF(middle - 30, axes.rect.bottom() + 5, 60, painter.em)
+                painter.text(box, str(index + 1), theme.muted, CENTRE, SMALL)
+                taken = middle + width / 2
+
+    def _boxes(self, profile: SilhouetteBars, bars: Ints) -> Floats:
+        axes = self._axes
+        lefts, rights = np.floor(axes.x(profile.lefts[bars])), np.floor(axes.x(profile.lefts[bars] + 1))
+        pitch = axes.rect.width() / profile.length
+        widths = np.maximum(rights - lefts - (pitch > 5), 1 if pitch >= 1 else 2)
+        zero, tops = round(axes.y(0.0)), np.rint(axes.y(profile.widths[bars]))
+        return np.column_stack([lefts, np.minimum(tops, zero), widths, np.maximum(np.abs(zero - tops), 1)])
+
+    def _mark(self, painter: Painter, profile: SilhouetteBars, rows: Ints, colour: str) -> None:
+        """A few series get their bars drawn over; many get a rug under the plot."""
+        bars = np.flatnonzero(np.isin(profile.rows, rows, kind="table"))
+        boxes = self._boxes(profile, bars)
+        boxes = boxes[np.unique(boxes[:, 0], return_index=True)[1]]
+        if len(bars) <= 10:
+            painter.rects(boxes, colour)
+        boxes[:, 1::2] = self._axes.rect.bottom() + 1, 3
+        painter.rects(boxes, colour)
+
+    def hit(self, point: QPointF) -> Hit | None:
+        if self.profile is None or not self._axes.rect.contains(point):
+            return Hit(MEANING)
+        row = int(self.profile.rows[self.profile.bar_at(self._axes.x_at(point.x()))])
+        return Hit(self.state.describe(row), np.array([row]))

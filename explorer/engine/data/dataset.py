@@ -1,0 +1,149 @@
+"""The data as the rest of the program sees it, whatever file it came from."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from explorer.engine.core.arrays import Floats, Ints
+
+Kind = Literal["series", "features", "distances"]
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Series of any lengths, laid end to end. `series[i]` is an array (length, channels)."""
+
+    values: Floats
+    """(total length, channels), C-ordered and writable, so that each kernel compiles once."""
+    offsets: Ints
+    """Series i is `values[offsets[i]:offsets[i + 1]]`."""
+
+    @classmethod
+    def of(cls, items: Floats | Sequence[Floats]) -> "Series":
+        """From an array (n, length) or (n, length, channels), or a list of (length[, channels]) arrays."""
+        if isinstance(items, np.ndarray):
+            block = np.require(np.atleast_3d(items), np.float64, ["C", "W"])
+            n, length, channels = block.shape
+            return cls(block.reshape(n * length, channels), np.arange(n + 1, dtype=np.int64) * length)
+        parts = [item[:, None] if item.ndim == 1 else item for item in items]
+        offsets = np.cumsum([0, *map(len, parts)], dtype=np.int64)
+        return cls(np.require(np.concatenate(parts), np.float64, ["C", "W"]), offsets)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> Floats:
+        index = range(len(self))[index]
+        return self.values[self.offsets[index] : self.offsets[index + 1]]
+
+    def __iter__(self) -> Iterator[Floats]:
+        return (self[index] for index in range(len(self)))
+
+    @cached_property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    @cached_property
+    def longest(self) -> int:
+        return int(self.lengths.max())
+
+    @cached_property
+    def even(self) -> bool:
+        """Whether all have one length."""
+        return bool(self.lengths.min() == self.longest)
+
+    @property
+    def channels(self) -> int:
+        return int(self.values.shape[1])
+
+    @property
+    def block(self) -> Floats:
+        """Series of one length as a view (n, length, channels)."""
+        return self.values.reshape(len(self), self.longest, self.channels)
+
+    def take(self, rows: Ints) -> "Series":
+        return (
+            Series.of(self.block[rows]) if self.even else self.spans(self.offsets[rows], self.lengths[rows])
+        )
+
+    def spans(self, firsts: Ints, lengths: Ints) -> "Series":
+        """New series, each a run of `values` that starts at one of `firsts`."""
+        offsets = np.concatenate([[0], np.cumsum(lengths)])
+        return Series(
+            self.values[np.arange(offsets[-1]) + np.repeat(firsts - offsets[:-1], lengths)], offsets
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """The positions that the series share: a calendar, numbered times, or a feature table's columns."""
+
+    labels: Sequence[str]
+    """One for each position, oldest first, as users read it: "1960", "2020-01-22", "2002 Q1", "Murder"."""
+    times: Floats | None = None
+    """Ascending: days since 1970 for dates, the number itself for years and numbers. None if only named."""
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @cached_property
+    def periods(self) -> list[tuple[int, str]]:
+        """For dates: where each year begins, or else each month, if there are several but fewer than dates."""
+        if self.times is not None and len(self) > 12 and self.labels[0][:4].isdigit():
+            for width in (4, 7):
+                heads = [label[:width] for label in self.labels]
+                firsts = [(at, heads[at]) for at in range(1, len(heads)) if heads[at] != heads[at - 1]]
+                if 2 <= len(firsts) < len(heads) - 1:
+                    return firsts
+        return []
+
+    def __getitem__(self, part: slice) -> "Axis":
+        return Axis(self.labels[part], None if self.times is None else self.times[part])
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Dataset:
+    names: Sequence[str]
+    """One for each series, all different."""
+    series: Series | None = None
+    """As read, oldest first, with NaN for a gap. Each holds at least one value. None for a distance matrix.
+
+    Empty ends are cut off, except in a feature table, where every row has every column.
+    """
+    distances: Floats | None = None
+    """Condensed, in SciPy's order, where the file was a distance matrix."""
+    kind: Kind = "series"
+    channels: Sequence[str] = ("value",)
+    axis: Axis | None = None
+    """None where positions are only counted, or where each series has times of its own."""
+    starts: Ints | None = None
+    """Where each series begins on `axis`. None if all begin at its start."""
+    annotations: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Label columns by heading, as text, one entry for each series."""
+    class_column: str | None = None
+    """The annotation that holds the known classes."""
+    prices: bool = False
+    """Whether the values look like market prices, for which returns with Pearson is offered."""
+    title: str = ""
+    notes: Sequence[str] = ()
+    """What reading left out or changed, as short phrases: "10 empty rows left out"."""
+    paths: Sequence[str] = ()
+    """The files or folder it was read from; none for samples, arrays and pasted tables."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The reading options that were given, as plain JSON values: `load(paths, **options)` reads it again."""
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def labels(self) -> Mapping[str, Sequence[str]]:
+        """The annotations that say more than the names do."""
+        names = list(self.names)
+        return {heading: cells for heading, cells in self.annotations.items() if list(cells) != names}
+
+    @property
+    def classes(self) -> Sequence[str] | None:
+        return None if self.class_column is None else self.annotations[self.class_column]

@@ -1,0 +1,1 @@
+"""From the data as read to series that can be compared."""

@@ -1,0 +1,177 @@
+"""The kernel behind every metric that runs once along two rows of numbers, and the steps it can take.
+
+A step adds one position to a running total. It reads one row from `x` at `i`, and a row for each lane
+from `y` at `j`. A position may have several parts: those of `x` are 1 apart, those of `y` WIDTH apart.
+"""
+
+import math
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.progress import Progress
+from explorer.engine.metrics.lanes import (
+    WIDTH,
+    Lanes,
+    every,
+    exponent,
+    fused,
+    inlined,
+    least,
+    load,
+    most,
+    rounded,
+    scratch,
+    size,
+    spread,
+    store,
+    two_to,
+    variant,
+    whole_lanes,
+)
+from explorer.engine.metrics.metric import Measure
+
+Accumulator = Callable[[Lanes, Floats, int, Floats, int, float], Lanes]
+
+STRIP = 132
+"""Numbers of each row held in the first-level cache at a time. A multiple of every count of parts."""
+BURST = 1000 * STRIP
+"""Numbers of each row between two checks for Cancel."""
+
+_LOG_TERMS = tuple(2 / math.log(2) / k for k in range(17, 0, -2))
+_EXP_TERMS = tuple(math.log(2) ** k / math.factorial(k) for k in range(11, -1, -1))
+
+
+@inlined
+def squares(total: Lanes, x: Floats, i: int, y: Floats, j: int, p: float) -> Lanes:
+    difference = spread(x, i) - load(y, j)
+    return fused(difference, difference, total)
+
+
+@inlined
+def absolutes(total: Lanes, x: Floats, i: int, y: Floats, j: int, p: float) -> Lanes:
+    return total + size(spread(x, i) - load(y, j))
+
+
+@inlined
+def largest(total: Lanes, x: Floats, i: int, y: Floats, j: int, p: float) -> Lanes:
+    return most(total, size(spread(x, i) - load(y, j)))
+
+
+@inlined
+def products(total: Lanes, x: Floats, i: int, y: Floats, j: int, p: float) -> Lanes:
+    return fused(spread(x, i), load(y, j), total)
+
+
+@inlined
+def relatives(total: Lanes, x: Floats, i: int, y: Floats, j: int, p: float) -> Lanes:
+    a, b = spread(x, i), load(y, j)
+    return total + size(a - b) / most(size(a) + size(b), 1e-300)
+
+
+@inlined
+def powers(total: Lanes, x: Floats, i: int, y: Floats, j: int, p: float) -> Lanes:
+    """|x − y|^p as 2^(p log2 |x − y|), by two power series: C's `pow` takes one number at a time."""
+    base = size(spread(x, i) - load(y, j))
+    octave = exponent(base * math.sqrt(2))
+    near_one = base * two_to(0.0 - octave)
+    s = (near_one - 1.0) / (near_one + 1.0)
+    logarithm, power = every(0.0), every(0.0)
+    for term in _LOG_TERMS:
+        logarithm = fused(logarithm, s * s, term)
+    logarithm = most(p * fused(logarithm, s, octave), -1023.0)
+    whole = rounded(logarithm)
+    for term in _EXP_TERMS:
+        power = fused(power, logarithm - whole, term)
+    return fused(power, two_to(whole), total)
+
+
+@inlined
+def mismatches(total: Lanes, x: Floats, i: int, y: Floats, j: int, p: float) -> Lanes:
+    """Parts: a value, and 1 if it is known, else 0. No difference counts for more than 1."""
+    return total + least(size(spread(x, i) - load(y, j)), spread(x, i + 1) * load(y, j + WIDTH))
+
+
+@inlined
+def gaps(total: Lanes, x: Floats, i: int, y: Floats, j: int, p: float) -> Lanes:
+    """Parts: the low and high end of an interval. Sums the squared gaps between the intervals."""
+    gap = most(most(spread(x, i) - load(y, j + WIDTH), load(y, j) - spread(x, i + 1)), 0.0)
+    return fused(gap, gap, total)
+
+
+@inlined
+def _add_excess(total: Lanes, low: Lanes, high: Lanes, value: Lanes) -> Lanes:
+    excess = value - least(most(value, low), high)
+    return fused(excess, excess, total)
+
+
+@inlined
+def row_excess(total: Lanes, x: Floats, i: int, y: Floats, j: int, p: float) -> Lanes:
+    """Parts: low, high and value. Sums the squared excess of x's values over y's intervals."""
+    return _add_excess(total, load(y, j), load(y, j + WIDTH), spread(x, i + 2))
+
+
+@inlined
+def column_excess(total: Lanes, x: Floats, i: int, y: Floats, j: int, p: float) -> Lanes:
+    """As `row_excess`, of y over x."""
+    return _add_excess(total, spread(x, i), spread(x, i + 1), load(y, j + 2 * WIDTH))
+
+
+@cache
+def _kernel(step: Accumulator) -> Callable[..., None]:
+    def fold(table: Floats, box: tuple[int, ...], parts: int, p: float, y: Floats, out: Floats) -> None:
+        top, bottom, left, right, begin, end = box
+        length, stride = table.shape[1], out.shape[1]
+        for first in range(begin, end, STRIP):
+            count = min(STRIP, length - first)
+            for column in range(left, right, WIDTH):
+                lanes = min(WIDTH, right - column)
+                for lane in range(lanes):
+                    source = table[column + lane, first:]
+                    for t in range(count):
+                        y[np.uint64(t * WIDTH + lane)] = source[np.uint64(t)]
+                for row in range(top, min(bottom, column + lanes - 1), 2):  # Two rows share each load of y.
+                    at, i = (row - top) * stride + column - left, row * length + first
+                    upper, lower = load(out, at), load(out, at + stride)
+                    t = 0
+                    while t < count:  # LLVM would unroll a `for` loop here, and run out of registers.
+                        upper = step(upper, table, i + t, y, t * WIDTH, p)
+                        lower = step(lower, table, i + length + t, y, t * WIDTH, p)
+                        t += parts
+                    store(out, at, upper)
+                    store(out, at + stride, lower)
+
+    return variant(fold, f"fold_{step.__name__}")
+
+
+def reduce_pairs(
+    table: Floats,
+    step: Accumulator,
+    finish: Callable[[Floats], Floats] | None = None,
+    parts: int = 1,
+    p: float = 0.0,
+) -> Measure:
+    """The total of `step` along each pair of rows of `table`, passed through `finish`."""
+    fold, table = _kernel(step), np.require(table, np.float64, ("C", "W"))
+    length = table.shape[1]
+
+    def measure(rows: slice, columns: slice, progress: Progress) -> Floats:
+        height, width = rows.stop - rows.start, columns.stop - columns.start
+        out = np.zeros((height + height % 2, whole_lanes(width)))
+        for begin in range(0, length, BURST):
+            progress.check()
+            box = rows.start, rows.stop, columns.start, columns.stop, begin, min(begin + BURST, length)
+            fold(table, box, parts, p, scratch(STRIP), out)
+        return out[:height, :width] if finish is None else finish(out[:height, :width])
+
+    return measure
+
+
+def euclidean(table: Floats) -> Measure:
+    return reduce_pairs(table, squares, root)
+
+
+def root(totals: Floats) -> Floats:
+    return np.sqrt(totals, out=totals)

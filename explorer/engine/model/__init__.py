@@ -1,0 +1,1 @@
+"""The specification of a result, the pipeline that runs it, and the result itself."""

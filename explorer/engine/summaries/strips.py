@@ -1,0 +1,77 @@
+"""What stands beside the leaves: annotations as colours, and the series as heat."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.text import natural_key
+from explorer.engine.model.analysis import Analysis
+from explorer.engine.summaries.columns import extremes, times_of
+
+MOST_KINDS = 24
+"""A column of numbers with more different values than this is shown on a ramp."""
+
+
+@dataclass(frozen=True, eq=False)
+class Strip:
+    heading: str
+    codes: Ints
+    """For each series: its place in `kinds` counted from 1, or a step from 1 to 256 on the ramp; 0 for none."""
+    kinds: Sequence[str]
+    """On a ramp, only the two ends."""
+    ramp: bool = False
+
+    @classmethod
+    def of(cls, heading: str, cells: Sequence[str], ramp: bool = True) -> "Strip":
+        kinds = sorted(set(cells) - {""}, key=natural_key)
+        numbers = {kind: float(kind) for kind in kinds if re.fullmatch(r"-?\d{1,18}(\.\d+)?", kind)}
+        places = {kind: place for place, kind in enumerate(kinds, start=1)}
+        ramp = ramp and len(numbers) == len(kinds) > MOST_KINDS
+        if ramp:
+            kinds = [min(kinds, key=float), max(kinds, key=float)]
+            low, high = map(float, kinds)
+            places = {
+                kind: 1 + int(255 * (value - low) / (high - low or 1)) for kind, value in numbers.items()
+            }
+        return cls(heading, np.array([places.get(cell, 0) for cell in cells]), kinds, ramp)
+
+
+def leaves_on_pixels(first: float, last: float, pixels: int, n: int) -> Ints:
+    """For each row of pixels, the place in leaf order of the leaf at its middle."""
+    return np.minimum(first + (np.arange(pixels) + 0.5) * (last - first) / pixels, n - 1).astype(np.int64)
+
+
+class Heat:
+    """The series as the metric sees them, in leaf order."""
+
+    def __init__(self, analysis: Analysis, channel: int) -> None:
+        curves = analysis.prepared.scaled
+        assert curves is not None
+        series = curves.series.take(analysis.places(analysis.rows[analysis.tree.order]))
+        if series.even and series.longest <= 128:
+            self.values = series.block[:, :, channel]
+        else:
+            lows, highs = extremes(series, channel, times_of(curves), 128)
+            self.values = (lows + highs) / 2
+        low, high = np.nanquantile(self.values[:: len(series) // 500 + 1], [0.01, 0.99])
+        if low < 0 < high and max(-low, high) < 4 * min(-low, high):  # Zero gets the neutral colour.
+            low, high = -max(-low, high), max(-low, high)
+        shades = np.clip((self.values - low) / (high - low or 1), 0, 1)
+        self._sums = np.pad(np.nan_to_num(shades, nan=0.5), ((1, 0), (0, 0))).cumsum(axis=0, dtype=np.float32)
+
+    def image(self, first: float, last: float, pixels: int) -> NDArray[np.uint8]:
+        """Steps on the ramp, each row of pixels the mean of the leaves that it covers."""
+        firsts = leaves_on_pixels(first, last, pixels, len(self.values))
+        ends = np.maximum(np.append(firsts[1:], 0), firsts + 1)
+        means = (self._sums[ends] - self._sums[firsts]) * (255 / (ends - firsts)).astype(np.float32)[:, None]
+        return np.asarray(np.clip(means, 0, 255), np.uint8)
+
+    def sparklines(self, first: int, last: int) -> Floats:
+        """A row for each leaf, scaled to run from −0.5 to 0.5."""
+        values = self.values[first:last]
+        low, high = np.nanmin(values, axis=1, keepdims=True), np.nanmax(values, axis=1, keepdims=True)
+        return np.asarray((values - (low + high) / 2) / np.where(high > low, high - low, 1))

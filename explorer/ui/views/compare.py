@@ -1,0 +1,115 @@
+"""The result on screen against one that was pinned earlier."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSizePolicy
+
+from explorer.drawing.base import Hint
+from explorer.drawing.tanglegram import Tanglegram
+from explorer.engine.core.text import listed, rating
+from explorer.engine.insight.comparison import Comparison
+from explorer.engine.insight.second_opinion import Match
+from explorer.engine.model.partition import Partition
+from explorer.ui.document import Document
+from explorer.ui.state import State
+from explorer.ui.widgets.canvas import Canvas
+from explorer.ui.widgets.controls import button, column, having, holder, row
+from explorer.ui.widgets.view import View
+
+
+class Compare(View):
+    watches = ("scored", "pinned", "selection", "hover", "theme")
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.canvas = Canvas(document)
+        self.facts = having(
+            QPlainTextEdit(), readOnly=True, frameShape=QFrame.Shape.NoFrame, accessibleName="Comparison"
+        )
+        self.pin = button(
+            "Pin this",
+            lambda: document.update(pinned=document.state.scored),
+            "Keep this result to compare with.",
+            "primary",
+        )
+        self._when_pinned = (
+            button("Unpin", lambda: document.update(pinned=None)),
+            button("Go back", self._go_back, "Use the pinned settings and cut again."),
+            button("Select moved", self._select_moved, "Select the series that changed cluster."),
+        )
+        buttons = row(self.pin, *self._when_pinned, None)
+        side = holder(column(buttons, self.facts, margins=(10, 8, 0, 4)))
+        self.facts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        side.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        self.setLayout(row(side, self.canvas, margins=(0, 2, 0, 0)))
+        self._comparison: Comparison | None = None
+        self._found: tuple[Partition, Match] | None = None
+        self._trees_queue, self._match_queue = self.queue(), self.queue()
+
+    def draw(self, state: State) -> None:
+        cut, pinned = state.scored, state.pinned
+        for widget in self._when_pinned:
+            widget.setEnabled(pinned is not None)
+        if self.is_new("trees", pinned, cut and cut.analysis):
+            self._comparison = self._found = None
+            self._trees_queue.cancel()
+            self._match_queue.cancel()
+            self.facts.clear()
+            self.canvas.display(
+                Hint(
+                    "Comparing…"
+                    if pinned
+                    else "Pin this result, then change any setting to see what it changes."
+                )
+            )
+            if cut and pinned:
+                self._trees_queue.run(partial(Comparison.of, pinned.analysis, cut.analysis), self._take_trees)
+        if self.is_new("cuts", pinned, cut) and cut and pinned:
+            self._match_queue.run(
+                lambda _: (cut, Match.of(cut.labels, pinned.labels)), self._take_match, finish_running=True
+            )
+        if pinned and self._comparison and self._found:
+            self.canvas.display(Tanglegram(state, pinned, self._found[0], self._comparison, self._found[1]))
+            if self.is_new("facts", self._comparison, self._found):
+                self.facts.setPlainText(_facts(pinned, *self._found, self._comparison))
+
+    def forget(self) -> None:
+        super().forget()
+        self._comparison = self._found = None
+
+    def _take_trees(self, comparison: Comparison) -> None:
+        self._comparison = comparison
+        self.redraw()
+
+    def _take_match(self, found: tuple[Partition, Match]) -> None:
+        self._found = found
+        self.redraw()
+
+    def _go_back(self) -> None:
+        state = self.document.state
+        if state.work and state.pinned:
+            self.document.revise(
+                replace(
+                    state.work, options=state.pinned.analysis.settings.keywords, recipe=state.pinned.recipe
+                )
+            )
+
+    def _select_moved(self) -> None:
+        if self._found:
+            self.document.select(self._found[1].differing)
+
+
+def _facts(pinned: Partition, cut: Partition, match: Match, comparison: Comparison) -> str:
+    moved = [cut.analysis.data.names[row] for row in match.differing.tolist()]
+    lines = [
+        f"Trees: cophenetic correlation {rating(comparison.agreement.cophenetic)}, "
+        f"Baker's gamma {rating(comparison.agreement.bakers_gamma)}",
+        f"Cuts ({pinned.k:,} and {cut.k:,} clusters): adjusted Rand index {rating(match.adjusted_rand)}",
+        f"Silhouette: {rating(pinned.scores.mean)} pinned, {rating(cut.scores.mean)} now. "
+        "Under different metrics these are only roughly comparable.",
+        f"\n{len(moved):,} series moved, drawn in red: {listed(moved, 30)}"
+        if moved
+        else "\nNo series moved.",
+    ]
+    return "\n".join(lines)

@@ -1,0 +1,109 @@
+"""The dendrogram, its cut line, and the evidence along its height axis."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMenu
+
+from explorer.drawing.dendrogram.leaves import Leaves, leaves_for
+from explorer.drawing.dendrogram.quality import SILHOUETTE, Quality, qualities_for
+from explorer.drawing.dendrogram.tree import TreeDrawing
+from explorer.engine.model.partition import Cut
+from explorer.ui.document import Document
+from explorer.ui.state import State
+from explorer.ui.views.dendrogram.header import Header
+from explorer.ui.views.dendrogram.plot import TreePlot
+from explorer.ui.widgets.controls import add_action, column
+from explorer.ui.widgets.view import View
+
+
+class Dendrogram(View):
+    watches = (
+        "cut",
+        "scored",
+        "names",
+        "theme",
+        "zoom",
+        "display",
+        "selection",
+        "hover",
+        "opinion",
+        "growing",
+        "outdated",
+    )
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.header, self.plot = Header(document), TreePlot(document)
+        self.setLayout(column(self.header, self.plot, spacing=0))
+        self.plot.menu_requested.connect(self._offer)
+        self._leaves, self._quality = Leaves(), Quality()
+        self._leaves_queue, self._quality_queue = self.queue(), self.queue()
+
+    def draw(self, state: State) -> None:
+        analysis = state.analysis
+        if self.is_new("header", state.cut, state.theme):
+            self.header.display(state)
+        if analysis is None or state.cut is None:
+            self.plot.display(None)
+            return
+        if self.is_new("tree", analysis):
+            self._leaves, self._quality = Leaves(), Quality()
+            if (
+                analysis.small and state.display.curve == "Silhouette"
+            ):  # So that a live drag does not flicker.
+                self._quality = Quality(SILHOUETTE, analysis.silhouette_curve)
+        if self.is_new("leaves", analysis, state.strips, state.display.heat, state.channel):
+            self._leaves_queue.cancel()
+            if analysis.small:
+                self._leaves = leaves_for(state, analysis)
+            else:
+                self._leaves_queue.run(lambda _: leaves_for(state, analysis), self._take_leaves)
+        if self.is_new("quality", analysis, state.display.curve, state.outdated):
+            if state.outdated:  # The next tree needs the cores.
+                self._quality_queue.cancel()
+            else:
+                index = state.display.curve
+                self._quality_queue.stream(
+                    lambda progress: qualities_for(analysis, index, progress.quiet(1)), self._take_quality
+                )
+        grabbed = self.plot.drawing is not None and self.plot.drawing.grabbed
+        self.plot.display(TreeDrawing(state, state.cut, self._leaves, self._quality, grabbed))
+
+    def forget(self) -> None:
+        self.plot.display(None)
+
+    def _take_leaves(self, leaves: Leaves) -> None:
+        self._leaves = leaves
+        self.redraw()
+
+    def _take_quality(self, quality: Quality) -> None:
+        self._quality = quality
+        self.redraw()
+
+    def _offer(self, node: int | None, place: QPoint) -> None:
+        document, cut, menu = self.document, self.document.state.cut, QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if cut and node is not None:
+            tree = cut.analysis.tree
+            document.select(cut.analysis.rows[tree.leaves(node)])
+            if isinstance(cut, Cut):
+                whole = add_action(
+                    menu, "Make this branch one cluster", partial(document.cut_at, **cut.with_branch(node))
+                )
+                whole.setEnabled(node not in cut.branches)
+                if node >= tree.n:
+                    add_action(
+                        menu, "Split this branch in two", partial(document.cut_at, **cut.with_split(node))
+                    )
+            add_action(menu, "Zoom to this branch", partial(self.plot.zoom_to, node))
+            menu.addSeparator()
+            if node >= tree.n:
+                add_action(menu, "Align its two sides", partial(document.update, tab="alignment"))
+                add_action(menu, "Cluster only these", document.focus_on_selection)
+            else:
+                add_action(menu, "Why is this series here?", partial(document.update, tab="members"))
+            add_action(menu, "Leave out", document.leave_out_selection)
+            menu.addSeparator()
+        add_action(menu, "Fit the whole tree", partial(self.plot.zoom_to, None))
+        menu.popup(place)
