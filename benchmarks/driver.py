@@ -4,6 +4,8 @@ import os
 import tempfile
 import time
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
@@ -12,9 +14,13 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from explorer.engine.data.dataset import Dataset
+from explorer.engine.model.criteria import ByCount
+from explorer.engine.model.keywords import parse_spec
+from explorer.engine.summaries.tree_layout import layout_of
 from explorer.ui import app
+from explorer.ui.interpreter import owned_by_the_window
 from explorer.ui.preferences import Preferences
-from explorer.ui.state import Work
+from explorer.ui.state import Revision
 from explorer.ui.teaching.hint import SEEN
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
@@ -29,6 +35,8 @@ class Driver:
         os.environ["EXPLORER_HOME"] = self._home.name
         Preferences().set(SEEN, True)
         self.window = app.new_window()
+        self._owned = ExitStack()
+        self._owned.enter_context(owned_by_the_window())
         self.window.files.scratch = True
         self.window.resize(*size)
         self.document, self.plot = self.window.document, self.window.workspace.dendrogram.plot
@@ -60,7 +68,9 @@ class Driver:
         return max(later - earlier for earlier, later in pairwise(beats))
 
     def open(self, data: Dataset, **options: object) -> float:
-        return self.time(self.window.files.start, Work(data, options, {"k": 1}))
+        return self.time(
+            self.window.files.start, Revision(data, replace(parse_spec(options), cut=ByCount(1)))
+        )
 
     def mouse(self, kind: QEvent.Type, point: QPointF, held: bool) -> None:
         button = NONE if kind == QEvent.Type.MouseMove else LEFT
@@ -73,9 +83,9 @@ class Driver:
 
     def drag_cut(self, counts: Iterable[int] = COUNTS) -> float:
         """The median move."""
-        self.time(lambda: self.document.cut_at(k=1))
+        self.time(lambda: self.document.cutting.cut_at(ByCount(1)))
         drawing = self.plot.drawing
-        levels, axes, y = drawing.cut.analysis.layout.levels, drawing.at.tree, self.point(0, 0.5).y()
+        levels, axes, y = layout_of(drawing.cut.analysis).levels, drawing.at.tree, self.point(0, 0.5).y()
         self.mouse(QEvent.Type.MouseButtonPress, QPointF(drawing.line_x, y), True)
 
         def move(k: int) -> None:
@@ -101,4 +111,5 @@ class Driver:
 
     def close(self) -> None:
         self.window.discard_and_close()
+        self._owned.close()
         self._home.cleanup()

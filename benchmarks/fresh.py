@@ -77,7 +77,7 @@ def explore(began: float, n: str, options: str) -> dict[str, float]:
     found["stall"] = driver.stall(lambda: driver.open(data, **json.loads(options)))
     found |= {"peak": peak(), "move": driver.drag_cut(), "zoom": driver.typical(driver.wheel, [1] * 20)}
     if int(n) <= 10_000:
-        driver.time(lambda: driver.document.configure(metric="manhattan"))
+        driver.time(lambda: driver.document.clustering.configure(metric="manhattan"))
         found["peak with two"] = peak()
     driver.close()
     return found

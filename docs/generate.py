@@ -8,6 +8,9 @@ from PIL import Image
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QImage
 
+from explorer.engine.model.criteria import ByCount
+from explorer.engine.summaries.tree_layout import layout_of
+
 DOCS = Path(__file__).parent
 sys.path.insert(0, str(DOCS.parent))
 
@@ -26,9 +29,9 @@ def photograph(driver: Driver) -> Image.Image:
 
 def animate(driver: Driver) -> None:
     """Drag the cut from two clusters to nine and back."""
-    driver.time(lambda: driver.document.cut_at(k=2))
+    driver.time(lambda: driver.document.cutting.cut_at(ByCount(2)))
     drawing = driver.plot.drawing
-    start, end = drawing.line_x, drawing.at.tree.x(drawing.cut.analysis.layout.levels[8:10].mean())
+    start, end = drawing.line_x, drawing.at.tree.x(layout_of(drawing.cut.analysis).levels[8:10].mean())
     driver.mouse(QEvent.Type.MouseButtonPress, QPointF(start, 200), True)
     frames = []
     for share in np.sin(np.linspace(0, np.pi / 2, 26)) ** 1.5:
@@ -59,7 +62,7 @@ def main() -> None:
 
     driver.time(window.files.open_sample, SAMPLES["control_charts"])
     animate(driver)
-    driver.time(lambda: document.cut_at(k=6))
+    driver.time(lambda: document.cutting.cut_at(ByCount(6)))
     keep("window")
     driver.time(window.files.open_sample, SAMPLES["el_nino"])
     document.update(tab="members", selection=np.array([document.state.analysis.data.names.index("1997")]))
@@ -67,8 +70,9 @@ def main() -> None:
     driver.time(window.files.open_sample, SAMPLES["shifted_peaks"])
     document.update(tab="alignment", selection=np.array([1, 7]))
     keep("alignment")
-    document.update(tab="compare", pinned=document.state.scored, selection=np.array([], int))
-    document.configure(window="10%")
+    document.cutting.pin(document.state.cut)
+    document.update(tab="compare", selection=np.array([], int))
+    document.clustering.configure(window="10%")
     window.choose_theme("dark")
     keep("compare")
     driver.close()

@@ -1,10 +1,13 @@
-"""Hierarchical clustering of time series. Importing this package loads no Qt."""
+"""Hierarchical clustering of time series. Importing this package loads no Qt.
+
+`load` reads files, `cluster` builds a tree, its `cut` gives clusters, and `save` and `show` take those.
+"""
 
 from explorer.api import cluster, distances, load, open_project, save, show
 from explorer.engine.core.errors import InputError
+from explorer.engine.core.version import VERSION as __version__
 from explorer.engine.data.dataset import Dataset
-from explorer.engine.model.analysis import Analysis
-from explorer.engine.model.partition import Cut, Partition
+from explorer.engine.model.analysis import Analysis, Cut, Partition
 
 __all__ = [
     "Analysis",
@@ -12,6 +15,7 @@ __all__ = [
     "Dataset",
     "InputError",
     "Partition",
+    "__version__",
     "cluster",
     "distances",
     "load",

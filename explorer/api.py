@@ -2,46 +2,101 @@
 
 import logging
 import os
-from collections.abc import Iterable
+import textwrap
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from inspect import cleandoc
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from explorer import export
+from explorer import export, qt
 from explorer.engine import readers
 from explorer.engine.core.arrays import Floats
+from explorer.engine.core.errors import InputError
 from explorer.engine.core.notes import Note
+from explorer.engine.core.params import Choice, Param
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Dataset
-from explorer.engine.model.analysis import Analysis
-from explorer.engine.model.partition import Partition
-from explorer.engine.model.pipeline import Pipeline, distances_among
-from explorer.engine.model.project import is_project, read_project
-from explorer.engine.model.spec import resolve
-from explorer.engine.writers.contents import Result
+from explorer.engine.model.analysis import Analysis, Partition
+from explorer.engine.model.criteria import ByCount
+from explorer.engine.model.keywords import parse_spec, settings, unused
+from explorer.engine.model.pipeline import Stages, run
+from explorer.engine.model.project import project_among, read_project
 
 if TYPE_CHECKING:
     from explorer.ui.main_window import MainWindow
 
 FilePath = str | os.PathLike[str]
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+def _listing(params: Mapping[str, Param]) -> Callable[[Function], Function]:
+    """Put the keywords that the registries give in the place of {keywords} in a docstring."""
+
+    def decorate(function: Function) -> Function:
+        lines = []
+        for key, param in params.items():
+            choices = f" One of: {', '.join(param.options)}." if isinstance(param, Choice) else ""
+            lines += [
+                key,
+                *textwrap.wrap(param.summary + choices, 100, initial_indent="    ", subsequent_indent="    "),
+            ]
+        function.__doc__ = cleandoc(function.__doc__ or "").replace("{keywords}", "\n".join(lines))
+        return function
+
+    return decorate
+
+
+@_listing({option.key: option for option in readers.OPTIONS})
 def load(source: readers.Source, **options: Any) -> Dataset:
-    """Read a file, several files or a folder. The keywords override what would be guessed."""
-    if isinstance(source, str | os.PathLike) and is_project([Path(source)]):
-        return read_project(Path(source), Progress()).data
+    """Read a file, several files or a folder. Each keyword overrides what would be guessed.
+
+    Parameters
+    ----------
+    source : path, or a list of paths
+        A project file gives the data that it holds.
+    {keywords}
+
+    Returns
+    -------
+    Dataset
+
+    Examples
+    --------
+    >>> data = explorer.load("prices.csv", value_columns=["A", "B", "C"])
+    >>> data.names, data.series[0].shape
+    (['A', 'B', 'C'], (48, 1))
+    """
+    if project := project_among(readers.given_paths(source)):
+        return read_project(project, Progress()).source
     return readers.load(source, **options)
 
 
 def distances(data: Any, metric: str | None = None, *, threads: int | None = None, **options: Any) -> Floats:
-    """Condensed distances, in SciPy's order, among the series that can be compared."""
-    data, progress = readers.as_dataset(data, precomputed=metric == "precomputed"), Progress(threads)
-    settings = resolve(data, {"metric": metric, **options})
-    prepared = Pipeline().prepared(data, settings, progress)
-    _tell(prepared.notes)
-    series = prepared.scaled.series if prepared.scaled else None
-    return distances_among(data, settings, prepared.rows, series, progress)
+    """The distance between every two series.
+
+    Parameters
+    ----------
+    data, metric, threads, **options
+        As for `cluster`.
+
+    Returns
+    -------
+    numpy.ndarray
+        Condensed, in SciPy's order, among the series that can be compared.
+
+    Examples
+    --------
+    >>> explorer.distances([[0, 0, 0], [0, 3, 4], [0, 0, 1]], "manhattan", normalize="none")
+    array([7., 1., 6.])
+    """
+    source = readers.as_dataset(data, precomputed=metric == "precomputed")
+    stages = Stages(source, parse_spec({"metric": metric, **options}), Progress(threads))
+    _log([*unused(options, stages.spec, str), *stages.prepared.notes])
+    return stages.distances(stages.prepared.rows).condensed()
 
 
+@_listing(settings())
 def cluster(
     data: Any,
     metric: str | None = None,
@@ -50,33 +105,112 @@ def cluster(
     threads: int | None = None,
     **options: Any,
 ) -> Analysis:
-    """Build the tree. Settings that are not given follow the data."""
-    data = readers.as_dataset(data, precomputed=metric == "precomputed")
-    analysis = Pipeline().run(
-        data, resolve(data, {"metric": metric, "linkage": linkage, **options}), Progress(threads)
-    )
-    _tell(analysis.notes)
+    """Build the tree. Settings that are not given follow the data.
+
+    Whatever is filled, stretched, left out or not used is logged as a warning of the logger "explorer".
+
+    Parameters
+    ----------
+    data : Dataset, array, DataFrame or list of arrays
+        A series in each row, or an array (series, length, channels). With metric="precomputed",
+        a square or condensed matrix of distances.
+    threads
+        How many cores to use; all by default. Results do not depend on it.
+    {keywords}
+
+    Returns
+    -------
+    Analysis
+        Its `cut` gives the clusters.
+
+    Examples
+    --------
+    >>> series = [[0, 1, 0, 0], [0, 0, 1, 0], [3, 2, 1, 0], [4, 3, 1, 0]]
+    >>> explorer.cluster(series, "dtw", "ward", window=1).cut(k=2).labels
+    array([1, 1, 2, 2])
+    """
+    source = readers.as_dataset(data, precomputed=metric == "precomputed")
+    spec = parse_spec({"metric": metric, "linkage": linkage, **options})
+    analysis = run(source, replace(spec, cut=ByCount(1)), Progress(threads)).analysis
+    _log([*unused(options, analysis.spec, str), *analysis.notes])
     return analysis
 
 
 def open_project(path: FilePath) -> Partition:
-    """The cut that a project file holds. Its `analysis` has the tree and the data."""
-    return read_project(Path(path), Progress()).cut(Progress())
+    """Open a project file.
+
+    Parameters
+    ----------
+    path : str or path
+
+    Returns
+    -------
+    Partition
+        The saved cut, which keeps its cluster names, pin and view. Its `analysis` has the tree and the data.
+
+    Examples
+    --------
+    >>> explorer.save(explorer.cluster([[0], [1], [10], [12]]).cut(k=2), "work.dendro")
+    >>> explorer.open_project("work.dendro").labels
+    array([1, 1, 2, 2])
+    """
+    return read_project(Path(path), Progress()).run(Progress())
 
 
-def save(cut: Partition, path: FilePath, content: str | None = None) -> None:
-    """Write a table, tree, figure, report or project. The suffix picks the format and the usual content."""
-    export.prepare_to_draw(Path(path), content, offscreen=False)
-    export.save(Result(cut), Path(path), content, Progress())
+@_listing({"content": export.content_choice()})
+def save(cut: Partition | Analysis, path: FilePath, content: str | None = None) -> None:
+    """Write a table, tree, figure, report or project. An existing file is replaced only by a complete one.
+
+    Parameters
+    ----------
+    cut : Partition or Analysis
+        An analysis stands for its suggested cut.
+    path : str or path
+        Its suffix picks the format, and the usual content for that.
+    {keywords}
+
+    Examples
+    --------
+    >>> cut = explorer.cluster(explorer.load("prices.csv")).cut(k=3)
+    >>> explorer.save(cut, "clusters.xlsx")
+    >>> explorer.save(cut, "tree.pdf", content="dendrogram")
+    """
+    if not isinstance(cut, Partition | Analysis):
+        raise InputError(f"Only a cut or an analysis can be saved, not a {type(cut).__name__}.")
+    entry = export.content_for(Path(path), content)
+    if entry.draws:
+        qt.application(offscreen=not qt.has_display())
+    export.save(cut.cut() if isinstance(cut, Analysis) else cut, Path(path), entry, Progress())
 
 
 def show(result: Analysis | Partition | Dataset | None = None, block: bool | None = None) -> "MainWindow":
-    """Open the window. By default a script waits until it is closed, and IPython or Jupyter goes on."""
-    from explorer.ui import app
+    """Open the window.
+
+    Parameters
+    ----------
+    result : Analysis, Partition or Dataset
+        With none, the window opens on its start page.
+    block : bool
+        Whether to wait until the window is closed. By default a script waits, and IPython or Jupyter goes on.
+
+    Returns
+    -------
+    MainWindow
+        Its `cut` is the one chosen by eye, and `is_settled()` says whether every visible view is current.
+
+    Examples
+    --------
+    >>> window = explorer.show(explorer.cluster([[0], [1], [10]]).cut(k=2), block=False)
+    >>> window.cut.k, window.close()
+    (2, True)
+    """
+    if not isinstance(result, Analysis | Partition | Dataset | None):
+        result = readers.as_dataset(result)
+    from explorer.ui import app  # Only now, as it loads Qt.
 
     return app.show(result.cut() if isinstance(result, Analysis) else result, block)
 
 
-def _tell(notes: Iterable[Note]) -> None:
+def _log(notes: Iterable[Note]) -> None:
     for note in notes:
-        logging.getLogger("explorer").warning("%s", note)
+        logging.getLogger("explorer").warning("%s", note.worded(str))

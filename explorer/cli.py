@@ -1,272 +1,193 @@
-"""The command line. Its options are built from the registries."""
+"""The commands: open the window, `inspect` and `cluster`."""
 
-import argparse
 import io
+import math
 import os
-import re
+import signal
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from explorer import export
+from explorer import arguments, export, qt
+from explorer.arguments import as_option
 from explorer.engine import readers
-from explorer.engine.core.errors import InputError, flag
+from explorer.engine.core.errors import InputError
+from explorer.engine.core.params import NO_VALUES, Keywords
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.registry import Choice, Flag, Names, Param
 from explorer.engine.core.text import counted
-from explorer.engine.data.prepare.options import PREPARATION
-from explorer.engine.data.prepare.steps import SCALINGS
-from explorer.engine.hierarchy import LINKAGES
 from explorer.engine.insight.members import membership
-from explorer.engine.insight.second_opinion import FlatPartition
-from explorer.engine.insight.typical import TYPICALS
-from explorer.engine.metrics import METRICS
-from explorer.engine.model.analysis import DYNAMIC, MIN_SIZE
-from explorer.engine.model.pipeline import Pipeline
-from explorer.engine.model.project import is_project, read_project
-from explorer.engine.model.spec import KEYWORDS, LINKAGE_PREFIX, METHOD_PARAMS, TREE_OPTIONS, resolve, revised
-from explorer.engine.partitions import FLAT_METHODS
-from explorer.engine.validity import RULES
+from explorer.engine.insight.second_opinion import second_opinion
+from explorer.engine.model.analysis import Partition
+from explorer.engine.model.criteria import WAYS_TO_CUT, cut_keywords, parse_cut
+from explorer.engine.model.keywords import keywords_of, revised, settings, unused
+from explorer.engine.model.pipeline import run
+from explorer.engine.model.project import Project, project_among, read_project
+from explorer.engine.model.spec import Spec
+from explorer.engine.model.view import Zoom
+from explorer.engine.summaries.colours import inherited_palette
 from explorer.engine.validity.silhouette import silhouette_band
-from explorer.engine.writers.atomic import protect
-from explorer.engine.writers.contents import TABLES, Result
-from explorer.engine.writers.tables import Table, write_text
-from explorer.qt import require_display
+from explorer.engine.writers.content import Content
+from explorer.engine.writers.sheets import Table, write_text
+from explorer.engine.writers.tables import TABLES
 
 T = TypeVar("T")
-NAME = "dendrogram-explorer"
-CUT_WAYS = "k", "height", "dynamic"
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if arguments is None else arguments)
-    commands = {"cluster": (_cluster_parser, _cluster), "inspect": (_inspect_parser, _inspect)}
-    make_parser, run = commands[words.pop(0)] if words and words[0] in commands else (_window_parser, _window)
-    given = {
-        key: value
-        for key, value in vars(make_parser().parse_intermixed_args(words)).items()
-        if value is not None
+def main(words: Sequence[str] | None = None) -> int:
+    rest = list(sys.argv[1:] if words is None else words)
+    commands = {
+        "cluster": (arguments.cluster_parser, _cluster),
+        "inspect": (arguments.inspect_parser, _inspect),
     }
+    named = bool(rest) and rest[0] in commands
+    make_parser, command = commands[rest.pop(0)] if named else (arguments.window_parser, _window)
+    parsed = vars(make_parser().parse_intermixed_args(rest))
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    if words is None and named:  # Then a kill, like Ctrl-C, leaves no half-written file.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        return run(given)
-    except (InputError, MemoryError) as error:
-        print(f"{NAME}: {str(error) or 'The computer ran out of memory.'}", file=sys.stderr)
-        return 1
+        return command({key: value for key, value in parsed.items() if value is not None})
+    except InputError as error:
+        return _fail(error.worded(as_option))
+    except MemoryError:
+        return _fail("The computer ran out of memory.")
     except ImportError as error:
-        print(
-            f"{NAME}: {error}. On Linux, `python3 make.py run` in a checkout installs Qt's libraries.",
-            file=sys.stderr,
-        )
-        return 1
+        return _fail(f"{error}. On Linux, `python3 make.py run` in a checkout installs Qt's libraries.")
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
 
 
-def _add(group: Any, key: str, summary: str, choices: Iterable[str] = (), **how: Any) -> None:
-    text = summary + (f" One of: {', '.join(choices)}." if choices else "")
-    group.add_argument(flag(key), help=text.replace("%", "%%"), default=None, **how)
+def _fail(text: str) -> int:
+    print(f"{arguments.PROGRAM}: {text}", file=sys.stderr)
+    return 1
 
 
-def _add_param(group: Any, key: str, param: Param, summary: str = "") -> None:
-    if isinstance(param, Flag):
-        _add(group, key, param.summary, action="store_true")
-    elif isinstance(param, Names):
-        _add(group, key, f"{param.summary} Repeat it for each.", action="append", metavar="NAME")
+@contextmanager
+def _printing() -> Iterator[None]:
+    try:
+        yield
+        sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or it fails again at exit.
+        if isinstance(error, BrokenPipeError):
+            raise
+        raise InputError(f"Could not write the output: {error.strerror}.") from error
+
+
+def _window(given: Keywords) -> int:
+    qt.require_display()
+    from explorer.ui import app  # Only now, as it loads Qt.
+
+    return app.main(given["paths"], arguments.reading_options(given))
+
+
+def _inspect(given: Keywords) -> int:
+    if path := project_among(given["paths"]):
+        project = read_project(path, Progress())
+        spec = project.spec
+        text = f"{readers.describe(project.source)}\nSettings: {keywords_of(spec)}\nCut: {cut_keywords(spec.cut)}"
     else:
-        _add(
-            group,
-            key,
-            summary or param.summary,
-            param.options if isinstance(param, Choice) else (),
-            metavar="VALUE",
-        )
-
-
-def _parser(command: str, description: str, files: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        f"{NAME} {command}".strip(), "%(prog)s FILE... [options]", description, allow_abbrev=False
-    )
-    parser.add_argument("paths", nargs=files, metavar="FILE", help="Data files, a folder, or a project file.")
-    group = parser.add_argument_group("reading (guessed unless given)")
-    for option in readers.OPTIONS:
-        _add(
-            group,
-            option.key,
-            option.summary,
-            option.choices or (),
-            metavar="VALUE",
-            action="append" if option.many else "store",
-        )
-    return parser
-
-
-def _window_parser() -> argparse.ArgumentParser:
-    parser = _parser(
-        "", "Open the window. Without one, use the commands `cluster` and `inspect`; each has --help.", "*"
-    )
-    parser.add_argument("--version", action="version", version=f"Dendrogram Explorer {version(NAME)}")
-    return parser
-
-
-def _inspect_parser() -> argparse.ArgumentParser:
-    return _parser("inspect", "Show how the files are read.", "+")
-
-
-def _cluster_parser() -> argparse.ArgumentParser:
-    parser = _parser(
-        "cluster", "Cluster the series, and print each one's name, cluster and silhouette as CSV.", "+"
-    )
-    group = parser.add_argument_group("preparation")
-    _add(group, "normalize", "The scaling.", SCALINGS, metavar="KEY")
-    for param in PREPARATION:
-        _add_param(group, param.key, param)
-    group = parser.add_argument_group("tree")
-    _add(group, "metric", "The distance between two series.", METRICS, metavar="KEY")
-    _add(group, "linkage", "The distance between two clusters.", LINKAGES, metavar="KEY")
-    for key, param in METHOD_PARAMS.items():
-        methods = [*LINKAGES.values(), *(() if key.startswith(LINKAGE_PREFIX) else METRICS.values())]
-        users = [method.key for method in methods if any(each.key == param.key for each in method.params)]
-        _add_param(group, key, param, f"{param.summary} For {', '.join(users)}.")
-    for param in TREE_OPTIONS:
-        _add_param(group, param.key, param)
-    _add(group, "threads", "How many cores to use; all by default.", type=int, metavar="N")
-    group = parser.add_argument_group("cut (a suggested one unless given)")
-    ways = group.add_mutually_exclusive_group()
-    _add(ways, "k", f"The number of clusters, or a rule: {', '.join(RULES)}.")
-    _add(ways, "height", "Make the merges up to this height.", type=float, metavar="H")
-    _add(ways, DYNAMIC.key, DYNAMIC.summary, type=int, metavar="DEPTH")
-    _add(group, MIN_SIZE.key, MIN_SIZE.summary, type=int, metavar="N")
-    group = parser.add_argument_group("output")
-    _add(
-        group,
-        "output",
-        "Write this file instead; its suffix picks the format. It may be repeated.",
-        action="append",
-        type=Path,
-        metavar="FILE",
-    )
-    _add(group, "content", "What to write, if not the usual for the suffix.", export.CONTENTS, metavar="KEY")
-    _add(group, "size", "Of a figure, in pixels.", type=_size, metavar="WxH")
-    group.add_argument("--typical", choices=list(TYPICALS), help="The typical curve in figures and tables.")
-    _add(
-        group, "second_opinion", "Add this method's clusters to the membership.", FLAT_METHODS, metavar="KEY"
-    )
-    return parser
-
-
-def _size(text: str) -> export.Size:
-    if not (match := re.fullmatch(r"(\d+)[x×](\d+)", text)):
-        raise argparse.ArgumentTypeError("give it as in 2400x1400")
-    return int(match[1]), int(match[2])
-
-
-def _reading(given: dict[str, Any]) -> dict[str, Any]:
-    """A list option given once may hold several values with commas between."""
-    options = {option.key: given[option.key] for option in readers.OPTIONS if option.key in given}
-    return {
-        key: value[0] if isinstance(value, list) and len(value) == 1 else value
-        for key, value in options.items()
-    }
-
-
-def _window(given: dict[str, Any]) -> int:
-    require_display()
-    from explorer.ui import app
-
-    return app.main(given["paths"], _reading(given))
-
-
-def _inspect(given: dict[str, Any]) -> int:
-    if is_project(given["paths"]):
-        project = read_project(given["paths"][0], Progress())
-        print(
-            f"{readers.describe(project.data)}\nSettings: {dict(project.options)}\nCut: {dict(project.recipe)}"
-        )
-    else:
-        print(readers.inspect(given["paths"], **_reading(given)))
+        text = readers.inspect(given["paths"], as_option, **arguments.reading_options(given))
+    with _printing():
+        print(text)
     return 0
 
 
-def _cluster(given: dict[str, Any]) -> int:
-    outputs, content = given.get("output", []), given.get("content")
-    for path in outputs:  # Before the long part.
-        export.content_for(path, content)
-        protect(path, given["paths"])
-    if not outputs and content not in (None, *TABLES):
+def _cluster(given: Keywords) -> int:
+    key = given.get("content")
+    outputs = {path: export.content_for(path, key) for path in given.get("output", [])}
+    if not outputs and key not in (None, *TABLES):
         raise InputError(
             f"Only a table can be printed ({', '.join(TABLES)}). Give --output for anything else."
         )
     progress = Progress(given.get("threads"))
-    result = _watched(lambda: _result(given, progress), progress)
-    cut = result.cut
+    cut = _watched(partial(_compute, given, outputs, progress), progress)
     mean = cut.scores.mean
-    _say(
-        f"{cut.analysis.settings.summary}: {counted(cut.k, 'cluster')}, silhouette "
-        + ("not defined" if mean != mean else f"{mean:.2f} ({silhouette_band(mean)})")
-    )
-    for path in outputs:
-        export.prepare_to_draw(path, content)
-        _watched(partial(export.save, result, path, content, progress, given.get("size")), progress)
+    silhouette = "not defined" if math.isnan(mean) else f"{mean:.2f} ({silhouette_band(mean)})"
+    _say(f"{cut.spec.summary}: {counted(cut.k, 'cluster')}, silhouette {silhouette}")
+    for path, content in outputs.items():
+        if content.draws:
+            qt.application(offscreen=True)
+        _watched(partial(export.save, cut, path, content, progress, given.get("size")), progress)
     if not outputs:
-        if content or result.opinion:
-            table = TABLES[content or "membership"].make(result, progress)
-        else:
-            columns = membership(cut)
-            table = Table.of(
-                {
-                    key: columns[key]
-                    for key in ("name", "cluster", "silhouette", "placement")[: 3 + cut.analysis.approximate]
-                }
-            )
-        write_text(sys.stdout, table, progress)
-        sys.stdout.flush()
+        whole = key or cut.extras.view.display.second
+        table = TABLES[key or "membership"].make(cut, progress) if whole else _short_membership(cut)
+        with _printing():
+            write_text(sys.stdout, table, progress)
     return 0
 
 
-def _result(given: dict[str, Any], progress: Progress) -> Result:
-    changes = {key: given[key] for key in KEYWORDS if key in given}
-    recipe = {key: given[key] for key in (*CUT_WAYS, MIN_SIZE.key) if key in given}
-    view = {"typical": given["typical"]} if "typical" in given else {}
-    names, stored = {}, None
-    if is_project(given["paths"]):
-        project = read_project(given["paths"][0], progress)
-        data, options = project.data, revised(project.data, project.options, changes)
-        names, view, stored = (
-            dict(project.names),
-            {**project.view, **view},
-            None if changes else project.stored,
+def _short_membership(cut: Partition) -> Table:
+    columns = membership(cut)
+    keys = ["name", "cluster", "silhouette", *(["placement"] if cut.analysis.approximate else [])]
+    return Table.of({key: columns[key] for key in keys})
+
+
+def _compute(given: Keywords, outputs: Mapping[Path, Content], progress: Progress) -> Partition:
+    changes = {key: given[key] for key in settings() if key in given}
+    path = project_among(given["paths"])
+    project = read_project(path, progress) if path else None
+    spec = revised(project.spec if project else Spec(), changes)
+    source = (
+        project.source
+        if project
+        else readers.load(given["paths"], progress=progress, **arguments.reading_options(given))
+    )
+    _say(readers.describe(source))
+    for output, content in outputs.items():
+        sure = not (spec.reshaping or spec.preparation)
+        export.check(
+            output,
+            content,
+            given.get("size"),
+            source,
+            min(spec.sample or len(source), len(source)) if sure else 2,
         )
-        if not any(way in recipe for way in CUT_WAYS):
-            kept = {
-                key: value
-                for key, value in project.recipe.items()
-                if not changes or key not in ("height", "nodes")
-            }
-            recipe = kept | recipe
+
+    if project:
+        cut = _from_project(project, spec, given, progress)
     else:
-        data, options = readers.load(given["paths"], progress=progress, **_reading(given)), changes
-    _say(readers.describe(data))
-    settings = resolve(data, options)
-    used = {*settings.metric_values, *settings.linkage_values, *settings.keywords}
-    for key in sorted(set(changes) & set(METHOD_PARAMS) - used):
-        _say(f"{flag(key)} has no effect with this metric and linkage")
-    analysis = Pipeline().run(data, settings, progress, stored=stored)
-    analysis.summed(progress)
-    cut = analysis.cut(**recipe, progress=progress)
+        cut = run(source, replace(spec, cut=parse_cut(given)), progress)
     cut.score(progress)
-    for note in (*analysis.notes, cut.caveat):
-        _say(str(note))
-    opinion = FlatPartition(cut, given["second_opinion"], {}, progress) if "second_opinion" in given else None
-    return Result(cut, names, view, opinion)
+    for note in (*unused(changes, cut.spec, as_option), *cut.analysis.notes):
+        _say(note.worded(as_option))
+    _say(cut.caveat)
+    return _with_display(cut, given, progress)
+
+
+def _from_project(project: Project, spec: Spec, given: Keywords, progress: Progress) -> Partition:
+    """The saved cut, changed by the options. Its clusters keep their names and colours."""
+    saved = project.run(progress)
+    same_tree = saved.spec.same_merges(spec)
+    kept = cut_keywords(saved.criterion if same_tree else saved.portable_criterion)
+    criterion = parse_cut(given if given.keys() & WAYS_TO_CUT else {**kept, **given})
+    spec = replace(spec, cut=criterion)
+    carried_over = not given.keys() & WAYS_TO_CUT
+    cut = run(
+        project.source, spec, progress, previous=saved.analysis, stored=project.stored, clamp_k=carried_over
+    )
+    cut = replace(cut, extras=saved.extras)
+    if cut.analysis is saved.analysis:
+        return cut
+    view = replace(saved.extras.view, zoom=Zoom())
+    return cut.with_extras(palette=inherited_palette(cut, saved), view=view)
+
+
+def _with_display(cut: Partition, given: Keywords, progress: Progress) -> Partition:
+    view = cut.extras.view
+    display = replace(view.display, typical=given.get("typical", view.display.typical))
+    if "second_opinion" in given:
+        display = replace(display, second=given["second_opinion"], second_values=NO_VALUES)
+        second_opinion(cut, display, progress)  # So that a refusal is heard.
+    return cut.with_extras(view=replace(view, display=display))
 
 
 def _say(text: str) -> None:

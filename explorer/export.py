@@ -1,138 +1,79 @@
 """Saving a result in any form. The window, the command line and the API all come through here."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-import numpy as np
-
 from explorer.engine.core.errors import InputError
+from explorer.engine.core.params import Choice
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.registry import Method, find, registry
+from explorer.engine.core.registry import find, registry
+from explorer.engine.core.text import printable, readable
+from explorer.engine.data.dataset import Dataset
+from explorer.engine.model.analysis import Partition
 from explorer.engine.model.project import SUFFIX, write_project
-from explorer.engine.writers.atomic import protect, replacing
-from explorer.engine.writers.contents import TABLES, Result
-from explorer.engine.writers.methods import methods_paragraph
-from explorer.engine.writers.newick import newick
-from explorer.engine.writers.tables import Table, write_csv, write_workbook
-from explorer.qt import has_display
+from explorer.engine.writers import tables, trees
+from explorer.engine.writers.atomic import replacing
+from explorer.engine.writers.content import Content, ExportRequest, Size
+from explorer.engine.writers.figure_sizes import figure_size
+from explorer.engine.writers.protection import protect_source
 
 IMAGES = ".png", ".svg", ".pdf"
-Size = tuple[int, int]
 
 
-@dataclass(frozen=True)
-class Order:
-    result: Result
-    suffix: str
-    size: Size | None
-    progress: Progress
+def _write_figure(kind: str, file: BinaryIO, request: ExportRequest) -> None:
+    from explorer.drawing import figures  # Only now, as it loads Qt.
+
+    file.write(figures.of_cut(request.cut, kind, request.suffix, request.size, request.progress))
 
 
-@dataclass(frozen=True, kw_only=True)
-class Content(Method):
-    suffixes: tuple[str, ...]
-    write: Callable[[BinaryIO, Order], object]
-
-
-def _tables(keys: tuple[str, ...], file: BinaryIO, order: Order) -> None:
-    result = order.result
-    if len(keys) > 1 and result.cut.analysis.data.series is None:
-        keys = tuple(key for key in keys if key != "curves")
-    tables = {TABLES[key].label: TABLES[key].make(result, order.progress) for key in keys}
-    if order.suffix == ".csv":
-        write_csv(file, tables[TABLES[keys[0]].label], order.progress)
-    else:
-        about = Table.of({"Methods": methods_paragraph(result.cut).replace(". ", ".\n").splitlines()})
-        write_workbook(file, {**tables, "Methods": about}, order.progress)
-
-
-def _figure(kind: str, file: BinaryIO, order: Order) -> None:
-    pass
-
+def _write_report(file: BinaryIO, request: ExportRequest) -> None:
     from explorer.drawing import figures
 
-    file.write(figures.of_result(order.result, kind, order.suffix, order.size, order.progress))
+    file.write(printable(figures.report_page(request.cut, request.progress)).encode())
 
 
-def _report(file: BinaryIO, order: Order) -> None:
-    pass
+def _figure(key: str, label: str, summary: str) -> Content:
+    write = partial(_write_figure, key)
+    return Content(
+        key=key, label=label, summary=summary, family="Figures", suffixes=IMAGES, write=write, draws=True
+    )
 
-    from explorer.drawing import figures
 
-    file.write(figures.report_page(order.result, order.progress).encode())
-
-
+PROJECT = Content(
+    key="project",
+    label="Project",
+    summary="Everything needed to go on later.",
+    suffixes=(SUFFIX,),
+    write=lambda file, request: write_project(file, request.cut, request.progress),
+)
 CONTENTS = registry(
-    Content(
-        key="workbook",
-        label="Workbook",
-        summary="Membership, cluster summaries, typical curves and merges, a sheet each.",
-        family="Tables",
-        suffixes=(".xlsx",),
-        write=partial(_tables, ("membership", "clusters", "curves", "merges")),
-    ),
-    *(
-        Content(
-            key=key,
-            label=kind.label,
-            summary=kind.summary,
-            family="Tables",
-            suffixes=(".csv", ".xlsx"),
-            write=partial(_tables, (key,)),
-        )
-        for key, kind in TABLES.items()
-    ),
-    Content(
-        key="newick",
-        label="Newick",
-        summary="The tree, for tree viewers and R.",
-        family="Tree",
-        suffixes=(".nwk", ".newick", ".tre"),
-        write=lambda file, order: file.write(newick(order.result.cut.analysis).encode()),
-    ),
-    Content(
-        key="linkage",
-        label="SciPy linkage matrix",
-        summary="The tree as an array for numpy.load.",
-        family="Tree",
-        suffixes=(".npy",),
-        write=lambda file, order: np.save(file, order.result.cut.analysis.linkage_matrix),
-    ),
-    *(
-        Content(
-            key=key,
-            label=label,
-            summary=summary,
-            family="Figures",
-            suffixes=IMAGES,
-            write=partial(_figure, key),
-        )
-        for key, label, summary in (
-            ("overview", "Tree, clusters and silhouettes", "The three main views together."),
-            ("dendrogram", "Dendrogram", "The tree with its cut."),
-            ("tall", "Dendrogram with every name", "As tall as it takes to name every leaf."),
-            ("cards", "Cluster cards", "A card for each cluster."),
-            ("silhouettes", "Silhouettes", "The silhouette plot."),
-        )
-    ),
+    tables.WORKBOOK,
+    *tables.SINGLE_TABLES,
+    trees.NEWICK,
+    trees.LINKAGE_MATRIX,
+    _figure("overview", "Tree, clusters and silhouettes", "The three main views together."),
+    _figure("dendrogram", "Dendrogram", "The tree with its cut."),
+    _figure("tall", "Dendrogram with every name", "As tall as it takes to name every leaf."),
+    _figure("cards", "Cluster cards", "A card for each cluster."),
+    _figure("silhouettes", "Silhouettes", "The silhouette plot."),
     Content(
         key="report",
         label="Report",
         summary="One page with figures, clusters, evidence and methods.",
         suffixes=(".html",),
-        write=_report,
+        write=_write_report,
+        draws=True,
     ),
-    Content(
-        key="project",
-        label="Project",
-        summary="Everything needed to go on later.",
-        suffixes=(SUFFIX,),
-        write=lambda file, order: write_project(file, order.result, order.progress),
-    ),
+    PROJECT,
 )
+"""The first with a suffix is what that suffix usually holds."""
+
+
+def content_choice() -> Choice:
+    labels = {key: content.label for key, content in CONTENTS.items()}
+    return Choice("content", "Content", "What to write, if not the usual for the suffix.", options=labels)
 
 
 def content_for(path: Path, key: str | None) -> Content:
@@ -145,19 +86,17 @@ def content_for(path: Path, key: str | None) -> Content:
     raise InputError(f'The name "{path.name}" must end in one of: {", ".join(suffixes)}.')
 
 
-def prepare_to_draw(path: Path, key: str | None, offscreen: bool = True) -> None:
-    """Text is drawn by Qt, which must be started on the main thread before any figure is."""
-    if content_for(path, key).suffixes in (IMAGES, (".html",)):
-        from explorer.ui import app
+def check(path: Path, content: Content, size: Size | None, source: Dataset, leaves: int) -> None:
+    """Refuse what can be refused before anything is computed or written. The tree has about that many `leaves`."""
+    protect_source(path, replace(source, project="") if content is PROJECT else source)
+    if content.suffixes == IMAGES:
+        figure_size(content.key, path.suffix.lower(), size, leaves=leaves, k=1)
 
-        app.application(offscreen or not has_display())
 
-
-def save(result: Result, path: Path, key: str | None, progress: Progress, size: Size | None = None) -> None:
-    content = content_for(path, key)
-    if content.key != "project":
-        protect(path, result.cut.analysis.data.paths)
-    progress.stage(f"Writing {path.name}")
-    result.cut.score(progress.quiet())
+def save(cut: Partition, path: Path, content: Content, progress: Progress, size: Size | None = None) -> None:
+    """If the content `draws`, Qt must have been started."""
+    check(path, content, size, cut.analysis.source, cut.analysis.tree.n)
+    progress.stage(f"Writing {readable(path.name)}")
+    cut.score(progress.quiet())
     with replacing(path) as file:
-        content.write(file, Order(result, path.suffix.lower(), size, progress))
+        content.write(file, ExportRequest(cut, path.suffix.lower(), size, progress))

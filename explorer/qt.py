@@ -1,9 +1,13 @@
-"""Whether a window can be opened. It is known without loading Qt, which a server may be unable to do."""
+"""Starting Qt. Nothing loads it until then, since a server may be unable to."""
 
 import os
 import sys
+from typing import TYPE_CHECKING
 
 from explorer.engine.core.errors import InputError
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
 
 
 def has_display() -> bool:
@@ -17,3 +21,14 @@ def require_display() -> None:
         raise InputError(
             "There is no display for a window. `dendrogram-explorer cluster FILE` works without one."
         )
+
+
+def application(*, offscreen: bool = False) -> "QApplication":
+    """The running one, or else a new one. Call it on the main thread."""
+    from PySide6.QtWidgets import QApplication
+
+    if not isinstance(running := QApplication.instance(), QApplication):
+        running = QApplication(["dendrogram-explorer", *(["-platform", "offscreen"] if offscreen else [])])
+        running.setApplicationName("Dendrogram Explorer")
+        running.setStyle("Fusion")
+    return running

@@ -1,5 +1,7 @@
+import doctest
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +9,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import explorer
+from explorer.engine.model.keywords import settings
+from explorer.engine.readers import OPTIONS
 from explorer.engine.teaching.reference import method_reference
 from explorer.export import CONTENTS
 
@@ -48,3 +53,21 @@ def test_the_reference_pages_are_current():
     assert (ROOT / "docs/methods.md").read_text("utf-8") == method_reference()
     saving = (ROOT / "docs/saving.md").read_text("utf-8")
     assert [key for key in CONTENTS if f"`{key}`" not in saving] == []
+
+
+PUBLIC = [getattr(explorer, name) for name in explorer.__all__ if name != "__version__"]
+
+
+@pytest.mark.parametrize("public", PUBLIC, ids=lambda public: public.__name__)
+def test_help_has_an_example_that_runs(qapp, tmp_path, monkeypatch, public):
+    shutil.copy(ROOT / "tests/released/prices.csv", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    runner = doctest.DocTestRunner()
+    for example in doctest.DocTestFinder().find(public, globs={"explorer": explorer}):
+        runner.run(example)
+    assert (runner.tries > 0, runner.failures) == (True, 0)
+
+
+def test_help_lists_every_keyword():
+    assert set(settings()) <= set(explorer.cluster.__doc__.splitlines())
+    assert {option.key for option in OPTIONS} <= set(explorer.load.__doc__.splitlines())

@@ -19,9 +19,10 @@ import explorer
 from explorer.drawing.figures import KINDS
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.samples import cylinder_bell_funnel
-from explorer.engine.writers.contents import TABLES, Result
+from explorer.engine.readers import as_dataset
 from explorer.engine.writers.methods import methods_paragraph
-from explorer.export import save
+from explorer.engine.writers.tables import TABLES
+from explorer.export import CONTENTS, save
 
 AWKWARD = [
     "=1+1",
@@ -50,7 +51,7 @@ def pixels(image):
 
 
 def test_csv_keeps_text_as_text(cut, tmp_path):
-    save(Result(cut, {cut.keys[1]: "-first"}), tmp_path / "a.csv", None, Progress())
+    explorer.save(cut.with_extras(names=cut.grouping.renamed((), 1, "-first")), tmp_path / "a.csv")
     header, *rows = rows_of(tmp_path / "a.csv")
     assert (tmp_path / "a.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     assert header == ["name", "cluster", "silhouette", "nearest other", "cluster name", "kind"]
@@ -155,10 +156,10 @@ def test_no_text_of_an_svg_lies_outside_its_clip(qapp, cut, tmp_path):
 
 
 def test_a_png_has_the_size_asked_for(qapp, cut, tmp_path):
-    save(Result(cut), tmp_path / "a.png", "dendrogram", Progress(), (1234, 777))
+    save(cut, tmp_path / "a.png", CONTENTS["dendrogram"], Progress(), (1234, 777))
     assert QImage(str(tmp_path / "a.png")).size().toTuple() == (1234, 777)
     with pytest.raises(explorer.InputError, match="too large"):
-        save(Result(cut), tmp_path / "b.png", None, Progress(), (90_000, 90_000))
+        save(cut, tmp_path / "b.png", CONTENTS["overview"], Progress(), (90_000, 90_000))
     assert [path.name for path in tmp_path.iterdir()] == ["a.png"]
 
 
@@ -201,3 +202,35 @@ def test_an_approximate_result_says_so(qapp, tmp_path, name, content):
         explorer.cluster(cylinder_bell_funnel(40, 16), sample=20).cut(k=3), tmp_path / name, content
     )
     assert "sample" in (tmp_path / name).read_text("utf-8")
+
+
+def test_control_characters_in_names_break_no_file(qapp, tmp_path):
+    names = ["bell\x07", "nul\x00", "re\rturn", "two\nlines", "esc\x1b[0m", "\ufffe"]
+    matrix = replace(as_dataset(np.arange(1.0, 16), precomputed=True), names=names)
+    for data in (replace(cylinder_bell_funnel(6, 12), names=names, title="a\x01"), matrix):
+        cut = explorer.cluster(data).cut(k=2)
+        for suffix in ("svg", "csv", "nwk"):
+            explorer.save(cut, tmp_path / f"a.{suffix}")
+        assert "bell" in "".join(ElementTree.parse(tmp_path / "a.svg").getroot().itertext())
+        assert [row[0] for row in rows_of(tmp_path / "a.csv")[1:]] == names
+        assert (
+            Phylo.read(io.StringIO((tmp_path / "a.nwk").read_text("utf-8")), "newick").count_terminals() == 6
+        )
+
+
+def test_names_like_formulas_come_back_from_a_distance_matrix(tmp_path):
+    names = ["=1+1", "'=2", "-x", "@a", "it's"]
+    explorer.save(
+        explorer.cluster(replace(cylinder_bell_funnel(5, 12), names=names)), tmp_path / "d.csv", "distances"
+    )
+    assert explorer.load(tmp_path / "d.csv").names == names
+
+
+def test_newick_quotes_only_where_needed_and_begins_with_its_tree(tmp_path):
+    names = ["Homo_sapiens", "A-1.2", "Zürich", "two words", *"abcd"]
+    data = replace(cylinder_bell_funnel(8, 12), names=names)
+    explorer.save(explorer.cluster(data), tmp_path / "all.nwk")
+    assert re.findall("'(.*?)'", (tmp_path / "all.nwk").read_text("utf-8")) == ["two words"]
+    explorer.save(explorer.cluster(data, sample=4), tmp_path / "some.nwk")
+    assert (tmp_path / "some.nwk").read_text("utf-8").startswith("(")
+    assert Phylo.read(tmp_path / "some.nwk", "newick").count_terminals() == 4

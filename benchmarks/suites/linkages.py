@@ -15,6 +15,7 @@ from scipy.spatial.distance import cdist, pdist, squareform
 
 from benchmarks.harness import Row, timed, walks
 from explorer.engine.core.arrays import Floats, side_of
+from explorer.engine.core.distances import DistanceMatrix
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Series
 from explorer.engine.hierarchy import LINKAGES, build_tree, order_leaves
@@ -40,7 +41,7 @@ cat(format(c(seconds, sort(tree$height)), digits = 15))
 
 def tree_of(distances: Floats, key: str, points: Floats | None = None, merge_ties: bool = False) -> Tree:
     return build_tree(
-        distances,
+        DistanceMatrix(distances),
         LINKAGES[key],
         LINKAGES[key].values({}),
         Progress(1),
@@ -84,10 +85,14 @@ def diana_beside_r(distances: Floats) -> Row:
 
 def centres_under_dtw(points: Floats) -> Row:
     series, progress = Series.of(points), Progress(1)
-    measure = partial(between, metric=METRICS["dtw"], values={"window": "10%"}, progress=progress.quiet())
+    measure = partial(
+        between, metric=METRICS["dtw"], values=METRICS["dtw"].values({}), progress=progress.quiet()
+    )
     distances = squareform(measure(series, series), checks=False)
     seconds, _ = timed(
-        lambda: build_tree(distances, LINKAGES["center"], {}, progress, series=series, measure=measure)
+        lambda: build_tree(
+            DistanceMatrix(distances), LINKAGES["center"], {}, progress, series=series, measure=measure
+        )
     )
     return Row(f"Linkage center under DTW, {len(points):,} walks", seconds, goal=5)
 
@@ -96,13 +101,13 @@ def uses_of_a_tree(distances: Floats) -> Iterator[Row]:
     n, progress = side_of(distances), Progress(1)
     tree, other, names = tree_of(distances, "average"), tree_of(distances, "ward"), list(map(str, range(n)))
     uses = {
-        "Default leaf order": lambda: order_leaves(tree, distances, "similar", progress),
-        "Cophenetic correlation": lambda: cophenetic_correlation(tree, distances, progress),
-        "Dynamic cut": lambda: dynamic_cut(tree, distances, progress, min_size=20, depth=2),
+        "Default leaf order": lambda: order_leaves(tree, DistanceMatrix(distances), "similar", progress),
+        "Cophenetic correlation": lambda: cophenetic_correlation(tree, DistanceMatrix(distances), progress),
+        "Dynamic cut": lambda: dynamic_cut(tree, DistanceMatrix(distances), progress, min_size=20, depth=2),
         "Comparing two trees": lambda: compare_trees(tree, other, progress),
         "Untangling two trees": lambda: untangle(tree, other, progress),
         "Playback of the last merge": lambda: playback_step(
-            tree, distances, LINKAGES["average"], {}, names, n - 1, progress
+            tree, DistanceMatrix(distances), LINKAGES["average"], {}, names, n - 1, progress
         ),
     }
     for work, use in uses.items():
@@ -112,7 +117,7 @@ def uses_of_a_tree(distances: Floats) -> Iterator[Row]:
 
 def optimal_order(distances: Floats) -> Row:
     tree = tree_of(distances, "ward")
-    ours, ordered = timed(lambda: order_leaves(tree, distances, "optimal", Progress(1)))
+    ours, ordered = timed(lambda: order_leaves(tree, DistanceMatrix(distances), "optimal", Progress(1)))
     theirs, matrix = timed(lambda: hierarchy.optimal_leaf_ordering(tree.linkage_matrix, distances))
     square = squareform(distances)
     found, scipys = (
@@ -127,7 +132,7 @@ def run() -> Iterator[Row]:
     small = pdist(few)
     for key in LINKAGES:
         tree_of(small, key, few)
-    order_leaves(tree_of(small, "ward"), small, "optimal", Progress(1))
+    order_leaves(tree_of(small, "ward"), DistanceMatrix(small), "optimal", Progress(1))
     yield Row("Linkage ward, 200 walks", timed(lambda: tree_of(small, "ward"))[0], goal=0.001)
 
     for data, points in (("walks", walks(2000, 128)), ("in a star", star(2000))):

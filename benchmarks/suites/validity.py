@@ -13,6 +13,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 from benchmarks.harness import Row, timed, walks
 from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.distances import DistanceMatrix, Distances
 from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy import LINKAGES, build_tree
 from explorer.engine.hierarchy.tree import Tree
@@ -34,12 +35,12 @@ write.table(cbind(seconds, found$All.index[, c("CH", "Gamma", "Dunn", "KL")]), "
 """
 
 
-def ward(distances: Floats, progress: Progress) -> Tree:
+def ward(distances: Distances, progress: Progress) -> Tree:
     return build_tree(distances, LINKAGES["ward"], {}, progress)
 
 
 def evidence_for(points: Floats) -> Evidence:
-    distances = pdist(points)
+    distances = DistanceMatrix(pdist(points))
     tree = ward(distances, Progress(1))
     return Evidence(tree, distances, NodeSums(tree, distances, Progress(1)), points, ward)
 

@@ -15,6 +15,7 @@ from tslearn.barycenters import dtw_barycenter_averaging
 from benchmarks.harness import Row, timed, walks
 from benchmarks.suites.metrics import ours
 from explorer.engine.core.arrays import Floats
+from explorer.engine.core.params import WINDOW
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Series
 from explorer.engine.metrics.alignment import align, barycentre
@@ -27,7 +28,7 @@ from explorer.engine.data.dataset import Series
 from explorer.engine.metrics import METRICS, pairwise
 from explorer.engine.core.progress import Progress
 began = time.perf_counter()
-pairwise(Series.of(walks(150, 128)), METRICS["dtw"], {"window": "10%"}, Progress())
+pairwise(Series.of(walks(150, 128)), METRICS["dtw"], METRICS["dtw"].values({}), Progress())
 print(time.perf_counter() - began)
 """
 
@@ -123,7 +124,9 @@ def barycentres() -> Iterator[Row]:
     for n, length, steps in (300, 128, 12), (300, 128, 128), (30, 1001, 100):
         data = walks(n, length)[..., None]
         band = {"global_constraint": "sakoe_chiba", "sakoe_chiba_radius": steps} if steps < length else None
-        mine = partial(barycentre, initial=data[0], window=steps, progress=Progress(1), iterations=5)
+        mine = partial(
+            barycentre, initial=data[0], window=WINDOW.parse(steps), progress=Progress(1), iterations=5
+        )
         peer = partial(
             dtw_barycenter_averaging, init_barycenter=data[0], max_iter=5, tol=0, metric_params=band
         )

@@ -15,9 +15,10 @@ import explorer
 from benchmarks.driver import Driver
 from benchmarks.harness import Row, timed, walks
 from explorer.engine.core.progress import Progress
-from explorer.engine.data.prepare.steps import SCALINGS
-from explorer.engine.model.pipeline import Pipeline
-from explorer.engine.model.spec import resolve
+from explorer.engine.data.prepare import SCALINGS
+from explorer.engine.model.criteria import ByCount
+from explorer.engine.model.keywords import parse_spec
+from explorer.engine.model.pipeline import Stages
 from explorer.engine.readers import as_dataset
 from explorer.export import CONTENTS
 
@@ -53,7 +54,7 @@ def array_to_tree() -> Iterator[Row]:
 
 def preparation() -> Iterator[Row]:
     def prepare(data: explorer.Dataset, **options: object) -> object:
-        return Pipeline().prepared(data, resolve(data, options), Progress())
+        return Stages(data, parse_spec(options), Progress()).prepared
 
     block = walks(10_000, 509) + 10
     even = as_dataset(block)
@@ -100,7 +101,7 @@ def three_ways(driver: Driver, folder: Path) -> Iterator[Row]:
 
 def exports(driver: Driver, folder: Path) -> Iterator[Row]:
     driver.open(as_dataset(walks(10_000, 128)))
-    driver.time(lambda: driver.document.cut_at(k=6))
+    driver.time(lambda: driver.document.cutting.cut_at(ByCount(6)))
     stalls = []
     for key, content in CONTENTS.items():
         for suffix in content.suffixes[: 1 if key in ("newick", "distances") else None]:

@@ -12,6 +12,7 @@ from benchmarks.harness import Row
 from benchmarks.peers import orange
 from explorer.engine.data.dataset import Dataset, Series
 from explorer.engine.data.samples import cylinder_bell_funnel
+from explorer.engine.model.criteria import ByCount
 from explorer.ui.drawer import TABS
 
 FRAME = 0.016
@@ -36,7 +37,7 @@ def run() -> Iterator[Row]:
     yield Row("Cut move, 10,000 series, k = 20 to 27", driver.drag_cut(range(20, 28)), goal=FRAME)
     yield Row("Cut move, 10,000 series, k = 200 to 207", driver.drag_cut(range(200, 208)), goal=2 * FRAME)
     yield Row("Cut move, 10,000 series, k = 2,000 to 2,700", driver.drag_cut(range(2000, 2800, 100)))
-    driver.time(lambda: document.cut_at(k=5))
+    driver.time(lambda: document.cutting.cut_at(ByCount(5)))
     leaves = [driver.point(1, step / 20) + QPointF(60, 1) for step in range(20)]
     yield Row(
         "Hover, 10,000 series",
@@ -44,13 +45,15 @@ def run() -> Iterator[Row]:
         goal=FRAME,
     )
     branches = [document.state.analysis.tree.leaves(2 * len(data) - step) for step in range(3, 23)]
-    yield Row("Select a branch, 10,000 series", driver.typical(document.select, branches), goal=FRAME)
+    yield Row(
+        "Select a branch, 10,000 series", driver.typical(document.selection.select, branches), goal=FRAME
+    )
     document.update(selection=branches[0][:0], hover=branches[0][:0])
     yield Row("Zoom step, 10,000 series", driver.typical(driver.wheel, [1] * 26), goal=FRAME)
     yield Row("Pan step, 10,000 series", driver.pan(), goal=FRAME)
     driver.plot.zoom_to(None)
-    document.update(pinned=document.state.scored)
-    driver.time(lambda: document.configure(linkage="complete"))
+    document.cutting.pin(document.state.cut)
+    driver.time(lambda: document.clustering.configure(linkage="complete"))
     for key, tab in TABS.items():
         yield Row(
             f"Longest stall as {tab.title} opens",
@@ -58,7 +61,8 @@ def run() -> Iterator[Row]:
             goal=0.1,
         )
         yield Row(f"Cut move with {tab.title} open", driver.drag_cut(), goal=0.033)
-    document.update(tab="", pinned=None)
+    document.update(tab="")
+    document.cutting.pin(None)
     yield Row("Cancel, until the workers have stopped", cancel(driver), goal=0.2)
     driver.open(
         Dataset(names=data.names, series=Series.of(np.arange(10_000.0)[:, None] ** 2)), linkage="single"
@@ -66,13 +70,13 @@ def run() -> Iterator[Row]:
     yield Row("Cut move, a chain of 10,000", driver.drag_cut(), goal=FRAME)
     yield Row("Zoom step, a chain of 10,000", driver.typical(driver.wheel, [1] * 10), goal=FRAME)
     driver.open(cylinder_bell_funnel(300, seed=2))
-    document.cut_at(k=3)
+    document.cutting.cut_at(ByCount(3))
     yield Row("Window slider step, 300 series, to the painted result", slide(driver), goal=0.1)
     driver.close()
 
 
 def cancel(driver: Driver) -> float:
-    driver.document.configure(window="50%")
+    driver.document.clustering.configure(window="50%")
     until = time.perf_counter() + 1.5
     while time.perf_counter() < until:
         QApplication.processEvents()
@@ -89,7 +93,7 @@ def slide(driver: Driver) -> float:
     document.history.begin_gesture()
     for percent in range(5, 20):
         began = time.perf_counter()
-        document.configure(window=f"{percent}%")
+        document.clustering.configure(window=f"{percent}%")
         while document.state.outdated:
             QApplication.processEvents()
             time.sleep(0.001)

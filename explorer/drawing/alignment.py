@@ -10,6 +10,7 @@ from explorer.drawing.axes import Axes, padded
 from explorer.drawing.base import Drawing
 from explorer.drawing.painter import RIGHT, SMALL, Painter, faded, gradient
 from explorer.engine.core.arrays import Ints
+from explorer.engine.core.params import Window
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import number
 from explorer.engine.data.dataset import Series
@@ -32,12 +33,12 @@ class AlignmentDrawing(Drawing):
 
     @classmethod
     def of(
-        cls, analysis: Analysis, selection: Ints, window: int | str, channel: int, progress: Progress
+        cls, analysis: Analysis, selection: Ints, window: Window, channel: int, progress: Progress
     ) -> "AlignmentDrawing":
         curves = analysis.prepared.scaled
         assert curves is not None
         a, b, reason = pair_for(analysis, np.intersect1d(selection, analysis.prepared.rows))
-        pair = curves.series.take(analysis.places(np.array([a, b])))
+        pair = curves.series.take(analysis.prepared.places(np.array([a, b])))
         found = align(pair[0], pair[1], window, progress)
         curve_set = CurveSet.of(curves, Series.of([*pair, *found.envelopes[1]]), channel)
         return cls(reason, (analysis.data.names[a], analysis.data.names[b]), pair, channel, found, curve_set)
@@ -61,7 +62,9 @@ class AlignmentDrawing(Drawing):
         return axes
 
     def _matches(self, painter: Painter, rect: QRectF) -> None:
-        theme, curve_set, (low, high) = painter.theme, self.curve_set, self.curve_set.y_range
+        theme = painter.theme
+        curve_set = self.curve_set
+        (low, high) = self.curve_set.y_range
         lift = 1.05 * (high - low) or 1
         axes = self._axes(painter, rect, (low, high + lift), "Matched points")
         start = rect.left() + painter.width("Matched points", 12, True) + 1.5 * painter.em
@@ -69,16 +72,19 @@ class AlignmentDrawing(Drawing):
             QRectF(start, rect.top(), rect.right() - start, 1.8 * painter.em),
             list(zip(self.names, (theme.text, theme.accent), strict=True)),
         )
-        path, times = self.alignment.path, times_of(curve_set.curves)
+        path = self.alignment.path
+        times = times_of(curve_set.curves)
         i, j = path[:: int(4 * len(path) / max(axes.rect.width(), 1)) + 1].T
-        a, b = self.pair[0][i, self.channel] + lift, self.pair[1][j, self.channel]
+        a = self.pair[0][i, self.channel] + lift
+        b = self.pair[1][j, self.channel]
         ends = np.column_stack([axes.x(times[i]), axes.y(a), axes.x(times[j]), axes.y(b)])
         painter.segments(ends, faded(theme.faint, 0.6), 0, smooth=True)
         painter.curve(axes.x(curve_set.x), axes.y(curve_set.y[0] + lift), theme.text, 1.5)
         painter.curve(axes.x(curve_set.x), axes.y(curve_set.y[1]), theme.accent, 1.5)
 
     def _costs(self, painter: Painter, rect: QRectF) -> None:
-        theme, found = painter.theme, self.alignment
+        theme = painter.theme
+        found = self.alignment
         rows, columns = self.pair.lengths.tolist()
         axes = Axes.within(painter, rect, (0.5, columns + 0.5), (0.5, rows + 0.5), "Costs, band and path")
         shades = np.nan_to_num(255 * found.costs / (np.nanmax(found.costs) or 1)).astype(np.uint8)
@@ -94,11 +100,13 @@ class AlignmentDrawing(Drawing):
         painter.curve(axes.x(path[:, 1]), axes.y(path[:, 0]), theme.alarm, 1.6)
 
     def _envelope(self, painter: Painter, rect: QRectF) -> None:
-        theme, curve_set = painter.theme, self.curve_set
+        theme = painter.theme
+        curve_set = self.curve_set
         axes = self._axes(painter, rect, curve_set.y_range, f"Envelope of {self.names[1]}")
         axes.y_axis(painter)
         held = ~np.isnan(curve_set.y[2])
-        x, (first, second, low, high) = axes.x(curve_set.x), axes.y(curve_set.y)
+        x = axes.x(curve_set.x)
+        (first, second, low, high) = axes.y(curve_set.y)
         painter.band(x[held], low[held], high[held], faded(theme.accent, 0.16))
         if self.alignment.lb_keogh is not None:  # What LB_Keogh adds up.
             painter.band(x, first, np.clip(first, high, low), faded(theme.alarm, 0.45))
@@ -106,7 +114,8 @@ class AlignmentDrawing(Drawing):
         painter.curve(x, first, theme.text, 1.3)
 
     def _numbers(self, painter: Painter, rect: QRectF) -> None:
-        theme, found = painter.theme, self.alignment
+        theme = painter.theme
+        found = self.alignment
         values = {
             "Euclidean": found.euclidean,
             "DTW": found.dtw,
@@ -119,10 +128,8 @@ class AlignmentDrawing(Drawing):
             size=12,
             bold=True,
         )
-        pitch, largest = (
-            min(2.8 * painter.em, (rect.height() - 2.4 * painter.em) / 4),
-            max(each or 0 for each in values.values()) or 1,
-        )
+        pitch = min(2.8 * painter.em, (rect.height() - 2.4 * painter.em) / 4)
+        largest = max(each or 0 for each in values.values()) or 1
         for index, (name, value) in enumerate(values.items()):
             line = QRectF(
                 rect.left(), rect.top() + 2.1 * painter.em + index * pitch, rect.width(), 1.3 * painter.em

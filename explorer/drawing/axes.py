@@ -65,7 +65,8 @@ class Axes:
         self, painter: Painter, ticks: Ticks | None = None, grid: bool = False, whole: bool = False
     ) -> None:
         """Labels under the frame, in a strip 1.4 em high. Any that would overlap is left out."""
-        rect, taken = self.rect, -math.inf
+        rect = self.rect
+        taken = -math.inf
         if ticks is None:
             ticks = round_ticks(*self.x_range, rect.width() / (4.5 * painter.em), whole)
         for x, label in sorted((self.x(float(value)), label) for value, label in ticks):

@@ -11,8 +11,7 @@ from dataclasses import dataclass, field
 from PySide6.QtCore import QPointF, QRectF
 
 from explorer.drawing.painter import Painter
-from explorer.engine.core.arrays import Ints
-from explorer.ui.state import NOTHING
+from explorer.engine.core.arrays import NO_ROWS, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +19,7 @@ class Hit:
     """What lies under the pointer."""
 
     tip: str = ""
-    rows: Ints = field(default_factory=lambda: NOTHING)
+    rows: Ints = field(default_factory=lambda: NO_ROWS)
     """Series that light up everywhere while it is hovered, and that a click selects."""
     value: object = None
     """If there is one, a click sends it through `Canvas.chosen` instead of selecting."""
@@ -55,7 +54,8 @@ class Arranged(Drawing):
     def paint(self, painter: Painter, rect: QRectF) -> None:
         self._placed = []
         for drawing, share in self.parts:
-            x, y = rect.left() + share.x() * rect.width(), rect.top() + share.y() * rect.height()
+            x = rect.left() + share.x() * rect.width()
+            y = rect.top() + share.y() * rect.height()
             place = QRectF(
                 QRectF(x, y, share.width() * rect.width(), share.height() * rect.height()).toRect()
             )
@@ -69,7 +69,9 @@ class Arranged(Drawing):
 
 def side_by_side(*parts: tuple[Drawing, float]) -> Arranged:
     """Drawings in a row, each as wide as its weight."""
-    total, left, placed = sum(weight for _, weight in parts), 0.0, []
+    total = sum(weight for _, weight in parts)
+    left = 0.0
+    placed = []
     for drawing, weight in parts:
         placed.append((drawing, QRectF(left, 0, weight / total, 1)))
         left += weight / total

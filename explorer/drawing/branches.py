@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 from explorer.drawing.axes import Axes
 from explorer.drawing.painter import Colour, Painter, blend, faded
 from explorer.engine.core.arrays import Floats, Ints
-from explorer.engine.model.partition import Cut
+from explorer.engine.model.analysis import Cut
 from explorer.engine.summaries.tree_layout import Links, TreeLayout, distinct, nearest_line
 
 THINNEST = 3
@@ -39,7 +39,8 @@ class Branches:
         self, painter: Painter, leaf_labels: Ints, palette: Ints, cut: Cut | None = None, ghost: str = ""
     ) -> None:
         """`palette` is by label. With a `cut`, `ghost` fades the part "above" or "below" it, as not yet built."""
-        theme, labels = painter.theme, self.layout.shared(self.links.nodes, leaf_labels)
+        theme = painter.theme
+        labels = self.layout.shared(self.links.nodes, leaf_labels)
         colours = np.where(labels > 0, palette[labels] % len(theme.clusters), -1)
         above = labels < 0
         pixels = np.column_stack([self.pixels, self.widths])
@@ -71,13 +72,15 @@ class Branches:
 
     def _marks(self, painter: Painter) -> None:
         """Bands for ties merged at once, and a warning dot at each inversion."""
-        tree, merges = self.layout.tree, self.links.nodes[~self.links.stems]
+        tree = self.layout.tree
+        merges = self.links.nodes[~self.links.stems]
         bands = _to_pixels(self.axes, self.layout.bands(merges))
         painter.rects(
             np.column_stack([bands[:, :2], bands[:, 2:] - bands[:, :2]]), faded(painter.theme.faint, 0.3)
         )
         inverted = merges[tree.inversions[merges - tree.n]]
-        x, y = self.axes.x(tree.node_heights[inverted]), self.axes.y(self.layout.positions[inverted])
+        x = self.axes.x(tree.node_heights[inverted])
+        y = self.axes.y(self.layout.positions[inverted])
         painter.dots(
             x, y, blend(painter.theme.alarm, painter.theme.panel, 0.1), 3 + 2 * self.widths.min(initial=2)
         )
@@ -92,20 +95,23 @@ def _branches(
     thin: bool,
 ) -> Branches:
     """Kept, since a drag of the cut changes only their colours."""
-    axes, (last, first) = Axes(QRectF(*box), heights, positions), positions
+    axes = Axes(QRectF(*box), heights, positions)
+    (last, first) = positions
     row_height = max(axes.rect.height(), 1) / (last - first)
     links = layout.links(first, last, THINNEST / row_height)
     pixels = _to_pixels(axes, links.ends)
     if len(pixels) > 3000:  # A chain has far more links than the screen has pixels.
         kept = distinct(pixels)
-        links, pixels = Links(links.ends[kept], links.nodes[kept], links.stems[kept]), pixels[kept]
+        links = Links(links.ends[kept], links.nodes[kept], links.stems[kept])
+        pixels = pixels[kept]
     roomy = (layout.tree.sizes[links.nodes] * row_height >= 12) | (row_height >= 7)
     thick = not thin and (row_height >= 7 or np.count_nonzero(roomy) < axes.rect.height())
     return Branches(layout, axes, links, pixels, 1 + roomy * thick)
 
 
 def _to_pixels(axes: Axes, ends: Floats) -> Floats:
-    rect, pixels = axes.rect, np.empty_like(ends)
+    rect = axes.rect
+    pixels = np.empty_like(ends)
     pixels[:, ::2] = np.clip(axes.x(ends[:, ::2]), rect.left() - 7, rect.right() + 7)
     pixels[:, 1::2] = np.clip(axes.y(ends[:, 1::2]), rect.top() - 7, rect.bottom() + 7)
     return np.rint(pixels)

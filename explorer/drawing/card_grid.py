@@ -39,14 +39,13 @@ class CardGrid:
 
     @property
     def visible(self) -> range:
-        first, last = (
-            int(self.scroll / self.height),
-            math.ceil((self.scroll + self.rect.height() - 1) / self.height),
-        )
+        first = int(self.scroll / self.height)
+        last = math.ceil((self.scroll + self.rect.height() - 1) / self.height)
         return range(first * self.columns, min(last * self.columns, self.count))
 
     def cell(self, index: int) -> QRectF:
-        (line, place), width = divmod(index, self.columns), self.rect.width() / self.columns
+        (line, place) = divmod(index, self.columns)
+        width = self.rect.width() / self.columns
         top = self.rect.top() + line * self.height - self.scroll
         return QRectF(QRectF(self.rect.left() + place * width, top, width, self.height).toRect())
 

@@ -11,13 +11,16 @@ from explorer.drawing.axes import Axes
 from explorer.drawing.base import Drawing, Hit
 from explorer.drawing.card_grid import CardGrid
 from explorer.drawing.painter import RIGHT, SMALL, Painter, blend, faded, gradient
+from explorer.drawing.view_state import ViewState
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import rating
-from explorer.engine.model.partition import Partition
+from explorer.engine.model.analysis import Analysis, Partition
+from explorer.engine.model.view import Display
 from explorer.engine.summaries.clusters import ClusterSummaries, ClusterSummary
+from explorer.engine.summaries.colours import colours_of
 from explorer.engine.summaries.columns import time_ticks
-from explorer.ui.state import State
+from explorer.engine.summaries.phrases import cluster_title, describe_series
 
 Card = tuple[int, int]
 """A cluster's label and a channel."""
@@ -26,7 +29,7 @@ MOST_HIGHLIGHTED = 8
 
 @dataclass
 class CardsDrawing(Drawing):
-    state: State
+    state: ViewState
     cut: Partition
     summaries: ClusterSummaries | None
     """None for a distance matrix, whose cards list names."""
@@ -42,7 +45,7 @@ class CardsDrawing(Drawing):
         if self.enlarged:
             channels = len(self.summaries.curves.channels) if self.summaries else 1
             return [(self.enlarged, channel) for channel in range(channels)]
-        channel = self.state.channel
+        channel = self.state.display.channel_of(self.cut.analysis.prepared)
         labels = np.sort(np.argsort(-self.cut.sizes[1:], kind="stable")[: self.largest]) + 1
         return [(label, channel) for label in labels.tolist()]
 
@@ -67,7 +70,8 @@ class CardsDrawing(Drawing):
             painter.hint(rect, "Every cluster is set aside as too small.")
             return
         for index in grid.visible:
-            cell, (label, channel) = grid.cell(index), self.cards[index]
+            cell = grid.cell(index)
+            (label, channel) = self.cards[index]
             selected, hovered = (
                 rows[self.cut.labels[rows] == label] for rows in (self.state.selection, self.state.hover)
             )
@@ -83,7 +87,7 @@ class CardsDrawing(Drawing):
                 self._names(painter, cell.adjusted(6, 2.1 * painter.em, -8, -4), label)
             elif summary := self.pictures.get((label, channel)):
                 self._all_axes[index] = axes = self._axes(painter, body, self.summaries, summary)
-                colour = painter.theme.cluster(self.cut.colours[label])
+                colour = painter.theme.cluster(colours_of(self.cut)[label])
                 plot = partial(self._plot, axes, self.summaries, summary, colour)
                 painter.cached((summary.token, colour), cell.adjusted(0, round(1.9 * painter.em), 0, 0), plot)
                 with painter.clipped(axes.rect.adjusted(-2, -2, 2, 2)):
@@ -91,17 +95,18 @@ class CardsDrawing(Drawing):
                         self._highlight(painter, axes, self.summaries, summary, channel, rows, colour)
 
     def _heading(self, painter: Painter, cell: QRectF, label: int, channel: int, selected: int) -> None:
-        cut, theme = self.cut, painter.theme
+        cut = self.cut
+        theme = painter.theme
         line = QRectF(cell.left() + 4, cell.top() + 2, cell.width() - 12, 1.7 * painter.em)
         wide = painter.width(str(label), SMALL, True) + 0.66 * painter.em
         centre = QPointF(line.left() + max(wide, 1.3 * painter.em) / 2, line.center().y())
-        line.setLeft(painter.badge(centre, str(label), theme.cluster(cut.colours[label])).right() + 5)
+        line.setLeft(painter.badge(centre, str(label), theme.cluster(colours_of(cut)[label])).right() + 5)
         size = (
             f"{selected:,} of {cut.sizes[label]:,}"
             if 0 < selected < cut.sizes[label]
             else f"{cut.sizes[label]:,}"
         )
-        name = self.state.cluster_name(cut, label)
+        name = cut.cluster_names[label]
         title = (
             f"{name} · {size}"
             if name
@@ -150,7 +155,9 @@ class CardsDrawing(Drawing):
         axes.y_axis(painter, grid=summary.density is None)
         axes.x_axis(painter, time_ticks(summaries.curves, axes.rect.width() / (3 * painter.em)), whole=True)
         with painter.clipped(axes.rect.adjusted(-2, -1, 2, 0)):
-            x, low, high = axes.x(summary.band[0]), axes.y(summary.band[1]), axes.y(summary.band[2])
+            x = axes.x(summary.band[0])
+            low = axes.y(summary.band[1])
+            high = axes.y(summary.band[2])
             if summary.density is None:
                 painter.band(x, low, high, faded(colour, 0.14))
                 if len(summary.rows) > 1:
@@ -180,7 +187,8 @@ class CardsDrawing(Drawing):
                 painter.curve(axes.x(x), axes.y(y), colour, 1.5 if len(rows) == 1 else 0)
 
     def _names(self, painter: Painter, rect: QRectF, label: int) -> None:
-        names, medoid = self.cut.analysis.data.names, self.cut.medoid(label)
+        names = self.cut.analysis.data.names
+        medoid = self.cut.medoid(label)
         others = [names[row] for row in self.cut.members(label)[:120].tolist() if row != medoid]
         painter.text(
             QRectF(rect.left(), rect.top(), rect.width(), 1.3 * painter.em),
@@ -203,10 +211,10 @@ class CardsDrawing(Drawing):
                     axes.x_at(point.x()), axes.y_at(point.y())
                 )
                 if gap <= abs(axes.y_at(0) - axes.y_at(10)):
-                    return Hit(self.state.describe(row), np.array([row]))
+                    return Hit(describe_series(self.cut, row), np.array([row]))
         cut = self.cut
         lines = [
-            f"{cut.sizes[label]:,} series in {self.state.cluster_title(cut, label)}",
+            f"{cut.sizes[label]:,} series in {cluster_title(cut, label)}",
             f"Mean silhouette: {rating(cut.mean_silhouettes[label])}",
             f"Medoid: {cut.analysis.data.names[cut.medoid(label)]}",
         ]
@@ -217,14 +225,11 @@ class CardsDrawing(Drawing):
         return Hit("\n".join([*lines, "Double-click to enlarge, right-click to name"]), cut.members(label))
 
 
-def summaries_for(state: State) -> ClusterSummaries | None:
-    style = state.display
-    if state.analysis is None or state.analysis.prepared.scaled is None:
-        return None
-    return ClusterSummaries(state.analysis, style.raw, style.typical, style.warp, style.shared_axes)
+def summaries_for(analysis: Analysis, display: Display) -> ClusterSummaries | None:
+    return ClusterSummaries(analysis, display) if analysis.prepared.scaled else None
 
 
-def completed(drawing: CardsDrawing, cards: Sequence[Card], progress: Progress) -> CardsDrawing:
+def with_pictures(drawing: CardsDrawing, cards: Sequence[Card], progress: Progress) -> CardsDrawing:
     """The drawing with the pictures of these cards."""
     if (summaries := drawing.summaries) is None:
         return drawing

@@ -7,7 +7,8 @@ import numpy as np
 from explorer.drawing.base import Drawing, Hint, Hit
 from explorer.drawing.heat_table import Heading, HeatTable
 from explorer.engine.core.arrays import Ints
-from explorer.engine.model.partition import Partition
+from explorer.engine.model.analysis import Partition
+from explorer.engine.summaries.colours import colours_of
 from explorer.engine.validity.agreement import crosstab
 
 MOST = 60
@@ -28,7 +29,7 @@ def cross_table(title: str, cut: Partition, other: Ints, headings: Sequence[Head
         rows = np.flatnonzero((other == line + 1) & (cut.labels == place + 1))
         return Hit(f"{len(rows):,} series of {group} are in cluster {place + 1}", rows)
 
-    columns = [(label, int(cut.colours[label])) for label in range(1, cut.k + 1)]
+    columns = [(label, int(colours_of(cut)[label])) for label in range(1, cut.k + 1)]
     shades = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     return HeatTable(
         title, headings, columns, shades, lambda line, place: f"{counts[line, place]:,}", describe

@@ -23,7 +23,8 @@ class CurvesDrawing(Drawing):
     tip: str = ""
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
-        curve_set, theme = self.curve_set, painter.theme
+        curve_set = self.curve_set
+        theme = painter.theme
         axes = Axes.within(
             painter,
             rect,

@@ -86,10 +86,8 @@ class HeatTable(Drawing):
         cell = self._cell
         if cell.isEmpty():
             return None
-        line, place = (
-            int((point.y() - cell.top()) // cell.height()),
-            int((point.x() - cell.left()) // cell.width()),
-        )
+        line = int((point.y() - cell.top()) // cell.height())
+        place = int((point.x() - cell.left()) // cell.width())
         return (
             self.describe(line, place)
             if 0 <= line < len(self.rows) and 0 <= place < len(self.columns)

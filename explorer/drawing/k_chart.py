@@ -43,18 +43,23 @@ class Chart:
         if not len(ks):
             painter.hint(body, "Working…" if self.waiting else self.reason or "Too few series.")
             return None
-        values, theme = self.values[ks], painter.theme
+        values = self.values[ks]
+        theme = painter.theme
         spread = 0 if self.errors is None else np.nan_to_num(self.errors[ks])
-        lows, highs = values - spread if self.feet is None else self.feet[ks], values + spread
+        lows = values - spread if self.feet is None else self.feet[ks]
+        highs = values + spread
         axes = Axes.within(painter, body, (0.4, len(self.values) - 0.4), self._limits(lows, highs))
-        x, y, picked = axes.x(ks.astype(float)), axes.y(values), ks == self.pick
+        x = axes.x(ks.astype(float))
+        y = axes.y(values)
+        picked = ks == self.pick
         self._paint_bands(painter, axes, x, y)
         most = axes.rect.height() / (2 * painter.em)
         ticks = [(floor, number(floor)) for floor, _ in self.bands if floor > -1]
         axes.y_axis(painter, ticks or round_ticks(*axes.y_range, most, self.whole), grid=not ticks)
         axes.x_axis(painter, _k_ticks(painter, axes))
         if self.feet is not None:
-            width, heights = min(max(0.7 * _pitch(axes), 1), 2 * painter.em), axes.y(lows) - y
+            width = min(max(0.7 * _pitch(axes), 1), 2 * painter.em)
+            heights = axes.y(lows) - y
             heights = np.where(heights == 0, 0, np.copysign(np.maximum(np.abs(heights), 1), heights))
             bars = np.column_stack([x - width / 2, y, np.full(len(x), width), heights])
             painter.rects(bars[heights != 0], theme.faint)
@@ -95,19 +100,22 @@ class Chart:
         stacked = width > line.width() - room  # Then the pick takes the place of the quantity.
         painter.text(line, self.title, size=12, bold=True)
         colour = painter.theme.accent if self.pick else painter.theme.muted
-        beside, under = line.adjusted(width + 0.5 * painter.em, 0, 0, 0), line.translated(0, 1.2 * painter.em)
+        beside = line.adjusted(width + 0.5 * painter.em, 0, 0, 0)
+        under = line.translated(0, 1.2 * painter.em)
         painter.text(under if stacked else beside, verdict, colour, LEFT, 12, bool(self.pick))
         if not stacked:
             painter.text(under, self.quantity, painter.theme.muted, size=SMALL)
 
     def _paint_bands(self, painter: Painter, axes: Axes, x: Floats, y: Floats) -> None:
         """Each name takes the first corner of its band that the curve through `x` and `y` leaves free."""
-        top, rect = axes.rect.top(), axes.rect
+        top = axes.rect.top()
+        rect = axes.rect
         for place, (floor, name) in enumerate(self.bands):
             bottom = min(axes.y(floor), rect.bottom())
             band = QRectF(rect.left(), top, rect.width(), bottom - top)
             painter.fill(band, blend(painter.theme.panel, painter.theme.faint, 0.24 - 0.07 * place))
-            width, height = painter.width(name, 10), 0.9 * painter.em
+            width = painter.width(name, 10)
+            height = 0.9 * painter.em
             for left, upper in product((rect.right() - width - 3, rect.left() + 3), (top, bottom - height)):
                 curve = np.interp(np.linspace(left, left + width), x, y, np.nan, np.nan)
                 if height < band.height() and not (np.abs(curve - upper - height / 2) < height / 2 + 1).any():
@@ -160,7 +168,8 @@ class Charts(Drawing):
         ratio = painter.qt.device().devicePixelRatioF()
         if self._key != (key := (QRectF(rect), ratio, painter.theme)):
             size = math.ceil(rect.right() * ratio), math.ceil(rect.bottom() * ratio)
-            self._key, self._picture = key, QImage(*size, QImage.Format.Format_RGB32)
+            self._key = key
+            self._picture = QImage(*size, QImage.Format.Format_RGB32)
             self._picture.setDevicePixelRatio(ratio)
             self._picture.fill(QColor(painter.theme.panel))
             with QPainter(self._picture) as qt_painter:
@@ -170,7 +179,8 @@ class Charts(Drawing):
         count = len(self.charts)
         rows = 2 if count > 1 and rect.width() / count < 0.7 * rect.height() else 1
         columns = math.ceil(count / rows)
-        width, height = rect.width() // columns, rect.height() // rows
+        width = rect.width() // columns
+        height = rect.height() // rows
         places = [
             QRectF(rect.left() + i % columns * width, rect.top() + i // columns * height, width, height)
             for i in range(count)
@@ -181,7 +191,9 @@ class Charts(Drawing):
         ]
 
     def _mark(self, painter: Painter, axes: Axes) -> None:
-        rect, text, x = axes.rect, str(self.k), axes.x(float(self.k))
+        rect = axes.rect
+        text = str(self.k)
+        x = axes.x(float(self.k))
         if x < rect.right():
             width = min(max(_pitch(axes), 3), 2.6 * painter.em)
             painter.fill(
@@ -191,7 +203,8 @@ class Charts(Drawing):
             text += " ›"
             x = rect.right() - painter.width(text, SMALL, True) / 2
         for tick, label in _k_ticks(painter, axes):  # A label must not peep out from behind the badge.
-            at, room = axes.x(float(tick)), painter.width(label, SMALL) + 4
+            at = axes.x(float(tick))
+            room = painter.width(label, SMALL) + 4
             if abs(at - x) < (room + painter.width(text, 10, True)) / 2 + 0.4 * painter.em:
                 painter.fill(
                     QRectF(at - room / 2 - 2, rect.bottom() + 4, room + 4, 1.1 * painter.em),

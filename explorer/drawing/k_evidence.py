@@ -13,12 +13,15 @@ from explorer.engine.validity.silhouette import BANDS
 
 def rule_charts(assessment: Assessment) -> list[Chart]:
     def rule(key: str) -> partial[Chart]:
-        entry, waiting = RULES[key], key not in assessment.picks
+        entry = RULES[key]
+        waiting = key not in assessment.picks
         return partial(
             Chart, entry.label, about=entry.summary, pick=assessment.picks.get(key), waiting=waiting
         )
 
-    zeros, floors, ceilings = np.zeros(assessment.k_max + 1), assessment.floors, np.roll(assessment.floors, 1)
+    zeros = np.zeros(assessment.k_max + 1)
+    floors = assessment.floors
+    ceilings = np.roll(assessment.floors, 1)
     ceilings[0] = np.nan
     spans = {
         k: f"At heights from {number(floors[k])} to {number(ceilings[k])}" for k in range(2, len(floors))
@@ -46,7 +49,8 @@ def rule_charts(assessment: Assessment) -> list[Chart]:
 
 
 def index_chart(assessment: Assessment, key: str) -> Chart:
-    index, result = INDICES[key], assessment.results.get(key)
+    index = INDICES[key]
+    result = assessment.results.get(key)
     chart = partial(Chart, index.label, f"picks {index.picks}", index.summary)
     if result is None:
         return chart(np.full(assessment.k_max + 1, np.nan), waiting=True)

@@ -9,21 +9,24 @@ from PySide6.QtCore import QPointF, QRectF
 from explorer.drawing.axes import Axes
 from explorer.drawing.base import Drawing, Hit
 from explorer.drawing.painter import RIGHT, SMALL, Painter, gradient
-from explorer.engine.core.arrays import lookup
+from explorer.drawing.view_state import ViewState
 from explorer.engine.core.text import number
-from explorer.engine.model.partition import Partition
-from explorer.ui.state import State
+from explorer.engine.model.analysis import Partition
+from explorer.engine.summaries.colours import colours_of
+from explorer.engine.summaries.tree_layout import layout_of
 
 
 @dataclass
 class MatrixDrawing(Drawing):
-    state: State
+    state: ViewState
     cut: Partition
     shades: NDArray[np.uint8]
     far: float
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
-        theme, cut, analysis = painter.theme, self.cut, self.cut.analysis
+        theme = painter.theme
+        cut = self.cut
+        analysis = self.cut.analysis
         painter.text(
             QRectF(rect.left() + 10, rect.top(), rect.width() - 12, 1.8 * painter.em),
             "Distances, in leaf order",
@@ -36,10 +39,10 @@ class MatrixDrawing(Drawing):
         colours = gradient((theme.text, theme.accent, theme.tint, theme.panel))
         step = max(1, len(self.shades) // side)
         painter.image(box, colours[self.shades[::step, ::step]])
-        for first, end, label in analysis.layout.runs(cut.leaf_labels).tolist() if cut.k <= 200 else ():
+        for first, end, label in layout_of(analysis).runs(cut.leaf_labels).tolist() if cut.k <= 200 else ():
             square = QRectF(QPointF(axes.x(first), axes.y(first)), QPointF(axes.x(end), axes.y(end)))
             if label and square.width() >= 2:
-                colour = theme.cluster(cut.colours[label])
+                colour = theme.cluster(colours_of(cut)[label])
                 painter.outline(square, colour, 2)
                 painter.fill(QRectF(box.left() - 9, square.top(), 5, square.height()), colour)
                 if square.height() >= 0.9 * painter.em:
@@ -68,11 +71,14 @@ class MatrixDrawing(Drawing):
             )
 
     def hit(self, point: QPointF) -> Hit | None:
-        axes, analysis = self._axes, self.cut.analysis
+        axes = self._axes
+        analysis = self.cut.analysis
         if not axes.rect.contains(point):
             return None
         places = np.array([axes.y_at(point.y()), axes.x_at(point.x())], np.int64)
         leaves = analysis.tree.order[np.minimum(places, analysis.tree.n - 1)]
         first, second = (analysis.leaf_names[leaf] for leaf in leaves)
-        distance = lookup(analysis.distances, leaves[:1], leaves[1:])[0, 0]
-        return Hit(f"{first}\n{second}\nDistance: {number(distance, 4)}", np.unique(analysis.rows[leaves]))
+        distance = analysis.leaf_distances.block(leaves[:1], leaves[1:])[0, 0]
+        return Hit(
+            f"{first}\n{second}\nDistance: {number(distance, 4)}", np.unique(analysis.leaf_rows[leaves])
+        )

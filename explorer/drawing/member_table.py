@@ -8,8 +8,10 @@ from PySide6.QtCore import QPointF, QRectF
 
 from explorer.drawing.base import Drawing, Hit
 from explorer.drawing.painter import LEFT, RIGHT, Painter
+from explorer.drawing.view_state import ViewState
 from explorer.engine.insight.members import Listing
-from explorer.ui.state import State
+from explorer.engine.summaries.colours import colours_of
+from explorer.engine.summaries.phrases import describe_series
 
 ROW = 22
 """In pixels of ordinary type."""
@@ -18,7 +20,7 @@ WEIGHTS = {"name": 2.2, "cluster": 0.8, "silhouette": 1.25, "nearest other": 1.2
 
 @dataclass
 class TableDrawing(Drawing):
-    state: State
+    state: ViewState
     listing: Listing
     first: int
     """The first row in view."""
@@ -27,15 +29,21 @@ class TableDrawing(Drawing):
     sort: tuple[str, bool]
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
-        theme, listing, height = painter.theme, self.listing, round(ROW * painter.theme.scale)
+        theme = painter.theme
+        listing = self.listing
+        height = round(ROW * painter.theme.scale)
         name, *rest = listing.columns
         headings = [name, *rest[self.skipped :]]
         weights = [WEIGHTS.get(heading, 1.6) for heading in headings]
         unit = min(max((rect.width() - 16) / sum(weights), 6.5 * painter.em), 10 * painter.em)
         lefts = (rect.left() + 10 + unit * np.cumsum([0, *weights])).tolist()
-        self._top, self._height, self._lefts, self._headings = rect.top(), height, lefts, headings
+        self._top = rect.top()
+        self._height = height
+        self._lefts = lefts
+        self._headings = headings
         rows = listing.rows[self.first : self.first + math.ceil(rect.height() / height) - 1]
-        selected, hovered = np.isin(rows, self.state.selection), np.isin(rows, self.state.hover)
+        selected = np.isin(rows, self.state.selection)
+        hovered = np.isin(rows, self.state.hover)
         for line in np.flatnonzero(selected | hovered).tolist():
             band = QRectF(rect.left(), rect.top() + (line + 1) * height, rect.width(), height)
             painter.fill(band, theme.tint if selected[line] else theme.grid)
@@ -60,7 +68,7 @@ class TableDrawing(Drawing):
             text = "–" if np.isnan(value) else f"{value:.3f}".replace("-", "−")
             painter.text(cell, text, painter.theme.alarm if value < 0 else "", RIGHT, 12)
         elif isinstance(value, np.integer) and value:
-            colour = painter.theme.cluster(self.listing.cut.colours[value])
+            colour = painter.theme.cluster(colours_of(self.listing.cut)[value])
             painter.fill(
                 QRectF(
                     cell.left(), cell.center().y() - 0.35 * painter.em, 0.7 * painter.em, 0.7 * painter.em
@@ -79,7 +87,8 @@ class TableDrawing(Drawing):
         return self.first + line - 1 if line > 0 else -1
 
     def hit(self, point: QPointF) -> Hit | None:
-        place, column = self.place_at(point), int(np.searchsorted(self._lefts, point.x())) - 1
+        place = self.place_at(point)
+        column = int(np.searchsorted(self._lefts, point.x())) - 1
         if place < 0:
             return (
                 Hit("Click to sort", value=self._headings[column])
@@ -89,4 +98,4 @@ class TableDrawing(Drawing):
         if place >= len(self.listing.rows):
             return None
         rows = self.listing.rows[place : place + 1]
-        return Hit(self.state.describe(int(rows[0])), rows)
+        return Hit(describe_series(self.listing.cut, int(rows[0])), rows)

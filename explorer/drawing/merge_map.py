@@ -18,12 +18,11 @@ class SceneMap(Scatter):
     scene: Scene
 
     def underlay(self, painter: Painter) -> None:
-        theme, step = painter.theme, self.scene.step
+        theme = painter.theme
+        step = self.scene.step
         for index, leaves in enumerate([step.splinter] if len(step.splinter) else self.scene.joining):
-            halo, shown = (
-                blend(theme.panel, theme.muted if index % 2 else theme.accent, 0.25),
-                self._apart(leaves),
-            )
+            halo = blend(theme.panel, theme.muted if index % 2 else theme.accent, 0.25)
+            shown = self._apart(leaves)
             painter.dots(
                 self.x[shown], self.y[shown], halo, 18 if len(self.x) <= MOST_NAMED else 11, len(shown) <= 400
             )
@@ -34,7 +33,9 @@ class SceneMap(Scatter):
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
         super().paint(painter, rect)
-        theme, step, arm = painter.theme, self.scene.step, 0.35 * painter.em
+        theme = painter.theme
+        step = self.scene.step
+        arm = 0.35 * painter.em
         centres = [
             (float(each.weights @ self.x[each.leaves]), float(each.weights @ self.y[each.leaves]))
             for each in step.centres

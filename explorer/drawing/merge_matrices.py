@@ -22,7 +22,8 @@ class MatricesDrawing(Drawing):
     scene: Scene
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
-        scene, step = self.scene, self.scene.step
+        scene = self.scene
+        step = self.scene.step
         self._cells: list[tuple[QRectF, Matrix, int, int]] = []
         rect = rect.adjusted(10, 0, -10, -4)
         if step.before and len(step.splinter):
@@ -32,10 +33,8 @@ class MatricesDrawing(Drawing):
         elif step.before and step.after:
             sizes = len(step.before.nodes) + 1, len(step.after.nodes) + 1
             split = rect.width() * sizes[0] / sum(sizes)
-            before, after = (
-                rect.adjusted(0, 0, split - rect.width() - 6, 0),
-                rect.adjusted(split + 6, 0, 0, 0),
-            )
+            before = rect.adjusted(0, 0, split - rect.width() - 6, 0)
+            after = rect.adjusted(split + 6, 0, 0, 0)
             self._table(painter, before, "Before: the smallest decides", step.before, scene.marked, ())
             self._table(painter, after, "After: new distances", step.after, (), scene.new_rows)
         elif step.after:
@@ -50,7 +49,8 @@ class MatricesDrawing(Drawing):
         marked: Collection[tuple[int, int]],
         tinted: Collection[int],
     ) -> None:
-        theme, count = painter.theme, len(matrix.nodes)
+        theme = painter.theme
+        count = len(matrix.nodes)
         rect = rect.adjusted(0, 2, 0, 0)
         body = rect.adjusted(0, 1.6 * painter.em, 0, 0)
         if count < 2:
@@ -61,10 +61,8 @@ class MatricesDrawing(Drawing):
         body = body if titled else rect
         names = [self._name(matrix, index) for index in range(count)]
         side = min(max(painter.width(name, 12, True) for name in names[1:]) + 8, body.width() / 4)
-        width, height = (
-            min((body.width() - side) / (count - 1), 5.5 * painter.em),
-            min(body.height() / count, 2 * painter.em),
-        )
+        width = min((body.width() - side) / (count - 1), 5.5 * painter.em)
+        height = min(body.height() / count, 2 * painter.em)
         texts = {(i, j): number(matrix.values[i, j]) for j in range(count) for i in range(j)}
         widest = max(painter.width(text, 12, True) for text in texts.values())
         size = int(min(12, 12 * (width - 2) / widest, height / theme.scale - 1))
@@ -84,7 +82,8 @@ class MatricesDrawing(Drawing):
             cell = QRectF(
                 body.left() + side + i * width, body.top() + (j - 1) * height, width - 1, height - 1
             )
-            chosen, new = (i, j) in marked, i in tinted or j in tinted
+            chosen = (i, j) in marked
+            new = i in tinted or j in tinted
             painter.fill(
                 cell,
                 theme.accent if chosen else blend(theme.tint, theme.accent, 0.18) if new else theme.window,
@@ -95,11 +94,12 @@ class MatricesDrawing(Drawing):
 
     def _name(self, matrix: Matrix, index: int) -> str:
         """Such as "a, b, c", or "peak 1 +2" where that would be long."""
-        analysis, label = self.scene.cut.analysis, matrix.labels[index][1:-1]
+        analysis = self.scene.cut.analysis
+        label = matrix.labels[index][1:-1]
         leaves = analysis.tree.leaves(matrix.nodes[index])
         if len(label) <= 10 or len(leaves) == 1:
             return label
-        return f"{analysis.leaf_names[leaves.min()]} +{len(leaves) - 1}"
+        return f"{analysis.data.names[analysis.leaf_rows[leaves].min()]} +{len(leaves) - 1}"
 
     def hit(self, point: QPointF) -> Hit | None:
         analysis = self.scene.cut.analysis
@@ -107,5 +107,5 @@ class MatricesDrawing(Drawing):
             if cell.contains(point):
                 leaves = np.concatenate([analysis.tree.leaves(matrix.nodes[each]) for each in (i, j)])
                 text = f"{matrix.labels[i]} to {matrix.labels[j]}: {number(matrix.values[i, j])}"
-                return Hit(text, analysis.rows[leaves])
+                return Hit(text, analysis.leaf_rows[leaves])
         return None

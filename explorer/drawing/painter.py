@@ -35,7 +35,8 @@ def faded(colour: Colour, opacity: float) -> QColor:
 
 def blend(first: Colour, second: Colour, share: float) -> QColor:
     """An opaque colour, `share` of the way from the first to the second."""
-    a, b = QColor(first), QColor(second)
+    a = QColor(first)
+    b = QColor(second)
     parts = (a.redF(), b.redF()), (a.greenF(), b.greenF()), (a.blueF(), b.blueF())
     return QColor.fromRgbF(*(low + (high - low) * share for low, high in parts))
 
@@ -77,7 +78,8 @@ class Painter:
     """All coordinates are pixels. Line widths and type sizes grow with the theme's weight and scale."""
 
     def __init__(self, qt_painter: QPainter, theme: Theme, figure: bool = False) -> None:
-        self.qt, self.theme = qt_painter, theme
+        self.qt = qt_painter
+        self.theme = theme
         self.figure = figure
         """Whether this goes into a file, where hints and handles have no place."""
         self.em = 13 * theme.scale
@@ -104,7 +106,8 @@ class Painter:
         if self.figure:
             paint(self)
             return
-        box, sharpness = rect.toRect(), self.qt.device().devicePixelRatioF()
+        box = rect.toRect()
+        sharpness = self.qt.device().devicePixelRatioF()
 
         def picture() -> QImage:
             image = QImage(box.size() * sharpness, QImage.Format.Format_RGB32)
@@ -178,7 +181,8 @@ class Painter:
             self.qt.fillRect(rect, QColor(colour))
 
     def outline(self, rect: QRectF, colour: Colour, width: float = 1) -> None:
-        x, y = [rect.left(), rect.right()], [rect.top(), rect.bottom()]
+        x = [rect.left(), rect.right()]
+        y = [rect.top(), rect.bottom()]
         self.segments([(x[0], at, x[1], at) for at in y] + [(at, y[0], at, y[1]) for at in x], colour, width)
 
     def line(
@@ -236,7 +240,9 @@ class Painter:
 
     def dots(self, x: ArrayLike, y: ArrayLike, colour: Colour, size: float = 6, round: bool = True) -> None:
         """Squares are much quicker to draw, for dots in their thousands."""
-        x, y, size = np.atleast_1d(x), np.atleast_1d(y), size * self.theme.scale
+        x = np.atleast_1d(x)
+        y = np.atleast_1d(y)
+        size = size * self.theme.scale
         if not (round or self.figure):
             sides = np.full(len(x), size)
             self.rects(np.column_stack([x - size / 2, y - size / 2, sides, sides]), colour)
@@ -255,7 +261,8 @@ class Painter:
             self.figure and columns == 1 and not smooth
         ):  # A colour strip stays sharp at any size as rectangles.
             edges = np.flatnonzero(np.diff(pixels[:, 0], prepend=0, append=0))
-            tops, colours = rect.top() + edges * rect.height() / rows, pixels[edges[:-1], 0]
+            tops = rect.top() + edges * rect.height() / rows
+            colours = pixels[edges[:-1], 0]
             boxes = np.column_stack(np.broadcast_arrays(rect.left(), tops[:-1], rect.width(), np.diff(tops)))
             for colour in np.unique(colours).tolist():
                 self.rects(boxes[colours == colour], QColor(colour))
@@ -272,7 +279,8 @@ class Painter:
 
     def legend(self, rect: QRectF, entries: Sequence[tuple[str, Colour]]) -> None:
         """Swatches and labels along one line, as many as fit."""
-        x, side = rect.left(), 0.7 * self.em
+        x = rect.left()
+        side = 0.7 * self.em
         for index, (label, colour) in enumerate(entries):
             width = min(self.width(one_line(label), SMALL), 14 * self.em)
             more = len(entries) - index

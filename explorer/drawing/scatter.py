@@ -8,25 +8,29 @@ from PySide6.QtCore import QPointF, QRectF
 from explorer.drawing.axes import Axes
 from explorer.drawing.base import Drawing, Hit
 from explorer.drawing.painter import SMALL, Painter
+from explorer.drawing.view_state import ViewState
 from explorer.engine.core.arrays import Floats, Ints
-from explorer.engine.model.partition import Partition
+from explorer.engine.model.analysis import Partition
+from explorer.engine.summaries.colours import colours_of
 from explorer.engine.summaries.matrix import nearest_point
+from explorer.engine.summaries.phrases import describe_series
 from explorer.engine.summaries.tree_layout import distinct
-from explorer.ui.state import State
 
 MOST_NAMED = 40
 
 
 @dataclass
 class Scatter(Drawing):
-    state: State
+    state: ViewState
     cut: Partition
     points: Floats
     """A row of x and y for each leaf."""
     title: str
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
-        theme, cut, analysis = painter.theme, self.cut, self.cut.analysis
+        theme = painter.theme
+        cut = self.cut
+        analysis = self.cut.analysis
         painter.text(
             QRectF(rect.left() + 6, rect.top(), rect.width() - 12, 1.8 * painter.em),
             self.title,
@@ -39,23 +43,24 @@ class Scatter(Drawing):
             -(4 if len(self.points) <= MOST_NAMED else 1.5) * painter.em,
             -painter.em,
         )
-        low, high = self.points.min(axis=0), self.points.max(axis=0)
+        low = self.points.min(axis=0)
+        high = self.points.max(axis=0)
         sides = np.maximum([inner.width(), inner.height()], 1)
-        middle, halves = (
-            (low + high) / 2,
-            sides * (((high - low) / sides).max() or 1) / 2,
-        )  # One scale for both axes.
+        # One scale for both axes.
+        middle = (low + high) / 2
+        halves = sides * (((high - low) / sides).max() or 1) / 2
         self.axes = Axes(
             inner,
             (middle[0] - halves[0], middle[0] + halves[0]),
             (middle[1] - halves[1], middle[1] + halves[1]),
         )
-        self.x, self.y = self.axes.x(self.points[:, 0]), self.axes.y(self.points[:, 1])
+        self.x = self.axes.x(self.points[:, 0])
+        self.y = self.axes.y(self.points[:, 1])
         size = 9 if len(self.x) <= MOST_NAMED else 6 if len(self.x) <= 400 else 3
         self.underlay(painter)
         shown = self._apart(np.arange(len(self.x)))
         labels = cut.leaf_labels[shown]
-        colours = np.where(labels > 0, cut.colours[labels] % len(theme.clusters), -1)
+        colours = np.where(labels > 0, colours_of(cut)[labels] % len(theme.clusters), -1)
         for colour in np.unique(colours).tolist():
             painter.dots(
                 self.x[shown[colours == colour]],
@@ -80,7 +85,7 @@ class Scatter(Drawing):
                 leaf = analysis.leaves[cut.medoid(label)]
                 painter.dots(self.x[leaf], self.y[leaf], theme.panel, 21)
                 painter.badge(
-                    QPointF(self.x[leaf], self.y[leaf]), str(label), theme.cluster(cut.colours[label])
+                    QPointF(self.x[leaf], self.y[leaf]), str(label), theme.cluster(colours_of(cut)[label])
                 )
 
     def underlay(self, painter: Painter) -> None:
@@ -96,7 +101,8 @@ class Scatter(Drawing):
 
     def _names(self, painter: Painter, rect: QRectF) -> None:
         """Each name goes on the first side of its point where it covers nothing."""
-        points, gap = list(zip(self.x.tolist(), self.y.tolist(), strict=True)), 0.5 * painter.em
+        points = list(zip(self.x.tolist(), self.y.tolist(), strict=True))
+        gap = 0.5 * painter.em
         taken = [QRectF(x - 3, y - 3, 6, 6) for x, y in points]
         for (x, y), name in zip(points, self.cut.analysis.leaf_names, strict=True):
             width = min(painter.width(name, SMALL), 9 * painter.em)
@@ -115,5 +121,5 @@ class Scatter(Drawing):
     def hit(self, point: QPointF) -> Hit | None:
         if (leaf := nearest_point(self.x, self.y, point.x(), point.y(), 9)) is None:
             return None
-        rows = self.cut.analysis.rows[leaf : leaf + 1]
-        return Hit(self.state.describe(int(rows[0])), rows)
+        rows = self.cut.analysis.leaf_rows[leaf : leaf + 1]
+        return Hit(describe_series(self.cut, int(rows[0])), rows)

@@ -8,12 +8,14 @@ from PySide6.QtCore import QPointF, QRectF
 from explorer.drawing.axes import Axes
 from explorer.drawing.base import Drawing, Hit
 from explorer.drawing.painter import CENTRE, RIGHT, SMALL, Painter
+from explorer.drawing.view_state import ViewState
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.text import number, rating
-from explorer.engine.model.partition import Partition
+from explorer.engine.model.analysis import Partition
+from explorer.engine.summaries.colours import colours_of
+from explorer.engine.summaries.phrases import describe_series
 from explorer.engine.summaries.silhouette_bars import SilhouetteBars
 from explorer.engine.validity.silhouette import silhouette_band
-from explorer.ui.state import State
 
 MEANING = (
     "A series' silhouette is near 1 when it sits well inside its cluster, near 0 on a border, "
@@ -27,12 +29,14 @@ def profile_of(cut: Partition) -> SilhouetteBars | None:
 
 @dataclass
 class SilhouetteDrawing(Drawing):
-    state: State
+    state: ViewState
     cut: Partition
     profile: SilhouetteBars | None
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
-        theme, mean, profile = painter.theme, self.cut.scores.mean, self.profile
+        theme = painter.theme
+        mean = self.cut.scores.mean
+        profile = self.profile
         line = QRectF(rect.left() + 10, rect.top() + 5, rect.width() - 20, 1.6 * painter.em)
         title = (
             "Silhouette: not defined"
@@ -61,7 +65,7 @@ class SilhouetteDrawing(Drawing):
             ],
         )
         bars = profile.thinned(axes.rect.width())
-        colours = self.cut.colours[profile.labels[bars]] % len(theme.clusters)
+        colours = colours_of(self.cut)[profile.labels[bars]] % len(theme.clusters)
         for colour in np.unique(colours).tolist():
             painter.rects(self._boxes(profile, bars[colours == colour]), theme.cluster(colour))
         for rows, colour in ((self.state.selection, theme.text), (self.state.hover, theme.alarm)):
@@ -73,7 +77,8 @@ class SilhouetteDrawing(Drawing):
         for index in np.flatnonzero(
             edges[:, 1] - edges[:, 0] > (0 if self.cut.k <= 30 else painter.em)
         ).tolist():
-            middle, width = edges[index].mean(), painter.width(str(index + 1), SMALL)
+            middle = edges[index].mean()
+            width = painter.width(str(index + 1), SMALL)
             if middle - width / 2 > taken + 3:
                 box = QRectF(middle - 30, axes.rect.bottom() + 5, 60, painter.em)
                 painter.text(box, str(index + 1), theme.muted, CENTRE, SMALL)
@@ -81,10 +86,12 @@ class SilhouetteDrawing(Drawing):
 
     def _boxes(self, profile: SilhouetteBars, bars: Ints) -> Floats:
         axes = self._axes
-        lefts, rights = np.floor(axes.x(profile.lefts[bars])), np.floor(axes.x(profile.lefts[bars] + 1))
+        lefts = np.floor(axes.x(profile.lefts[bars]))
+        rights = np.floor(axes.x(profile.lefts[bars] + 1))
         pitch = axes.rect.width() / profile.length
         widths = np.maximum(rights - lefts - (pitch > 5), 1 if pitch >= 1 else 2)
-        zero, tops = round(axes.y(0.0)), np.rint(axes.y(profile.widths[bars]))
+        zero = round(axes.y(0.0))
+        tops = np.rint(axes.y(profile.widths[bars]))
         return np.column_stack([lefts, np.minimum(tops, zero), widths, np.maximum(np.abs(zero - tops), 1)])
 
     def _mark(self, painter: Painter, profile: SilhouetteBars, rows: Ints, colour: str) -> None:
@@ -101,4 +108,4 @@ class SilhouetteDrawing(Drawing):
         if self.profile is None or not self._axes.rect.contains(point):
             return Hit(MEANING)
         row = int(self.profile.rows[self.profile.bar_at(self._axes.x_at(point.x()))])
-        return Hit(self.state.describe(row), np.array([row]))
+        return Hit(describe_series(self.cut, row), np.array([row]))

@@ -12,13 +12,16 @@ from explorer.drawing.painter import Painter
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.text import number
 from explorer.engine.insight.sweep import WINDOWS, Trial
+from explorer.engine.insight.wording import by_label
 
 SCORE_TITLES = "Mean silhouette", "Cophenetic correlation", "Agreement with known classes"
 
 
 def trial_hit(trials: Sequence[Trial], index: int, name: str) -> Hit:
-    if index >= len(trials) or trials[index].refusal:
-        return Hit(trials[index].refusal if index < len(trials) else "Not tried yet")
+    if index >= len(trials):
+        return Hit("Not tried yet")
+    if refusal := trials[index].refusal:
+        return Hit(refusal.worded(by_label))
     scores = [
         f"{title}: {number(score)}"
         for title, score in zip(SCORE_TITLES, trials[index].scores, strict=True)
@@ -32,7 +35,8 @@ class WindowChart(Drawing):
     title: str
     values: Floats
     trials: Sequence[Trial]
-    current: object
+    current: str
+    """The window in use, as it is written."""
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
         known = np.isfinite(self.values)
@@ -53,7 +57,8 @@ class WindowChart(Drawing):
             )
         axes.y_axis(painter)
         axes.x_axis(painter, list(enumerate(map(str, WINDOWS))))
-        x, y = axes.x(np.arange(len(self.values), dtype=float)), axes.y(self.values)
+        x = axes.x(np.arange(len(self.values), dtype=float))
+        y = axes.y(self.values)
         painter.curve(x, y, painter.theme.accent, 1.5)
         painter.dots(x[known], y[known], painter.theme.accent)
 

@@ -1,13 +1,9 @@
 """Colours and sizes: light, dark, for print, and for a projector."""
 
-from dataclasses import asdict, dataclass, replace
-from string import Template
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QColor, QFont, QPalette
-from PySide6.QtWidgets import QWidget
-
-from explorer.engine.core.folders import resource
+from PySide6.QtGui import QFont
 
 
 @dataclass(frozen=True)
@@ -36,7 +32,7 @@ class Theme:
     """Of lines."""
 
     def cluster(self, colour: int) -> str:
-        """The colour for an entry of `Partition.colours`."""
+        """The colour for an entry of `colours_of`."""
         return self.faint if colour < 0 else self.clusters[colour % len(self.clusters)]
 
     def font(self, size: float = 13, bold: bool = False) -> QFont:
@@ -49,26 +45,6 @@ class Theme:
         """Type grows with the screen, as a projector's picture is as large whatever its pixels."""
         scale = min(max(min(screen.width() / 820, screen.height() / 680), 1.25), 1.6)
         return replace(self, scale=scale, weight=2.0, muted=self.text, faint=self.muted, grid=self.border)
-
-    def apply(self, window: QWidget) -> None:
-        role, palette = QPalette.ColorRole, QPalette(QColor(self.panel), QColor(self.window))
-        for roles, colour in (
-            ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), self.text),
-            ((role.Base, role.HighlightedText, role.ToolTipBase), self.panel),
-            ((role.AlternateBase,), self.window),
-            ((role.Highlight, role.Link, role.Accent), self.accent),
-            ((role.PlaceholderText,), self.faint),
-        ):
-            for each in roles:
-                palette.setColor(each, QColor(colour))
-        palette.setColor(QPalette.ColorGroup.Disabled, role.Text, QColor(self.faint))
-        window.setPalette(palette)
-        sizes = {"title_size": round(24 * self.scale), "line_height": round(18 * self.scale)}
-        sheet = Template(resource("style.qss").read_text(encoding="utf-8"))
-        window.setStyleSheet(
-            f"QWidget {{ font-size: {round(13 * self.scale)}px; color: {self.text}; }}"
-            + sheet.substitute(asdict(self), **sizes, icons=resource("icons").as_posix())
-        )
 
 
 def _colours(text: str) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Starting Qt, and opening windows in it."""
+"""Opening windows, and running them."""
 
 import atexit
 import gc
@@ -13,13 +13,15 @@ from typing import Any
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Dataset
-from explorer.engine.model.partition import Partition
-from explorer.qt import require_display
+from explorer.engine.model.analysis import Partition
+from explorer.engine.summaries.readiness import ready_to_draw
+from explorer.qt import application, require_display
 from explorer.ui.dialogs.prompts import message_box
-from explorer.ui.interpreter import shared_with_workers
+from explorer.ui.interpreter import collecting_on_this_thread, owned_by_the_window
 from explorer.ui.main_window import MainWindow
-from explorer.ui.state import Work
+from explorer.ui.state import Revision
 from explorer.ui.warm_up import warm_up
 
 _windows: list[MainWindow] = []
@@ -28,21 +30,13 @@ _while_open = ExitStack()
 atexit.register(_while_open.close)
 
 
-def application(offscreen: bool = False) -> QApplication:
-    if not isinstance(running := QApplication.instance(), QApplication):
-        running = QApplication(["dendrogram-explorer", *(["-platform", "offscreen"] if offscreen else [])])
-        running.setApplicationName("Dendrogram Explorer")
-        running.setStyle("Fusion")
-    return running
-
-
 def new_window() -> MainWindow:
     if QApplication.instance() is None:
         require_display()
     application()
     if not _windows:
-        _while_open.enter_context(shared_with_workers())
-    window = MainWindow()
+        _while_open.enter_context(collecting_on_this_thread())
+    window = MainWindow(new_window)
     _windows.append(window)
     window.closed.connect(_closed)
     window.show()
@@ -58,14 +52,15 @@ def _closed() -> None:
 def show(result: Partition | Dataset | None, block: bool | None) -> MainWindow:
     window = new_window()
     if isinstance(result, Partition):
-        window.document.adopt(result)
+        window.files.adopt(ready_to_draw(result, Progress()))
     elif result is not None:
-        window.files.start(Work(result))
+        window.files.start(Revision(result))
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if block or (block is None and shell is None):
         loop = QEventLoop()
         window.closed.connect(loop.quit)
-        loop.exec()
+        with owned_by_the_window():
+            loop.exec()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     elif shell is not None and not getattr(shell, "active_eventloop", None):
         shell.enable_gui("qt")
@@ -80,10 +75,11 @@ def main(paths: Sequence[str], options: Mapping[str, Any]) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if paths:
         window.files.open(paths, options)
-    window.files.offer_recovery()
+    window.offer_recovery()
     queue = window.document.jobs.queue()
     QTimer.singleShot(30, window, lambda: queue.run(warm_up, lambda _: None))
-    return application().exec()
+    with owned_by_the_window():
+        return application().exec()
 
 
 def report_fault(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

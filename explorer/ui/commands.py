@@ -2,28 +2,26 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from explorer.engine.core.arrays import NO_ROWS
 from explorer.engine.data.samples import SAMPLES
 from explorer.engine.writers.scripts import as_command, as_python
 from explorer.export import CONTENTS
 from explorer.ui.drawer import TABS
-from explorer.ui.state import NOTHING
+from explorer.ui.shell import Shell
 from explorer.ui.views.start_page import recent_name
 from explorer.ui.widgets.controls import add_action, fresh_menu
-
-if TYPE_CHECKING:
-    from explorer.ui.main_window import MainWindow
 
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
 
 class Commands:
-    def __init__(self, window: "MainWindow") -> None:
-        self._window, self._document = window, window.document
+    def __init__(self, window: Shell) -> None:
+        self._window = window
+        self._document = window.document
         self.actions: dict[str, QAction] = {}
         """By their text."""
         self._conditions: list[tuple[QAction, Callable[[], object]]] = []
@@ -59,12 +57,10 @@ class Commands:
         return self._document.state.cut
 
     def _file(self, menu: QMenu) -> None:
-        window, files, exports, result = (
-            self._window,
-            self._window.files,
-            self._window.exports,
-            self._has_result,
-        )
+        window = self._window
+        files = self._window.files
+        exports = self._window.exports
+        result = self._has_result
         self.add(menu, "Open…", files.ask_open, "Ctrl+O")
         self.add(menu, "Open a folder…", files.ask_open_folder, "Ctrl+Shift+O")
         fresh_menu(menu.addMenu("Open recent"), self._fill_recent)
@@ -75,7 +71,7 @@ class Commands:
             menu,
             "Change how the data is read…",
             files.change_reading,
-            when=lambda: (work := self._document.state.work) and work.source,
+            when=lambda: (revision := self._document.state.revision) and revision.origin,
         )
         menu.addSeparator()
         self.add(menu, "Save project", files.save, "Ctrl+S", when=result)
@@ -112,25 +108,38 @@ class Commands:
         self.add(menu, "Close", window.close, "Ctrl+Q", "Ctrl+W")
 
     def _edit(self, menu: QMenu) -> None:
-        document, exports, result = self._document, self._window.exports, self._has_result
+        document = self._document
+        exports = self._window.exports
+        result = self._has_result
 
         def selected() -> int:
             return len(document.state.selection)
 
-        self.add(menu, "Undo", document.undo, "Ctrl+Z", when=lambda: document.history.past)
-        self.add(menu, "Redo", document.redo, "Ctrl+Shift+Z", "Ctrl+Y", when=lambda: document.history.future)
+        self.add(menu, "Undo", document.clustering.undo, "Ctrl+Z", when=lambda: document.history.past)
+        self.add(
+            menu,
+            "Redo",
+            document.clustering.redo,
+            "Ctrl+Shift+Z",
+            "Ctrl+Y",
+            when=lambda: document.history.future,
+        )
         menu.addSeparator()
         self.add(menu, "Paste a table", self._window.files.paste, "Ctrl+V")
         self.add(menu, "Copy as Python", partial(exports.copy_script, as_python), when=result)
         self.add(menu, "Copy as command", partial(exports.copy_script, as_command), when=result)
         menu.addSeparator()
         self.add(menu, "Find a series…", self._find, "Ctrl+F", when=result)
-        self.add(menu, "Leave out the selection", document.leave_out_selection, "Del", when=selected)
-        self.add(menu, "Cluster only the selection", document.focus_on_selection, "Ctrl+R", when=selected)
+        self.add(menu, "Leave out the selection", document.selection.leave_out, "Del", when=selected)
+        self.add(
+            menu, "Cluster only the selection", document.selection.cluster_alone, "Ctrl+R", when=selected
+        )
         self.add(menu, "Cancel, or clear the selection", self._escape, "Esc")
 
     def _view(self, menu: QMenu) -> None:
-        window, document, result = self._window, self._document, self._has_result
+        window = self._window
+        document = self._document
+        result = self._has_result
         self.add(
             menu,
             "Fit the whole tree",
@@ -154,10 +163,14 @@ class Commands:
             when=result,
         )
         self.add(
-            menu, "Zoom to the selection", lambda: document.reveal(document.state.selection), "Z", when=result
+            menu,
+            "Zoom to the selection",
+            lambda: document.selection.reveal(document.state.selection),
+            "Z",
+            when=result,
         )
-        self.add(menu, "More clusters", partial(document.step_cut, 1), "]", when=result)
-        self.add(menu, "Fewer clusters", partial(document.step_cut, -1), "[", when=result)
+        self.add(menu, "More clusters", partial(document.cutting.step, 1), "]", when=result)
+        self.add(menu, "Fewer clusters", partial(document.cutting.step, -1), "[", when=result)
         menu.addSeparator()
         for number, (key, tab) in enumerate(TABS.items(), start=1):
             self.add(
@@ -165,7 +178,7 @@ class Commands:
                 tab.title,
                 partial(document.toggle_tab, key),
                 f"Ctrl+{number}",
-                when=lambda: document.state.work,
+                when=lambda: document.state.revision,
                 hint=tab.hint,
             )
         menu.addSeparator()
@@ -184,7 +197,7 @@ class Commands:
                 menu,
                 text,
                 partial(self._window.choose_theme, key),
-                checked=key == self._window.preferences.get("theme", "system"),
+                checked=key == self._window.preferences.theme,
             )
 
     def _find(self) -> None:
@@ -195,6 +208,6 @@ class Commands:
         if self._document.progress:
             self._document.cancel()
         elif len(self._document.state.selection):
-            self._document.select(NOTHING)
+            self._document.selection.select(NO_ROWS)
         else:
             self._window.present(False)

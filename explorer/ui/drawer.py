@@ -35,7 +35,9 @@ TABS = {
 class Drawer(QFrame):
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self._document, self._stack, self._key = document, QStackedLayout(self), ""
+        self._document = document
+        self._stack = QStackedLayout(self)
+        self._key = ""
         self.views: dict[str, View] = {}
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setMinimumHeight(150)
@@ -56,8 +58,6 @@ class Drawer(QFrame):
 
     def _follow(self) -> None:
         state = self._document.state
-        if state.display.second:  # It keeps the strip beside the leaves current, also when closed.
-            self.view("agreement")
         if (key := state.tab if state.tab in TABS else "") != self._key:
             self._key = key
             if key:

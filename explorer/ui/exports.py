@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QWidget
 
 from explorer import export
 from explorer.engine.core.progress import Progress
-from explorer.engine.model.partition import Partition
-from explorer.engine.writers.atomic import protect, replacing
+from explorer.engine.model.analysis import Partition
+from explorer.engine.writers.atomic import replacing
+from explorer.engine.writers.protection import protect_source
 from explorer.engine.writers.scripts import needs_project
+from explorer.ui.dialogs.figure import FigureDialog
 from explorer.ui.dialogs.prompts import ask_target
 from explorer.ui.document import Document
 from explorer.ui.files import Files
@@ -21,27 +23,27 @@ from explorer.ui.widgets.view import View
 
 class Exports:
     def __init__(self, window: QWidget, document: Document, files: Files) -> None:
-        self._window, self._document, self._files = window, document, files
+        self._window = window
+        self._document = document
+        self._files = files
 
     def ask(self, key: str) -> None:
         content = export.CONTENTS[key]
-        suggested = self._files.suggested(f" {key}{content.suffixes[0]}")
+        suggested = self._files.suggested_path(f" {key}{content.suffixes[0]}")
         ask_target(
             self._window, f"Export: {content.label}", suggested, content.suffixes, partial(self.save, key)
         )
 
     def save(self, key: str, path: Path) -> None:
-        self._document.errand(
-            partial(export.save, self._document.state.result(), path, key),
+        self._document.transfers.write(
+            partial(_save, self._document.state.result(), path, key),
             lambda _: self._tell(f"Saved {path}"),
         )
 
     def ask_figure(self, tab: tuple[str, View] | None) -> None:
         """`tab` is the drawer's open view with its title, which can be exported too."""
-        from explorer.ui.dialogs.figure import FigureDialog
-
         dialog = FigureDialog(self._window, self._document, tab)
-        name = partial(self._files.suggested, " figure.png")
+        name = partial(self._files.suggested_path, " figure.png")
         dialog.save_requested.connect(
             lambda draw: ask_target(
                 self._window, "Export the figure", name(), export.IMAGES, partial(self.save_figure, draw)
@@ -51,27 +53,28 @@ class Exports:
         dialog.open()
 
     def save_figure(self, draw: Callable[[str, Progress], bytes], path: Path) -> None:
-        inputs = self._document.shown.data.paths if self._document.shown else ()
+        source = self._document.state.result().analysis.source
 
         def write(progress: Progress) -> None:
             progress.stage(f"Writing {path.name}")
             export.content_for(path, "overview")
-            protect(path, inputs)
+            protect_source(path, source)
             with replacing(path) as file:
                 file.write(draw(path.suffix.lower(), progress))
 
-        self._document.errand(write, lambda _: self._tell(f"Saved {path}"))
+        self._document.transfers.write(write, lambda _: self._tell(f"Saved {path}"))
 
     def copy_figure(self, draw: Callable[[str, Progress], bytes]) -> None:
         def done(image: QImage) -> None:
             QGuiApplication.clipboard().setImage(image)
             self._tell("The figure is on the clipboard.")
 
-        self._document.errand(lambda progress: QImage.fromData(draw(".png", progress)), done)
+        self._document.transfers.write(lambda progress: QImage.fromData(draw(".png", progress)), done)
 
     def copy_script(self, write: Callable[[Partition, str | None], str]) -> None:
         """A result that files and options cannot state goes through its project file, which is saved first."""
-        cut, files = self._document.state.cut, self._files
+        cut = self._document.state.cut
+        files = self._files
         if cut is None:
             return
 
@@ -84,10 +87,14 @@ class Exports:
         if needs_project(cut) and (files.unsaved or files.path is None):
             why = "A cut made by hand, or data that is in no data file, is reproduced from a project file."
             self._document.update(
-                message=Message(why, False, (("Save the project and copy", partial(files.save, copy)),))
+                message=Message(why, actions=(("Save the project and copy", partial(files.save, copy)),))
             )
         else:
             copy()
 
     def _tell(self, text: str) -> None:
         self._document.update(message=Message(text, brief=True))
+
+
+def _save(cut: Partition, path: Path, key: str, progress: Progress) -> None:
+    export.save(cut, path, export.content_for(path, key), progress)

@@ -1,7 +1,6 @@
 """Opening data and projects, saving projects, and never dropping unsaved work unasked."""
 
 from collections.abc import Callable, Mapping, Sequence
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,40 +12,56 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from explorer import export
 from explorer.engine import readers
 from explorer.engine.core.errors import AmbiguousError, InputError
+from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.data.samples import Sample
-from explorer.engine.model.project import SUFFIX, Project, is_project, read_project
+from explorer.engine.insight.wording import by_label
+from explorer.engine.model.analysis import Partition
+from explorer.engine.model.keywords import sample_spec
+from explorer.engine.model.project import SUFFIX, project_among, read_project
 from explorer.engine.readers import Pasted, Source
+from explorer.engine.summaries.readiness import ready_to_draw
+from explorer.engine.writers.atomic import remove_abandoned_drafts
 from explorer.ui.dialogs.prompts import ask_files, ask_folder, ask_target, message_box
 from explorer.ui.document import Document
 from explorer.ui.preferences import Preferences
-from explorer.ui.recovery import Recovery
-from explorer.ui.state import Message, State, Work
+from explorer.ui.recovery import Recovery, RecoveryCopy
+from explorer.ui.state import Message, Revision
 
 Then = Callable[[], object]
 Button = QMessageBox.StandardButton
+Stamp = tuple[int, int, int] | None
+"""Changes whenever a file is written. None if there is no file."""
 
 
 class Files(QObject):
     changed = Signal()
     """The project's path, or what is saved in it."""
 
+    recovered = Signal()
+
     def __init__(self, window: QWidget, document: Document, preferences: Preferences) -> None:
         super().__init__(window)
-        self._window, self._document, self._preferences = window, document, preferences
+        self._window = window
+        self._document = document
+        self._preferences = preferences
         self.path: Path | None = None
+        self._stamp: Stamp = None
+        """Of the project file, when this window last read or wrote it."""
         self.scratch = False
         """Whether the window is for practice, so that nothing in it is worth asking about."""
-        self._saved: Work | None = None
-        self._coming: tuple[Work, Path | None, Path | None] | None = None
-        """Work that is being opened, its project file, and the recovery file that it came from."""
+        self._saved: tuple[Revision | None, Partition | None] | None = None
+        """The revision and the pin that need no saving."""
+        self._coming: Revision | None = None
         self.recovery = Recovery(document, lambda: self.unsaved)
         document.opened.connect(self._opened)
 
     @property
     def unsaved(self) -> bool:
-        shown = self._document.shown
-        return shown is not None and shown != self._saved and not self.scratch
+        state = self._document.state
+        return (
+            state.shown is not None and (state.shown, state.extras.pinned) != self._saved and not self.scratch
+        )
 
     def confirm(self, then: Then) -> None:
         """Go on to something that drops the work on screen, once it is saved or given up."""
@@ -66,16 +81,19 @@ class Files(QObject):
 
     def ask_open(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in (SUFFIX, *readers.SUFFIXES))
-        ask_files(
-            self._window, self._preferences.get("folder", ""), f"Data and projects ({patterns})", self.open
-        )
+        ask_files(self._window, self._preferences.folder, f"Data and projects ({patterns})", self.open)
 
     def ask_open_folder(self) -> None:
-        ask_folder(self._window, self._preferences.get("folder", ""), self.open)
+        ask_folder(self._window, self._preferences.folder, self.open)
 
     def open(self, paths: Sequence[str], options: Mapping[str, Any] | None = None) -> None:
-        if is_project(paths):
-            self.confirm(partial(self._read_project, Path(paths[0])))
+        try:
+            project = project_among(paths)
+        except InputError as error:
+            self._document.report(error)
+            return
+        if project:
+            self.confirm(partial(self._read_project, project.absolute()))
         else:
             self.confirm(partial(self._read, [str(Path(path).absolute()) for path in paths], options or {}))
 
@@ -91,15 +109,22 @@ class Files(QObject):
             )
 
     def open_sample(self, sample: Sample) -> None:
-        self.confirm(lambda: self.start(Work(sample.data(), sample.options, {"k": sample.k})))
+        self.confirm(lambda: self.start(Revision(sample.data(), sample_spec(sample))))
 
-    def start(self, work: Work) -> None:
-        self._coming, self.scratch = (work, None, None), False
-        self._document.open(work)
+    def start(self, revision: Revision) -> None:
+        self._coming = revision
+        self.scratch = False
+        self._document.clustering.open(revision)
+
+    def adopt(self, cut: Partition) -> None:
+        """Show a result that is `ready_to_draw`."""
+        self._coming = None
+        self.scratch = False
+        self._document.clustering.adopt(cut)
 
     def change_reading(self) -> None:
-        if (work := self._document.state.work) and work.source is not None:
-            self._import(work.source, work.data.options, confirmed=False)
+        if (revision := self._document.state.revision) and revision.origin is not None:
+            self._import(revision.origin, revision.source.options, confirmed=False)
 
     def _import(self, source: Source, options: Mapping[str, Any], confirmed: bool = True) -> None:
         from explorer.ui.dialogs.import_view import ImportDialog
@@ -110,7 +135,10 @@ class Files(QObject):
 
         def accept() -> None:
             read = partial(self._read, source, dialog.options)
-            read() if confirmed else self.confirm(read)
+            if confirmed:
+                read()
+            else:
+                self.confirm(read)
 
         dialog.accepted.connect(accept)
         dialog.finished.connect(dialog.deleteLater)
@@ -120,84 +148,126 @@ class Files(QObject):
         def done(data: Dataset) -> None:
             if data.paths:
                 self._preferences.remember(data.paths)
-            self.start(Work(data, source=source))
+            self.start(Revision(data, origin=source))
 
-        def failed(error: Exception) -> None:
+        def failed(error: InputError) -> None:
             look = partial(self._import, source, options)
             if isinstance(error, AmbiguousError):
                 look()
-            elif isinstance(error, InputError):
-                self._document.update(message=Message(str(error), True, (("Show how it is read…", look),)))
             else:
-                self._document.report(error)
+                actions = (("Show how it is read…", look),)
+                self._document.update(message=Message(error.worded(by_label), error=True, actions=actions))
 
-        self._document.read(lambda progress: readers.load(source, progress=progress, **options), done, failed)
+        self._document.transfers.read(
+            lambda progress: readers.load(source, progress=progress, **options), done, failed
+        )
 
-    def _read_project(self, path: Path, recovered: bool = False) -> None:
-        def done(project: Project) -> None:
-            work = Work(project.data, project.options, project.recipe, project.names)
-            self._coming = (work, None, path) if recovered else (work, path, None)
-            self.scratch = False
-            if not recovered:
-                self._preferences.remember([str(path)])
-            self._document.open(work, project.stored, **State.parts(project.view, len(project.data)))
+    def _read_project(self, path: Path) -> None:
+        def read(progress: Progress) -> tuple[Stamp, Partition]:
+            remove_abandoned_drafts(path.parent)
+            return _stamp(path), ready_to_draw(read_project(path, progress).run(progress), progress)
 
-        self._document.read(partial(read_project, path), done)
+        def done(found: tuple[Stamp, Partition]) -> None:
+            stamp, cut = found
+            self._preferences.remember([str(path)])
+            self.adopt(cut)
+            self.path = path
+            self._stamp = stamp
+            self.changed.emit()
+
+        self._document.transfers.read(read, done)
+
+    def recover(self, copy: RecoveryCopy) -> None:
+        def read(progress: Progress) -> Partition:
+            return ready_to_draw(copy.open(progress), progress)
+
+        def done(cut: Partition) -> None:
+            self.adopt(cut)
+            self._saved = None
+            self.recovery.take_over(copy)
+            self.changed.emit()
+            self.recovered.emit()
+
+        self.confirm(partial(self._document.transfers.read, read, done))
 
     def _opened(self) -> None:
-        shown = self._document.shown
-        work, self.path, recovered = self._coming or (shown, None, None)
-        if shown is None or work is None or work.data is not shown.data:
-            work, self.path, recovered = shown, None, None
-        self._saved, self._coming = None if recovered else work, None
+        state = self._document.state
+        coming = self._coming
+        as_opened = coming if coming and state.shown and coming.source is state.shown.source else state.shown
+        self._saved = as_opened, state.extras.pinned
+        self._coming = None
+        self.path = None
         self.recovery.discard()
-        if recovered:
-            self.recovery.take_over(recovered)
         self.changed.emit()
-
-    def offer_recovery(self) -> None:
-        if copies := self.recovery.abandoned():
-            when = datetime.fromtimestamp(copies[0].stat().st_mtime).strftime("%d %B, %H:%M")
-            recover = partial(self.confirm, partial(self._read_project, copies[0], recovered=True))
-            actions = ("Recover it", recover), ("Delete it", partial(copies[0].unlink, missing_ok=True))
-            self._document.update(
-                message=Message(
-                    f"Work from {when} was not saved, as the program did not close properly.", False, actions
-                )
-            )
 
     # Saving
 
-    def suggested(self, ending: str) -> Path:
-        shown = self._document.shown
+    def suggested_path(self, ending: str) -> Path:
+        shown = self._document.state.shown
         title = "".join(
-            each if each.isalnum() or each in " -_." else "_" for each in (shown.data.title if shown else "")
+            each if each.isalnum() or each in " -_." else "_"
+            for each in (shown.source.title if shown else "")
         )
-        return Path(self._preferences.get("folder", "")) / f"{title[:80] or 'analysis'}{ending}"
+        return Path(self._preferences.folder) / f"{title[:80] or 'analysis'}{ending}"
 
     def save(self, then: Then | None = None) -> None:
-        self.save_to(self.path, then) if self.path else self.save_as(then)
+        if self.path is None:
+            self.save_as(then)
+        elif _stamp(self.path) in (None, self._stamp) or self._document.transfers.writing:
+            self.save_to(self.path, then)
+        else:
+            self._ask_to_replace(self.path, then)
+
+    def _ask_to_replace(self, path: Path, then: Then | None) -> None:
+        box = message_box(
+            self._window,
+            f'"{path.name}" has been changed by another window or program.',
+            "Saving over it would lose those changes.",
+        )
+        beside = box.addButton("Save as…", QMessageBox.ButtonRole.AcceptRole)
+        beside.clicked.connect(lambda: self.save_as(then))
+        over = box.addButton("Save over it", QMessageBox.ButtonRole.DestructiveRole)
+        over.clicked.connect(lambda: self.save_to(path, then))
+        box.addButton(Button.Cancel)
+        box.setDefaultButton(beside)
+        box.open()
 
     def save_as(self, then: Then | None = None) -> None:
         ask_target(
             self._window,
             "Save the project",
-            self.path or self.suggested(SUFFIX),
+            self.path or self.suggested_path(SUFFIX),
             (SUFFIX,),
             partial(self.save_to, then=then),
         )
 
     def save_to(self, path: Path, then: Then | None = None) -> None:
-        shown, result = self._document.shown, self._document.state.result()
+        saved = self._document.state
+        cut = saved.result()
 
-        def done(_: None) -> None:
+        def write(progress: Progress) -> Stamp:
+            export.save(cut, path, export.content_for(path, export.PROJECT.key), progress)
+            return _stamp(path)
+
+        def done(stamp: Stamp) -> None:
             self._preferences.remember([str(path)])
-            if shown and self._document.shown and shown.data is self._document.shown.data:
-                self.path, self._saved = path, shown
+            now = self._document.state.analysis
+            if now and now.source is cut.analysis.source:
+                self.path = path
+                self._stamp = stamp
+                self._saved = saved.shown, saved.extras.pinned
             if not self.unsaved:
                 self.recovery.discard()
             self.changed.emit()
             if then:
                 then()
 
-        self._document.errand(partial(export.save, result, path, "project"), done)
+        self._document.transfers.write(write, done)
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        facts = path.stat()
+    except OSError:
+        return None
+    return facts.st_ino, facts.st_mtime_ns, facts.st_size

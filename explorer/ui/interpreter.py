@@ -1,23 +1,71 @@
-"""How the interpreter is run while a window is open. Scripts get it back as it was."""
+"""How the interpreter is run beside a window. A garbage collection on a worker could destroy a widget there."""
 
 import gc
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QTimer
 from threadpoolctl import threadpool_limits
 
+SWITCH_SECONDS = 0.0001
+
+
+class _Handover:
+    """While any worker runs, threads hand the GIL over quickly, so that the window stays live."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._workers = 0
+        self._usual = sys.getswitchinterval()
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self._lock:
+            if not self._workers:
+                self._usual = sys.getswitchinterval()
+                sys.setswitchinterval(SWITCH_SECONDS)
+            self._workers += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._workers -= 1
+                if not self._workers:
+                    sys.setswitchinterval(self._usual)
+
+
+quick_handover = _Handover()
+
 
 @contextmanager
-def shared_with_workers() -> Iterator[None]:
-    """Workers hand the GIL over quickly, and garbage is collected only on the GUI thread.
+def collecting_on_this_thread() -> Iterator[None]:
+    """Code on this thread runs as usual, while a collection that starts on another finds nothing to free."""
+    own = threading.get_ident()
 
-    A collection on a worker could destroy a widget there, which crashes Qt.
-    """
-    collecting, interval, timer = gc.isenabled(), sys.getswitchinterval(), QTimer()
+    def hide_objects(phase: str, _: object) -> None:
+        if threading.get_ident() == own:
+            return
+        if phase == "start":
+            gc.freeze()
+        else:
+            gc.unfreeze()
+
+    gc.callbacks.append(hide_objects)
+    try:
+        yield
+    finally:
+        gc.collect()
+        gc.callbacks.remove(hide_objects)
+
+
+@contextmanager
+def owned_by_the_window() -> Iterator[None]:
+    """For while no caller's code runs: garbage is collected between events, and BLAS keeps to one thread."""
+    collecting = gc.isenabled()
     gc.disable()
-    sys.setswitchinterval(0.0001)
+    timer = QTimer()
     timer.timeout.connect(_collect)
     timer.start(100)
     try:
@@ -25,9 +73,7 @@ def shared_with_workers() -> Iterator[None]:
             yield
     finally:
         timer.stop()
-        sys.setswitchinterval(interval)
         if collecting:
-            gc.collect()
             gc.enable()
 
 

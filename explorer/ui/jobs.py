@@ -9,10 +9,12 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Cancelled, Progress
+from explorer.ui.interpreter import quick_handover
 
 T = TypeVar("T")
-Failed = Callable[[Exception], None]
+Failed = Callable[[InputError], None]
 
 
 @dataclass
@@ -27,7 +29,7 @@ class _Job:
 
 class Jobs(QObject):
     failed = Signal(object)
-    """An exception from a job that named no handler of its own."""
+    """An `InputError` from a job that named no handler of its own."""
     _posted = Signal(object)
 
     def __init__(self) -> None:
@@ -111,7 +113,8 @@ class JobQueue:
             self._running.progress.cancel()
 
     def _advance(self) -> None:
-        self._running, self._next = self._next, None
+        self._running = self._next
+        self._next = None
         if self._running and not self._jobs.closed:
             self._jobs._active.add(self)
             self._jobs._pool.submit(self._work, self._running)
@@ -123,15 +126,27 @@ class JobQueue:
             self._jobs._posted.emit(lambda: callback(value) if job.wanted else None)
 
         try:
-            for result in job.work(job.progress):
-                post(job.done, result)
+            with quick_handover():
+                for result in job.work(job.progress):
+                    post(job.done, result)
         except Exception as error:
             job.over = True
             traceback.clear_frames(
                 error.__traceback__
             )  # Or a half-filled matrix would wait for the collector.
             if not isinstance(error, Cancelled):
-                post(job.failed, error)
+                post(partial(_fail, job), error)
         finally:
             job.over = True
             self._jobs._posted.emit(partial(JobQueue._advance, self))
+
+
+def _fail(job: _Job, error: Exception) -> None:
+    """Handlers get only errors that the user can act on. Any other is a fault of the program, and is raised."""
+    if isinstance(error, InputError):
+        job.failed(error)
+    elif isinstance(error, MemoryError):
+        job.failed(InputError("The computer ran out of memory. Close other programs, or cluster a sample."))
+    else:
+        job.failed(InputError("Something went wrong inside the program."))
+        raise error

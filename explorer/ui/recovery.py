@@ -1,91 +1,143 @@
-"""A copy of unsaved work, kept while the window is open and offered again after a crash."""
+"""A copy of unsaved work, kept while the window is open and offered again after a crash.
+
+It is a project in two parts. The source is written once, so the rest is quick to keep current.
+"""
 
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from explorer.engine.core.errors import InputError
-from explorer.engine.core.folders import state_folder
-from explorer.engine.core.progress import Progress
-from explorer.engine.model.project import SUFFIX, write_project
-from explorer.engine.writers.atomic import replacing
+from explorer.engine.core.folders import reachable, state_folder
+from explorer.engine.core.progress import Cancelled, Progress
+from explorer.engine.model.analysis import Partition
+from explorer.engine.model.archive import opened_archive, write_archive
+from explorer.engine.model.project import SUFFIX, read_project, result_part, source_part
+from explorer.engine.writers.atomic import remove_abandoned_drafts, replacing
 from explorer.ui.document import Document
 
-BYTES_A_MILLISECOND = 5000
-"""Large data is written less often, so that the disk is not kept busy."""
+DELAY_MS = 1500
 
 
-def _lock(path: Path) -> QLockFile:
-    lock = QLockFile(str(path.with_suffix(".lock")))
-    lock.setStaleLockTime(0)  # Only a lock whose program has ended is stale.
-    return lock
+@dataclass(frozen=True)
+class RecoveryCopy:
+    path: Path
+
+    @property
+    def source_path(self) -> Path:
+        return self.path.with_suffix(".source")
+
+    @property
+    def description(self) -> str:
+        """What it is of, and from when."""
+        with suppress(InputError, OSError), opened_archive([self.path], Progress()) as archive:
+            when = datetime.fromtimestamp(self.path.stat().st_mtime).strftime("%d %B, %H:%M")
+            return f"{archive.described.get('title') or 'Work'}, from {when}"
+        return "A damaged copy"
+
+    def open(self, progress: Progress) -> Partition:
+        parts = [self.source_path] if reachable(self.source_path) else []
+        return read_project(self.path, progress, *parts).run(progress)
+
+    def delete(self) -> None:
+        for path in (self.path, self.source_path):
+            with suppress(OSError):
+                path.unlink()
+
+    def lock(self) -> QLockFile:
+        lock = QLockFile(str(self.path.with_suffix(".lock")))
+        lock.setStaleLockTime(0)  # Only a lock whose program has ended is stale.
+        return lock
+
+
+def abandoned_copies() -> list[RecoveryCopy]:
+    """Those of windows that did not close properly, newest first."""
+    folder = state_folder() / "recovery"
+    remove_abandoned_drafts(folder)
+    found = {}
+    with suppress(OSError):
+        for path in {
+            each.with_suffix(SUFFIX) for each in folder.iterdir() if each.suffix in (SUFFIX, ".source")
+        }:
+            copy = RecoveryCopy(path)
+            if (lock := copy.lock()).tryLock(0):
+                lock.unlock()
+                if path.exists():
+                    found[copy] = path.stat().st_mtime
+                else:
+                    copy.delete()
+    return sorted(found, key=lambda copy: -found[copy])
 
 
 class Recovery(QObject):
     def __init__(self, document: Document, unsaved: Callable[[], bool]) -> None:
         super().__init__(document)
-        self._document, self._unsaved = document, unsaved
-        self._folder = state_folder() / "recovery"
-        self.path = self._folder / f"{uuid.uuid4().hex}{SUFFIX}"
-        self._lock, self._queue = _lock(self.path), document.jobs.queue()
-        self._kept = document.shown
-        self._timer = QTimer(self, singleShot=True)
+        self._document = document
+        self._unsaved = unsaved
+        self.copy = RecoveryCopy(state_folder() / "recovery" / f"{uuid.uuid4().hex}{SUFFIX}")
+        self._lock = self.copy.lock()
+        self._queue = document.jobs.queue()
+        self._kept: tuple[object, object] | None = None
+        self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._timer.timeout.connect(self.keep)
         document.changed.connect(self._schedule)
 
-    def abandoned(self) -> list[Path]:
-        """The copies of windows that did not close properly, newest first."""
-        found = []
-        for path in self._folder.glob(f"*{SUFFIX}"):
-            if (lock := _lock(path)).tryLock(0):
-                found.append(path)
-                lock.unlock()
-        return sorted(found, key=lambda path: -path.stat().st_mtime)
-
-    def take_over(self, path: Path) -> None:
+    def take_over(self, recovered: RecoveryCopy) -> None:
         """Make a recovered copy this window's own, so that it lasts until the work is saved or dropped."""
         self._claim()
-        path.replace(self.path)
+        with suppress(OSError):
+            recovered.path.replace(self.copy.path)
+            recovered.source_path.replace(self.copy.source_path)
 
     def keep(self) -> None:
-        document = self._document
-        if document.history.in_gesture:
+        state = self._document.state
+        if self._document.history.in_gesture:
             self._timer.start()
             return
-        self._kept = document.shown
-        if not self._unsaved() or document.state.cut is None:
+        self._kept = state.shown, state.extras
+        if self._unsaved() and state.cut:
+            self._claim()
+            self._queue.run(partial(self._write, state.result()), lambda _: None, finish_running=True)
+        else:
             self.discard()
-            return
-        result = document.state.result()
-
-        def write(progress: Progress) -> None:
-            with (
-                suppress(InputError),
-                replacing(self.path) as file,
-            ):  # A full disk must not interrupt the work.
-                write_project(file, result, progress, with_distances=False)
-
-        self._claim()
-        self._queue.run(write, lambda _: None if self._unsaved() else self.discard(), finish_running=True)
 
     def discard(self) -> None:
         self._timer.stop()
         self._queue.cancel()
+        self._kept = None
         if self._lock.isLocked():
-            self.path.unlink(missing_ok=True)
+            self.copy.delete()
             self._lock.unlock()
+
+    def _write(self, cut: Partition, progress: Progress) -> None:
+        source = cut.analysis.source
+        described, arrays = result_part(cut, with_distances=False)
+        try:
+            with suppress(InputError):  # A full disk must not interrupt the work.
+                if not reachable(self.copy.source_path):
+                    with replacing(self.copy.source_path) as file:
+                        write_archive(file, *source_part(source), progress)
+                with replacing(self.copy.path) as file:
+                    write_archive(file, described | {"title": source.title}, arrays, progress)
+            progress.check()
+        except Cancelled:  # By `discard`, which may have come too early to find these files.
+            self.copy.delete()
+            raise
 
     def _claim(self) -> None:
         if not self._lock.isLocked():
             with suppress(OSError):
-                self._folder.mkdir(0o700, parents=True, exist_ok=True)
+                self.copy.path.parent.mkdir(0o700, parents=True, exist_ok=True)
             self._lock.tryLock(0)
 
     def _schedule(self) -> None:
-        shown = self._document.shown
-        if shown and shown is not self._kept and not self._timer.isActive():
-            values = shown.data.series.values if shown.data.series else shown.data.distances
-            self._timer.start(2000 + (0 if values is None else values.nbytes // BYTES_A_MILLISECOND))
+        state = self._document.state
+        changed = self._kept != (state.shown, state.extras)
+        if changed and not self._timer.isActive() and (self._unsaved() or self._lock.isLocked()):
+            self._timer.start()

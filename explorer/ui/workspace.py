@@ -26,13 +26,13 @@ def _split(way: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
 class Workspace(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self.settings, self.status = SettingsBar(document), StatusLine(document)
-        self.dendrogram, self.cards, self.silhouettes = (
-            Dendrogram(document),
-            Cards(document),
-            Silhouettes(document),
-        )
-        self.drawer, self.tabs = Drawer(document), TabRow(document)
+        self.settings = SettingsBar(document)
+        self.status = StatusLine(document)
+        self.dendrogram = Dendrogram(document)
+        self.cards = Cards(document)
+        self.silhouettes = Silhouettes(document)
+        self.drawer = Drawer(document)
+        self.tabs = TabRow(document)
         panels: tuple[QFrame, ...] = self.dendrogram, self.cards, self.silhouettes, self.drawer
         for panel in panels:
             panel.setProperty("role", "panel")

@@ -7,12 +7,13 @@ from scipy.spatial.distance import squareform
 from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 import explorer
+from explorer.engine.core.distances import DistanceMatrix
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.samples import cylinder_bell_funnel
-from explorer.engine.model.partition import PALETTE
+from explorer.engine.summaries.colours import PALETTE, colours_of
 from explorer.engine.summaries.tree_layout import TreeLayout
 from explorer.engine.validity.silhouette import score, silhouette_band
-from explorer.engine.writers.newick import newick
+from explorer.engine.writers.trees import newick
 from tests.reference import results, table
 
 
@@ -77,11 +78,11 @@ def test_clusters_that_do_not_split_keep_their_colour_and_so_does_the_larger_par
     analysis = explorer.cluster(cylinder_bell_funnel())
     for k in range(2, 30):
         before, after = analysis.cut(k=k), analysis.cut(k=k + 1)
-        changed = before.colours[before.labels] != after.colours[after.labels]
+        changed = colours_of(before)[before.labels] != colours_of(after)[after.labels]
         (split,) = set(before.labels[changed])
         assert 2 * changed.sum() <= before.sizes[split]
-        assert len(set(after.colours[1:] % PALETTE)) == min(k + 1, PALETTE)
-        assert np.diff(after.colours[1:] % PALETTE).all()
+        assert len(set(colours_of(after)[1:] % PALETTE)) == min(k + 1, PALETTE)
+        assert np.diff(colours_of(after)[1:] % PALETTE).all()
 
 
 @given(st.integers(0, 1000), st.sampled_from(["single", "average", "ward", "centroid"]), st.integers(2, 29))
@@ -117,19 +118,20 @@ def test_deep_cuts_and_outliers_agree_with_scikit_learn(k):
 def test_silhouettes_match_r():
     distances = explorer.distances(table("points"), "euclidean", normalize="none")
     for case in results("partitions")["points"]["silhouette_average_linkage"].values():
-        assert score(distances, np.array(case["labels"]) + 1, Progress()).silhouettes == pytest.approx(
-            case["widths"]
-        )
+        assert score(
+            DistanceMatrix(distances), np.array(case["labels"]) + 1, Progress()
+        ).silhouettes == pytest.approx(case["widths"])
 
 
 def test_branches_are_split_and_merged_by_hand():
     analysis = points([0, 1, 10, 11.5, 30, 32])
     tree, cut = analysis.tree, analysis.cut(k=2)
-    by_hand = analysis.cut(**cut.with_split(int(tree.parents[4])))
+    pair = int(tree.parents[analysis.leaves[4]])
+    by_hand = analysis.partition(cut.with_split(pair), Progress())
     assert groups(by_hand) == [[0, 1, 2, 3], [4], [5]]
     assert by_hand.height is None
-    assert groups(analysis.cut(**cut.with_branch(0))) == [[0], [1], [2, 3], [4, 5]]
-    assert groups(analysis.cut(**by_hand.with_branch(int(tree.parents[4])))) == groups(cut)
+    assert groups(analysis.cut(nodes=cut.with_branch(analysis.leaves[0]).nodes)) == [[0], [1], [2, 3], [4, 5]]
+    assert groups(analysis.partition(by_hand.with_branch(pair), Progress())) == groups(cut)
 
 
 def test_a_cluster_keeps_its_key_in_another_tree():

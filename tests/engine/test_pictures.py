@@ -9,6 +9,7 @@ from explorer.engine.data.dataset import Series
 from explorer.engine.insight.pairing import pair_for
 from explorer.engine.insight.second_opinion import Match
 from explorer.engine.insight.typical import typical_curve
+from explorer.engine.model.view import Display
 from explorer.engine.summaries.clusters import IMAGE_ROWS, ClusterSummaries
 from explorer.engine.summaries.columns import extremes, traces
 from explorer.engine.summaries.strips import Strip
@@ -39,7 +40,7 @@ def test_the_density_image_and_the_band_lie_where_the_members_do():
     levels = np.concatenate([np.linspace(0, 1, 101), [10, 10]])
     analysis = explorer.cluster(levels[:, None] * np.ones(8), "euclidean", normalize="none")
     cut = analysis.cut(k=2)
-    summary = ClusterSummaries(analysis, False, "medoid", False, True).get(cut, cut.labels[0], 0, Progress())
+    summary = ClusterSummaries(analysis, Display()).get(cut, cut.labels[0], 0, Progress())
     low, high = summary.y_range
     inked = high - (np.flatnonzero(summary.density.any(axis=1)) + 0.5) * (high - low) / IMAGE_ROWS
     assert (inked.min(), inked.max()) == pytest.approx((0, 1), abs=0.1)

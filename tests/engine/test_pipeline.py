@@ -9,14 +9,15 @@ from sklearn.metrics import adjusted_rand_score
 
 import explorer
 from explorer.engine.core.cache import Cache
+from explorer.engine.core.errors import TooLargeError
 from explorer.engine.core.progress import Cancelled, Progress
 from explorer.engine.data.dataset import Dataset, Series
 from explorer.engine.data.samples import SAMPLES, cylinder_bell_funnel, shifted_peaks
 from explorer.engine.hierarchy import LINKAGES
 from explorer.engine.metrics import METRICS
 from explorer.engine.model import pipeline
-from explorer.engine.model.pipeline import Pipeline, TooLargeError
-from explorer.engine.model.spec import resolve, revised
+from explorer.engine.model.keywords import keywords_of, parse_spec, revised
+from explorer.engine.model.spec import completed
 
 DATA = cylinder_bell_funnel(40, 32)
 
@@ -28,16 +29,20 @@ def distance_runs(monkeypatch):
     return runs
 
 
-def run(line, previous=None, **options):
-    return line.run(DATA, resolve(DATA, options), Progress(), previous)
+def run(cache, previous=None, **options):
+    return pipeline.run(DATA, parse_spec(options), Progress(), cache=cache, previous=previous).analysis
+
+
+def resolve(**keywords):
+    return completed(parse_spec(keywords), DATA)
 
 
 def test_a_new_linkage_computes_no_distances_even_when_they_outgrow_the_cache(distance_runs):
-    line = Pipeline(budget=0)
-    first = run(line)
-    assert run(line, linkage="single").distances is first.distances
+    cache = Cache(0)
+    first = run(cache)
+    assert run(cache, linkage="single").leaf_distances is first.leaf_distances
     assert len(distance_runs) == 1
-    run(line, window=1)
+    run(cache, window=1)
     assert len(distance_runs) == 2
 
 
@@ -45,8 +50,8 @@ def test_a_new_linkage_computes_no_distances_even_when_they_outgrow_the_cache(di
     ("options", "runs"), [({}, 1), ({"normalize": "columns"}, 2), ({"metric": "mahalanobis"}, 2)]
 )
 def test_distances_are_reused_for_a_subset_only_where_they_still_hold(distance_runs, options, runs):
-    line, subset = Pipeline(), {"exclude": DATA.names[5:9], **options}
-    fewer = run(line, run(line, **options), **subset)
+    cache, subset = Cache(10**8), {"exclude": DATA.names[5:9], **options}
+    fewer = run(cache, run(cache, **options), **subset)
     assert len(distance_runs) == runs
     assert fewer.distances == pytest.approx(explorer.distances(DATA, **subset))
 
@@ -61,7 +66,7 @@ def test_the_cache_keeps_to_its_budget():
 def test_a_job_too_large_is_refused_before_anything_large_is_allocated():
     rows = np.random.default_rng(0).random((1_000_000, 3))
     tracemalloc.start()
-    with pytest.raises(TooLargeError, match=r"12,000.0 GB.*--sample"):
+    with pytest.raises(TooLargeError, match=r"12,000.0 GB.*`sample=5000`"):
         explorer.cluster(rows, "euclidean", normalize="none")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
@@ -101,24 +106,24 @@ def test_a_distance_matrix_is_not_taken_for_data():
 
 
 def test_scaling_follows_the_metric_until_it_is_chosen():
-    assert resolve(DATA, {"metric": "jaccard"}).preparation.normalize == "none"
-    assert resolve(DATA, {"metric": "jaccard", "normalize": "minmax"}).preparation.normalize == "minmax"
+    assert resolve(**{"metric": "jaccard"}).scaling == "none"
+    assert resolve(**{"metric": "jaccard", "normalize": "minmax"}).scaling == "minmax"
 
 
 def test_a_parameter_shared_by_metric_and_linkage_goes_to_the_right_one():
-    settings = resolve(DATA, {"metric": "minkowski", "p": 3, "linkage": "versatile", "linkage_p": -1})
+    settings = resolve(**{"metric": "minkowski", "p": 3, "linkage": "versatile", "linkage_p": -1})
     assert (settings.metric_values["p"], settings.linkage_values["p"]) == (3, -1)
-    assert resolve(DATA, {"linkage": "versatile", "p": 2}).linkage_values["p"] == 2
-    assert resolve(DATA, settings.keywords) == settings
+    assert resolve(**{"linkage": "versatile", "p": 2}).linkage_values["p"] == 2
+    assert resolve(**keywords_of(settings)) == settings
 
 
 def test_choices_that_cannot_go_with_a_change_are_dropped():
     options = {"metric": "euclidean", "linkage": "centroid"}
-    assert resolve(DATA, revised(DATA, options, {"metric": "dtw"})).linkage.key == "ward"
+    assert completed(revised(parse_spec(options), {"metric": "dtw"}), DATA).linkage == "ward"
     with pytest.raises(explorer.InputError, match="needs Euclidean"):
-        resolve(DATA, {**options, "metric": "dtw"})
+        resolve(**{**options, "metric": "dtw"})
     with pytest.raises(explorer.InputError, match='no setting "widow"'):
-        resolve(DATA, {"widow": 3})
+        resolve(**{"widow": 3})
 
 
 @pytest.mark.parametrize(
@@ -154,13 +159,13 @@ def test_cancelled_work_stops():
 @pytest.mark.parametrize("key", ["cbf", "control_charts", "shifted_peaks"])
 def test_a_synthetic_sample_shows_its_kinds(key):
     sample = SAMPLES[key]
-    cut = explorer.cluster(sample.data(), **sample.options).cut(k=sample.k)
+    cut = explorer.cluster(sample.data(), **sample.settings).cut(k=sample.k)
     assert adjusted_rand_score(cut.analysis.data.classes, cut.labels) > 0.9
 
 
 def test_the_great_el_nino_years_cluster_together():
     sample = SAMPLES["el_nino"]
-    cut = explorer.cluster(sample.data(), **sample.options).cut(k=sample.k)
+    cut = explorer.cluster(sample.data(), **sample.settings).cut(k=sample.k)
     years = cut.analysis.data.names
     assert (
         cut.labels[years.index("1983")] == cut.labels[years.index("1998")] != cut.labels[years.index("1955")]

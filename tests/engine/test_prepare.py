@@ -8,8 +8,8 @@ from scipy import signal, stats
 import explorer
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Axis, Dataset, Series
-from explorer.engine.model.pipeline import Pipeline
-from explorer.engine.model.spec import resolve
+from explorer.engine.model.keywords import parse_spec
+from explorer.engine.model.pipeline import Stages
 from explorer.engine.readers import as_dataset
 
 NAN = np.nan
@@ -17,8 +17,7 @@ X = np.random.default_rng(0).uniform(1, 5, (6, 12))
 
 
 def prepared(data, **options):
-    data = as_dataset(data)
-    return Pipeline().prepared(data, resolve(data, {"normalize": "none", **options}), Progress())
+    return Stages(as_dataset(data), parse_spec({"normalize": "none", **options}), Progress()).prepared
 
 
 def values(data, **options):
@@ -126,8 +125,8 @@ def test_dated_series_are_compared_over_the_span_that_most_cover():
     assert done.rows.tolist() == [0, 1, 2, 3]
     assert (done.scaled.series.block[:, :, 0] == np.arange(2002, 2018)).all()
     assert done.notes[1].names == ["s4"]
-    _, key, value = done.notes[1].remedy
-    assert (values(data, **{key: value}) == np.tile(np.arange(2012, 2018), (5, 1))).all()
+    remedy = done.notes[1].remedy.keyword
+    assert (values(data, **{remedy.key: remedy.value}) == np.tile(np.arange(2012, 2018), (5, 1))).all()
 
 
 def test_one_missing_first_value_costs_a_date_and_not_the_series():

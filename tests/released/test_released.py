@@ -64,6 +64,9 @@ def test_an_example_of_the_docs_gives_what_it_did(qapp, tmp_path, monkeypatch, c
             ["sh", "-ec", example["code"]], capture_output=True, check=True
         ).stdout.decode()
     assert sorted({path.name for path in tmp_path.iterdir()} - {"prices.csv"}) == example["writes"]
+    if "--sample" in example["code"]:  # Another sample is drawn, since it no longer follows the row order.
+        assert re.findall("^\\w+", printed, re.M) == re.findall("^\\w+", example["prints"], re.M)
+        return
     found, expected = re.split(NUMBER, printed), re.split(NUMBER, example["prints"])
     assert found[::2] == expected[::2]
     assert list(map(float, found[1::2])) == pytest.approx(list(map(float, expected[1::2])))

@@ -1,27 +1,32 @@
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from explorer.engine.model.criteria import parse_cut
+from explorer.engine.model.keywords import parse_spec
 from explorer.engine.readers import as_dataset
+from explorer.engine.summaries.tree_layout import layout_of
 from explorer.ui import app
 from explorer.ui.document import Document
-from explorer.ui.interpreter import shared_with_workers
-from explorer.ui.state import Work
+from explorer.ui.interpreter import owned_by_the_window
+from explorer.ui.state import Revision
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
 @pytest.fixture(autouse=True, scope="module")
 def garbage_is_collected_on_the_gui_thread(qapp):
-    with shared_with_workers():
+    with owned_by_the_window():
         yield
 
 
 @pytest.fixture
 def document(qtbot):
-    """A document with no window around it. `document.adopt(cut)` or `document.open(Work(data))` fills it."""
+    """A document with no window around it."""
     document = Document()
     yield document
     document.jobs.close()
@@ -52,7 +57,9 @@ class Hands:
         return self.state
 
     def open(self, data, k=None, **options):
-        self.window.files.start(Work(as_dataset(data), options, {} if k is None else {"k": k}))
+        self.window.files.start(
+            Revision(as_dataset(data), replace(parse_spec(options), cut=parse_cut({"k": k})))
+        )
         return self.settle()
 
     def tab(self, key):
@@ -96,9 +103,9 @@ class Hands:
         return QPointF(axes.x(float(height)), axes.y(float(position)))
 
     def at_node(self, node):
-        layout = self.state.analysis.layout
-        if node < layout.tree.n:
-            return self.at(0, layout.positions[node]) + QPointF(60, 0)
+        layout = layout_of(self.state.analysis)
+        if node < layout.tree.n:  # A row of the data.
+            return self.at(0, layout.positions[self.state.analysis.leaves[node]]) + QPointF(60, 0)
         return self.at(layout.tree.node_heights[node], layout.positions[node])
 
     def grab_line(self):
@@ -112,7 +119,7 @@ class Hands:
         return self.settle()
 
     def drag_to(self, k, offset=0):
-        levels = self.state.analysis.layout.levels
+        levels = layout_of(self.state.analysis).levels
         return self.move(
             self.plot.viewport(), self.at((levels[k] + levels[k - 1]) / 2, 1) + QPointF(offset, 0)
         )
@@ -131,7 +138,7 @@ class Hands:
         drawings = self.plot.drawing, self.cards.canvas.drawing, self.silhouettes.canvas.drawing
         for drawing in drawings:
             assert drawing.cut.analysis is state.analysis
-            assert (drawing.cut.labels == state.cut.labels).all()
+            assert (drawing.cut.labels == state.visible.labels).all()
 
 
 @pytest.fixture

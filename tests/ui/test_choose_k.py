@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 import explorer
 from explorer.drawing.k_chart import Chart
 from explorer.drawing.theme import DARK
+from explorer.engine.model.criteria import ByCount
 from explorer.engine.validity import INDICES, RULES
 from explorer.ui.views.choose_k import ChooseK
 from explorer.ui.views.choose_k.table import CURVE, PICK, WORDS
@@ -25,7 +26,7 @@ def view(qtbot, document, settle, four_groups):
     view = ChooseK(document)
     qtbot.addWidget(view)
     view.resize(1340, 260)
-    document.adopt(four_groups.cut(2))
+    document.clustering.adopt(four_groups.cut(2))
     view.show()
     settle(document)
     return view
@@ -38,7 +39,7 @@ def click(qtbot, widget, point):
 def test_results_fill_in_as_they_arrive(view, document, settle, monkeypatch):
     said = []
     monkeypatch.setattr(view.summary, "setText", said.append)
-    document.adopt(clustered(groups(3)[0]).cut(2))
+    document.clustering.adopt(clustered(groups(3)[0]).cut(2))
     assert view.assessment is None
     settle(document)
     assert any("29 of 30 indices are in" in text for text in said)
@@ -61,9 +62,9 @@ def test_moving_the_cut_moves_the_marks_and_draws_no_chart_again(view, document,
     before = view.grab().toImage()
     monkeypatch.setattr(Chart, "paint", None)
     for k in (5, 40):
-        document.cut_at(k=k)
+        document.cutting.cut_at(ByCount(k))
         assert not document.jobs.busy and view.grab().toImage() != before
-    document.cut_at(k=2)
+    document.cutting.cut_at(ByCount(2))
     assert view.grab().toImage() == before
 
 
@@ -94,14 +95,14 @@ def test_the_range_can_be_changed_and_starts_afresh_on_new_data(view, document, 
     view.k_max.setValue(30)
     settle(document)
     assert view.assessment.k_max == 30
-    document.adopt(clustered(groups(3)[0]).cut(2))
+    document.clustering.adopt(clustered(groups(3)[0]).cut(2))
     settle(document)
     assert view.assessment.k_max == view.k_max.value() == 15
 
 
 @pytest.mark.parametrize("points", [[0, 1], [0, 1, 10], [0, 0, 5, 5, 9, 9], [3, 3, 3, 3]], ids=str)
 def test_tiny_data_is_drawn_and_abstentions_are_explained(view, document, settle, points):
-    document.adopt(clustered(np.reshape(points, (-1, 1))).cut(2))
+    document.clustering.adopt(clustered(np.reshape(points, (-1, 1))).cut(2))
     settle(document)
     for _ in range(2):
         view.grab()
@@ -113,7 +114,7 @@ def test_tiny_data_is_drawn_and_abstentions_are_explained(view, document, settle
 
 def test_a_hidden_tab_does_no_work_and_keeps_no_result(view, document, settle):
     view.hide()
-    document.adopt(clustered(groups(3)[0]).cut(2))
+    document.clustering.adopt(clustered(groups(3)[0]).cut(2))
     assert view.assessment is None and not document.jobs.busy
     view.show()
     settle(document)

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QDoubleSpinBox, QMenu
 
 from explorer.drawing.painter import Painter
 from explorer.engine.data.samples import cylinder_bell_funnel, shifted_peaks
-from explorer.ui.state import Zoom
+from explorer.engine.model.criteria import ByCount, Dynamic
+from explorer.engine.model.view import Zoom
 
 LEFT, Key, Modifier = Qt.MouseButton.LeftButton, Qt.Key, Qt.KeyboardModifier
 PEAKS = shifted_peaks()
@@ -120,7 +121,7 @@ def test_names_appear_with_room_never_overlap_and_never_widen_the_panel(hands, m
     data = replace(data, names=["two\nlines", "x" * 300, *data.names[2:]])
     hands.open(data)
     assert not {text for text, _ in texts_drawn(hands.plot, monkeypatch)} & set(data.names)
-    hands.document.reveal(np.array([1]))
+    hands.document.selection.reveal(np.array([1]))
     names = {text: rect for text, rect in texts_drawn(hands.plot, monkeypatch) if text in data.names}
     assert "x" * 300 in names
     assert np.diff(sorted(rect.center().y() for rect in names.values())).min() >= 9.5
@@ -133,7 +134,9 @@ def test_hovering_and_clicking_a_leaf_or_a_merge_marks_its_series(hands):
     assert hands.move(hands.plot.viewport(), hands.at_node(7)).hover.tolist() == [7]
     node = tree.root - 1
     assert f"{tree.sizes[node]} series, joined at height" in hands.plot.drawing.hit(hands.at_node(node)).tip
-    assert set(hands.click(hands.plot.viewport(), hands.at_node(node)).selection) == set(tree.leaves(node))
+    assert set(hands.click(hands.plot.viewport(), hands.at_node(node)).selection) == set(
+        hands.state.analysis.leaf_rows[tree.leaves(node)]
+    )
     hands.click(hands.plot.viewport(), hands.at_node(7))
     assert hands.click(
         hands.plot.viewport(), hands.at_node(9), Modifier.ControlModifier
@@ -166,7 +169,7 @@ def test_outliers_and_the_dynamic_cut_come_from_the_cut_menu(hands):
     assert (hands.settle().cut.k, hands.state.cut.labels[8]) == (2, 0)
     hands.check_views_agree()
     labels = hands.choose(menu, "Dynamic", "Coarse").cut.labels
-    assert "dynamic" in hands.state.cut.recipe
+    assert isinstance(hands.state.cut.criterion, Dynamic)
     assert labels[0] == labels[3] != labels[4] == labels[7]
     hands.check_views_agree()
 
@@ -180,6 +183,6 @@ def test_a_split_tie_is_said_and_k_snaps_once_ties_merge_at_once(hands):
 
 def test_a_cut_too_deep_for_one_frame_is_scored_on_a_worker(hands):
     hands.open(cylinder_bell_funnel(600, 16), k=2)
-    hands.document.cut_at(k=400)
-    assert (hands.state.cut.k, hands.state.scored.k) == (400, 2)
+    hands.document.cutting.cut_at(ByCount(400))
+    assert (hands.state.cut.k, hands.state.scores) == (400, None)
     hands.check_views_agree()

@@ -1,11 +1,15 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from explorer.drawing.merge_matrices import MatricesDrawing
+from explorer.engine.model.criteria import parse_cut
+from explorer.engine.model.keywords import parse_spec
 from explorer.engine.teaching.plane import points
-from explorer.ui.state import Work
+from explorer.ui.state import Revision
 
 SIX = [[2, 3], [4, 3], [4, 7], [11, 6], [11, 3], [15, 7]]
 
@@ -13,7 +17,10 @@ SIX = [[2, 3], [4, 3], [4, 7], [11, 6], [11, 3], [15, 7]]
 @pytest.fixture
 def opened(hands):
     def opened(places=SIX, recipe=None, **options):
-        work = Work(points(np.array(places, float)), {"linkage": "average", **options}, recipe or {"k": 2})
+        work = Revision(
+            points(np.array(places, float)),
+            replace(parse_spec({"linkage": "average", **options}), cut=parse_cut(recipe or {"k": 2})),
+        )
         hands.window.files.start(work)
         hands.settle()
         return hands.tab("merges")
@@ -23,15 +30,15 @@ def opened(hands):
 
 def test_stepping_grows_the_tree_and_the_other_views_follow(hands, opened):
     merges = opened()
-    assert (hands.state.growing, merges.count.text()) == (False, "Merge 4 of 5")
-    assert hands.click(merges.first).cut.k == 6
+    assert (hands.state.playback is not None, merges.count.text()) == (False, "Merge 4 of 5")
+    assert hands.click(merges.first).visible.k == 6
     for k in (5, 4, 3):
-        assert (hands.click(merges.forward).cut.k, hands.state.growing) == (k, True)
+        assert (hands.click(merges.forward).visible.k, hands.state.playback is not None) == (k, True)
         hands.check_views_agree()
     assert merges.caption.text().endswith("the mean of 4.47 and 4 is 4.24.")
-    assert merges.plane.drawing.points.tolist() == SIX
-    assert hands.click(merges.back).cut.k == 4
-    assert hands.key(merges.slider, Qt.Key.Key_End).cut.k == 1
+    assert merges.plane.drawing.points[hands.state.analysis.leaves].tolist() == SIX
+    assert hands.click(merges.back).visible.k == 4
+    assert hands.key(merges.slider, Qt.Key.Key_End).visible.k == 1
 
 
 def test_a_cell_of_the_table_selects_its_two_clusters(hands, opened):
@@ -48,12 +55,12 @@ def test_playback_is_no_work_and_the_own_cut_comes_back(hands, opened):
     hands.click(merges.first)
     assert not hands.document.history.past
     assert not hands.window.files.unsaved
-    assert hands.state.result().cut is own
+    assert hands.state.cut is own
     hands.tab("map")
-    assert (hands.state.cut, hands.state.scored, hands.state.growing) == (own, own, False)
+    assert (hands.state.cut, hands.state.scored, hands.state.playback is not None) == (own, own, False)
     hands.click(hands.tab("merges").first)
     state = hands.pick(hands.window.workspace.settings.linkages, "complete")
-    assert (state.cut.k, state.growing) == (own.k, False)
+    assert (state.cut.k, state.playback is not None) == (own.k, False)
 
 
 def test_moving_the_cut_by_hand_ends_playback_and_is_kept(hands, opened):
@@ -62,7 +69,11 @@ def test_moving_the_cut_by_hand_ends_playback_and_is_kept(hands, opened):
     assert merges.play.text() == "Pause"
     hands.drag_to(4, hands.grab_line())
     hands.release()
-    assert (merges.play.text(), merges.count.text(), hands.state.growing) == ("Play", "Merge 2 of 5", False)
+    assert (merges.play.text(), merges.count.text(), hands.state.playback is not None) == (
+        "Play",
+        "Merge 2 of 5",
+        False,
+    )
     hands.tab("map")
     assert hands.state.cut.k == 4
 
@@ -71,17 +82,17 @@ def test_play_runs_to_the_end_and_pause_stops_it(hands, opened, qtbot, monkeypat
     merges = opened()
     hands.click(merges.play)
     hands.click(merges.play)
-    assert (merges.play.text(), hands.state.cut.k) == ("Play", 6)
+    assert (merges.play.text(), hands.state.visible.k) == ("Play", 6)
     monkeypatch.setattr("explorer.ui.views.merges.READING_MS", 1)
     hands.click(merges.play)
-    qtbot.waitUntil(lambda: hands.state.cut.k == 1)
+    qtbot.waitUntil(lambda: hands.state.visible.k == 1)
     assert merges.play.text() == "Play"
 
 
 def test_diana_plays_from_the_top(hands, opened):
     merges = opened(linkage="diana")
-    assert hands.click(merges.first).cut.k == 1
-    assert hands.click(merges.forward).cut.k == 2
+    assert hands.click(merges.first).visible.k == 1
+    assert hands.click(merges.forward).visible.k == 2
     assert merges.count.text() == "Split 1 of 5"
     assert len(merges.plane.drawing.scene.step.splinter) == 3
     merges.grab()
@@ -89,8 +100,8 @@ def test_diana_plays_from_the_top(hands, opened):
 
 def test_a_tie_merged_at_once_is_one_step_either_way(hands, opened):
     merges = opened([[0, 0], [3, 0], [6, 0], [9, 0], [30, 0]], merge_ties=True)
-    assert hands.click(merges.back).cut.k == 5
-    assert hands.key(merges.slider, Qt.Key.Key_Right).cut.k == 2
+    assert hands.click(merges.back).visible.k == 5
+    assert hands.key(merges.slider, Qt.Key.Key_Right).visible.k == 2
     assert "at once" in merges.caption.text()
 
 
@@ -101,7 +112,7 @@ def test_large_data_is_scrubbed_without_the_table(hands):
     QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=QPointF(slider.width() - 8, middle).toPoint())
     state = hands.move(slider, QPointF(slider.width() / 2, middle))
     QTest.mouseRelease(slider, Qt.MouseButton.LeftButton)
-    assert 300 < state.cut.k == merges.plane.drawing.cut.k < 400
+    assert 300 < state.visible.k == merges.plane.drawing.cut.k < 400
     assert not isinstance(merges.matrices.drawing, MatricesDrawing)
     hands.tab("map")
     hands.check_views_agree()

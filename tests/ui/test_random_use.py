@@ -12,10 +12,14 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import explorer
+from explorer.engine.core.progress import Progress
 from explorer.engine.data.samples import cylinder_bell_funnel, el_nino, shifted_peaks
+from explorer.engine.model import pipeline
+from explorer.engine.model.criteria import SUGGESTED, ByCount, Dynamic
 from explorer.engine.readers import as_dataset
+from explorer.engine.summaries.colours import colours_of
 from explorer.ui.drawer import TABS
-from explorer.ui.state import Work
+from explorer.ui.state import Revision
 from explorer.ui.widgets.canvas import Canvas
 
 ACTIONS = int(os.environ.get("EXPLORER_ACTIONS", "300"))
@@ -34,6 +38,14 @@ def data_sets():
     ]
 
 
+def described(cut):
+    if cut is None:
+        return None
+    tree = cut.analysis.linkage_matrix.tolist()
+    looks = cut.cluster_names, colours_of(cut).tolist(), cut.extras.view
+    return cut.spec, tree, cut.labels.tolist(), looks, described(cut.extras.pinned)
+
+
 class User:
     """No action waits for the one before it."""
 
@@ -50,7 +62,7 @@ class User:
         ).toPoint()
 
     def open(self):
-        self.hands.window.files.start(Work(self.pick(*self.data)))
+        self.hands.window.files.start(Revision(self.pick(*self.data)))
 
     def change(self):
         bar = self.hands.window.workspace.settings
@@ -68,7 +80,7 @@ class User:
             ("exclude", ((),)),
             ("only", ((),)),
         )
-        self.hands.document.configure(**{key: self.pick(*values)})
+        self.hands.document.clustering.configure(**{key: self.pick(*values)})
 
     def cancel(self):
         QTest.keyClick(self.hands.window, Qt.Key.Key_Escape)
@@ -84,14 +96,15 @@ class User:
 
     def recut(self):
         if cut := self.hands.state.cut:
-            by_hand = (
-                cut.with_branch(self.random.randrange(cut.analysis.tree.root))
-                if hasattr(cut, "nodes")
-                else {}
-            )
-            self.hands.document.cut_at(
-                **self.pick(by_hand, {"dynamic": 2}, {"k": 300}, {"k": 4, "min_size": self.pick(1, 3, 999)})
-            )
+            nodes = cut.analysis.tree.root
+            by_hand = cut.with_branch(self.random.randrange(nodes)) if hasattr(cut, "nodes") else SUGGESTED
+            self.hands.document.cutting.cut_at(self.pick(by_hand, Dynamic(2), ByCount(300), ByCount(4)))
+            if self.pick(0, 0, 1):
+                self.hands.document.cutting.set_aside(self.pick(1, 3, 999))
+
+    def rename(self):
+        if (cut := self.hands.state.scored) and cut.k:
+            self.hands.document.cutting.rename(cut, self.random.randint(1, cut.k), self.pick("a", "b", ""))
 
     def click(self):
         if canvases := [each for each in self.hands.window.findChildren(Canvas) if each.isVisible()]:
@@ -128,7 +141,7 @@ class User:
         self.hands.document.toggle_tab(self.pick(*TABS))
 
     def pin(self):
-        self.hands.document.update(pinned=self.hands.state.scored)
+        self.hands.document.cutting.pin(self.hands.state.scored)
 
     def save(self):
         if self.hands.state.cut:
@@ -143,19 +156,21 @@ class User:
 
     def check(self):
         state = self.hands.settle()
-        if state.cut is None or state.growing:
+        if state.cut is None:
             return
         self.hands.check_views_agree()
-        fresh = explorer.cluster(state.work.data, **state.work.options)
+        fresh = pipeline.run(state.revision.source, state.revision.spec, Progress(), clamp_k=True)
         assert not state.outdated
-        assert fresh.settings == state.settings == state.analysis.settings
-        assert np.array_equal(fresh.linkage_matrix, state.analysis.linkage_matrix)
-        recipe = {
-            **state.work.recipe,
-            **({"k": min(state.work.recipe["k"], fresh.tree.n)} if "k" in state.work.recipe else {}),
-        }
-        assert np.array_equal(fresh.cut(**recipe).labels, state.cut.labels)
-        assert np.allclose(fresh.cut(**recipe).silhouettes, state.scored.silhouettes, equal_nan=True)
+        assert fresh.analysis.spec == state.spec == state.analysis.spec
+        assert np.array_equal(fresh.analysis.linkage_matrix, state.analysis.linkage_matrix)
+        assert np.array_equal(fresh.labels, state.cut.labels)
+        assert np.allclose(fresh.silhouettes, state.cut.silhouettes, equal_nan=True)
+
+    def save_reopen_compare(self):
+        if (cut := self.hands.window.cut) is None:
+            return
+        explorer.save(cut, path := self.path.with_name("copy.dendro"))
+        assert described(explorer.open_project(path)) == described(cut)
 
 
 def test_random_use_leaves_every_view_right_and_nothing_behind(new_hands, tmp_path):
@@ -170,11 +185,12 @@ def test_random_use_leaves_every_view_right_and_nothing_behind(new_hands, tmp_pa
         "click": 12,
         "command": 12,
     }
-    weights |= {"restyle": 6, "switch_tab": 8, "pin": 2, "save": 2, "reopen": 1, "check": 14}
+    weights |= {"restyle": 6, "switch_tab": 8, "pin": 2, "rename": 4, "save": 2, "reopen": 1, "check": 14}
     user.open()
     for step in range(1, ACTIONS + 1):
         getattr(user, *user.random.choices(list(weights), list(weights.values())))()
         QApplication.processEvents()
+        user.save_reopen_compare()
         if step % 1000 == 0:
             user.check()
             QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -6,8 +6,10 @@ from scipy.spatial.distance import squareform
 
 import explorer
 from explorer.drawing.figures import render
+from explorer.engine.core.params import Window
 from explorer.engine.data.samples import shifted_peaks
 from explorer.engine.readers import as_dataset
+from explorer.engine.summaries.tree_layout import layout_of
 from explorer.ui.drawer import TABS
 
 PEAKS = shifted_peaks()
@@ -30,7 +32,8 @@ def button(parent, text):
 )
 def test_every_tab_draws_and_exports_every_kind_of_data(hands, data):
     state = hands.open(data)
-    hands.document.update(pinned=state.cut, selection=np.array([1]))
+    hands.document.cutting.pin(state.cut)
+    hands.document.update(selection=np.array([1]))
     for key in TABS:
         view = hands.tab(key)
         assert view.isVisible()
@@ -53,7 +56,10 @@ def test_search_finds_a_series_jumps_to_it_and_says_why_it_is_there(hands):
     (row,) = state.selection
     assert state.analysis.data.names[row] == "two peaks 77"
     assert (
-        state.zoom.top < state.analysis.layout.positions[row] / 300 < state.zoom.bottom < state.zoom.top + 0.1
+        state.zoom.top
+        < layout_of(state.analysis).positions[state.analysis.leaves[row]] / 300
+        < state.zoom.bottom
+        < state.zoom.top + 0.1
     )
     own = squareform(state.analysis.distances)[row, state.cut.labels == state.cut.labels[row]]
     assert members.why.drawing.parts[0][0].caption.endswith(f"{own.sum() / (len(own) - 1):.3g}")
@@ -78,7 +84,7 @@ def test_the_table_sorts_selects_and_copies(hands):
 def test_a_selection_is_clustered_alone_or_left_out_with_a_way_back(hands):
     rows = hands.open(PEAKS, k=3, window="25%").cut.members(2)
     members, status = hands.tab("members"), hands.window.workspace.status
-    hands.document.select(rows)
+    hands.document.selection.select(rows)
     assert hands.click(button(members, "Cluster only these")).analysis.rows.tolist() == rows.tolist()
     assert hands.click(button(status, "Show all")).analysis.tree.n == 36
     assert (hands.click(button(members, "Leave out")).cut.labels == 0).nonzero()[0].tolist() == rows.tolist()
@@ -88,7 +94,10 @@ def test_a_selection_is_clustered_alone_or_left_out_with_a_way_back(hands):
 def test_a_bar_and_a_point_select_their_series_everywhere(hands):
     hands.open(PEAKS, k=3)
     plane, bars = hands.tab("map").plane, hands.silhouettes.canvas
-    assert hands.click(plane, QPointF(plane.drawing.x[11], plane.drawing.y[11])).selection.tolist() == [11]
+    leaf = hands.state.analysis.leaves[11]
+    assert hands.click(plane, QPointF(plane.drawing.x[leaf], plane.drawing.y[leaf])).selection.tolist() == [
+        11
+    ]
     state = hands.click(bars, QPointF(bars.drawing._axes.x(0.5), bars.drawing._axes.y(0.1)))
     assert state.cut.silhouettes[state.selection] == state.cut.silhouettes[state.cut.members(1)].max()
     for drawing in (plane.drawing, hands.plot.drawing, hands.cards.canvas.drawing):
@@ -108,18 +117,18 @@ def test_known_classes_and_a_second_opinion_follow_the_cut(hands):
     hands.open(PEAKS, k=3, window="25%")
     view = hands.tab("agreement")
     assert view.classes.drawing.title.startswith("Adjusted Rand index 1.00 ")
-    assert len(hands.pick(view.method, "pam").opinion.match.differing) == 0
+    assert len(hands.pick(view.method, "pam").flat.match.differing) == 0
     state = hands.key(hands.plot, Qt.Key.Key_Left)
-    assert (view.classes.drawing.shades.shape, state.opinion.k) == ((3, 2), 2)
+    assert (view.classes.drawing.shades.shape, state.flat.k) == ((3, 2), 2)
     assert len(hands.plot.drawing.at.strips) == 2
     assert len(hands.click(view.classes, view.classes.drawing._cell.center()).selection) in (0, 12)
-    assert hands.pick(view.method, "").opinion is None
+    assert hands.pick(view.method, "").flat is None
 
 
 def test_the_alignment_follows_the_selection_and_the_window(hands):
     hands.open(PEAKS, k=3)
     view = hands.tab("alignment")
-    hands.document.select(np.array([0, 3]))
+    hands.document.selection.select(np.array([0, 3]))
     for window in ("2", "30"):
         state = hands.type(hands.window.workspace.settings.editors["window"].field, window)
         assert view.canvas.drawing.alignment.radius == int(window)
@@ -131,7 +140,7 @@ def test_a_pinned_result_is_compared_and_can_be_gone_back_to(hands):
     view = hands.tab("compare")
     hands.click(view.pin)
     assert "No series moved" in view.facts.toPlainText()
-    hands.document.configure(window=0, exclude=[PEAKS.names[0]])
+    hands.document.clustering.configure(window=0, exclude=[PEAKS.names[0]])
     hands.settle()
     moved = hands.click(button(view, "Select moved")).selection
     assert f"{len(moved)} series moved" in view.facts.toPlainText()
@@ -145,10 +154,13 @@ def test_a_sweep_is_charted_and_a_click_adopts_its_setting(hands):
     silhouettes, _, agreement = (part for part, _ in view.canvas.drawing.parts)
     assert agreement.values[0] < 0.2 < agreement.values[9] == 1
     state = hands.click(view.canvas, QPointF(agreement._axes.x(9.0), 90))
-    assert (state.settings.metric_values, state.cut.scores.mean) == ({"window": "30%"}, silhouettes.values[9])
+    assert (state.spec.metric_values, state.cut.scores.mean) == (
+        {"window": Window(30, percent=True)},
+        silhouettes.values[9],
+    )
     hands.click(view.methods)
     table = view.canvas.drawing.parts[0][0]
     state = hands.click(
         view.canvas, table._cell.center() + QPointF(table._cell.width(), table._cell.height())
     )
-    assert (state.settings.metric.label, state.settings.linkage.label) == (table.rows[1], table.columns[1])
+    assert (state.analysis.metric.label, state.analysis.linkage.label) == (table.rows[1], table.columns[1])

@@ -1,8 +1,10 @@
 import gc
+import os
 import subprocess
 import sys
 import threading
 import weakref
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,12 +14,18 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QInputDialog, QMessageBox, QPushButton
 
 import explorer
-from explorer.engine.data.samples import SAMPLES, cylinder_bell_funnel, shifted_peaks
+from explorer.engine.core.params import Window
+from explorer.engine.data.samples import SAMPLES, control_charts, cylinder_bell_funnel, shifted_peaks
 from explorer.engine.model import pipeline
+from explorer.engine.model.criteria import ByCount
+from explorer.engine.model.spec import Spec
 from explorer.engine.readers import as_dataset
+from explorer.engine.summaries.colours import colours_of
+from explorer.engine.summaries.tree_layout import layout_of
 from explorer.ui import app
 from explorer.ui.drawer import TABS
-from explorer.ui.state import Work
+from explorer.ui.preferences import Preferences
+from explorer.ui.state import Revision
 
 PEAKS = shifted_peaks()
 
@@ -56,7 +64,7 @@ def test_a_dropped_file_opens_and_is_listed_next_time(new_hands, tmp_path):
             Qt.KeyboardModifier.NoModifier,
         )
     )
-    assert hands.settle().analysis.leaf_names == ["a", "b", "c"]
+    assert hands.settle().analysis.data.names == ["a", "b", "c"]
     later = new_hands()
     link = next(
         each for each in later.window.start_page.findChildren(QPushButton) if each.text() == "R&&D.csv"
@@ -66,7 +74,7 @@ def test_a_dropped_file_opens_and_is_listed_next_time(new_hands, tmp_path):
 
 def test_a_pasted_table_opens(hands):
     QApplication.clipboard().setText("\t2001\t2002\t2003\nx\t1\t2\t3\ny\t3\t2\t1\n")
-    assert hands.key(hands.window, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier).analysis.leaf_names == [
+    assert hands.key(hands.window, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier).analysis.data.names == [
         "x",
         "y",
     ]
@@ -102,7 +110,7 @@ def test_a_pairing_that_makes_no_sense_is_disabled_with_the_reason(hands):
 def test_the_newest_request_wins(hands):
     hands.open(PEAKS)
     for window in range(12):
-        hands.document.configure(window=window)
+        hands.document.clustering.configure(window=window)
     assert np.array_equal(hands.settle().analysis.distances, explorer.distances(PEAKS, window=11))
     assert not hands.state.outdated
 
@@ -121,9 +129,12 @@ def test_cancel_keeps_the_result_and_restores_the_controls(hands, qtbot, endless
 
 def test_a_cut_moved_while_the_tree_is_on_its_way_is_kept(hands):
     hands.open(PEAKS, k=3)
-    hands.document.configure(window=2)
-    hands.document.cut_at(k=6)
-    assert (hands.settle().cut.k, hands.state.analysis.settings.metric_values) == (6, {"window": 2})
+    hands.document.clustering.configure(window=2)
+    hands.document.cutting.cut_at(ByCount(6))
+    assert (hands.settle().cut.k, hands.state.analysis.spec.metric_values) == (
+        6,
+        {"window": Window(2, percent=False)},
+    )
 
 
 def test_bad_input_is_explained_and_the_result_stays(hands, tmp_path):
@@ -140,7 +151,7 @@ def test_bad_input_is_explained_and_the_result_stays(hands, tmp_path):
 
 def test_data_too_large_for_an_exact_tree_is_offered_a_sample(hands, monkeypatch):
     monkeypatch.setattr(pipeline, "BYTES_A_PAIR", 10**10)
-    monkeypatch.setattr("explorer.ui.document.SUGGESTED_SAMPLE", 2)
+    monkeypatch.setattr(pipeline, "SUGGESTED_SAMPLE", 2)
     assert "GB of memory" in hands.open(cylinder_bell_funnel(90, 8)).message.text
     monkeypatch.setattr(pipeline, "BYTES_A_PAIR", 24)
     assert hands.click(hands.window.banner.findChildren(QPushButton)[-1]).analysis.approximate
@@ -149,8 +160,9 @@ def test_data_too_large_for_an_exact_tree_is_offered_a_sample(hands, monkeypatch
 
 def test_nothing_old_remains_after_other_data_is_opened(hands):
     state = hands.open(PEAKS, k=3)
-    hands.document.rename(state.cut.keys[1], "old")
-    hands.document.update(pinned=state.cut, selection=state.cut.members(3))
+    hands.document.cutting.rename(state.cut, 1, "old")
+    hands.document.cutting.pin(state.cut)
+    hands.document.update(selection=state.cut.members(3))
     hands.document.restyle(second="pam", strips=("kind",))
     hands.wheel(hands.at(1, 30), 3)
     for data in (cylinder_bell_funnel(90, 20), np.random.default_rng(0).random((4, 5, 2)), np.eye(3)):
@@ -158,8 +170,14 @@ def test_nothing_old_remains_after_other_data_is_opened(hands):
             hands.tab(tab)
         state = hands.open(data)
         hands.check_views_agree()
-        assert (state.names, state.pinned, state.opinion, len(state.selection), state.zoom.top) == (
-            {},
+        assert (
+            state.extras.names,
+            state.extras.pinned,
+            state.flat,
+            len(state.selection),
+            state.zoom.top,
+        ) == (
+            (),
             None,
             None,
             0,
@@ -178,7 +196,7 @@ def test_a_cluster_has_one_colour_in_every_view(hands):
     profile = hands.silhouettes.canvas.drawing
     for label in range(1, 6):
         bar = np.flatnonzero(profile.profile.labels == label)[0]
-        leaf = state.analysis.layout.positions[profile.profile.rows[bar]]
+        leaf = layout_of(state.analysis).positions[state.analysis.leaves[profile.profile.rows[bar]]]
         found = (
             tree.pixelColor(int(hands.plot.drawing.at.clusters.left()) + 1, int(hands.at(0, leaf).y())),
             cards.pixelColor(
@@ -188,7 +206,7 @@ def test_a_cluster_has_one_colour_in_every_view(hands):
                 int(profile._axes.x(profile.profile.lefts[bar] + 0.5)), int(profile._axes.y(0.0)) - 2
             ),
         )
-        assert found == (QColor(state.theme.cluster(state.cut.colours[label])),) * 3
+        assert found == (QColor(state.theme.cluster(colours_of(state.cut)[label])),) * 3
 
 
 def test_two_hundred_cards_scroll_and_only_those_in_view_are_made(hands):
@@ -236,10 +254,10 @@ def test_a_name_follows_its_cluster_and_is_undone(hands):
     dialog.setTextValue("early")
     dialog.accept()
     state = hands.pick(hands.window.workspace.settings.linkages, "average")
-    assert state.cluster_name(state.cut, state.cut.labels[members[0]]) == "early"
-    hands.document.undo()
-    hands.document.undo()
-    assert (hands.settle().names, hands.state.settings.linkage.key) == ({}, "ward")
+    assert state.cut.cluster_names[state.cut.labels[members[0]]] == "early"
+    hands.document.clustering.undo()
+    hands.document.clustering.undo()
+    assert (hands.settle().extras.names, hands.state.spec.linkage) == ((), "ward")
 
 
 def test_the_theme_and_layout_are_remembered(new_hands):
@@ -277,14 +295,14 @@ def test_a_closed_window_gives_its_cut_and_then_frees_its_data(qtbot):
     window.close()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert window.cut.k == 4
-    distances = weakref.ref(window.cut.analysis.distances)
+    distances = weakref.ref(window.cut.analysis.leaf_distances)
     del window
     gc.collect()
     assert distances() is None
 
 
 def test_a_first_run_that_fails_leaves_the_controls_usable(hands):
-    hands.window.files.start(Work(as_dataset(-np.eye(4)), {"normalize": "index"}))
+    hands.window.files.start(Revision(as_dataset(-np.eye(4)), Spec(scaling="index")))
     assert hands.settle().analysis is None
     assert hands.pick(hands.window.workspace.settings.scalings, "none").analysis.tree.n == 4
 
@@ -305,3 +323,109 @@ def test_closing_in_the_middle_of_a_computation_exits_cleanly():
     run = subprocess.run([sys.executable, "-c", CLOSING], capture_output=True, text=True, timeout=120)
     assert (run.returncode, "Traceback" in run.stderr) == (0, False)
     assert run.stdout.split()[-2:] == ["True", "True"]
+
+
+@pytest.mark.parametrize("linkage", ["ward", "average", "complete"])
+def test_names_and_colours_follow_their_clusters_when_a_series_is_left_out(hands, linkage):
+    data = control_charts()
+    before = hands.open(data, k=6, window="30%", linkage=linkage).cut
+    for label in range(1, 7):
+        hands.document.cutting.rename(hands.state.cut, label, f"was {label}")
+    hands.document.selection.select(before.members(before.sizes.argmax())[:1])
+    hands.document.selection.leave_out()
+    after = hands.settle().cut
+    kept = 0
+    for label in range(1, 7):
+        now = np.bincount(after.labels[before.members(label)]).argmax()
+        if len(np.setxor1d(before.members(label), after.members(now))) <= 3:
+            assert (after.cluster_names[now], colours_of(after)[now]) == (
+                f"was {label}",
+                colours_of(before)[label],
+            )
+            kept += 1
+    assert kept >= 4
+
+
+def test_a_split_from_a_card_keeps_the_least_size(hands):
+    hands.open(PEAKS, k=3, window="25%")
+    hands.document.cutting.set_aside(4)
+    assert hands.choose(hands.menu(hands.cards, "More"), "Split it").cut.criterion.min_size == 4
+
+
+@pytest.mark.parametrize(
+    "entry",
+    ["layout=null", "recent=5", 'recent="[5, [], [7]]"', 'layout="{\\"window\\": 3}"', "theme=[", "folder=3"],
+)
+def test_no_preference_stops_the_window_from_starting(new_hands, entry):
+    (Path(os.environ["EXPLORER_HOME"]) / "preferences.ini").write_text(f"[General]\n{entry}\n")
+    hands = new_hands()
+    hands.window.preferences.remember(["a.csv"])
+    assert hands.open(PEAKS).cut is not None
+
+
+def test_a_recent_file_that_cannot_be_looked_at_is_passed_over(new_hands, tmp_path):
+    Preferences().remember([str(tmp_path / ("x" * 5000) / "a.csv")])  # Even root gets an error for it.
+    assert new_hands().window.preferences.recent == []
+
+
+def test_distance_matrices_opened_in_turn_are_freed(hands):
+    matrices = []
+    for seed in range(5):
+        data = as_dataset(np.random.default_rng(seed).random(45), precomputed=True)
+        matrices.append(weakref.ref(data.distances))
+        hands.open(data)
+        hands.tab("members")
+    gc.collect()
+    assert [matrix() is None for matrix in matrices] == [True] * 4 + [False]
+
+
+@pytest.mark.parametrize("place", ["prepare", "figure"])
+def test_a_fault_in_a_preview_is_reported_with_its_traceback(hands, qtbot, monkeypatch, place):
+    hands.open(PEAKS)
+    monkeypatch.setattr("explorer.ui.views.prepare.before_and_after", lambda *_: {}["lost"])
+    monkeypatch.setattr("explorer.drawing.figures.of_cut", lambda *_: {}["lost"])
+    with qtbot.captureExceptions() as faults:
+        hands.tab(place) if place == "prepare" else hands.window.exports.ask_figure(None)
+        hands.settle()
+    assert {kind for kind, _, _ in faults} == {KeyError}
+
+
+def test_the_window_names_a_setting_by_its_label(hands, tmp_path):
+    (tmp_path / "bad.csv").write_text("name,t1,t2,t3\na,1,2,3\nb,1,two,3\nc,3,2,1\n")
+    hands.window.files.open([str(tmp_path / "bad.csv")])
+    assert "add it to “Missing marks”, or move the column to “Labels”" in hands.settle().message.text
+
+
+NOT_BLOCKING = """
+import gc, sys, threading, weakref, explorer, threadpoolctl
+from PySide6.QtWidgets import QApplication
+
+def interpreter():
+    blas = [pool["num_threads"] for pool in threadpoolctl.threadpool_info() if "numpy" in pool["filepath"]]
+    return gc.isenabled(), sys.getswitchinterval(), blas
+
+class Cycle:
+    def __init__(self):
+        self.own = self
+
+before = interpreter()
+window = explorer.show(explorer.cluster([[0], [1], [5]]), block=False)
+while not window.is_settled():
+    QApplication.processEvents()
+assert interpreter() == before
+garbage = weakref.ref(Cycle())
+worker = threading.Thread(target=gc.collect)
+worker.start(), worker.join()
+assert garbage() is not None
+gc.collect()
+assert garbage() is None
+garbage = weakref.ref(Cycle())
+[Cycle() for _ in range(100_000)]
+assert garbage() is None
+window.close()
+"""
+
+
+def test_beside_a_window_that_does_not_block_the_callers_code_runs_as_usual():
+    run = subprocess.run([sys.executable, "-c", NOT_BLOCKING], capture_output=True, text=True, timeout=120)
+    assert run.returncode == 0, run.stderr

@@ -13,10 +13,12 @@ from PySide6.QtGui import QColor
 from explorer.drawing.dendrogram.regions import LINE_ROW, Regions
 from explorer.drawing.painter import CENTRE, RIGHT, SMALL, Painter, blend, gradient
 from explorer.drawing.theme import Theme
-from explorer.engine.model.analysis import Analysis
-from explorer.engine.model.partition import Partition
+from explorer.engine.insight.second_opinion import FlatPartition
+from explorer.engine.model.analysis import Analysis, Partition
+from explorer.engine.model.view import Display
+from explorer.engine.summaries.colours import colours_of
 from explorer.engine.summaries.strips import Heat, Strip, leaves_on_pixels
-from explorer.ui.state import State
+from explorer.engine.summaries.tree_layout import layout_of
 
 
 @dataclass(frozen=True)
@@ -25,13 +27,14 @@ class Leaves:
     heat: Heat | None = None
     token: object = field(default_factory=object)
 
-    def paint(self, painter: Painter, at: Regions, cut: Partition, opinion: Partition | None) -> None:
-        analysis, (last, first) = cut.analysis, at.tree.y_range
+    def paint(self, painter: Painter, at: Regions, cut: Partition, flat: FlatPartition | None) -> None:
+        analysis = cut.analysis
+        (last, first) = at.tree.y_range
         pixels = round(at.clusters.height())
-        rows = analysis.rows[analysis.tree.order[leaves_on_pixels(first, last, pixels, analysis.tree.n)]]
+        rows = analysis.leaf_rows[analysis.tree.order[leaves_on_pixels(first, last, pixels, analysis.tree.n)]]
         columns = [_strip_colours(painter, strip)[strip.codes[rows]] for strip in self.strips]
-        if opinion:
-            columns.insert(0, _cluster_colours(painter, opinion)[opinion.labels[rows]])
+        if flat:
+            columns.insert(0, _cluster_colours(painter, flat)[flat.labels[rows]])
         for rect, colours in zip(at.strips, columns, strict=False):
             painter.image(rect, colours[:, None])
         painter.image(at.clusters, _cluster_colours(painter, cut)[cut.labels[rows]][:, None])
@@ -39,8 +42,8 @@ class Leaves:
             self._numbers(painter, at, cut)
             self._series(painter, at, cut)
             self._names(painter, at, cut)
-        key = self.token, "legend", opinion and opinion.recipe["label"]
-        painter.cached(key, at.legend, lambda painter: self._legend(painter, at.legend, opinion))
+        key = self.token, "legend", flat and flat.label
+        painter.cached(key, at.legend, lambda painter: self._legend(painter, at.legend, flat))
         if (
             self.heat
             and at.row_height < LINE_ROW * painter.theme.scale
@@ -61,11 +64,12 @@ class Leaves:
         painter.image(ramp, gradient(painter.theme.ramp)[None], smooth=True)
 
     def _numbers(self, painter: Painter, at: Regions, cut: Partition) -> None:
-        runs, band = cut.analysis.layout.runs(cut.leaf_labels), at.clusters
+        runs = layout_of(cut.analysis).runs(cut.leaf_labels)
+        band = at.clusters
         ends = np.clip(at.tree.y(runs[:, :2].astype(float)), band.top(), band.bottom())
         roomy = (ends[:, 1] - ends[:, 0] >= 0.85 * painter.em) & (runs[:, 2] > 0)
         for (top, bottom), label in zip(ends[roomy].tolist(), runs[roomy, 2].tolist(), strict=True):
-            colour = painter.on(painter.theme.cluster(cut.colours[label]))
+            colour = painter.on(painter.theme.cluster(colours_of(cut)[label]))
             box = QRectF(band.left() - 20, top, band.width() + 40, bottom - top)
             painter.text(box, str(label), colour, CENTRE, SMALL if label < 100 else 8, bold=label < 1000)
         painter.segments(
@@ -88,7 +92,7 @@ class Leaves:
         lines = self.heat.sparklines(places.start, places.stop)
         x = np.linspace(at.heat.left() + 3, at.heat.right(), lines.shape[1])
         for place, line in zip(places, lines, strict=True):
-            colour = painter.theme.cluster(cut.colours[cut.leaf_labels[cut.analysis.tree.order[place]]])
+            colour = painter.theme.cluster(colours_of(cut)[cut.leaf_labels[cut.analysis.tree.order[place]]])
             painter.curve(
                 x, at.tree.y(place + 0.5) - line * min(0.8 * at.row_height, 3 * painter.em), colour, 0
             )
@@ -100,11 +104,13 @@ class Leaves:
                 box = QRectF(at.names.left(), at.tree.y(float(place)), at.names.width(), at.row_height)
                 painter.text(box, cut.analysis.leaf_names[cut.analysis.tree.order[place]], size=size)
 
-    def _legend(self, painter: Painter, rect: QRectF, opinion: Partition | None) -> None:
+    def _legend(self, painter: Painter, rect: QRectF, flat: FlatPartition | None) -> None:
         """Each strip's heading, in the strips' order, with as many of its colours as fit."""
-        line, side = 1.15 * painter.em, 0.7 * painter.em
-        x, y = rect.left(), rect.top() - line
-        entries: list[tuple[str, int | None]] = [(opinion.recipe["label"], None)] if opinion else []
+        line = 1.15 * painter.em
+        side = 0.7 * painter.em
+        x = rect.left()
+        y = rect.top() - line
+        entries: list[tuple[str, int | None]] = [(flat.label, None)] if flat else []
         spare = int(rect.height() / line) - len(entries) - len(self.strips)
         for strip in self.strips:
             colours = _strip_colours(painter, strip).tolist()
@@ -113,7 +119,9 @@ class Leaves:
         rows_left = 0
         for text, colour in entries:
             if colour is None:
-                x, y, rows_left = rect.right(), y + line, max(spare // max(len(self.strips), 1), 0)
+                x = rect.right()
+                y = y + line
+                rows_left = max(spare // max(len(self.strips), 1), 0)
                 if y + line <= rect.bottom() + 2:
                     painter.text(QRectF(rect.left(), y, rect.width(), line), text, size=SMALL, bold=True)
                 continue
@@ -123,9 +131,12 @@ class Leaves:
                     painter.text(
                         QRectF(x - 4, y, painter.em, line), "…" if rows_left == 0 else "", size=SMALL
                     )
-                    x, rows_left = rect.right(), -1
+                    x = rect.right()
+                    rows_left = -1
                     continue
-                x, y, rows_left = rect.left(), y + line, rows_left - 1
+                x = rect.left()
+                y = y + line
+                rows_left = rows_left - 1
             painter.fill(QRectF(x, y + (line - side) / 2, side, side), QColor(colour))
             painter.text(QRectF(x + side + 3, y, width, line), text, painter.theme.muted, size=SMALL)
             x += side + width + 0.8 * painter.em
@@ -152,7 +163,7 @@ def _class_colours(theme: Theme) -> NDArray[np.uint32]:
 
 def _cluster_colours(painter: Painter, cut: Partition) -> NDArray[np.uint32]:
     palette = _packed(painter.theme.clusters)
-    return np.append(_packed((painter.theme.grid,)), palette[cut.colours[1:] % len(palette)])
+    return np.append(_packed((painter.theme.grid,)), palette[colours_of(cut)[1:] % len(palette)])
 
 
 def _strip_colours(painter: Painter, strip: Strip) -> NDArray[np.uint32]:
@@ -161,10 +172,11 @@ def _strip_colours(painter: Painter, strip: Strip) -> NDArray[np.uint32]:
     return np.append(_packed((theme.panel,)), colours)
 
 
-def leaves_for(state: State, analysis: Analysis) -> Leaves:
+def leaves_for(analysis: Analysis, display: Display) -> Leaves:
     data = analysis.data
     strips = [
-        Strip.of(heading, data.annotations[heading], heading != data.class_column) for heading in state.strips
+        Strip.of(heading, data.annotations[heading], may_ramp=heading != data.class_column)
+        for heading in display.strips_of(data)
     ]
-    shown = state.display.heat and analysis.prepared.scaled is not None
-    return Leaves(strips, Heat(analysis, state.channel) if shown else None)
+    shown = display.heat and analysis.prepared.scaled is not None
+    return Leaves(strips, Heat(analysis, display.channel_of(analysis.prepared)) if shown else None)

@@ -27,7 +27,8 @@ class Quality:
 
     def paint(self, painter: Painter, rect: QRectF, tree: Axes, levels: Floats, k: int) -> None:
         """A cut between `levels[k]` and `levels[k - 1]` gives k clusters."""
-        theme, line = painter.theme, 1.05 * painter.em
+        theme = painter.theme
+        line = 1.05 * painter.em
         self._edges = edges = np.clip(tree.x(levels), rect.left() - 9, rect.right() + 9)
         self._marks: list[tuple[QRectF, int, str]] = []
         counts = np.flatnonzero(np.isfinite(self.values))
@@ -35,9 +36,11 @@ class Quality:
         with painter.clipped(rect):
             if len(counts):
                 values = self.values[counts]
-                low, high = min(values.min(), 0), max(values.max(), 0)
+                low = min(values.min(), 0)
+                high = max(values.max(), 0)
                 axes = Axes(rect.adjusted(0, min(2.3 * line, rect.height() / 2), 0, 0), (0, 1), (low, high))
-                lefts, widths = edges[counts - 1], edges[counts] - edges[counts - 1]
+                lefts = edges[counts - 1]
+                widths = edges[counts] - edges[counts - 1]
                 widths = np.where(widths > 5, widths - 1, np.maximum(widths, 1))
                 bars = np.column_stack([lefts, axes.y(values), widths, axes.y(0.0) - axes.y(values)])
                 painter.rects(bars, theme.outline)
@@ -53,7 +56,8 @@ class Quality:
 
     def _paint_marks(self, painter: Painter, rect: QRectF, title: QRectF, line: float) -> None:
         """Rules that agree share one mark. Its label takes the first place that is free, or is left to the tip."""
-        taken, spots = [title], []
+        taken = [title]
+        spots = []
         for k in sorted(set(self.picks.values())):
             x = (self._edges[k - 1] + self._edges[k]) / 2
             if rect.left() <= x <= rect.right():

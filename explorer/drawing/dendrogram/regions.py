@@ -9,7 +9,8 @@ from explorer.drawing.painter import text_width
 from explorer.drawing.theme import Theme
 from explorer.engine.core.text import one_line
 from explorer.engine.model.analysis import Analysis
-from explorer.ui.state import Zoom
+from explorer.engine.model.view import Zoom
+from explorer.engine.summaries.tree_layout import layout_of, longest_names
 
 NAME_ROW, LINE_ROW = 9.5, 13
 """The least height of a row, in pixels of ordinary type, at which names and sparklines are drawn."""
@@ -44,31 +45,34 @@ class Regions:
 def share_out(
     rect: QRectF, theme: Theme, analysis: Analysis, zoom: Zoom, strips: int, heat: bool, figure: bool
 ) -> Regions:
-    em, n, layout = 13 * theme.scale, analysis.tree.n, analysis.layout
+    em = 13 * theme.scale
+    n = analysis.tree.n
+    layout = layout_of(analysis)
     inner = rect.adjusted(0.8 * em, 0.2 * em, -0.6 * em, 0)
     quality_height = min(5.6 * em, inner.height() / 5)
-    top, bottom = round(inner.top() + 2.2 * em), round(inner.bottom() - 2.1 * em - quality_height)
+    top = round(inner.top() + 2.2 * em)
+    bottom = round(inner.bottom() - 2.1 * em - quality_height)
     bottom = max(bottom, top + 10)
 
     def column(left: float, width: float) -> QRectF:
         return QRectF(round(left), top, max(round(width), 0), bottom - top)
 
     longest = max(
-        text_width(one_line(name), round(12 * theme.scale)) for name in analysis.longest_names[figure]
+        text_width(one_line(name), round(12 * theme.scale)) for name in longest_names(analysis)[figure]
     )
     names_width = min(longest + 10, (0.4 if figure else 0.2) * inner.width())
     heat_width = 0.11 * inner.width() if heat else 0
     names_width = max(names_width, 4.5 * em - heat_width)  # The legend stands under them.
-    band_width, strip_width = 1.7 * em, 0.95 * em
+    band_width = 1.7 * em
+    strip_width = 0.95 * em
     beside = 5 + band_width + 3 + strips * strip_width + heat_width + names_width
     tree = column(inner.left(), max(inner.width() - beside, 40))
     clusters = column(tree.right() + 5, band_width)
     lefts = [clusters.right() + 3 + index * strip_width for index in range(strips + 1)]
     if (bottom - top) / (n * (zoom.bottom - zoom.top)) < NAME_ROW * theme.scale:
-        heat_width, names_width = (
-            heat_width + names_width if heat else 0,
-            0,
-        )  # The heat strip takes their room.
+        # The heat strip takes their room.
+        heat_width = heat_width + names_width if heat else 0
+        names_width = 0
     span = layout.top - layout.floor
     quality = QRectF(tree.left(), bottom + 0.4 * em, tree.width(), quality_height)
     return Regions(

@@ -13,17 +13,23 @@ from explorer.drawing.dendrogram.quality import Quality
 from explorer.drawing.dendrogram.regions import Regions, share_out
 from explorer.drawing.painter import CENTRE, SMALL, Painter, blend, faded
 from explorer.drawing.theme import Theme
+from explorer.drawing.view_state import ViewState
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.text import counted, number
-from explorer.engine.model.partition import Cut, Partition
-from explorer.engine.summaries.tree_layout import distinct
-from explorer.ui.state import State, Zoom
+from explorer.engine.model.analysis import Cut, Partition
+from explorer.engine.model.criteria import ByNodes, Dynamic
+from explorer.engine.model.view import Zoom
+from explorer.engine.summaries.colours import colours_of
+from explorer.engine.summaries.phrases import describe_series
+from explorer.engine.summaries.tree_layout import distinct, layout_of
+
+WITHOUT_HEIGHT = {Dynamic: "dynamic cut", ByNodes: "by hand"}
 
 
 def line_height(cut: Partition) -> float:
     """Where the line stands. If no height gives the cut, that is at its highest merge, or above the tree."""
     if not isinstance(cut, Cut):
-        return cut.analysis.layout.top
+        return layout_of(cut.analysis).top
     return cut.bounds[0] if cut.height is None else cut.height
 
 
@@ -33,7 +39,7 @@ def is_level(cut: Partition) -> bool:
 
 @dataclass
 class TreeDrawing(Drawing):
-    state: State
+    state: ViewState
     cut: Partition
     leaves: Leaves
     quality: Quality
@@ -41,16 +47,26 @@ class TreeDrawing(Drawing):
     """Whether the pointer is on the cut line."""
 
     def regions(self, rect: QRectF, theme: Theme, figure: bool = False) -> Regions:
-        state, analysis = self.state, self.cut.analysis
+        state = self.state
+        analysis = self.cut.analysis
         heat = state.display.heat and analysis.prepared.scaled is not None
         return share_out(
-            rect, theme, analysis, state.zoom, len(state.strips) + bool(state.opinion), heat, figure
+            rect,
+            theme,
+            analysis,
+            state.zoom,
+            len(state.display.strips_of(analysis.data)) + bool(state.flat),
+            heat,
+            figure,
         )
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
-        state, cut, theme, analysis = self.state, self.cut, painter.theme, self.cut.analysis
+        state = self.state
+        cut = self.cut
+        theme = painter.theme
+        analysis = self.cut.analysis
         self.at = at = self.regions(rect, theme, painter.figure)
-        self.branches = Branches.of(analysis.layout, at.tree)
+        self.branches = Branches.of(layout_of(analysis), at.tree)
         marked = [
             (self._leaf_marks(rows), strength)
             for rows, strength in ((state.selection, 1.0), (state.hover, 0.6))
@@ -64,17 +80,17 @@ class TreeDrawing(Drawing):
                 boxes[:, ::2] = at.tree.rect.right() + 1, 3
                 painter.rects(boxes, theme.text)
         with painter.clipped(at.tree.rect.adjusted(-1, 0, 2, 0)):
-            ghost = ("below" if analysis.settings.linkage.divisive else "above") if state.growing else ""
+            ghost = ("below" if analysis.linkage.divisive else "above") if state.playback else ""
             self.branches.paint(
-                painter, cut.leaf_labels, cut.colours, cut if isinstance(cut, Cut) else None, ghost
+                painter, cut.leaf_labels, colours_of(cut), cut if isinstance(cut, Cut) else None, ghost
             )
             for leaves, strength in marked:
                 self.branches.highlight(painter, leaves, faded(theme.text, 0.6 * strength))
-        self.leaves.paint(painter, at, cut, state.opinion)
+        self.leaves.paint(painter, at, cut, state.flat)
         if not at.names.width() and 0 < len(state.selection) <= 12:
             self._tag(painter, state.selection, rows_area)
         self.quality.paint(
-            painter, at.quality, at.tree, analysis.layout.levels, cut.k if is_level(cut) else 0
+            painter, at.quality, at.tree, layout_of(analysis).levels, cut.k if is_level(cut) else 0
         )
         axis = Axes(at.quality, at.tree.x_range, (0, 1))
         painter.cached(("heights", axis.x_range), at.axis.adjusted(-8, 0, 8, 0), axis.x_axis)
@@ -92,7 +108,7 @@ class TreeDrawing(Drawing):
 
     def _row_boxes(self, leaves: Ints, rect: QRectF) -> Floats:
         """A box across `rect` for each stretch of marked leaves."""
-        runs = self.cut.analysis.layout.runs(leaves)
+        runs = layout_of(self.cut.analysis).runs(leaves)
         ends = np.rint(
             np.clip(
                 self.at.tree.y(runs[runs[:, 2] == 1, :2].astype(float)), rect.top() - 4, rect.bottom() + 4
@@ -105,10 +121,12 @@ class TreeDrawing(Drawing):
 
     def _tag(self, painter: Painter, rows: Ints, area: QRectF) -> None:
         """Name the few selected leaves where there is no room to name them all."""
-        analysis, taken = self.cut.analysis, area.top() - painter.em
+        analysis = self.cut.analysis
+        taken = area.top() - painter.em
         leaves = analysis.leaves_of(rows)
-        for leaf in sorted(leaves.tolist(), key=lambda leaf: analysis.layout.positions[leaf]):
-            name, y = analysis.leaf_names[leaf], self.at.tree.y(analysis.layout.positions[leaf])
+        for leaf in sorted(leaves.tolist(), key=lambda leaf: layout_of(analysis).positions[leaf]):
+            name = analysis.leaf_names[leaf]
+            y = self.at.tree.y(layout_of(analysis).positions[leaf])
             width = min(painter.width(name, SMALL) + 10, max(self.at.heat.width(), 8 * painter.em))
             box = QRectF(area.right() - width, y - 0.6 * painter.em, width, 1.2 * painter.em)
             if taken <= box.top() and y <= area.bottom():
@@ -117,7 +135,9 @@ class TreeDrawing(Drawing):
                 taken = box.bottom()
 
     def _paint_overview(self, painter: Painter) -> None:
-        tree, layout, zoom = self.at.tree.rect, self.cut.analysis.layout, self.state.zoom
+        tree = self.at.tree.rect
+        layout = layout_of(self.cut.analysis)
+        zoom = self.state.zoom
         box = QRectF(
             tree.left(),
             tree.top(),
@@ -128,7 +148,7 @@ class TreeDrawing(Drawing):
         self.overview = inner = box.adjusted(3, 3, -3, -3)
         whole = Axes(inner, (layout.top, layout.floor), (layout.tree.n, 0))
         with painter.clipped(box):
-            Branches.of(layout, whole, thin=True).paint(painter, self.cut.leaf_labels, self.cut.colours)
+            Branches.of(layout, whole, thin=True).paint(painter, self.cut.leaf_labels, colours_of(self.cut))
         shares = Axes(inner, (0, 1), (1, 0))
         seen = QRectF(
             QPointF(shares.x(zoom.left), shares.y(zoom.top)),
@@ -140,20 +160,18 @@ class TreeDrawing(Drawing):
 
     def _paint_handle(self, painter: Painter) -> None:
         """The handle waits at the edge when the line is out of view, so that it can always be reached."""
-        at, cut, theme = self.at, self.cut, painter.theme
-        height, tree = line_height(cut), at.tree.rect
+        at = self.at
+        cut = self.cut
+        theme = painter.theme
+        height = line_height(cut)
+        tree = at.tree.rect
         x = at.tree.x(height)
-        way = (
-            "dynamic cut"
-            if "dynamic" in cut.recipe
-            else "by hand"
-            if "nodes" in cut.recipe
-            else "no exact height"
-        )
+        way = WITHOUT_HEIGHT.get(type(cut.criterion), "no exact height")
         text = f"{counted(cut.k, 'cluster')} · " + (f"height {number(height)}" if is_level(cut) else way)
         text = f"‹ {text}" if x < tree.left() - 1 else f"{text} ›" if x > tree.right() + 1 else text
         self.line_x = x = min(max(x, tree.left()), tree.right())
-        width, row = painter.width(text, 12, True) + 1.6 * painter.em, at.handle_row
+        width = painter.width(text, 12, True) + 1.6 * painter.em
+        row = at.handle_row
         self.handle = QRectF(
             max(row.left() - 4, min(x - width / 2, row.right() - width)), row.top(), width, row.height()
         )
@@ -171,7 +189,8 @@ class TreeDrawing(Drawing):
         return self.at.quality.united(self.at.axis).adjusted(-8, 0, 4, 0).contains(point)
 
     def node_at(self, point: QPointF) -> int | None:
-        at, tree = self.at.tree, self.cut.analysis.tree
+        at = self.at.tree
+        tree = self.cut.analysis.tree
         if not at.rect.top() <= point.y() < at.rect.bottom():
             return None
         if point.x() <= at.rect.right():
@@ -188,9 +207,10 @@ class TreeDrawing(Drawing):
         if self.overview.contains(point) or (node := self.node_at(point)) is None:
             return None
         analysis = self.cut.analysis
-        tree, rows = analysis.tree, analysis.rows[analysis.tree.leaves(node)]
+        tree = analysis.tree
+        rows = analysis.leaf_rows[analysis.tree.leaves(node)]
         if node < tree.n:
-            return Hit(self.state.describe(int(rows[0])), rows)
+            return Hit(describe_series(self.cut, int(rows[0])), rows)
         text = f"{len(rows):,} series, joined at height {number(tree.node_heights[node], 4)}"
         text += " from {:,} and {:,}".format(*tree.sizes[tree.children[node - tree.n]])
         if tree.inversions[node - tree.n]:

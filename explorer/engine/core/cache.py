@@ -3,7 +3,8 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from functools import wraps
+from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
 
 T = TypeVar("T")
@@ -13,7 +14,8 @@ class Cache:
     """Keeps the latest results that fit its budget, and finds any other that is still in use elsewhere."""
 
     def __init__(self, budget: int) -> None:
-        self._budget, self._used = budget, 0
+        self._budget = budget
+        self._used = 0
         self._kept: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
         self._alive: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
         self._lock = threading.Lock()
@@ -31,6 +33,11 @@ class Cache:
             self._keep(key, value, size(value))
         return value
 
+    def clear(self) -> None:
+        with self._lock:
+            self._kept.clear()
+            self._used = 0
+
     def _keep(self, key: Hashable, value: object, size: int) -> None:
         with self._lock:
             self._alive[key] = value
@@ -39,3 +46,26 @@ class Cache:
                 self._used += size
             while self._used > self._budget:
                 self._used -= self._kept.popitem(last=False)[1][1]
+
+
+Owner = TypeVar("Owner")
+
+
+def memoised(function: Callable[[Owner], T]) -> Callable[[Owner], T]:
+    """Keep the result on the one argument, which is immutable, so that it lasts just as long as that does."""
+    name = f"{function.__module__}.{function.__qualname__}"
+
+    @wraps(function)
+    def remembering(owner: Owner) -> T:
+        kept = vars(owner)
+        if name not in kept:
+            kept.setdefault(name, function(owner))
+        return cast(T, kept[name])
+
+    return remembering
+
+
+@memoised
+def token(owner: object) -> object:
+    """Stands for `owner` in a key, without keeping it alive."""
+    return object()

@@ -24,3 +24,8 @@ def cache_folder() -> Path:
     return (
         Path(os.environ.get("EXPLORER_HOME") or platformdirs.user_cache_dir(NAME, appauthor=False)) / "cache"
     )
+
+
+def reachable(path: str | Path) -> bool:
+    """Unlike `Path.exists`, it gives False for a path that may not be looked at."""
+    return os.path.exists(path)  # noqa: PTH110

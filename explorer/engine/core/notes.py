@@ -1,21 +1,45 @@
-"""What was filled, stretched or left out: always counted, and named."""
+"""What was filled, stretched, left out or not used: always counted, and named."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal
 
+from explorer.engine.core.errors import Keyword
+from explorer.engine.core.params import NO_VALUES, Values
 from explorer.engine.core.text import listed
+
+NoteKind = Literal["left out", "span", "filled", "stretched", "constant", "approximate", "unused"]
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A setting that undoes what a note tells of."""
+
+    action: str
+    """What that comes to, such as "Include all"."""
+    keyword: Keyword
 
 
 @dataclass(frozen=True)
 class Note:
+    """One thing that the program did of its own accord. `text` is for reading; logic uses the rest."""
+
+    kind: NoteKind
     text: str
+    _: KW_ONLY
     names: Sequence[str] = ()
     """The series it is about."""
-    remedy: tuple[str, str, object] | None = None
-    """A way to undo it in one click: what to call that, and the option and value that do it."""
+    values: Values = NO_VALUES
+    remedy: Remedy | None = None
 
     def __str__(self) -> str:
         return self.naming(100)
 
     def naming(self, most: int) -> str:
         return f"{self.text}: {listed(self.names, most)}" if self.names else self.text
+
+    def worded(self, spell: Callable[[Keyword], str]) -> str:
+        """With its remedy as `spell` gives it, unless that is only to leave a setting out."""
+        if self.remedy and self.remedy.keyword.value:
+            return f"{self} ({self.remedy.action}: {spell(self.remedy.keyword)})"
+        return str(self)

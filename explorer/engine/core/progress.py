@@ -7,8 +7,6 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
-import psutil
-
 from explorer.engine.core.errors import InputError
 
 T = TypeVar("T")
@@ -25,15 +23,15 @@ class Status(NamedTuple):
     seconds_left: float | None
 
     def __str__(self) -> str:
+        text = f"{self.stage or 'Working'} {self.fraction:.0%}"
         left = self.seconds_left or 0
-        time = (
-            f"{left:.0f} s"
-            if left < 90
-            else f"{left / 60:.0f} min"
-            if left < 5400
-            else f"{left / 3600:,.1f} hours"
-        )
-        return f"{self.stage or 'Working'} {self.fraction:.0%}" + (f", {time} left" if left > 0.5 else "")
+        if left <= 0.5:
+            return text
+        if left < 90:
+            return f"{text}, {left:.0f} s left"
+        if left < 5400:
+            return f"{text}, {left / 60:.0f} min left"
+        return f"{text}, {left / 3600:,.1f} hours left"
 
 
 class Progress:
@@ -52,8 +50,10 @@ class Progress:
     def stage(self, name: str, estimate: float | None = None) -> None:
         """Begin a stage. `estimate`, in seconds, is shown until the stage's own pace is known."""
         self.check()
-        self._name, self._estimate = name, estimate
-        self._began, self._fraction = time.monotonic(), 0.0
+        self._name = name
+        self._estimate = estimate
+        self._began = time.monotonic()
+        self._fraction = 0.0
 
     def update(self, fraction: float) -> None:
         self._fraction = fraction
@@ -74,7 +74,8 @@ class Progress:
 
     @property
     def status(self) -> Status:
-        elapsed, fraction = time.monotonic() - self._began, self._fraction
+        elapsed = time.monotonic() - self._began
+        fraction = self._fraction
         paced = fraction > 0 and elapsed > 0.5
         return Status(self._name, fraction, elapsed * (1 - fraction) / fraction if paced else self._estimate)
 
@@ -106,12 +107,3 @@ class Progress:
 
 def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def require_memory(size: float, job: str, advice: str) -> None:
-    """Refuse `job` before it allocates `size` bytes that the machine does not have."""
-    free = psutil.virtual_memory().available
-    if size > free:
-        raise InputError(
-            f"{job} needs {size / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free. {advice}"
-        )

@@ -7,7 +7,8 @@ from typing import Any, Literal
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.arrays import Bools, Floats, Ints
+from explorer.engine.core.text import natural_key
 
 Kind = Literal["series", "features", "distances"]
 
@@ -55,6 +56,28 @@ class Series:
         """Whether all have one length."""
         return bool(self.lengths.min() == self.longest)
 
+    @cached_property
+    def ranges(self) -> tuple[Floats, Floats]:
+        """The lowest and the highest value of each series, over all its channels."""
+        firsts = self.offsets[:-1] * self.channels
+        flat = self.values.ravel()
+        return np.minimum.reduceat(flat, firsts), np.maximum.reduceat(flat, firsts)
+
+    @property
+    def magnitudes(self) -> Floats:
+        """The size of each series' largest value."""
+        lows, highs = self.ranges
+        return np.maximum(highs, -lows)
+
+    @property
+    def positions(self) -> Ints:
+        """For each row of `values`, its place in its own series."""
+        return np.arange(len(self.values)) - np.repeat(self.offsets[:-1], self.lengths)
+
+    def count_each(self, marked: Bools) -> Ints:
+        """For each series, how many of its `values` are marked."""
+        return np.asarray(np.add.reduceat(marked, self.offsets[:-1], dtype=np.int64).sum(axis=1))
+
     @property
     def channels(self) -> int:
         return int(self.values.shape[1])
@@ -100,19 +123,40 @@ class Axis:
                     return firsts
         return []
 
+    def take(self, positions: Ints) -> "Axis":
+        labels = [self.labels[at] for at in positions.tolist()]
+        return Axis(labels, None if self.times is None else self.times[positions])
+
     def __getitem__(self, part: slice) -> "Axis":
         return Axis(self.labels[part], None if self.times is None else self.times[part])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Dataset:
-    names: Sequence[str]
-    """One for each series, all different."""
-    series: Series | None = None
-    """As read, oldest first, with NaN for a gap. Each holds at least one value. None for a distance matrix.
+    """Series with their names and label columns, as `explorer.load` gives them. `len` counts them.
 
-    Empty ends are cut off, except in a feature table, where every row has every column.
+    Attributes
+    ----------
+    names : sequence of str
+        One for each series, all different.
+    series : Series or None
+        `series[i]` is an array (length, channels), oldest first, with NaN for a gap.
+        None for a distance matrix.
+    classes : sequence of str or None
+        The known class of each series, if a column gives them.
+    annotations : mapping
+        Every label column, by heading.
+
+    Examples
+    --------
+    >>> data = explorer.cluster([[1, 2, 3], [3, 2, 1, 0]]).data
+    >>> data.names, data.series[1].shape
+    (['1', '2'], (4, 1))
     """
+
+    names: Sequence[str]
+    series: Series | None = None
+    """Empty ends are cut off, except in a feature table. An empty row of an array is kept, and is all NaN."""
     distances: Floats | None = None
     """Condensed, in SciPy's order, where the file was a distance matrix."""
     kind: Kind = "series"
@@ -132,6 +176,8 @@ class Dataset:
     """What reading left out or changed, as short phrases: "10 empty rows left out"."""
     paths: Sequence[str] = ()
     """The files or folder it was read from; none for samples, arrays and pasted tables."""
+    project: str = ""
+    """The project file that it was taken from, if it was not read from `paths` just now."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """The reading options that were given, as plain JSON values: `load(paths, **options)` reads it again."""
 
@@ -139,11 +185,47 @@ class Dataset:
         return len(self.names)
 
     @cached_property
-    def labels(self) -> Mapping[str, Sequence[str]]:
+    def label_columns(self) -> Mapping[str, Sequence[str]]:
         """The annotations that say more than the names do."""
         names = list(self.names)
         return {heading: cells for heading, cells in self.annotations.items() if list(cells) != names}
 
     @property
+    def nbytes(self) -> int:
+        return sum(
+            array.nbytes
+            for array in (self.series.values if self.series else None, self.distances)
+            if array is not None
+        )
+
+    @property
     def classes(self) -> Sequence[str] | None:
+        """The known class of each series, if a column gives them."""
         return None if self.class_column is None else self.annotations[self.class_column]
+
+    @cached_property
+    def categories(self) -> Ints | None:
+        """For a feature table: a code for each row and describing text column, or −1 where it is empty."""
+        if self.kind != "features":
+            return None
+        columns = []
+        for heading, cells in self.annotations.items():
+            kinds, codes = np.unique(np.array(cells), return_inverse=True)
+            if heading != self.class_column and len(kinds) < len(self):
+                columns.append(np.where(kinds[codes] == "", -1, codes))
+        return np.array(columns, np.int64).reshape(len(columns), len(self)).T
+
+
+def class_codes(cells: Sequence[str]) -> tuple[list[str], Ints]:
+    """The different texts in natural order, and each cell's place among them from 1; 0 if it is empty."""
+    kinds = sorted(set(cells) - {""}, key=natural_key)
+    places = {kind: place for place, kind in enumerate(kinds, start=1)}
+    return kinds, np.array([places.get(cell, 0) for cell in cells])
+
+
+def rows_by_name(wanted: Sequence[str], names: Sequence[str]) -> Ints:
+    """For each of the `wanted` names, its place in `names`, or −1."""
+    if wanted is names:
+        return np.arange(len(names))
+    places = {name: place for place, name in enumerate(names)}
+    return np.array([places.get(name, -1) for name in wanted], np.int64)

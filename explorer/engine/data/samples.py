@@ -7,10 +7,10 @@ import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.folders import resource
+from explorer.engine.core.params import Keywords
 from explorer.engine.core.registry import Method, registry
 from explorer.engine.data.dataset import Axis, Dataset, Series
-from explorer.engine.data.prepare.steps import smooth
-from explorer.engine.model.spec import Options
+from explorer.engine.data.prepare.transforms import smooth
 
 SYNTHETIC = "Synthetic data"
 
@@ -20,7 +20,7 @@ class Sample(Method):
     make: Callable[[], Dataset]
     k: int
     credit: str = SYNTHETIC
-    options: Options = field(default_factory=dict)
+    settings: Keywords = field(default_factory=dict)
 
     def data(self) -> Dataset:
         return replace(self.make(), title=self.label, notes=(self.credit[0].lower() + self.credit[1:],))
@@ -43,8 +43,11 @@ def labelled(values: Floats, kinds: Ints, kind_names: Sequence[str]) -> Dataset:
 
 def cylinder_bell_funnel(n: int = 150, length: int = 128, seed: int = 0) -> Dataset:
     """Saito's (1994) three shapes, each with a random onset and duration."""
-    rng, time, kinds = np.random.default_rng(seed), np.arange(length) / length, np.arange(n) % 3
-    onset, duration = rng.uniform(1 / 8, 1 / 4, (n, 1)), rng.uniform(1 / 4, 3 / 4, (n, 1))
+    rng = np.random.default_rng(seed)
+    time = np.arange(length) / length
+    kinds = np.arange(n) % 3
+    onset = rng.uniform(1 / 8, 1 / 4, (n, 1))
+    duration = rng.uniform(1 / 4, 3 / 4, (n, 1))
     through = (time - onset) / duration
     shapes = np.choose(kinds[:, None], [np.ones_like(through), through, 1 - through]) * (
         abs(through - 0.5) <= 0.5
@@ -55,7 +58,9 @@ def cylinder_bell_funnel(n: int = 150, length: int = 128, seed: int = 0) -> Data
 
 def control_charts(n: int = 120, length: int = 60, seed: int = 0) -> Dataset:
     """The six patterns of Alcock and Manolopoulos (1999)."""
-    rng, time, kinds = np.random.default_rng(seed), np.arange(length), np.arange(n) % 6
+    rng = np.random.default_rng(seed)
+    time = np.arange(length)
+    kinds = np.arange(n) % 6
     cycle = rng.uniform(10, 15, (n, 1)) * np.sin(2 * np.pi * time / rng.uniform(10, 15, (n, 1)))
     trend = rng.uniform(0.2, 0.5, (n, 1)) * time
     shift = rng.uniform(7.5, 20, (n, 1)) * (time > rng.uniform(length / 3, 2 * length / 3, (n, 1)))
@@ -65,7 +70,8 @@ def control_charts(n: int = 120, length: int = 60, seed: int = 0) -> Dataset:
 
 
 def shifted_peaks(n: int = 36, length: int = 100, seed: int = 0) -> Dataset:
-    rng, kinds = np.random.default_rng(seed), np.arange(n) % 3
+    rng = np.random.default_rng(seed)
+    kinds = np.arange(n) % 3
     time = np.arange(length) / length - rng.uniform(0.38, 0.62, (n, 1))
 
     def peak(at: float) -> Floats:
@@ -96,7 +102,7 @@ SAMPLES = registry(
         summary="Monthly sea temperature off Peru, 1950 to 2010. Which years ran warm?",
         credit="Public-domain data from NOAA",
         make=el_nino,
-        options={"metric": "euclidean", "normalize": "none"},
+        settings={"metric": "euclidean", "normalize": "none"},
         k=5,
     ),
     Sample(
@@ -104,7 +110,7 @@ SAMPLES = registry(
         label="Cylinder, bell, funnel",
         summary="Three noisy shapes that start and end at different times.",
         make=cylinder_bell_funnel,
-        options={"normalize": "none", "window": "40%"},
+        settings={"normalize": "none", "window": "40%"},
         k=3,
     ),
     Sample(
@@ -112,7 +118,7 @@ SAMPLES = registry(
         label="Control charts",
         summary="Six ways for a process to behave: steady, cycles, trends and steps.",
         make=control_charts,
-        options={"window": "30%"},
+        settings={"window": "30%"},
         k=6,
     ),
     Sample(
@@ -120,7 +126,7 @@ SAMPLES = registry(
         label="Shifted peaks",
         summary="The same events, early or late. Narrow the window and watch them mix.",
         make=shifted_peaks,
-        options={"window": "25%"},
+        settings={"window": "25%"},
         k=3,
     ),
 )

@@ -7,7 +7,8 @@ import numpy as np
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
-from explorer.engine.hierarchy.tree import TIE, Tree
+from explorer.engine.core.tolerance import TIE, first_least
+from explorer.engine.hierarchy.tree import Tree
 
 
 class Clusters(Protocol):
@@ -30,7 +31,9 @@ class _Forest:
     """A node answers for its distances to later leaves if it is a leaf, and to all earlier nodes if not."""
 
     def __init__(self, clusters: Clusters, n: int, progress: Progress) -> None:
-        self.clusters, self.n, self.progress = clusters, n, progress
+        self.clusters = clusters
+        self.n = n
+        self.progress = progress
         self.live = np.arange(2 * n - 1) < n
         self.names = np.arange(2 * n - 1)
         self.bounds = np.where(self.live, -np.inf, np.inf)
@@ -48,13 +51,17 @@ class _Forest:
         row = self.apart(node, others)
         self.bounds[node] = np.inf
         if len(others):
-            nearest = row.argmin()
-            self.bounds[node], self.partners[node] = row[nearest], others[nearest]
+            nearest = first_least(row)
+            self.bounds[node] = row[nearest]
+            self.partners[node] = others[nearest]
         return others, row
 
     def closest(self) -> tuple[int, int, float]:
         while True:
-            node = int(self.bounds.argmin())
+            node = first_least(self.bounds)
+            newest = self.n + len(self.children) - 1
+            if self.children and self.bounds[node] == self.bounds[newest] == 0:
+                node = newest
             if not self.bounds[node] < np.inf:
                 raise too_large()
             if self.live[self.partners[node]]:
@@ -67,13 +74,16 @@ class _Forest:
         self.children.append((a, b))
         self.live[a] = self.live[b] = False
         self.bounds[a] = self.bounds[b] = np.inf
-        self.live[new], self.bounds[new], self.names[new] = True, -np.inf, self.names[a]
+        self.live[new] = True
+        self.bounds[new] = -np.inf
+        self.names[new] = self.names[a]
         self.progress.update(1 - (1 - len(self.children) / (self.n - 1)) ** 2)
         return new
 
     def tied(self, limit: float) -> list[Ints]:
         """The sets of nodes that are chained together by distances up to `limit`."""
-        labels, touched = np.arange(len(self.live)), np.zeros(len(self.live), np.bool_)
+        labels = np.arange(len(self.live))
+        touched = np.zeros(len(self.live), np.bool_)
         for node in np.flatnonzero(self.bounds <= limit).tolist():
             others, row = self.scan(node)
             near = np.append(others[row <= limit], node)
@@ -87,18 +97,24 @@ class _Forest:
 
     def lined_up(self, nodes: Ints) -> tuple[list[int], float]:
         """`nodes`, each followed by the nearest to those before it, and the largest distance among them."""
-        line, rest, gaps, widest = [int(nodes[0])], nodes[1:], np.full(len(nodes) - 1, np.inf), -np.inf
+        line = [int(nodes[0])]
+        rest = nodes[1:]
+        gaps = np.full(len(nodes) - 1, np.inf)
+        widest = -np.inf
         while len(rest):
             row = self.apart(line[-1], rest)
-            gaps, widest = np.minimum(gaps, row), max(widest, row.max())
-            nearest = gaps.argmin()
+            gaps = np.minimum(gaps, row)
+            widest = max(widest, row.max())
+            nearest = first_least(gaps)
             line.append(int(rest[nearest]))
-            rest, gaps = np.delete(rest, nearest), np.delete(gaps, nearest)
+            rest = np.delete(rest, nearest)
+            gaps = np.delete(gaps, nearest)
         return line, widest
 
 
 def join_pairs(clusters: Clusters, n: int, progress: Progress) -> Tree:
-    forest, heights = _Forest(clusters, n, progress), np.empty(n - 1)
+    forest = _Forest(clusters, n, progress)
+    heights = np.empty(n - 1)
     for merge in range(n - 1):
         a, b, heights[merge] = forest.closest()
         forest.join(a, b, 1)

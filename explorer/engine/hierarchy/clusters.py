@@ -4,42 +4,46 @@ from collections.abc import Callable
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, Ints, lookup, side_of
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.distances import Distances
 from explorer.engine.core.jit import kernel
 from explorer.engine.core.progress import Progress
+from explorer.engine.core.tolerance import first_least
 from explorer.engine.data.dataset import Series
 from explorer.engine.hierarchy.lance_williams import Formula, update
 from explorer.engine.hierarchy.pairs import MAX, MIN, SUM, across, pieces, square
-from explorer.engine.hierarchy.tree import TIE
 
 SeriesMetric = Callable[[Series, Series], Floats]
 """A metric between two sets of series, as an array (len(a), len(b))."""
 
 
-def first_least(values: Floats) -> int:
-    """The place of the least of `values`, which are not negative; the first of several that are tied."""
-    return int((values <= values.min() * (1 + TIE)).argmax())
-
-
 class ByFormula:
     """A full matrix, updated by a Lance-Williams formula."""
 
-    def __init__(self, distances: Floats, formula: Formula, progress: Progress) -> None:
-        self._formula, self._matrix = formula, square(distances, progress)
+    def __init__(self, distances: Distances, formula: Formula, progress: Progress) -> None:
+        self._formula = formula
+        self._matrix = square(distances, progress)
         n = len(self._matrix)
         for rows in pieces(n, 4 * n, progress):
             self._matrix[rows] = formula.raised(self._matrix[rows])
-        self._sizes, self._own = np.ones(n), np.zeros(n)
+        self._sizes = np.ones(n)
+        self._own = np.zeros(n)
 
     def apart(self, a: int, others: Ints) -> Floats:
         return self._formula.heights(self._matrix[a].take(others))
 
     def join(self, a: int, b: int, parts: int) -> None:
-        formula, matrix, sizes, height = self._formula, self._matrix, self._sizes, self._matrix[a, b]
+        formula = self._formula
+        matrix = self._matrix
+        sizes = self._sizes
+        height = self._matrix[a, b]
         if not formula.by_size:
-            sizes[a], sizes[b] = parts, 1
+            sizes[a] = parts
+            sizes[b] = 1
         update(formula.rule, float(formula.beta), matrix[a], matrix[b], sizes, self._own, a, b, len(sizes))
-        sizes[a], sizes[b], self._own[a] = sizes[a] + sizes[b], 0, height
+        sizes[a] = sizes[a] + sizes[b]
+        sizes[b] = 0
+        self._own[a] = height
         live = np.flatnonzero(sizes > 0)
         matrix[live, a] = matrix[a].take(live)
 
@@ -47,15 +51,20 @@ class ByFormula:
 class ByMeans:
     """A full matrix of a metric between the clusters' mean series."""
 
-    def __init__(self, distances: Floats, series: Series, measure: SeriesMetric, progress: Progress) -> None:
-        self._matrix, self._measure = square(distances, progress), measure
-        self._means, self._sizes = series.block.copy(), np.ones(len(series))
+    def __init__(
+        self, distances: Distances, series: Series, measure: SeriesMetric, progress: Progress
+    ) -> None:
+        self._matrix = square(distances, progress)
+        self._measure = measure
+        self._means = series.block.copy()
+        self._sizes = np.ones(len(series))
 
     def apart(self, a: int, others: Ints) -> Floats:
         return np.asarray(self._matrix[a].take(others))
 
     def join(self, a: int, b: int, parts: int) -> None:
-        means, sizes = self._means, self._sizes
+        means = self._means
+        sizes = self._sizes
         sizes[a] += sizes[b]
         means[a] += (means[b] - means[a]) * (sizes[b] / sizes[a])  # Exact for duplicates.
         sizes[b] = 0
@@ -67,16 +76,20 @@ class ByMeans:
 class ByMedoids:
     """The distance between medoids. Of members that are equally central, the earliest is the medoid."""
 
-    def __init__(self, distances: Floats, progress: Progress) -> None:
-        self._distances, self._progress = distances, progress
-        n = side_of(distances)
-        self._labels, self._medoids, self._totals = np.arange(n), np.arange(n), np.zeros(n)
+    def __init__(self, distances: Distances, progress: Progress) -> None:
+        self._distances = distances
+        self._progress = progress
+        n = distances.n
+        self._labels = np.arange(n)
+        self._medoids = np.arange(n)
+        self._totals = np.zeros(n)
 
     def apart(self, a: int, others: Ints) -> Floats:
-        return lookup(self._distances, self._medoids[a : a + 1], self._medoids[others]).ravel()
+        return self._distances.block(self._medoids[a : a + 1], self._medoids[others]).ravel()
 
     def join(self, a: int, b: int, parts: int) -> None:
-        in_a, in_b = np.flatnonzero(self._labels == a), np.flatnonzero(self._labels == b)
+        in_a = np.flatnonzero(self._labels == a)
+        in_b = np.flatnonzero(self._labels == b)
         from_a, from_b = across(SUM, self._distances, in_a, in_b, self._progress)
         self._totals[in_a] += from_a
         self._totals[in_b] += from_b
@@ -104,7 +117,8 @@ def _best_members(
         label = np.uint64(labels[x])
         among_theirs[label] = _better(how, among_theirs[label], own[x], ours[x])
     for k in range(len(others)):
-        best, theirs = among_theirs[others[k]], reach[others[k]]
+        best = among_theirs[others[k]]
+        theirs = reach[others[k]]
         for member in members:
             at = np.uint64(member)
             if how != MIN and own[at] >= best:
@@ -119,21 +133,28 @@ class ByReach:
     With the MAX of those distances it is minimax, with their MIN Hausdorff, and with their SUM HACAM.
     """
 
-    def __init__(self, distances: Floats, how: int, progress: Progress) -> None:
-        self._how, self._progress = how, progress
+    def __init__(self, distances: Distances, how: int, progress: Progress) -> None:
+        self._how = how
+        self._progress = progress
         self._reach = square(distances, progress)  # A row for each cluster, a column for each leaf.
         n = len(self._reach)
-        self._labels, self._own, self._costs = np.arange(n), np.zeros(n), np.zeros(n)
+        self._labels = np.arange(n)
+        self._own = np.zeros(n)
+        self._costs = np.zeros(n)
         self._members = dict(enumerate(np.arange(n)[:, None]))
 
     def apart(self, a: int, others: Ints) -> Floats:
-        members, out = self._members[a], np.empty(len(others))
+        members = self._members[a]
+        out = np.empty(len(others))
         for some in pieces(len(others), len(members), self._progress):
             _best_members(self._how, self._reach, self._own, self._labels, members, others[some], out[some])
         return out - (self._costs[a] + self._costs[others]) if self._how == SUM else out
 
     def join(self, a: int, b: int, parts: int) -> None:
-        reach, members = self._reach[a], np.append(self._members[a], self._members.pop(b))
+        reach = self._reach[a]
+        members = np.append(self._members[a], self._members.pop(b))
         {SUM: np.add, MIN: np.minimum, MAX: np.maximum}[self._how](reach, self._reach[b], out=reach)
         own = self._own[members] = reach[members]
-        self._labels[members], self._members[a], self._costs[a] = a, members[own.argsort()], own.min()
+        self._labels[members] = a
+        self._members[a] = members[own.argsort()]
+        self._costs[a] = own.min()

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.arrays import Ints
+from explorer.engine.core.distances import Distances
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
+from explorer.engine.core.tolerance import TIE
 from explorer.engine.hierarchy.pairs import SUM, across, within
 from explorer.engine.hierarchy.tree import Tree
 
@@ -29,7 +31,7 @@ class _Branch:
 
 @dataclass
 class _Search:
-    distances: Floats
+    distances: Distances
     progress: Progress
     min_size: int
     most_scatter: float
@@ -40,7 +42,8 @@ class _Search:
     """Branches that had the shape of a cluster. They are assigned whole."""
 
     def scatter(self, branch: _Branch) -> float:
-        size, base = len(branch.leaves), self.min_size / 2 + 1
+        size = len(branch.leaves)
+        base = self.min_size / 2 + 1
         core = int(base + math.sqrt(size - base)) if base < size else size
         if branch.scatter[0] != core:
             total = within(SUM, self.distances, np.sort(branch.leaves[:core]), self.progress).sum()
@@ -65,8 +68,12 @@ class _Search:
             self.clusters.append(branch)
 
 
+def usual_min_size(tree: Tree) -> int:
+    return max(2, min(20, tree.n // 15))
+
+
 def dynamic_cut(
-    tree: Tree, distances: Floats, progress: Progress, *, min_size: int, depth: int, assign: bool = True
+    tree: Tree, distances: Distances, progress: Progress, *, min_size: int, depth: int, assign: bool = True
 ) -> Ints:
     """A label for each leaf: clusters count from 1, the largest first, and 0 is unassigned.
 
@@ -77,9 +84,11 @@ def dynamic_cut(
         raise InputError(f'The depth of a dynamic cut must be a whole number from 0 to 4, not "{depth}".')
     if min_size < 2:
         raise InputError(f'The least size of a cluster must be 2 or more, not "{min_size}".')
-    n, heights = tree.n, np.sort(tree.reach[tree.n :])
+    n = tree.n
+    heights = np.sort(tree.reach[tree.n :])
     floor = heights[max(round(0.05 * (n - 1)), 1) - 1]
-    span, share = 0.99 * (heights[-1] - floor), _SCATTER_BY_DEPTH[depth]
+    span = 0.99 * (heights[-1] - floor)
+    share = _SCATTER_BY_DEPTH[depth]
     search = _Search(distances, progress, min_size, floor + share * span, 0.75 * (1 - share) * span, floor)
     homes = _grow(tree, search, floor + span)
 
@@ -94,7 +103,8 @@ def dynamic_cut(
 
 def _grow(tree: Tree, search: _Search, ceiling: float) -> Ints:
     """Find the clusters. Returns, for each leaf outside them, the node where it met some, or else −1."""
-    n, homes = tree.n, np.full(tree.n, -1)
+    n = tree.n
+    homes = np.full(tree.n, -1)
     plain = {leaf: _Branch([leaf], leaf) for leaf in range(n)}  # Any other node has clusters inside it.
     merges = zip(np.sort(tree.children).tolist(), tree.reach[n:].tolist(), strict=True)
     for node, (pair, height) in enumerate(merges, n):
@@ -125,17 +135,20 @@ def _assign(tree: Tree, search: _Search, homes: Ints, labels: Ints, ceiling: flo
     for branch in sorted(search.too_small, key=lambda branch: branch.node):
         units[branch.leaves] = branch.node
     strays = np.flatnonzero(homes >= 0)
-    firsts, sizes = tree.starts[homes[strays]], tree.sizes[homes[strays]]
-    least, chosen = np.full(tree.n, np.inf), np.zeros(tree.n, np.int64)
+    firsts = tree.starts[homes[strays]]
+    sizes = tree.sizes[homes[strays]]
+    least = np.full(tree.n, np.inf)
+    chosen = np.zeros(tree.n, np.int64)
     for label, cluster in enumerate(search.clusters, 1):
-        start, members = tree.starts[cluster.node], np.sort(cluster.leaves)
+        start = tree.starts[cluster.node]
+        members = np.sort(cluster.leaves)
         near = strays[(firsts <= start) & (start < firsts + sizes)]
         if len(near):
             totals, _ = across(SUM, search.distances, near, members, search.progress)
             _, unit, counts = np.unique(units[near], return_inverse=True, return_counts=True)
             means = (np.bincount(unit, totals) / counts)[unit] / len(members)
             radius = within(SUM, search.distances, members, search.progress).max() / (len(members) - 1)
-            nearer = means < least[near]
+            nearer = means < least[near] * (1 - TIE)
             least[near[nearer]] = means[nearer]
             chosen[near[nearer]] = np.where(means[nearer] < max(radius, ceiling), label, 0)
     labels[strays] = chosen[strays]

@@ -6,11 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, Ints, lookup
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.distances import Distances
+from explorer.engine.core.params import Values
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.registry import Values
 from explorer.engine.core.text import joined, number, one_line
-from explorer.engine.hierarchy.clusters import first_least
+from explorer.engine.core.tolerance import first_least
 from explorer.engine.hierarchy.pairs import MAX, MIN, SUM, across, within
 from explorer.engine.hierarchy.tree import Tree
 
@@ -21,16 +22,25 @@ DRAWN_PAIRS = 100
 """Where all pairs between two clusters count, at most this many are given for drawing."""
 
 
-def braced(names: Sequence[str], leaves: Ints) -> str:
-    """Such as "{b, c}", or "{b, c, d and 40 more}"."""
-    shown = leaves if len(leaves) <= LISTED else leaves[: LISTED - 1]
-    more = f" and {len(leaves) - len(shown):,} more" if len(shown) < len(leaves) else ""
-    return "{" + ", ".join(short(names[leaf]) for leaf in shown) + more + "}"
+@dataclass(frozen=True, eq=False)
+class LeafNames:
+    """The name of each leaf, and its row in the data, by which captions and tables are sorted."""
 
+    names: Sequence[str]
+    rows: Ints
 
-def short(name: str) -> str:
-    name = one_line(name)
-    return name if len(name) <= 30 else name[:29] + "…"
+    def __getitem__(self, leaf: int) -> str:
+        name = one_line(self.names[leaf])
+        return name if len(name) <= 30 else name[:29] + "…"
+
+    def by_row(self, leaves: Ints) -> Ints:
+        return leaves[np.argsort(self.rows[leaves])]
+
+    def braced(self, leaves: Ints) -> str:
+        """Such as "{b, c}", or "{b, c, d and 40 more}"."""
+        shown = self.by_row(leaves)[: LISTED if len(leaves) <= LISTED else LISTED - 1].tolist()
+        more = f" and {len(leaves) - len(shown):,} more" if len(shown) < len(leaves) else ""
+        return "{" + ", ".join(self[leaf] for leaf in shown) + more + "}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +71,9 @@ class Merge:
 
     tree: Tree
     node: int
-    distances: Floats
+    distances: Distances
     values: Values
-    names: Sequence[str]
+    names: LeafNames
     progress: Progress
     halves: tuple[float, float, float] | None = None
     """On small data: the distances from the newer cluster's two halves to the other, and between them."""
@@ -87,7 +97,7 @@ class Merge:
         return np.sort(self.tree.leaves(self.node))
 
     def name(self, leaf: int) -> str:
-        return short(self.names[leaf])
+        return self.names[leaf]
 
     def pairs(self) -> list[tuple[int, int]]:
         """Every pair of one leaf from A and one from B, or an even selection of them."""
@@ -101,11 +111,16 @@ class Merge:
         a, b = self.sides
         if len(a) * len(b) > LISTED:
             return f"their {len(a) * len(b):,} distances"
-        return joined([number(value) for value in lookup(self.distances, a, b).ravel()])
+        return joined(
+            [
+                number(value)
+                for value in self.distances.block(self.names.by_row(a), self.names.by_row(b)).ravel()
+            ]
+        )
 
     def partner(self, how: int, leaf: int, among: Ints) -> int:
         """The leaf of `among` at the MIN or MAX distance from `leaf`."""
-        row = lookup(self.distances, np.array([leaf]), among)
+        row = self.distances.block(np.array([leaf]), among)
         return int(among[row.argmin() if how == MIN else row.argmax()])
 
     def extreme_pair(self, how: int) -> tuple[int, int]:
@@ -142,7 +157,8 @@ class Merge:
 
     def midpoints(self) -> list[Centre]:
         """The centres of A and B if the clusters that join in a node always count alike."""
-        tree, weights = self.tree, np.zeros(self.tree.root + 1)
+        tree = self.tree
+        weights = np.zeros(self.tree.root + 1)
         weights[tree.children[self.node - tree.n]] = 1
         for node in range(self.node - 1, tree.n - 1, -1):
             if weights[node]:

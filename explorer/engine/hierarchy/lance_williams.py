@@ -13,8 +13,10 @@ from typing import cast
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints, row_starts, side_of
+from explorer.engine.core.distances import Distances
 from explorer.engine.core.jit import kernel
 from explorer.engine.core.progress import Progress
+from explorer.engine.core.tolerance import TIE
 from explorer.engine.hierarchy.agglomeration import too_large
 from explorer.engine.hierarchy.pairs import PIECE, pieces
 from explorer.engine.hierarchy.tree import Tree
@@ -71,7 +73,9 @@ def update(
 
     `own` is the distance at which each cluster formed.
     """
-    a, b, ab = sizes[at_a], sizes[at_b], from_a[at_b]
+    a = sizes[at_a]
+    b = sizes[at_b]
+    ab = from_a[at_b]
     if rule <= GREATEST:
         for i in range(count):
             from_a[i] = from_a[i] if (from_a[i] > from_b[i]) == (rule == GREATEST) else from_b[i]
@@ -84,14 +88,20 @@ def update(
             x = sizes[i]
             from_a[i] = ((a + x) * from_a[i] + (b + x) * from_b[i] - x * ab) / (a + b + x)
     else:
-        own_a, own_b = own[at_a], own[at_b]
+        own_a = own[at_a]
+        own_b = own[at_b]
         for i in range(count):
             x = sizes[i]
-            ax, bx, whole = a + x, b + x, a + b + x
+            ax = a + x
+            bx = b + x
+            whole = a + b + x
             if rule == SUM_OF_SQUARES:
                 rest = (a + b) * ab - a * own_a - b * own_b - x * own[i]
             else:
-                ax, bx, whole, rest = ax * ax, bx * bx, whole * whole, -x * (a + b) * ab
+                ax = ax * ax
+                bx = bx * bx
+                whole = whole * whole
+                rest = -x * (a + b) * ab
                 if rule == VARIANCE:
                     rest = (a + b) * (a + b) * ab - a * a * own_a - b * b * own_b - x * x * own[i]
             from_a[i] = (ax * from_a[i] + bx * from_b[i] + rest) / whole
@@ -102,7 +112,9 @@ def _gather(
     distances: Floats, rows: Floats, table: Ints, at: int, leaves: int, count: int, squared: bool, out: Floats
 ) -> None:
     """The distances from the live node at place `at` to all the others."""
-    node, start, column = table[NODE, at], table[START, at], table[COLUMN, at]
+    node = table[NODE, at]
+    start = table[START, at]
+    column = table[COLUMN, at]
     if at < leaves:
         for i in range(unsigned(at)):
             value = distances[unsigned(table[START, i] + node)]
@@ -118,12 +130,21 @@ def _gather(
 
 
 @lean(no_cpython_wrapper=True)
-def _set_bound(bounds: Floats, winners: Ints, node: int, bound: float) -> None:
+def _below(value: float) -> float:
+    """What a later value must be under to beat `value`, rather than tie with it."""
+    return value * (1 - TIE if value > 0 else 1 + TIE)
+
+
+@lean(no_cpython_wrapper=True)
+def _set_bound(bounds: Floats, winners: Ints, n: int, node: int, bound: float) -> None:
+    """Of tied nodes the earliest wins, except at 0, where the newest cluster goes on growing."""
     bounds[node] = bound
     match = (node + len(bounds)) >> 1
     while match:
-        left, right = winners[2 * match], winners[2 * match + 1]
-        winners[match] = right if bounds[right] < bounds[left] else left
+        left = winners[2 * match]
+        right = winners[2 * match + 1]
+        growing = right >= n and bounds[right] == bounds[left] == 0
+        winners[match] = right if growing or bounds[right] < _below(bounds[left]) else left
         match >>= 1
 
 
@@ -161,21 +182,28 @@ def _advance(
     leaves: int,
 ) -> tuple[int, int]:
     """Go on for a while from `step` merges and `leaves` unmerged leaves, and return those two anew."""
-    n, budget = len(results) + 1, PIECE
+    n = len(results) + 1
+    budget = PIECE
     while budget > 0 and bounds[winners[1]] < np.inf:
-        a, count = winners[1], n - step
-        b, best, nearest = partners[a], np.inf, unsigned(0)
-        at_a, at_b = _place(table, count, a), _place(table, count, b)
+        a = winners[1]
+        count = n - step
+        b = partners[a]
+        best = to_beat = np.inf
+        nearest = unsigned(0)
+        at_a = _place(table, count, a)
+        at_b = _place(table, count, b)
         start = table[START, at_a]
         budget -= count
         if table[NODE, at_b] != b:  # Its partner is gone.
             source, first, last = (distances, at_a + 1, leaves) if a < n else (rows, 0, at_a)
             for i in range(unsigned(first), unsigned(last)):
                 value = source[unsigned(start + table[COLUMN, i])]
-                if value < best:
-                    best, nearest = value, i
+                if value < to_beat:
+                    best = value
+                    nearest = i
+                    to_beat = _below(value)
             partners[a] = table[NODE, nearest]
-            _set_bound(bounds, winners, a, best * best if squared and a < n else best)
+            _set_bound(bounds, winners, n, a, best * best if squared and a < n else best)
             continue
 
         _gather(distances, rows, table, at_a, leaves, count, squared, from_a)
@@ -188,23 +216,29 @@ def _advance(
             spare[count - leaves - 1] = table[START, at_b]
         for i in range(unsigned(count)):
             value = rows[unsigned(start + table[COLUMN, i])] = from_a[i]
-            if value < best:
-                best, nearest = value, i
+            if value < to_beat:
+                best = value
+                nearest = i
+                to_beat = _below(value)
 
-        children[step, 0], children[step, 1], results[step] = a, b, bounds[a]
+        children[step, 0] = a
+        children[step, 1] = b
+        results[step] = bounds[a]
         partners[n + step] = table[NODE, nearest]
         low, high = (at_a, at_b) if at_a < at_b else (at_b, at_a)
         table[NODE, count], table[START, count], table[COLUMN, count] = n + step, start, table[COLUMN, low]
-        sizes[count], own[count] = sizes[at_a] + sizes[at_b] if by_size else 1.0, bounds[a]
+        sizes[count] = sizes[at_a] + sizes[at_b] if by_size else 1.0
+        own[count] = bounds[a]
         for k in range(len(table)):  # Close the two gaps.
             for i in range(unsigned(low), unsigned(high - 1)):
                 table[k, i] = table[k, i + unsigned(1)]
             for i in range(unsigned(high - 1), unsigned(count - 1)):
                 table[k, i] = table[k, i + unsigned(2)]
-        _set_bound(bounds, winners, a, np.inf)
-        _set_bound(bounds, winners, b, np.inf)
-        _set_bound(bounds, winners, n + step, best)
-        step, leaves = step + 1, leaves - (a < n) - (b < n)
+        _set_bound(bounds, winners, n, a, np.inf)
+        _set_bound(bounds, winners, n, b, np.inf)
+        _set_bound(bounds, winners, n, n + step, best)
+        step = step + 1
+        leaves = leaves - (a < n) - (b < n)
     return step, leaves
 
 
@@ -214,13 +248,12 @@ def _merges(distances: Floats, formula: Formula, progress: Progress) -> tuple[In
     rows = np.empty(n // 2 * stride)
     spare = np.arange(n) * stride  # The starts of free rows, from the number of rows in use onwards.
     table = np.zeros((5, n + 1), np.int64)
-    sizes, own = table[SIZE].view(np.float64), table[OWN].view(np.float64)
-    table[NODE, :n], table[START, :n], table[COLUMN, :n], sizes[:n] = (
-        np.arange(n),
-        row_starts(n),
-        np.arange(n),
-        1,
-    )
+    sizes = table[SIZE].view(np.float64)
+    own = table[OWN].view(np.float64)
+    table[NODE, :n] = np.arange(n)
+    table[START, :n] = row_starts(n)
+    table[COLUMN, :n] = np.arange(n)
+    sizes[:n] = 1
 
     depth = (2 * n - 1).bit_length()
     bounds = np.where(np.arange(1 << depth) < n, -np.inf, np.inf)
@@ -228,10 +261,12 @@ def _merges(distances: Floats, formula: Formula, progress: Progress) -> tuple[In
     # A tournament over the bounds: winners[1] is the first node with the least.
     winners = np.concatenate([[0], *(np.arange(0, 1 << depth, 1 << k) for k in range(depth, -1, -1))])
 
-    children, results = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
+    children = np.empty((n - 1, 2), np.int64)
+    results = np.empty(n - 1)
     clusters = distances, rows, table, sizes, own, np.zeros(n), np.zeros(n), spare
     settings = formula.rule, float(formula.beta), formula.power == 2, formula.by_size
-    step, leaves = 0, n
+    step = 0
+    leaves = n
     while step < n - 1:
         if bounds[winners[1]] == np.inf:
             raise too_large()
@@ -242,10 +277,12 @@ def _merges(distances: Floats, formula: Formula, progress: Progress) -> tuple[In
     return children, results
 
 
-def formula_tree(distances: Floats, formula: Formula, progress: Progress) -> Tree:
+def formula_tree(distances: Distances, formula: Formula, progress: Progress) -> Tree:
+    condensed = distances.condensed()
     if formula.power not in (1, 2):
-        plain, distances = distances, np.empty(len(distances))
-        for piece in pieces(len(plain), 4, progress):
-            distances[piece] = formula.raised(plain[piece])
-    children, results = _merges(distances, formula, progress)
+        raised = np.empty(len(condensed))
+        for piece in pieces(len(raised), 4, progress):
+            raised[piece] = formula.raised(condensed[piece])
+        condensed = raised
+    children, results = _merges(condensed, formula, progress)
     return Tree(np.sort(children), formula.heights(results))

@@ -1,16 +1,20 @@
 """Which child of each merge is drawn first. No order changes what the clusters are."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from explorer.engine.core.arrays import Bools, Floats, lookup, row_starts
+from explorer.engine.core.arrays import Bools, Floats
+from explorer.engine.core.distances import Distances
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.jit import kernel
-from explorer.engine.core.progress import Progress, require_memory
+from explorer.engine.core.memory import require_memory
+from explorer.engine.core.progress import Progress
 from explorer.engine.core.registry import Method, find, registry
+from explorer.engine.core.tolerance import TIE
 from explorer.engine.hierarchy.pairs import pieces
 from explorer.engine.hierarchy.tree import Tree
 
@@ -20,21 +24,31 @@ OPTIMAL_LIMIT = 10_000
 
 @dataclass(frozen=True, kw_only=True)
 class LeafOrder(Method):
-    flips: Callable[[Tree, Floats, Progress], Bools]
+    flips: Callable[[Tree, Distances, Progress], Bools]
+    most_leaves: float = math.inf
+
+    def require_room(self, n: int) -> None:
+        if n > self.most_leaves:
+            raise InputError(
+                f"The {self.label.lower()} leaf order is limited to {self.most_leaves:,} series, and there are "
+                f'{n:,}. Choose "Similar neighbours" instead.'
+            )
 
 
-def _similar(tree: Tree, distances: Floats, progress: Progress) -> Bools:
-    n, starts, children = tree.n, row_starts(tree.n).tolist(), tree.children.tolist()
+def _similar(tree: Tree, distances: Distances, progress: Progress) -> Bools:
+    n = tree.n
+    children = tree.children.tolist()
+    gap = distances.pair
 
-    def gap(i: int, j: int) -> float:
-        return distances.item(starts[i] + j if i < j else starts[j] + i)
-
-    ends, turned = [(leaf, leaf) for leaf in range(n)], [0] * (2 * n - 1)
+    ends = [(leaf, leaf) for leaf in range(n)]
+    turned = [0] * (2 * n - 1)
     for a, b in children:
         progress.check()
-        (a_first, a_last), (b_first, b_last) = ends[a], ends[b]
+        (a_first, a_last) = ends[a]
+        (b_first, b_last) = ends[b]
         gaps = [gap(a_last, b_first), gap(a_last, b_last), gap(a_first, b_first), gap(a_first, b_last)]
-        turned[a], turned[b] = divmod(gaps.index(min(gaps)), 2)
+        tied = min(gaps) * (1 + TIE)
+        turned[a], turned[b] = divmod([each <= tied for each in gaps].index(True), 2)
         ends.append((a_last if turned[a] else a_first, b_first if turned[b] else b_last))
     for node in range(tree.root, n - 1, -1):  # Turning a branch around flips every merge in it.
         for child in children[node - n]:
@@ -45,21 +59,31 @@ def _similar(tree: Tree, distances: Floats, progress: Progress) -> Bools:
 @kernel(fastmath={"nnan", "nsz"})
 def _relax(first: Floats, second: Floats, start: int, stride: int, out: Floats) -> None:
     """Set `out[i, j]` to the least `first[i, k] + second[start + k × stride + j]`."""
-    last, width = first.shape[1] - 1, out.shape[1]
+    last = first.shape[1] - 1
+    width = out.shape[1]
     out.fill(np.finfo(np.float64).max)
     for k in range(0, last + 1, 4):
-        k1, k2, k3 = min(k + 1, last), min(k + 2, last), min(k + 3, last)
-        b0, b1 = second[start + k * stride :], second[start + k1 * stride :]
-        b2, b3 = second[start + k2 * stride :], second[start + k3 * stride :]
+        k1 = min(k + 1, last)
+        k2 = min(k + 2, last)
+        k3 = min(k + 3, last)
+        b0 = second[start + k * stride :]
+        b1 = second[start + k1 * stride :]
+        b2 = second[start + k2 * stride :]
+        b3 = second[start + k3 * stride :]
         for i in range(len(first)):
-            a0, a1, a2, a3, least = first[i, k], first[i, k1], first[i, k2], first[i, k3], out[i]
+            a0 = first[i, k]
+            a1 = first[i, k1]
+            a2 = first[i, k2]
+            a3 = first[i, k3]
+            least = out[i]
             for j in range(width):
                 least[j] = min(least[j], a0 + b0[j], a1 + b1[j], a2 + b2[j], a3 + b3[j])
 
 
 def _min_plus(first: Floats, second: Floats, rows: slice, columns: slice) -> Floats:
     """The matrix product of `first` and `second[rows, columns]`, with least sums for sums of products."""
-    out, stride = np.empty((len(first), columns.stop - columns.start)), second.shape[1]
+    out = np.empty((len(first), columns.stop - columns.start))
+    stride = second.shape[1]
     _relax(np.ascontiguousarray(first), second.ravel(), rows.start * stride + columns.start, stride, out)
     return out
 
@@ -70,8 +94,10 @@ class _Paths:
     Leaves go by their places in the tree's present order, so that each node is a slice.
     """
 
-    def __init__(self, tree: Tree, distances: Floats, progress: Progress) -> None:
-        self.tree, self.distances, self.progress = tree, distances, progress
+    def __init__(self, tree: Tree, distances: Distances, progress: Progress) -> None:
+        self.tree = tree
+        self.distances = distances
+        self.progress = progress
         self.lengths = np.zeros((tree.n, tree.n))
 
     def span(self, node: int) -> slice:
@@ -93,15 +119,17 @@ class _Paths:
         return (slice(rows.start + part.start, rows.start + part.stop) for part in some)
 
     def gaps(self, rows: slice, columns: slice) -> Floats:
-        rows_leaves, column_leaves = self.tree.order[rows], self.tree.order[columns]
+        rows_leaves = self.tree.order[rows]
+        column_leaves = self.tree.order[columns]
         out = np.empty((len(rows_leaves), len(column_leaves)))
         for some in pieces(len(out), 4 * out.shape[1], self.progress):
-            out[some] = lookup(self.distances, rows_leaves[some], column_leaves)
+            out[some] = self.distances.block(rows_leaves[some], column_leaves)
         return out
 
     def join(self, a: int, b: int, report: Callable[[int], None]) -> None:
         """Find the paths that begin in `a` and end in `b`, and `report` each number of pairs done."""
-        in_a, in_b = self.span(a), self.span(b)
+        in_a = self.span(a)
+        in_b = self.span(b)
         gaps = self.gaps(in_a, in_b)
         height, width = gaps.shape
         cost = width * (height + width) // 100  # The kernel does that many sums in the time of one lookup.
@@ -110,7 +138,8 @@ class _Paths:
                 entered = _min_plus(self.lengths[rows, end], gaps, _from(end, in_a), slice(0, width))
                 for entry, exit_ in self.ends(b):
                     done = _min_plus(entered[:, _from(entry, in_b)], self.lengths, entry, exit_)
-                    self.lengths[rows, exit_], self.lengths[exit_, rows] = done, done.T
+                    self.lengths[rows, exit_] = done
+                    self.lengths[exit_, rows] = done.T
                 report(entered.size)
 
     def best(self, rows: slice, columns: slice, costs: Callable[[slice], Floats]) -> tuple[int, int]:
@@ -124,8 +153,10 @@ class _Paths:
 
     def crossing(self, a: int, b: int, begin: int, end: int) -> tuple[int, int]:
         """Where the best path from `begin` in `a` to `end` in `b` leaves `a` and enters `b`."""
-        exits, entries = self.other_end(a, begin), self.other_end(b, end)
-        before, after = self.lengths[begin, :, None], self.lengths[end, entries]
+        exits = self.other_end(a, begin)
+        entries = self.other_end(b, end)
+        before = self.lengths[begin, :, None]
+        after = self.lengths[end, entries]
         return self.best(exits, entries, lambda rows: before[rows] + self.gaps(rows, entries) + after)
 
 
@@ -133,19 +164,16 @@ def _from(part: slice, whole: slice) -> slice:
     return slice(part.start - whole.start, part.stop - whole.start)
 
 
-def _optimal(tree: Tree, distances: Floats, progress: Progress) -> Bools:
-    n, children = tree.n, tree.children.tolist()
-    if n > OPTIMAL_LIMIT:
-        raise InputError(
-            f"The optimal leaf order is limited to {OPTIMAL_LIMIT:,} series, and this tree has {n:,}. "
-            'Choose "Similar neighbours" instead.'
-        )
+def _optimal(tree: Tree, distances: Distances, progress: Progress) -> Bools:
+    n = tree.n
+    children = tree.children.tolist()
     require_memory(10 * n * n, f"The optimal order of {n:,} leaves", 'Choose "Similar neighbours" instead.')
     sizes = tree.sizes.astype(np.float64)
     # A path's ends lie in different children, so each end has this many choices for the other, on average.
     choices = np.append(np.ones(n), 2 * sizes[tree.children].prod(axis=1) / sizes[n:])
     seconds_each = 4e-8 + 2e-10 * choices[tree.children].sum(axis=1)
-    total, spent = float(seconds_each @ sizes[tree.children].prod(axis=1)), 0.0
+    total = float(seconds_each @ sizes[tree.children].prod(axis=1))
+    spent = 0.0
     progress.stage("Leaf order", total)
 
     def report(pace: float, pairs: int) -> None:
@@ -166,7 +194,8 @@ def _optimal(tree: Tree, distances: Floats, progress: Progress) -> Bools:
         flips[node - n] = begin > end
         a, b = children[node - n][:: -1 if begin > end else 1]
         exit_, entry = paths.crossing(a, b, begin, end)
-        ends[a], ends[b] = (begin, exit_), (entry, end)
+        ends[a] = (begin, exit_)
+        ends[b] = (entry, end)
     return flips
 
 
@@ -183,9 +212,12 @@ LEAF_ORDERS = registry(
         summary=f"The best order that the tree allows; slower, and for up to {OPTIMAL_LIMIT:,} series.",
         formula="The least summed distance between neighbouring leaves, over all flips of the branches.",
         flips=_optimal,
+        most_leaves=OPTIMAL_LIMIT,
     ),
 )
 
 
-def order_leaves(tree: Tree, distances: Floats, key: str, progress: Progress) -> Tree:
-    return tree.flipped(find(LEAF_ORDERS, key, "leaf order").flips(tree, distances, progress))
+def order_leaves(tree: Tree, distances: Distances, key: str, progress: Progress) -> Tree:
+    order = find(LEAF_ORDERS, key, "leaf order")
+    order.require_room(tree.n)
+    return tree.flipped(order.flips(tree, distances, progress))

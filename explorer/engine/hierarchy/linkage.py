@@ -5,27 +5,34 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, side_of
+from explorer.engine.core.arrays import pair_count
+from explorer.engine.core.distances import Distances
 from explorer.engine.core.errors import InputError
-from explorer.engine.core.progress import Progress, require_memory
-from explorer.engine.core.registry import Method, Values
+from explorer.engine.core.memory import require_memory
+from explorer.engine.core.params import Values
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.registry import Method
+from explorer.engine.core.tolerance import TIE
 from explorer.engine.data.dataset import Series
 from explorer.engine.hierarchy.agglomeration import Clusters, join_pairs, join_ties, too_large
 from explorer.engine.hierarchy.clusters import SeriesMetric
 from explorer.engine.hierarchy.explanation import Merge, Reason
 from explorer.engine.hierarchy.pairs import PIECE
-from explorer.engine.hierarchy.tree import TIE, Tree
+from explorer.engine.hierarchy.tree import Tree
 
 TIE_RULE = (
-    "Of equally close pairs, two single series join first, in row order; then the pair whose newer cluster "
-    "formed first. Single linkage first joins each series to the earliest of its nearest neighbours. "
-    "DIANA splits the cluster with the earliest series first, and moves the earliest series first."
+    "Ties never follow the order of the rows. The series are ranked by a fixed weighted sum of their values, "
+    "objects of a distance matrix by their summed distances, and exact copies by name. Of equally close pairs, "
+    "two single series join first, the lowest ranks first; then the pair whose newer cluster formed first. "
+    "At distance 0 the newest cluster goes on growing, which keeps copies of a series together. "
+    "Single linkage first joins each series to the lowest ranked of its nearest neighbours. DIANA splits the "
+    "cluster with the lowest rank first, and moves the lowest rank first."
 )
 
 
 @dataclass(frozen=True)
 class LinkageInput:
-    distances: Floats
+    distances: Distances
     values: Values
     progress: Progress
     series: Series | None = None
@@ -43,7 +50,7 @@ class Linkage(Method):
     needs_euclidean: bool = False
     needs_series: bool = False
     merges_ties: bool = True
-    """Whether merging ties at once gives a tree that does not depend on the order of the rows."""
+    """Whether merging ties at once gives a tree that does not depend on the objects' ranks."""
     pace: float = 2e-8
     """Rough seconds for each pair of objects."""
     working_bytes: int = 16
@@ -58,7 +65,7 @@ class Linkage(Method):
 
 
 def build_tree(
-    distances: Floats,
+    distances: Distances,
     linkage: Linkage,
     values: Values,
     progress: Progress,
@@ -67,8 +74,8 @@ def build_tree(
     series: Series | None = None,
     measure: SeriesMetric | None = None,
 ) -> Tree:
-    """The tree of condensed `distances`. Ties follow `TIE_RULE` unless they are merged at once."""
-    n = side_of(distances)
+    """The tree of `distances`. Ties follow `TIE_RULE`, each object's number being its rank."""
+    n = distances.n
     if n < 2:
         raise InputError("A tree needs at least two series.")
     if merge_ties and not linkage.merges_ties:
@@ -76,11 +83,11 @@ def build_tree(
             f"{linkage.label} linkage cannot merge ties at once, because its result depends on their order. "
             "Switch that option off, or choose another linkage."
         )
-    if len(distances) > PIECE:
-        size = len(distances) * (Linkage.working_bytes if merge_ties else linkage.working_bytes)
+    if pair_count(n) > PIECE:
+        size = pair_count(n) * (Linkage.working_bytes if merge_ties else linkage.working_bytes)
         require_memory(size, f"A tree of {n:,} series", "Use fewer series, or close other programs.")
     progress.stage("Tree", linkage.estimate_seconds(n) * (4 if merge_ties and linkage.direct else 1))
-    given = LinkageInput(np.ascontiguousarray(distances, np.float64), values, progress, series, measure)
+    given = LinkageInput(distances, values, progress, series, measure)
     if linkage.direct and not merge_ties:
         tree = linkage.direct(given)
     else:
@@ -88,5 +95,6 @@ def build_tree(
         tree = (join_ties if merge_ties else join_pairs)(linkage.clusters(given), n, progress)
     if not np.isfinite(tree.heights).all():
         raise too_large()
-    peaks = np.maximum.accumulate(heights := np.maximum(tree.heights, 0))
+    heights = np.maximum(tree.heights, 0)
+    peaks = np.maximum.accumulate(heights)
     return replace(tree, heights=np.where(heights < peaks * (1 - TIE), heights, peaks))  # Rounding is no dip.

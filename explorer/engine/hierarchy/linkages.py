@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.core.errors import InputError
-from explorer.engine.core.registry import Number, Values, registry
+from explorer.engine.core.params import Number, Values
+from explorer.engine.core.registry import registry
 from explorer.engine.core.text import joined, number
 from explorer.engine.hierarchy import lance_williams as rules
 from explorer.engine.hierarchy.clusters import ByFormula, ByMeans, ByMedoids, ByReach
@@ -17,7 +18,10 @@ from explorer.engine.hierarchy.linkage import Linkage, LinkageInput
 from explorer.engine.hierarchy.pairs import MAX, MIN, SUM, within
 from explorer.engine.hierarchy.single import single_tree
 
-AVERAGES, CENTRES, SPREAD, MEMBERS = "Other averages", "Centres", "Spread", "Deciding members"
+AVERAGES = "Other averages"
+CENTRES = "Centres"
+SPREAD = "Spread"
+MEMBERS = "Deciding members"
 _SS = "SS(C) is the sum of d² over the pairs in C, divided by |C|"
 
 
@@ -72,8 +76,10 @@ def _recalled(merge: Merge, subject: str) -> Reason:
 def _energy(merge: Merge) -> Reason:
     a, b = merge.sides
     factor = len(a) * len(b) / (len(a) + len(b))
-    in_a, in_b = merge.mean_within(a), merge.mean_within(b)
-    between, inside = number((merge.value / factor + in_a + in_b) / 2), (number(in_a), number(in_b))
+    in_a = merge.mean_within(a)
+    in_b = merge.mean_within(b)
+    between = number((merge.value / factor + in_a + in_b) / 2)
+    inside = (number(in_a), number(in_b))
     return Reason(
         f"the mean distance is {between} between them and {joined(inside)} within them, "
         f"and {number(factor)} × (2 × {between} − {' − '.join(inside)}) is {merge.height}",
@@ -189,7 +195,14 @@ LINKAGES = registry(
         summary="Like Average, with a dial between compact clusters and chains.",
         formula="d(A∪B, X) = (1 − β) (|A| d(A, X) + |B| d(B, X)) / (|A| + |B|) + β d(A, B).",
         params=(
-            Number("beta", "Beta", "Below 0 clusters are more compact; above 0 they chain.", -0.25, -1, 0.99),
+            Number(
+                "beta",
+                "Beta",
+                "Below 0 clusters are more compact; above 0 they chain.",
+                default=-0.25,
+                low=-1,
+                high=0.99,
+            ),
         ),
         explain=_flexible,
         merges_ties=False,
@@ -204,7 +217,12 @@ LINKAGES = registry(
         formula="(The mean of dᵖ over all distances between A and B)^(1/p); the geometric mean at p = 0.",
         params=(
             Number(
-                "p", "Power", "−1 is the harmonic mean, 0 the geometric and 1 the plain mean.", 2, -10, 10
+                "p",
+                "Power",
+                "−1 is the harmonic mean, 0 the geometric and 1 the plain mean.",
+                default=2,
+                low=-10,
+                high=10,
             ),
         ),
         explain=lambda merge: _mean(merge, f"power mean (p = {number(merge.values['p'])})"),
@@ -248,7 +266,7 @@ LINKAGES = registry(
         family=CENTRES,
         summary="Compares the clusters' most typical members, so outliers have little say.",
         formula="The distance between the medoids of A and B: the members with the least summed distance "
-        "to the rest, and the earliest of several such.",
+        "to the rest, and the lowest ranked of several such.",
         clusters=lambda given: ByMedoids(given.distances, given.progress),
         explain=_medoid,
         merges_ties=False,

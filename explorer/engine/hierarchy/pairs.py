@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, Ints, row_starts, side_of
+from explorer.engine.core.arrays import Floats, Ints, row_starts
+from explorer.engine.core.distances import Distances
 from explorer.engine.core.jit import kernel
 from explorer.engine.core.progress import Progress
 
@@ -23,12 +24,14 @@ def pieces(count: int, width: int, progress: Progress) -> Iterator[slice]:
         yield slice(first, min(first + rows, count))
 
 
-def square(distances: Floats, progress: Progress) -> Floats:
-    n = side_of(distances)
-    matrix, starts = np.zeros((n, n)), row_starts(n)
+def square(distances: Distances, progress: Progress) -> Floats:
+    n = distances.n
+    condensed = distances.condensed()
+    matrix = np.zeros((n, n))
+    starts = row_starts(n)
     for rows in pieces(n, n, progress):
         for i in range(rows.start, rows.stop):
-            matrix[i, i + 1 :] = distances[starts[i] + i + 1 : starts[i] + n]
+            matrix[i, i + 1 :] = condensed[starts[i] + i + 1 : starts[i] + n]
         matrix[rows, : rows.start] = matrix[: rows.start, rows].T
         matrix[rows, rows] += matrix[rows, rows].T
     return matrix
@@ -40,32 +43,37 @@ def _fold(
 ) -> None:
     """Fold the distance from each row to each later column into the results of both."""
     for r in range(len(rows)):
-        start, result = rows[r] * (2 * n - rows[r] - 3) // 2 - 1, by_row[r]
+        start = rows[r] * (2 * n - rows[r] - 3) // 2 - 1
+        result = by_row[r]
         for c in range(len(columns) - 1, -1, -1):
             if columns[c] <= rows[r]:
                 break
             value = distances[np.uint64(start + columns[c])]
             if how == SUM:
-                result, by_column[c] = result + value, by_column[c] + value
+                result = result + value
+                by_column[c] = by_column[c] + value
             elif how == MIN:
-                result, by_column[c] = min(result, value), min(by_column[c], value)
+                result = min(result, value)
+                by_column[c] = min(by_column[c], value)
             else:
-                result, by_column[c] = max(result, value), max(by_column[c], value)
+                result = max(result, value)
+                by_column[c] = max(by_column[c], value)
         by_row[r] = result
 
 
-def within(how: int, distances: Floats, members: Ints, progress: Progress) -> Floats:
+def within(how: int, distances: Distances, members: Ints, progress: Progress) -> Floats:
     """The SUM, MIN or MAX of the distances from each of the ascending `members` to the others."""
     out = np.full(len(members), _NEUTRAL[how])
     for rows in pieces(len(members), len(members), progress):
-        _fold(how, distances, side_of(distances), members[rows], members, out[rows], out)
+        _fold(how, distances.condensed(), distances.n, members[rows], members, out[rows], out)
     return out
 
 
-def across(how: int, distances: Floats, a: Ints, b: Ints, progress: Progress) -> tuple[Floats, Floats]:
+def across(how: int, distances: Distances, a: Ints, b: Ints, progress: Progress) -> tuple[Floats, Floats]:
     """The same from each of `a` to all of `b`, and from each of `b` to all of `a`. Both ascend."""
-    from_a, from_b = np.full(len(a), _NEUTRAL[how]), np.full(len(b), _NEUTRAL[how])
+    from_a = np.full(len(a), _NEUTRAL[how])
+    from_b = np.full(len(b), _NEUTRAL[how])
     for own, other, from_own, from_other in ((a, b, from_a, from_b), (b, a, from_b, from_a)):
         for rows in pieces(len(own), len(other), progress):
-            _fold(how, distances, side_of(distances), own[rows], other, from_own[rows], from_other)
+            _fold(how, distances.condensed(), distances.n, own[rows], other, from_own[rows], from_other)
     return from_a, from_b

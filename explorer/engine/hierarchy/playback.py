@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, Ints, lookup
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.distances import Distances
 from explorer.engine.core.errors import InputError
+from explorer.engine.core.params import Values
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.registry import Values
 from explorer.engine.data.dataset import Series
 from explorer.engine.hierarchy.clusters import SeriesMetric
-from explorer.engine.hierarchy.explanation import Centre, Merge, Reason, braced
+from explorer.engine.hierarchy.explanation import Centre, LeafNames, Merge, Reason
 from explorer.engine.hierarchy.linkage import Linkage, LinkageInput
 from explorer.engine.hierarchy.tree import Tree
 
@@ -21,7 +22,7 @@ MATRIX_LIMIT = 12
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
-    """The distances between clusters, with the rows in the order of their earliest leaves."""
+    """The distances between clusters, with the rows in the order of their first series in the data."""
 
     nodes: list[int]
     labels: list[str]
@@ -59,10 +60,10 @@ class PlaybackStep:
 
 def playback_step(
     tree: Tree,
-    distances: Floats,
+    distances: Distances,
     linkage: Linkage,
     values: Values,
-    names: Sequence[str],
+    names: LeafNames,
     step: int,
     progress: Progress,
     *,
@@ -91,14 +92,15 @@ def playback_step(
     older, newer = sorted(tree.children[step - 1].tolist())
     merge = Merge(tree, node, distances, values, names, progress)
     if matrices and newer >= n and tree.parts[newer - n] == 1:
-        then, (a, b) = matrices[newer - n], tree.children[newer - n].tolist()
+        then = matrices[newer - n]
+        (a, b) = tree.children[newer - n].tolist()
         merge = replace(merge, halves=(then.between(a, older), then.between(b, older), then.between(a, b)))
     tied = 2 if tree.groups is None else np.count_nonzero(tree.groups == tree.groups[step - 1]) + 1
     if tied > 2:
         reason = Reason(f"they are part of a tie, in which {tied:,} clusters join at once at {merge.height}")
     else:
         reason = linkage.explain(merge)
-    first, second = (braced(names, side) for side in merge.sides)
+    first, second = (names.braced(side) for side in merge.sides)
     caption = f"{linkage.label} linkage joins {first} and {second}: {reason.text}."
     if tree.inversions[step - 1]:
         caption += " That is lower than a merge inside it: an inversion."
@@ -110,19 +112,19 @@ def playback_step(
     return replace(result, before=before, marked=(row, column), after=after, new_row=after.nodes.index(node))
 
 
-def _replay(
-    tree: Tree, linkage: Linkage, given: LinkageInput, names: Sequence[str], steps: int
-) -> list[Matrix]:
+def _replay(tree: Tree, linkage: Linkage, given: LinkageInput, names: LeafNames, steps: int) -> list[Matrix]:
     """The matrix at the start, and after each of the first merges."""
     assert linkage.clusters
-    clusters, live = linkage.clusters(given), {leaf: leaf for leaf in range(tree.n)}
+    clusters = linkage.clusters(given)
+    live = {leaf: leaf for leaf in range(tree.n)}
 
     def matrix() -> Matrix:
-        nodes = sorted(live, key=lambda node: tree.leaves(node).min())
-        handles, values = np.array([live[node] for node in nodes]), np.zeros((len(nodes), len(nodes)))
+        nodes = sorted(live, key=lambda node: names.rows[tree.leaves(node)].min())
+        handles = np.array([live[node] for node in nodes])
+        values = np.zeros((len(nodes), len(nodes)))
         for i in range(1, len(nodes)):
             values[i, :i] = values[:i, i] = clusters.apart(handles[i], handles[:i])
-        return Matrix(nodes, [braced(names, np.sort(tree.leaves(node))) for node in nodes], values)
+        return Matrix(nodes, [names.braced(tree.leaves(node)) for node in nodes], values)
 
     matrices = [matrix()]
     for merge, (older, newer) in enumerate(np.sort(tree.children[:steps]).tolist()):
@@ -133,23 +135,26 @@ def _replay(
 
 
 def _split(merge: Merge, linkage: Linkage, step: int) -> PlaybackStep:
-    tree, names = merge.tree, merge.names
+    tree = merge.tree
+    names = merge.names
 
     def matrix(leaves: Ints) -> Matrix | None:
         if len(leaves) > MATRIX_LIMIT:
             return None
-        labels = [braced(names, leaf) for leaf in leaves[:, None]]
-        return Matrix(leaves.tolist(), labels, lookup(merge.distances, leaves, leaves))
+        leaves = names.by_row(leaves)
+        labels = [names.braced(leaf) for leaf in leaves[:, None]]
+        return Matrix(leaves.tolist(), labels, merge.distances.block(leaves, leaves))
 
     if step == 0:
         return PlaybackStep(
             tree.nodes_at(1), f"All {tree.n:,} series start in one cluster.", after=matrix(np.arange(tree.n))
         )
-    reason, before = linkage.explain(merge), matrix(merge.members)
-    row, column = np.searchsorted(merge.members, sorted(reason.pairs[0])).tolist()
+    reason = linkage.explain(merge)
+    before = matrix(merge.members)
+    row, column = np.flatnonzero(np.isin(names.by_row(merge.members), reason.pairs[0])).tolist()
     return PlaybackStep(
         tree.nodes_at(step + 1),
-        f"{linkage.label} splits {braced(names, merge.members)}: {reason.text}.",
+        f"{linkage.label} splits {names.braced(merge.members)}: {reason.text}.",
         merge.node,
         before,
         marked=(row, column) if before else None,

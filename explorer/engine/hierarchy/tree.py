@@ -6,9 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.engine.core.arrays import Bools, Floats, Ints
-
-TIE = 1e-12
-"""Heights that differ by less than this share are tied."""
+from explorer.engine.core.tolerance import TIE
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +58,8 @@ class Tree:
     @cached_property
     def starts(self) -> Ints:
         """The leaves of a node are `order[starts[node]:starts[node] + sizes[node]]`."""
-        starts, sizes = [0] * (self.root + 1), self.sizes.tolist()
+        starts = [0] * (self.root + 1)
+        sizes = self.sizes.tolist()
         for node, (first, second) in zip(range(self.root, 0, -1), self.children[::-1].tolist(), strict=False):
             starts[first], starts[second] = starts[node], starts[node] + sizes[first]
         return np.array(starts)
@@ -100,6 +99,11 @@ class Tree:
     def leaves(self, node: int) -> Ints:
         return self.order[self.starts[node] : self.starts[node] + self.sizes[node]]
 
+    def meeting(self, leaves: Ints) -> int:
+        """The lowest node that holds all of `leaves`."""
+        places = self.starts[leaves]
+        return int(((self.starts <= places.min()) & (self.starts + self.sizes > places.max())).argmax())
+
     def flipped(self, flips: Bools) -> "Tree":
         """The same clusters, with the children of the marked merges swapped."""
         return replace(self, children=np.where(flips[:, None], self.children[:, ::-1], self.children))
@@ -121,7 +125,8 @@ class Tree:
 
     def labels(self, nodes: Ints) -> Ints:
         """For each leaf, the place in `nodes` of the node above it, counted from 1; 0 under none."""
-        steps, numbers = np.zeros(self.n + 1, np.int64), np.arange(1, len(nodes) + 1)
+        steps = np.zeros(self.n + 1, np.int64)
+        numbers = np.arange(1, len(nodes) + 1)
         steps[self.starts[nodes]] += numbers
         steps[self.starts[nodes] + self.sizes[nodes]] -= numbers
         return np.cumsum(steps)[self.starts[: self.n]]
@@ -133,12 +138,14 @@ class Tree:
 
 def restricted(tree: Tree, leaves: Ints) -> Tree:
     """The tree that `tree` induces on some of its leaves. Its leaf i is `leaves[i]`."""
-    assigned_leaves = np.full(tree.n, -1)
-    assigned_leaves[leaves] = np.arange(len(leaves))
-    nodes, children = assigned_leaves.tolist(), []
+    renumbered = np.full(tree.n, -1)
+    renumbered[leaves] = np.arange(len(leaves))
+    nodes = renumbered.tolist()
+    children = []
     kept: list[int] = []
     for merge, (first, second) in enumerate(tree.children.tolist()):
-        a, b = nodes[first], nodes[second]
+        a = nodes[first]
+        b = nodes[second]
         if min(a, b) < 0:
             nodes.append(max(a, b))
         else:

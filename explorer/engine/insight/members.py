@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.engine.core.arrays import Floats, Ints
-from explorer.engine.core.text import natural_key
+from explorer.engine.core.cache import memoised
+from explorer.engine.core.text import natural_key, printable
 from explorer.engine.data.dataset import Dataset
-from explorer.engine.model.partition import Partition
+from explorer.engine.model.analysis import Partition
 
 Column = Sequence[str] | Ints | Floats
 
@@ -20,19 +22,19 @@ def nearest_others(cut: Partition) -> Ints:
     return np.append(neighbours, 0)[cut.analysis.leaves]
 
 
-def membership(cut: Partition, names: Mapping[int, str] | None = None) -> dict[str, Column]:
-    """Columns by heading. `names` are those of clusters, by key."""
+def membership(cut: Partition) -> dict[str, Column]:
+    """Columns by heading."""
     data = cut.analysis.data
     columns: dict[str, Column] = {"name": data.names, "cluster": cut.labels, "silhouette": cut.silhouettes}
     columns["nearest other"] = nearest_others(cut)
-    if names and any(titles := ["", *(names.get(key, "") for key in cut.keys[1:])]):
-        columns["cluster name"] = [titles[label] for label in cut.labels.tolist()]
+    if any(cut.cluster_names):
+        columns["cluster name"] = [cut.cluster_names[label] for label in cut.labels.tolist()]
     if cut.analysis.approximate:
         placed = np.where(
             cut.analysis.leaves >= 0, "in the sample's tree", "approximate: by nearest prototype"
         )
         columns["placement"] = np.where(cut.analysis.assigned_leaves >= 0, placed, "").tolist()
-    for heading, cells in data.labels.items():
+    for heading, cells in data.label_columns.items():
         title = heading or "label"
         while title in columns:
             title += " (file)"
@@ -52,23 +54,23 @@ class Listing:
     def of(
         cls,
         cut: Partition,
-        names: Mapping[int, str],
         sort: str,
         descending: bool,
         search: str,
         within: Ints | None,
     ) -> "Listing":
         """Equal entries keep the better silhouette first."""
-        data, columns = cut.analysis.data, membership(cut, names)
+        data = cut.analysis.data
+        columns = membership(cut)
         column = columns.get(sort, cut.labels)
         if isinstance(column, np.ndarray):
             keys = np.where(column == 0, cut.k + 1, column) if column.dtype.kind == "i" else column
         else:
             own = sort == "name" or column is data.annotations.get(sort)
-            keys = _stored_ranks(data, sort) if own else _ranks(column)
+            keys = _column_ranks(data, sort) if own else _ranks(column)
         rows = np.lexsort((-cut.silhouettes, -keys if descending else keys))
         if search:
-            rows = rows[_matches(data, search.casefold())[rows]]
+            rows = rows[np.strings.find(_folded_names(data)[rows], search.casefold()) >= 0]
         return cls(cut, columns, rows if within is None else rows[np.isin(rows, within)])
 
 
@@ -82,11 +84,18 @@ def _ranks(cells: Sequence[str]) -> Ints:
     return np.array([places[cell] for cell in cells])
 
 
-@lru_cache(1)
-def _stored_ranks(data: Dataset, heading: str) -> Ints:
-    return _ranks(data.names if heading == "name" else data.annotations[heading])
+def _column_ranks(data: Dataset, heading: str) -> Ints:
+    known = _ranks_by_heading(data)
+    if heading not in known:
+        known[heading] = _ranks(data.names if heading == "name" else data.annotations[heading])
+    return known[heading]
 
 
-@lru_cache(1)
-def _matches(data: Dataset, search: str) -> Ints:
-    return np.array([search in name.casefold() for name in data.names])
+@memoised
+def _ranks_by_heading(data: Dataset) -> dict[str, Ints]:
+    return {}
+
+
+@memoised
+def _folded_names(data: Dataset) -> NDArray[Any]:
+    return np.array([printable(name).casefold() for name in data.names], np.dtypes.StringDType())

@@ -1,14 +1,18 @@
 """Other groupings to hold the cut against: the known classes, and the flat methods."""
 
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from explorer.engine.core.arrays import Ints
+from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.registry import Values, find
-from explorer.engine.model.partition import Partition, in_leaf_order
+from explorer.engine.core.registry import find
+from explorer.engine.hierarchy.cuts import in_leaf_order
+from explorer.engine.model.analysis import Partition
+from explorer.engine.model.view import Display
 from explorer.engine.partitions import FLAT_METHODS, flat_labels
 from explorer.engine.validity.agreement import adjusted_rand, matched
 
@@ -31,11 +35,6 @@ class Match:
         differing = np.flatnonzero((cut != renumbered) & (cut > 0) & (other > 0))
         return cls(adjusted_rand(cut, other), partners, differing)
 
-    def colours(self, cut: Partition) -> Ints:
-        """By the other grouping's label: its partner's colour, or one that the cut does not use."""
-        spare = cut.colours.max() + 1 + np.arange(max(self.partners.max() - cut.k, 0))
-        return np.append(cut.colours, spare)[self.partners]
-
 
 def _by_majority(cut: Ints, other: Ints) -> Ints:
     """For thousands of clusters, where the best one-to-one match would take too long."""
@@ -46,18 +45,38 @@ def _by_majority(cut: Ints, other: Ints) -> Ints:
     return np.where(other > 0, best[other], 0)
 
 
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class FlatPartition(Partition):
-    """A flat method's grouping, at the cut's k where the method takes one."""
+    """A flat method's grouping, at the k of `cut` where the method takes one."""
 
-    def __init__(self, cut: Partition, method: str, values: Values, progress: Progress) -> None:
-        entry, analysis = find(FLAT_METHODS, method, "method"), cut.analysis
-        labels = flat_labels(method, values, analysis.evidence, cut.leaf_labels, progress)
-        recipe = {"method": method, "label": entry.label, "values": entry.values(values)}
-        super().__init__(analysis, in_leaf_order(analysis.tree, labels), recipe)
-        self.cut = cut
-        self.match = Match.of(cut.labels, self.labels)
-        self.score(progress)
+    cut: Partition
+    label: str
+    """Of the method."""
 
     @cached_property
-    def colours(self) -> Ints:
-        return self.match.colours(self.cut)
+    def match(self) -> Match:
+        return Match.of(self.cut.labels, self.labels)
+
+
+def second_opinion(cut: Partition, display: Display, progress: Progress) -> FlatPartition:
+    """By the flat method that `display` names, with its scores and its match ready."""
+    analysis = cut.analysis
+    method = find(FLAT_METHODS, display.second, "method")
+    values = method.values(display.second_values)
+    evidence = analysis.evidence
+    work = partial(flat_labels, method.key, values, evidence, cut.leaf_labels, progress)
+    labels = evidence.remember((method.key, values, *cut.keys), work, progress)
+    flat = FlatPartition(
+        analysis, in_leaf_order(analysis.tree, labels), cut.criterion, cut=cut, label=method.label
+    )
+    flat.score(progress)
+    _ = flat.match
+    return flat
+
+
+def saved_second_opinion(cut: Partition, progress: Progress) -> FlatPartition | None:
+    """The one that the cut's view asks for, unless its method has no answer, as on screen."""
+    if cut.extras.view.display.second:
+        with suppress(InputError):
+            return second_opinion(cut, cut.extras.view.display, progress.quiet())
+    return None

@@ -1,16 +1,20 @@
 """The same data under many settings, each judged in three ways."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from explorer.engine.core.cache import Cache
 from explorer.engine.core.errors import InputError
+from explorer.engine.core.params import Keywords
 from explorer.engine.core.progress import Progress
-from explorer.engine.model.partition import Partition
-from explorer.engine.model.pipeline import Pipeline
-from explorer.engine.model.spec import Options, resolve, revised
-from explorer.engine.summaries.strips import Strip
+from explorer.engine.data.dataset import class_codes
+from explorer.engine.model.analysis import Partition
+from explorer.engine.model.criteria import ByCount
+from explorer.engine.model.keywords import revised
+from explorer.engine.model.pipeline import run
+from explorer.engine.model.spec import Spec
 from explorer.engine.validity.agreement import adjusted_rand
 from explorer.engine.validity.comparison import cophenetic_correlation
 
@@ -22,44 +26,37 @@ MOST_SERIES = 2000
 
 @dataclass(frozen=True)
 class Trial:
-    changes: Options
+    changes: Keywords
     scores: tuple[float, float, float] = (np.nan, np.nan, np.nan)
     """Mean silhouette, cophenetic correlation, and adjusted Rand index with the known classes."""
-    refusal: str = ""
+    refusal: InputError | None = None
 
 
-def window_changes() -> list[Options]:
+def window_changes() -> list[Keywords]:
     return [{"window": f"{percent}%"} for percent in WINDOWS]
 
 
-def method_changes(metrics: Sequence[str], linkages: Sequence[str]) -> list[Options]:
+def method_changes(metrics: Sequence[str], linkages: Sequence[str]) -> list[Keywords]:
     return [{"metric": metric, "linkage": linkage} for metric in metrics for linkage in linkages]
 
 
-def sweep(
-    cut: Partition, options: Options, changes: Sequence[Options], progress: Progress
-) -> Iterator[Trial]:
-    """Try each change to the options, at the cut's number of clusters."""
-    data, pipeline = cut.analysis.data, Pipeline()
-    classes = Strip.of("", data.classes, ramp=False).codes if data.classes else None
+def sweep(cut: Partition, spec: Spec, changes: Sequence[Keywords], progress: Progress) -> Iterator[Trial]:
+    """Try each change to the spec, at the cut's number of clusters."""
+    data = cut.analysis.data
+    classes = class_codes(data.classes)[1] if data.classes else None
+    spec = replace(spec, cut=ByCount(max(cut.k, 1)))
     if data.series is not None and cut.analysis.tree.n > MOST_SERIES:
-        options = {**options, "sample": MOST_SERIES}
+        spec = replace(spec, sample=MOST_SERIES)
+    cache = Cache(200_000_000)
     progress.stage("Sweep")
     for done, change in enumerate(changes):
         progress.update(done / len(changes))
         inner = progress.quiet()
         try:
-            analysis = pipeline.run(data, resolve(data, revised(data, options, change)), inner)
+            found = run(cut.analysis.source, revised(spec, change), inner, cache=cache, clamp_k=True)
         except InputError as error:
-            yield Trial(change, refusal=str(error))
+            yield Trial(change, refusal=error)
             continue
-        found = analysis.cut(k=max(1, min(cut.k, analysis.tree.n)))
-        fit = cophenetic_correlation(analysis.tree, analysis.distances, inner)
-        yield Trial(
-            change,
-            (
-                found.score(inner).mean,
-                fit,
-                np.nan if classes is None else adjusted_rand(classes, found.labels),
-            ),
-        )
+        fit = cophenetic_correlation(found.analysis.tree, found.analysis.leaf_distances, inner)
+        agreement = np.nan if classes is None else adjusted_rand(classes, found.labels)
+        yield Trial(change, (found.score(inner).mean, fit, agreement))

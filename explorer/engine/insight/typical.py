@@ -3,49 +3,35 @@
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.params import WINDOW, Window
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.registry import Method, Window, registry
 from explorer.engine.data.dataset import Series
 from explorer.engine.data.prepare.draft import Curves
+from explorer.engine.metrics.alignment import barycentre, warp_onto
 from explorer.engine.metrics.features import FEATURE_NAMES
-from explorer.engine.model.analysis import Analysis
-from explorer.engine.model.partition import Partition
-
-TYPICALS = registry(
-    Method(key="medoid", label="Medoid", summary="The member that is nearest to all the others."),
-    Method(
-        key="mean", label="Mean", summary="The mean at each time. It blurs peaks that come early or late."
-    ),
-    Method(
-        key="dba", label="DTW average", summary="The mean after warping (DBA). It keeps shifted peaks whole."
-    ),
-)
+from explorer.engine.model.analysis import Analysis, Partition
 
 
-def window_of(analysis: Analysis) -> int | str:
+def window_of(analysis: Analysis) -> Window:
     """The analysis' warping window, or the usual one if its metric has none."""
-    window: int | str = analysis.settings.metric_values.get("window", Window().default)
+    window: Window = analysis.spec.metric_values.get(WINDOW.key, WINDOW.default)
     return window
 
 
 def typical_curve(cut: Partition, label: int, curves: Curves, kind: str, progress: Progress) -> Floats:
     """An array (length, channels), by one of `TYPICALS`."""
     analysis = cut.analysis
-    medoid = curves.series[int(analysis.places(np.array([cut.medoid(label)]))[0])]
+    medoid = curves.series[int(analysis.prepared.places(np.array([cut.medoid(label)]))[0])]
     if kind == "medoid":
         return medoid
-    members = curves.series.take(analysis.places(cut.members(label)))
+    members = curves.series.take(analysis.prepared.places(cut.members(label)))
     if kind == "dba":
-        from explorer.engine.metrics.alignment import barycentre
-
         return barycentre(members, medoid, window_of(analysis), progress.quiet())
-    at = np.arange(len(members.values)) - np.repeat(members.offsets[:-1], members.lengths)
+    at = members.positions
     return np.column_stack([np.bincount(at, column) / np.bincount(at) for column in members.values.T])
 
 
 def warped(analysis: Analysis, series: Series, target: Floats, progress: Progress) -> Series:
-    from explorer.engine.metrics.alignment import warp_onto
-
     return warp_onto(series, target, window_of(analysis), progress.quiet())
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.params import Window
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.registry import radius
 from explorer.engine.data.dataset import Series
-from explorer.engine.metrics.elastic import radii, run
+from explorer.engine.metrics.elastic import fill_table, radii
 from explorer.engine.metrics.envelopes import envelope
 from explorer.engine.metrics.warping import (
     add_matches,
@@ -45,14 +45,16 @@ class Alignment:
     lb_hust: float | None
 
 
-def warping_path(a: Floats, b: Floats, window: int | str, progress: Progress | None = None) -> Ints:
+def warping_path(a: Floats, b: Floats, window: Window, progress: Progress | None = None) -> Ints:
     """The cheapest path, as (steps, 2) positions in a and b.
 
     A table too large to hold is filled once to note checkpoints, then again piece by piece from the end.
     """
     progress = progress or Progress(1)
-    band = band_of(len(a), len(b), radius(window, max(len(a), len(b))))
-    x, y, room = tape(a), tape(b[::-1]), diagonal_room(band)
+    band = band_of(len(a), len(b), window.radius(max(len(a), len(b))))
+    x = tape(a)
+    y = tape(b[::-1])
+    room = diagonal_room(band)
     path = np.empty((len(a) + len(b), 2), np.int64)
     path[0] = len(a) - 1, len(b) - 1
 
@@ -67,7 +69,7 @@ def warping_path(a: Floats, b: Floats, window: int | str, progress: Progress | N
         checkpoints = [table]
         for piece in pieces[:-1]:
             checkpoints.append(checkpoints[-1].copy())
-            run(x, y, band, None, checkpoints[-1], piece, progress)
+            fill_table(x, y, band, None, checkpoints[-1], piece, progress)
         for piece in reversed(pieces):
             at = trace(checkpoints.pop(), piece, at)
         return at
@@ -76,9 +78,10 @@ def warping_path(a: Floats, b: Floats, window: int | str, progress: Progress | N
     return path[:steps][::-1].copy()
 
 
-def align(a: Floats, b: Floats, window: int | str, progress: Progress) -> Alignment:
-    reach = radius(window, max(len(a), len(b)))
-    band, path = band_of(len(a), len(b), reach), warping_path(a, b, window, progress)
+def align(a: Floats, b: Floats, window: Window, progress: Progress) -> Alignment:
+    reach = window.radius(max(len(a), len(b)))
+    band = band_of(len(a), len(b), reach)
+    path = warping_path(a, b, window, progress)
     rows, columns = (np.linspace(0, len(x) - 1, min(len(x), IMAGE_SIDE)).round().astype(int) for x in (a, b))
     costs = np.zeros((len(rows), len(columns)))
     for down, across in zip(a[rows].T, b[columns].T, strict=True):
@@ -105,10 +108,11 @@ def align(a: Floats, b: Floats, window: int | str, progress: Progress) -> Alignm
 
 
 def barycentre(
-    series: Series, initial: Floats, window: int | str, progress: Progress, iterations: int = 10
+    series: Series, initial: Floats, window: Window, progress: Progress, iterations: int = 10
 ) -> Floats:
     """DBA: each point of `initial` moves to the mean of the points matched to it, until none moves."""
-    centre, batches = initial, _batches(series, len(initial), window)
+    centre = initial
+    batches = _batches(series, len(initial), window)
 
     def totals(batch: Series) -> tuple[Floats, Floats]:
         sums, counts = _matches(batch, centre, window, progress)
@@ -118,14 +122,15 @@ def barycentre(
         sums, counts = (
             np.sum(parts, axis=0) for parts in zip(*progress.quiet().map(totals, batches), strict=True)
         )
-        previous, centre = centre, sums / counts[:, None]
+        previous = centre
+        centre = sums / counts[:, None]
         progress.update((iteration + 1) / iterations)
         if np.array_equal(previous, centre):
             break
     return centre
 
 
-def warp_onto(series: Series, target: Floats, window: int | str, progress: Progress) -> Series:
+def warp_onto(series: Series, target: Floats, window: Window, progress: Progress) -> Series:
     """Each series on the time axis of `target`: at each position, the mean of the values matched to it."""
 
     def warp(batch: Series) -> Floats:
@@ -135,13 +140,13 @@ def warp_onto(series: Series, target: Floats, window: int | str, progress: Progr
     return Series.of(np.concatenate(progress.map(warp, _batches(series, len(target), window))))
 
 
-def _table_shape(series: Series, m: int, window: int | str) -> tuple[int, int]:
+def _table_shape(series: Series, m: int, window: Window) -> tuple[int, int]:
     """Of a table that holds the whole band of any of `series` against a series of length m."""
-    bands = (band_of(n, m, radius(window, max(n, m))) for n in np.unique(series.lengths).tolist())
+    bands = (band_of(n, m, window.radius(max(n, m))) for n in np.unique(series.lengths).tolist())
     return series.longest + m + 1, max(map(diagonal_room, bands))
 
 
-def _batches(series: Series, m: int, window: int | str) -> list[Series]:
+def _batches(series: Series, m: int, window: Window) -> list[Series]:
     depth, room = _table_shape(series, m, window)
     size = max(1, TABLE_CELLS // (depth * room * series.channels))
     return [
@@ -149,15 +154,17 @@ def _batches(series: Series, m: int, window: int | str) -> list[Series]:
     ]
 
 
-def _matches(batch: Series, target: Floats, window: int | str, progress: Progress) -> tuple[Floats, Floats]:
+def _matches(batch: Series, target: Floats, window: Window, progress: Progress) -> tuple[Floats, Floats]:
     """For each series and position of `target`, the sum and the number of the values matched to it."""
     m = len(target)
-    sums, counts = np.zeros((len(batch), m, batch.channels)), np.zeros((len(batch), m))
+    sums = np.zeros((len(batch), m, batch.channels))
+    counts = np.zeros((len(batch), m))
     if len(batch) == 1:
         add_matches(batch.values, warping_path(batch.values, target, window, progress), sums[0], counts[0])
     else:
         table = opening(*_table_shape(batch, m, window))
-        reaches, path = radii(window, np.maximum(batch.lengths, m)), np.empty((len(table), 2), np.int64)
+        reaches = radii(window, np.maximum(batch.lengths, m))
+        path = np.empty((len(table), 2), np.int64)
         tapes = tape(batch.values), tape(target[::-1])
         match_all(batch.values, batch.offsets, reaches, *tapes, table, path, sums, counts)
     return sums, counts

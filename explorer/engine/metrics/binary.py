@@ -18,7 +18,8 @@ def _entry(
 
     def prepare(request: Request) -> Measure:
         on = (flat(request.series) != 0).astype(float)
-        differing, counts = reduce_pairs(on, squares), on.sum(axis=1)
+        differing = reduce_pairs(on, squares)
+        counts = on.sum(axis=1)
 
         def measure(rows: slice, columns: slice, progress: Progress) -> Floats:
             m = differing(rows, columns, progress)

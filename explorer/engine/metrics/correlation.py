@@ -7,7 +7,7 @@ import numpy as np
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.jit import kernel
 from explorer.engine.core.progress import Progress
-from explorer.engine.metrics.metric import STRETCHED, Measure, Metric, Request
+from explorer.engine.metrics.metric import STRETCHED, Measure, Metric, Request, squared_angle
 from explorer.engine.metrics.profiles import centred, directions, profiles
 from explorer.engine.metrics.reductions import reduce_pairs, squares
 
@@ -27,7 +27,8 @@ def _correlation(request: Request, ranked: bool) -> Measure:
     def describe(block: Floats) -> Floats:
         return directions(centred(_ranks(block, "average") if ranked else block))
 
-    table, share = profiles(request.series, describe, request.progress), 0.5 / request.series.channels
+    table = profiles(request.series, describe, request.progress)
+    share = 0.5 / request.series.channels
     return reduce_pairs(table, squares, lambda totals: np.multiply(totals, share, out=totals))
 
 
@@ -39,9 +40,12 @@ def _concordance(x: Ints, order: Ints, y: Ints, tree: Ints) -> int:
     sibling holds only smaller ranks and each right sibling only larger ones.
     """
     tree[:] = 0
-    leaves, total, first = len(tree) // 2, 0, 0
+    leaves = len(tree) // 2
+    total = 0
+    first = 0
     for t in range(len(x)):
-        rank, node = x[order[t]], leaves + y[order[t]]
+        rank = x[order[t]]
+        node = leaves + y[order[t]]
         if rank > first:  # Positions tied in x enter together, once all have been counted.
             for entering in order[first:t]:
                 above = leaves + y[entering]
@@ -91,6 +95,7 @@ PEARSON = Metric(
     formula="1 − r: 0 for series in step, 2 for mirror images",
     notes=NOTES,
     prepare=lambda request: _correlation(request, ranked=False),
+    floor=squared_angle,
 )
 RANKED = (
     Metric(

@@ -5,11 +5,13 @@ import numpy as np
 from explorer.engine.core.arrays import Floats, Ints, pair_count
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.jit import kernel
-from explorer.engine.core.progress import Progress, require_memory
-from explorer.engine.core.registry import Values
+from explorer.engine.core.memory import require_memory
+from explorer.engine.core.params import Values
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.tolerance import ROUNDING
 from explorer.engine.data.dataset import Series
 from explorer.engine.metrics.metric import Metric
-from explorer.engine.metrics.store import Store
+from explorer.engine.metrics.tile_store import TileStore
 from explorer.engine.metrics.tiles import Job, Tiles
 
 STORED_FROM = 20.0
@@ -36,13 +38,16 @@ def pairwise(
     *,
     categories: Ints | None = None,
     scheduler: str | None = None,
+    rounding: float = ROUNDING,
 ) -> Floats:
     """Condensed distances. The series have no gaps, and one length unless the metric is elastic.
 
     `categories` holds a code for each series and text column, or −1 where it is missing; only Gower reads it.
     `scheduler` is the address of a Dask scheduler whose workers are to do the work.
+    Series that differ by no more than the share `rounding` of their values are at 0.
     """
-    n, estimate = len(series), estimate_seconds(series, metric, values, progress.threads)
+    n = len(series)
+    estimate = estimate_seconds(series, metric, values, progress.threads)
     progress.stage("Distances", estimate)
     _check(series, metric, pair_count(n))
     out = np.empty(pair_count(n))
@@ -50,8 +55,8 @@ def pairwise(
         return out
     order = np.argsort(series.lengths, kind="stable")
     tiles = Tiles(n - 1, range(1, n), metric.pace(series, values))
-    job = Job(series if series.even else series.take(order), metric.key, values, categories, tiles)
-    store = Store(job) if estimate >= STORED_FROM else None
+    job = Job(series if series.even else series.take(order), metric.key, values, categories, tiles, rounding)
+    store = TileStore(job) if estimate >= STORED_FROM else None
 
     def place(index: int, block: Floats) -> None:
         rows, columns = tiles[index]
@@ -111,13 +116,13 @@ def between(
 
 def _check(series: Series, metric: Metric, pairs: int) -> None:
     if metric.prepare is None:
-        raise InputError(f"{metric.refusal('series', series.channels)} Choose a metric that computes them.")
+        raise InputError(f"{metric.refusal('series')} Choose a metric that computes them.")
     if not (metric.elastic or series.even):
         raise InputError(f"{metric.label} needs series of one length. Stretch them, or choose DTW.")
     if (size := 8 * (pairs + WORKING_COPIES * series.values.size)) > 5e7:
         advice = "Use fewer series, or cluster a sample of them."
         require_memory(size, f"Comparing {len(series):,} series", advice)
-    peak = max(series.values.max(), -series.values.min())
+    peak = series.magnitudes.max()
     if not (peak == 0 or SMALLEST <= peak <= LARGEST):
         raise InputError(
             f"The largest value has size {peak:g}, and distances need it between {SMALLEST:g} and "
@@ -132,7 +137,8 @@ def _condense(block: Floats, top: int, left: int, n: int, order: Ints | None, ou
     for row in range(height):
         i = top + row
         for column in range(i + 1 - left if i >= left else 0, width):
-            low, high = i, left + column
+            low = i
+            high = left + column
             if order is not None:
                 low, high = min(order[low], order[high]), max(order[low], order[high])
             out[np.uint64((low * (2 * n - low - 3) >> 1) + high - 1)] = block[row, np.uint64(column)]

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.params import WINDOW, Number, Values, Window
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.registry import Number, Values, Window, radius
 from explorer.engine.data.dataset import Series
 from explorer.engine.metrics.lanes import WIDTH, scratch, whole_lanes
-from explorer.engine.metrics.metric import Measure, Metric, Request
+from explorer.engine.metrics.metric import Measure, Metric, Request, in_summed_units, in_units
 from explorer.engine.metrics.reductions import root
 from explorer.engine.metrics.warping import Band, advance, band_of, diagonal_room, opening, sweeper, tape
 
@@ -23,9 +23,9 @@ ROW_CELLS = 4
 UNEQUAL = "For unequal lengths the window is widened by their difference, so that a match always exists."
 
 
-def radii(window: int | str, lengths: Ints) -> Ints:
+def radii(window: Window, lengths: Ints) -> Ints:
     distinct = sorted(set(lengths.tolist()))
-    return np.array([radius(window, length) for length in distinct], np.int64)[
+    return np.array([window.radius(length) for length in distinct], np.int64)[
         np.searchsorted(distinct, lengths)
     ]
 
@@ -35,7 +35,7 @@ def _weight(channels: int, moves: bool) -> float:
     return 4 * channels if moves else (channels + 1) / 2
 
 
-def run(
+def fill_table(
     x: Floats, y: Floats, band: Band, c: float | None, table: Floats, diagonals: range, progress: Progress
 ) -> float:
     """`advance` on a table of three rows, in bursts of whole rotations of them."""
@@ -50,7 +50,7 @@ def least_cost(a: Floats, b: Floats, reach: int, c: float | None, progress: Prog
     """The last cell of one pair's table: MSM at cost `c`, or squared DTW if that is None."""
     band = band_of(len(a), len(b), reach)
     table = opening(3, diagonal_room(band))
-    return run(tape(a), tape(b[::-1]), band, c, table, range(len(a) + len(b) - 1), progress)
+    return fill_table(tape(a), tape(b[::-1]), band, c, table, range(len(a) + len(b) - 1), progress)
 
 
 def _least_costs(series: Series, reaches: Ints, c: float | None = None) -> Measure:
@@ -61,9 +61,12 @@ def _least_costs(series: Series, reaches: Ints, c: float | None = None) -> Measu
     def measure(rows: slice, columns: slice, progress: Progress) -> Floats:
         progress.check()
         top, bottom, left, right = tile = rows.start, rows.stop, columns.start, columns.stop
-        height, width = bottom - top, right - left
-        ns, ms = series.lengths[rows], series.lengths[columns]
-        n, m = int(ns.max()), int(ms.max())
+        height = bottom - top
+        width = right - left
+        ns = series.lengths[rows]
+        ms = series.lengths[columns]
+        n = int(ns.max())
+        m = int(ms.max())
         reach = int(max(reaches[rows].max(), reaches[columns].max()))
         band = min(m, max(0, m - ns.min()) + max(0, n - ms.min()) + 2 * reach + 1)
         work = weight * n * (band + ROW_CELLS)
@@ -106,7 +109,8 @@ def _slopes(series: Series) -> Series:
 
 
 def _msm(request: Request) -> Measure:
-    series, c = request.series, float(request.values["cost"])
+    series = request.series
+    c = float(request.values["cost"])
     reaches = radii(request.values["window"], series.lengths)
     channels = [Series(values[:, None].copy(), series.offsets) for values in series.values.T]
     parts = [_least_costs(channel, reaches, c) for channel in channels]
@@ -116,7 +120,8 @@ def _msm(request: Request) -> Measure:
 def _pace(series: Series, values: Values, moves: bool = False) -> float:
     lengths = series.lengths[:1] if series.even else np.sort(series.lengths)[:: 1 + len(series) // 64]
     reaches = radii(values["window"], lengths)
-    n, m = np.minimum.outer(lengths, lengths), np.maximum.outer(lengths, lengths)
+    n = np.minimum.outer(lengths, lengths)
+    m = np.maximum.outer(lengths, lengths)
     corner = np.maximum(n - np.maximum.outer(reaches, reaches) - 1, 0)
     work = float(np.mean(n * (m + ROW_CELLS) - corner * (corner + 1))) * _weight(series.channels, moves)
     by_wavefront = len(series) < WIDTH or work * WIDTH > BURST
@@ -129,8 +134,9 @@ DTW = Metric(
     summary="Matches shapes whose features come earlier or later.",
     formula="√(the least Σ (xᵢ − yⱼ)² along a path through both series, with |i − j| within the window)",
     notes=f"{UNEQUAL} All channels share one path.",
-    params=(Window(),),
+    params=(WINDOW,),
     prepare=_dtw,
+    floor=in_units,
     pace=_pace,
     elastic=True,
     kinds=("series",),
@@ -143,8 +149,9 @@ OTHERS = (
         summary="Warps slopes instead of values, so that rises meet rises at any level.",
         formula="DTW on the slopes ((xᵢ − xᵢ₋₁) + (xᵢ₊₁ − xᵢ₋₁) / 2) / 2",
         notes=f"{UNEQUAL} All channels share one path. A series of under three points has one slope.",
-        params=(Window(),),
+        params=(WINDOW,),
         prepare=partial(_dtw, transform=_slopes),
+        floor=in_units,
         pace=_pace,
         elastic=True,
         kinds=("series",),
@@ -158,12 +165,18 @@ OTHERS = (
         "fixed amount, plus how far the value lies outside the span of its two neighbours",
         notes=f"{UNEQUAL} Each channel is matched alone, and the costs are added.",
         params=(
-            Window(),
+            WINDOW,
             Number(
-                "cost", "Cost", "The price of one split or merge, in the data's units.", 1, low=0, high=1e6
+                "cost",
+                "Cost",
+                "The price of one split or merge, in the data's units.",
+                default=1,
+                low=0,
+                high=1e6,
             ),
         ),
         prepare=_msm,
+        floor=in_summed_units,
         pace=partial(_pace, moves=True),
         elastic=True,
         kinds=("series",),

@@ -1,14 +1,15 @@
 """Metrics that replace each series by intervals, and measure what lies outside them."""
 
+from dataclasses import replace
 from statistics import NormalDist
 
 import numpy as np
 
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.jit import kernel
-from explorer.engine.core.registry import Number, Window, radius
+from explorer.engine.core.params import WINDOW, Number, Window
 from explorer.engine.metrics.lanes import WIDTH, least, load, most, store
-from explorer.engine.metrics.metric import STRETCHED, Measure, Metric, Request, per_value
+from explorer.engine.metrics.metric import STRETCHED, Measure, Metric, Request, in_units, per_value
 from explorer.engine.metrics.profiles import profiles, zscores
 from explorer.engine.metrics.reductions import column_excess, gaps, reduce_pairs, root, row_excess
 
@@ -32,7 +33,8 @@ def _fill_envelopes(rows: Floats, reach: int, low: Floats, high: Floats, out: Fl
                 store(low, t, least(load(low, t), load(low, t + step)))
                 store(high, t, most(load(high, t), load(high, t + step)))
         for t in range(length):
-            out[row, t, 0], out[row, t, 1] = low[t], high[t]
+            out[row, t, 0] = low[t]
+            out[row, t, 1] = high[t]
 
 
 def envelope(block: Floats, reach: int, parts: int = 2) -> Floats:
@@ -46,23 +48,25 @@ def envelope(block: Floats, reach: int, parts: int = 2) -> Floats:
 
 def _keogh(request: Request) -> Measure:
     def describe(block: Floats) -> Floats:
-        out = envelope(block, radius(request.values["window"], block.shape[-1]), parts=3)
+        out = envelope(block, request.values["window"].radius(block.shape[-1]), parts=3)
         out[..., 2] = block
         return out
 
     table = profiles(request.series, describe, request.progress)
-    one, other = reduce_pairs(table, row_excess, parts=3), reduce_pairs(table, column_excess, parts=3)
+    one = reduce_pairs(table, row_excess, parts=3)
+    other = reduce_pairs(table, column_excess, parts=3)
     return lambda *tile: root(np.maximum(one(*tile), other(*tile)))
 
 
 def _hust(request: Request) -> Measure:
-    reach = radius(request.values["window"], request.series.longest)
+    reach = request.values["window"].radius(request.series.longest)
     table = profiles(request.series, lambda block: envelope(block, reach), request.progress)
     return reduce_pairs(table, gaps, root, parts=2)
 
 
 def _sax(request: Request) -> Measure:
-    length, letters = request.series.longest, request.values["alphabet"]
+    length = request.series.longest
+    letters = request.values["alphabet"]
     segments = min(request.values["segments"], length)
     breaks = np.array([-np.inf, *(NormalDist().inv_cdf(k / letters) for k in range(1, letters)), np.inf])
     whole, part = np.divmod(np.arange(segments + 1) * length, segments)
@@ -87,8 +91,9 @@ LB_KEOGH = Metric(
     formula="√Σ max(0, x − Uy, Ly − x)², or the same of y against x if larger; L and U are the least and "
     "greatest value within the window",
     notes=NOTES,
-    params=(Window(),),
+    params=(WINDOW,),
     prepare=_keogh,
+    floor=in_units,
     pace=per_value(0.3),
     kinds=("series",),
 )
@@ -99,8 +104,9 @@ LB_HUST = Metric(
     summary="The gap between two envelopes: quicker still, but often 0 unless the window is small.",
     formula="√Σ max(0, Lx − Uy, Ly − Ux)²; L and U are the least and greatest value within the window",
     notes=NOTES,
-    params=(Window(default="2%"),),
+    params=(replace(WINDOW, default=Window(2, percent=True)),),
     prepare=_hust,
+    floor=in_units,
     pace=per_value(0.15),
     kinds=("series",),
 )

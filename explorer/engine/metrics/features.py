@@ -4,10 +4,11 @@ import numpy as np
 
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.progress import Progress
+from explorer.engine.core.tolerance import ROUNDING
 from explorer.engine.data.dataset import Series
 from explorer.engine.metrics.metric import Metric
 from explorer.engine.metrics.models import autocorrelations
-from explorer.engine.metrics.profiles import ROUNDING, centred, norms, profiles, ratio, unit
+from explorer.engine.metrics.profiles import centred, norms, profiles, ratio, unit
 from explorer.engine.metrics.reductions import euclidean
 
 DEFINITIONS = {
@@ -30,7 +31,8 @@ NOISE = 1e-9
 def _describe(block: Floats) -> Floats:
     length = block.shape[-1]
     deviations = centred(block)
-    z, time = unit(deviations), unit(centred(np.arange(length, dtype=float)[None]))[0]
+    z = unit(deviations)
+    time = unit(centred(np.arange(length, dtype=float)[None]))[0]
     trend = np.einsum("...t,t->...", z, time)
     rest = z - trend[..., None] * time
     rest[norms(rest) < NOISE] = 0

@@ -4,7 +4,6 @@ A kernel gives each lane its own pair of series. LLVM splits the lanes over what
 processor has. `+`, `-`, `*` and `/` work on lanes, and a plain float stands for that float in every lane.
 Positions count through the memory of a C-ordered array, and are not checked.
 
-The kernels' cache does not notice changes to this file: delete `__pycache__` here after editing it.
 """
 
 import operator

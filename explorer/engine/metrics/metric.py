@@ -4,9 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.params import Values
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.registry import Method, Values
+from explorer.engine.core.registry import Method
 from explorer.engine.data.dataset import Kind, Series
 
 Measure = Callable[[slice, slice, Progress], Floats]
@@ -17,6 +20,9 @@ Only the entries whose row comes before their column count. The others may hold 
 
 Pace = Callable[[Series, Values], float]
 """Roughly the seconds that one pair takes on one thread."""
+
+Floor = Callable[[Series, float], Floats]
+"""For each series, the distance up to which another differs only by a given share of rounding error."""
 
 STRETCHED = "Series of unequal length are stretched to one length first."
 
@@ -35,10 +41,29 @@ def per_value(nanoseconds: float) -> Pace:
 ONE_PASS = per_value(0.065)
 
 
+def in_units(series: Series, rounding: float) -> Floats:
+    return rounding * series.magnitudes
+
+
+def in_summed_units(series: Series, rounding: float) -> Floats:
+    """For a distance that adds up the size of every difference."""
+    return in_units(series, rounding) * np.sqrt(series.lengths * series.channels)
+
+
+def unitless(series: Series, rounding: float) -> Floats:
+    return np.full(len(series), rounding * series.longest)
+
+
+def squared_angle(series: Series, rounding: float) -> Floats:
+    return np.full(len(series), rounding**2)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Metric(Method):
     prepare: Callable[[Request], Measure] | None
     pace: Pace = ONE_PASS
+    floor: Floor | None = None
+    """Distances up to this are 0. A metric that rounding cannot move, as of ranks, has none."""
     notes: str = f"{STRETCHED} Channels are laid end to end."
     """How unequal lengths, several channels and special cases are handled."""
     euclidean: bool = False
@@ -51,7 +76,7 @@ class Metric(Method):
     """The `normalize` key that suits it."""
     kinds: tuple[Kind, ...] = ("series", "features")
 
-    def refusal(self, kind: Kind, channels: int) -> str:
+    def refusal(self, kind: Kind) -> str:
         """Why it cannot be used on such data, or "" if it can."""
         if kind == "distances":
             return "" if kind in self.kinds else "The data is already a table of distances."

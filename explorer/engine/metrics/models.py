@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from explorer.engine.core.arrays import Floats
-from explorer.engine.core.registry import Number
-from explorer.engine.metrics.metric import Measure, Metric, Request
+from explorer.engine.core.params import Number
+from explorer.engine.metrics.metric import Measure, Metric, Request, unitless
 from explorer.engine.metrics.profiles import centred, profiles, unit
 from explorer.engine.metrics.reductions import euclidean
 
@@ -15,7 +15,8 @@ MOST_LAGS = 200
 
 def autocorrelations(block: Floats, lags: int) -> Floats:
     """At lags 1 to `lags`, along the last axis. They are 0 for a constant series, and beyond its length."""
-    z, out = unit(centred(block)), np.zeros((*block.shape[:-1], lags))
+    z = unit(centred(block))
+    out = np.zeros((*block.shape[:-1], lags))
     for lag in range(1, min(lags + 1, block.shape[-1])):
         out[..., lag - 1] = np.einsum("...t,...t->...", z[..., lag:], z[..., :-lag])
     return out
@@ -24,7 +25,8 @@ def autocorrelations(block: Floats, lags: int) -> Floats:
 def _fits(block: Floats, highest: int) -> Iterator[tuple[Floats, Floats]]:
     """Yule-Walker coefficients and the share of variance left, at each order from 1 (Durbin-Levinson)."""
     r = autocorrelations(block, highest)
-    coefficients, left = r[..., :0], np.ones((*block.shape[:-1], 1))
+    coefficients = r[..., :0]
+    left = np.ones((*block.shape[:-1], 1))
     for order in range(highest):
         backwards = coefficients[..., ::-1]
         unexplained = r[..., order, None] - (backwards * r[..., :order]).sum(axis=-1, keepdims=True)
@@ -42,7 +44,8 @@ def _ar(request: Request) -> Measure:
 
     def describe(block: Floats) -> Floats:
         length = block.shape[-1]
-        best, best_aic = np.zeros((*block.shape[:-1], highest(request.series.longest))), np.full(1, np.inf)
+        best = np.zeros((*block.shape[:-1], highest(request.series.longest)))
+        best_aic = np.full(1, np.inf)
         for order, (coefficients, left) in enumerate(_fits(block, highest(length)), 1):
             aic = length * np.log(left) + 2 * order
             np.copyto(best[..., :order], coefficients, where=(aic < best_aic) | bool(given))
@@ -72,7 +75,16 @@ def _pacf(request: Request) -> Measure:
 
 
 _LAGS = Number("lags", "Lags", "How many steps back to look.", default=10, low=1, high=MOST_LAGS, whole=True)
-_ORDER = Number("order", "Order", "How many past values the model uses.", 0, 0, MOST_LAGS, True, "by AIC")
+_ORDER = Number(
+    "order",
+    "Order",
+    "How many past values the model uses.",
+    default=0,
+    low=0,
+    high=MOST_LAGS,
+    whole=True,
+    zero_means="by AIC",
+)
 
 MODELS = tuple(
     Metric(
@@ -85,6 +97,7 @@ MODELS = tuple(
         "series, and for lags beyond its length, are 0.",
         params=(param,),
         prepare=prepare,
+        floor=unitless,
         pace=lambda series, values: (3 + series.channels) * 1e-9,
         euclidean=True,
         elastic=True,

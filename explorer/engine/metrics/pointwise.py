@@ -4,11 +4,21 @@ import numpy as np
 
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.errors import InputError
+from explorer.engine.core.params import Number
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.registry import Number
 from explorer.engine.data.dataset import Series
 from explorer.engine.metrics import reductions
-from explorer.engine.metrics.metric import STRETCHED, Measure, Metric, Request, per_value
+from explorer.engine.metrics.metric import (
+    STRETCHED,
+    Measure,
+    Metric,
+    Request,
+    in_summed_units,
+    in_units,
+    per_value,
+    squared_angle,
+    unitless,
+)
 from explorer.engine.metrics.profiles import CHUNK, centred, directions, flat, profiles, ratio, unit
 from explorer.engine.metrics.reductions import euclidean, reduce_pairs
 
@@ -17,7 +27,8 @@ MAHALANOBIS_LIMIT = 1000
 
 
 def _minkowski(request: Request) -> Measure:
-    p, table = float(request.values["p"]), flat(request.series)
+    p = float(request.values["p"])
+    table = flat(request.series)
     scale = np.ldexp(
         1.0, np.frexp(np.ptp(table))[1]
     )  # A power of two, so that dividing by it rounds nothing.
@@ -32,7 +43,8 @@ def _cosine(request: Request) -> Measure:
 
 
 def _mahalanobis(request: Request) -> Measure:
-    table, progress = flat(request.series), request.progress
+    table = flat(request.series)
+    progress = request.progress
     n, width = table.shape
     if width > MAHALANOBIS_LIMIT:
         raise InputError(
@@ -43,7 +55,8 @@ def _mahalanobis(request: Request) -> Measure:
     columns = columns[columns.any(axis=1)]
     if not len(columns):
         return euclidean(np.zeros((n, 1)))
-    correlation, identity = np.zeros((len(columns),) * 2), np.eye(len(columns))
+    correlation = np.zeros((len(columns),) * 2)
+    identity = np.eye(len(columns))
     for part in np.array_split(columns, 1 + columns.size // (16 * CHUNK), axis=1):
         progress.check()
         correlation += part @ part.T
@@ -82,6 +95,7 @@ EUCLIDEAN = Metric(
     summary="The straight-line distance: for series whose features happen at the same times.",
     formula="√Σ (x − y)²",
     prepare=lambda request: euclidean(flat(request.series)),
+    floor=in_units,
     euclidean=True,
 )
 MANHATTAN = Metric(
@@ -90,6 +104,7 @@ MANHATTAN = Metric(
     summary="Like Euclidean, but less swayed by a few large differences.",
     formula="Σ |x − y|",
     prepare=lambda request: reduce_pairs(flat(request.series), reductions.absolutes),
+    floor=in_summed_units,
 )
 OTHERS = (
     Metric(
@@ -99,6 +114,7 @@ OTHERS = (
         summary="Counts only the largest difference: for when one bad mismatch is what matters.",
         formula="max |x − y|",
         prepare=lambda request: reduce_pairs(flat(request.series), reductions.largest),
+        floor=in_units,
     ),
     Metric(
         key="minkowski",
@@ -108,6 +124,7 @@ OTHERS = (
         formula="(Σ |x − y|^p)^(1/p)",
         params=(Number("p", "Power", "1 is Manhattan and 2 is Euclidean.", default=3, low=1, high=10),),
         prepare=_minkowski,
+        floor=in_summed_units,
         pace=per_value(2),
     ),
     Metric(
@@ -117,6 +134,7 @@ OTHERS = (
         summary="Weighs each difference by the size of the values: for counts and other positive amounts.",
         formula="Σ |x − y| / (|x| + |y|), where 0 / 0 counts as 0",
         prepare=lambda request: reduce_pairs(flat(request.series), reductions.relatives),
+        floor=unitless,
         pace=per_value(0.4),
         scaling="none",
     ),
@@ -142,6 +160,7 @@ OTHERS = (
         notes=f"{STRETCHED} Channels are laid end to end. Series of zeros are at 0 from each other and at 1 "
         "from the rest.",
         prepare=_cosine,
+        floor=squared_angle,
         scaling="none",
     ),
 )

@@ -6,13 +6,16 @@ import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.progress import Progress
+from explorer.engine.core.tolerance import ROUNDING
 from explorer.engine.data.dataset import Series
 
 CHUNK = 1 << 15
 """Values handled at a time: few enough to stay in the processor's cache."""
 
-ROUNDING = 1e-14
-"""Variation below this share of a series' level is taken for rounding error."""
+
+TINY = 1e-140
+MAGNIFIER = 2.0**600
+"""A length under `TINY` is found again from values this many times larger."""
 
 
 def flat(series: Series) -> Floats:
@@ -48,7 +51,13 @@ def ratio(top: Floats, bottom: Floats, otherwise: float = 0.0) -> Floats:
 
 
 def norms(block: Floats) -> Floats:
-    return np.asarray(np.sqrt(np.einsum("...t,...t->...", block, block)))
+    """Lengths along the last axis, also of values whose squares are too small to hold."""
+    lengths = np.asarray(np.sqrt(np.einsum("...t,...t->...", block, block)))
+    tiny = lengths < TINY
+    if tiny.any():
+        magnified = block[tiny] * MAGNIFIER
+        lengths[tiny] = np.sqrt(np.einsum("...t,...t->...", magnified, magnified)) / MAGNIFIER
+    return lengths
 
 
 def centred(block: Floats) -> Floats:

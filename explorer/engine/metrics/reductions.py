@@ -67,7 +67,8 @@ def products(total: Lanes, x: Floats, i: int, y: Floats, j: int, p: float) -> La
 
 @inlined
 def relatives(total: Lanes, x: Floats, i: int, y: Floats, j: int, p: float) -> Lanes:
-    a, b = spread(x, i), load(y, j)
+    a = spread(x, i)
+    b = load(y, j)
     return total + size(a - b) / most(size(a) + size(b), 1e-300)
 
 
@@ -78,7 +79,8 @@ def powers(total: Lanes, x: Floats, i: int, y: Floats, j: int, p: float) -> Lane
     octave = exponent(base * math.sqrt(2))
     near_one = base * two_to(0.0 - octave)
     s = (near_one - 1.0) / (near_one + 1.0)
-    logarithm, power = every(0.0), every(0.0)
+    logarithm = every(0.0)
+    power = every(0.0)
     for term in _LOG_TERMS:
         logarithm = fused(logarithm, s * s, term)
     logarithm = most(p * fused(logarithm, s, octave), -1023.0)
@@ -123,7 +125,8 @@ def column_excess(total: Lanes, x: Floats, i: int, y: Floats, j: int, p: float) 
 def _kernel(step: Accumulator) -> Callable[..., None]:
     def fold(table: Floats, box: tuple[int, ...], parts: int, p: float, y: Floats, out: Floats) -> None:
         top, bottom, left, right, begin, end = box
-        length, stride = table.shape[1], out.shape[1]
+        length = table.shape[1]
+        stride = out.shape[1]
         for first in range(begin, end, STRIP):
             count = min(STRIP, length - first)
             for column in range(left, right, WIDTH):
@@ -133,8 +136,10 @@ def _kernel(step: Accumulator) -> Callable[..., None]:
                     for t in range(count):
                         y[np.uint64(t * WIDTH + lane)] = source[np.uint64(t)]
                 for row in range(top, min(bottom, column + lanes - 1), 2):  # Two rows share each load of y.
-                    at, i = (row - top) * stride + column - left, row * length + first
-                    upper, lower = load(out, at), load(out, at + stride)
+                    at = (row - top) * stride + column - left
+                    i = row * length + first
+                    upper = load(out, at)
+                    lower = load(out, at + stride)
                     t = 0
                     while t < count:  # LLVM would unroll a `for` loop here, and run out of registers.
                         upper = step(upper, table, i + t, y, t * WIDTH, p)
@@ -154,11 +159,13 @@ def reduce_pairs(
     p: float = 0.0,
 ) -> Measure:
     """The total of `step` along each pair of rows of `table`, passed through `finish`."""
-    fold, table = _kernel(step), np.require(table, np.float64, ("C", "W"))
+    fold = _kernel(step)
+    table = np.require(table, np.float64, ("C", "W"))
     length = table.shape[1]
 
     def measure(rows: slice, columns: slice, progress: Progress) -> Floats:
-        height, width = rows.stop - rows.start, columns.stop - columns.start
+        height = rows.stop - rows.start
+        width = columns.stop - columns.start
         out = np.zeros((height + height % 2, whole_lanes(width)))
         for begin in range(0, length, BURST):
             progress.check()

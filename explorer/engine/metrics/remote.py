@@ -26,7 +26,8 @@ class _Shipment:
     """Sent to each worker once. The first task there prepares the series for all that follow."""
 
     def __init__(self, job: Job) -> None:
-        self.job, self.edition = job, edition()
+        self.job = job
+        self.edition = edition()
         self.compute: Callable[[int], Floats] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -101,7 +102,8 @@ async def _feed(
     # Dask keeps only as many copies as there are tasks waiting for them. These tasks wait until the end.
     anchors = client.map(id, [shipment] * len(threads), resources={"never": 1}, pure=False)
     size = min(BATCH, 1 + len(indices) // depth)
-    firsts, done = iter(range(0, len(indices), size)), 0
+    firsts = iter(range(0, len(indices), size))
+    done = 0
 
     async def drain() -> None:
         nonlocal done

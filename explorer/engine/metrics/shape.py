@@ -3,10 +3,11 @@
 import numpy as np
 
 from explorer.engine.core.arrays import Floats
+from explorer.engine.core.params import Number
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.registry import Number
-from explorer.engine.metrics.metric import STRETCHED, Measure, Metric, Request, per_value
-from explorer.engine.metrics.profiles import CHUNK, ROUNDING, directions, flat, norms, profiles, ratio, unit
+from explorer.engine.core.tolerance import ROUNDING
+from explorer.engine.metrics.metric import STRETCHED, Measure, Metric, Request, in_units, per_value
+from explorer.engine.metrics.profiles import CHUNK, directions, flat, norms, profiles, ratio, unit
 from explorer.engine.metrics.reductions import euclidean, reduce_pairs, squares
 
 
@@ -55,14 +56,16 @@ def _cid(request: Request) -> Measure:
     roughness = profiles(request.series, lambda block: norms(_changes(block)), request.progress)[:, 0]
 
     def measure(rows: slice, columns: slice, progress: Progress) -> Floats:
-        a, b = roughness[rows, None], roughness[columns]
+        a = roughness[rows, None]
+        b = roughness[columns]
         return straight(rows, columns, progress) * ratio(np.maximum(a, b), np.minimum(a, b), otherwise=1.0)
 
     return measure
 
 
 def _cort(request: Request) -> Measure:
-    straight, k = euclidean(flat(request.series)), request.values["weight"]
+    straight = euclidean(flat(request.series))
+    k = request.values["weight"]
     table = profiles(request.series, lambda block: directions(_changes(block)), request.progress)
     factor = reduce_pairs(table, squares, lambda totals: 2 / (1 + np.exp(k * (1 - totals / 2))))
     return lambda *tile: straight(*tile) * factor(*tile)
@@ -89,6 +92,7 @@ SHAPE = (
         formula="Euclidean × the larger over the smaller roughness, √Σ (xᵢ₊₁ − xᵢ)²",
         notes=f"{STRETCHED} Sums run over all channels. If either series is constant, the factor is 1.",
         prepare=_cid,
+        floor=in_units,
         kinds=("series",),
     ),
     Metric(
@@ -99,9 +103,17 @@ SHAPE = (
         formula="Euclidean × 2 / (1 + exp(weight × c)), where c is the cosine of the two series' changes",
         notes=f"{STRETCHED} Sums run over all channels. c is 1 if both series are constant, 0 if one is.",
         params=(
-            Number("weight", "Weight", "How much moving together counts; 0 is Euclidean.", 2, low=0, high=10),
+            Number(
+                "weight",
+                "Weight",
+                "How much moving together counts; 0 is Euclidean.",
+                default=2,
+                low=0,
+                high=10,
+            ),
         ),
         prepare=_cort,
+        floor=in_units,
         pace=per_value(0.15),
         kinds=("series",),
     ),

@@ -4,17 +4,17 @@ import math
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from itertools import accumulate
 from pathlib import Path
-from zlib import crc32
 
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.errors import InputError
+from explorer.engine.core.jit import source_stamp
+from explorer.engine.core.params import Values
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.registry import Values
+from explorer.engine.core.tolerance import ROUNDING
 from explorer.engine.data.dataset import Series
 from explorer.engine.metrics.catalogue import METRICS
 from explorer.engine.metrics.lanes import WIDTH, whole_lanes
@@ -35,7 +35,8 @@ class Tiles:
         wide = min(whole_lanes(wide), max(len(columns) // WIDTH, 1) * WIDTH)
         self.width = 1 if pace * WIDTH > 2 * TILE_SECONDS else wide
         self.height = min(max(area // self.width, 1), rows)
-        self._rows, self._left = rows, columns.start
+        self._rows = rows
+        self._left = columns.start
         # Counting from the right leaves the one narrow band of columns where there are fewest rows.
         self._rights = range(columns.stop, columns.start, -self.width)
         counts = (-(-min(rows, right - 1) // self.height) for right in self._rights)
@@ -46,7 +47,8 @@ class Tiles:
 
     def __getitem__(self, index: int) -> tuple[slice, slice]:
         band = bisect_right(self._firsts, index) - 1
-        top, right = (index - self._firsts[band]) * self.height, self._rights[band]
+        top = (index - self._firsts[band]) * self.height
+        right = self._rights[band]
         rows = slice(top, min(top + self.height, self._rows, right - 1))
         return rows, slice(max(right - self.width, self._left), right)
 
@@ -60,16 +62,22 @@ class Job:
     values: Values
     categories: Ints | None
     tiles: Tiles
+    rounding: float = ROUNDING
+    """The share of the values that may be rounding error."""
 
     def start(self, progress: Progress) -> Callable[[int], Floats]:
         """Prepare the series, and return the function that computes a tile from its number."""
         metric = METRICS[self.metric]
         assert metric.prepare is not None
         measure = metric.prepare(Request(self.series, self.values, self.categories, progress.quiet()))
+        floors = metric.floor(self.series, self.rounding) if metric.floor else None
 
         def compute(index: int) -> Floats:
+            rows, columns = self.tiles[index]
             with np.errstate(over="ignore"):
-                block = np.ascontiguousarray(measure(*self.tiles[index], progress))
+                block = np.ascontiguousarray(measure(rows, columns, progress))
+            if floors is not None:
+                _drop_rounding(block, floors[rows], floors[columns])
             if not math.isfinite(block.max()):
                 raise InputError(
                     f"Some {metric.label} distances are too large to hold. Scale the series first."
@@ -79,9 +87,12 @@ class Job:
         return compute
 
 
-@cache
-def edition() -> int:
+def _drop_rounding(block: Floats, by_row: Floats, by_column: Floats) -> None:
+    near = block <= max(by_row.max(), by_column.max())
+    if np.count_nonzero(block[near]):
+        block[(block <= by_row[:, None]) | (block <= by_column)] = 0
+
+
+def edition() -> str:
     """Changes whenever the code of the metrics does, so that tiles from different code are never mixed."""
-    return crc32(
-        "".join(path.read_text("utf-8") for path in sorted(Path(__file__).parent.glob("*.py"))).encode()
-    )
+    return source_stamp(Path(__file__).parent)

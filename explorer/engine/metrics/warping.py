@@ -65,7 +65,8 @@ def sweeper(moves: bool, channels: int, ragged: bool) -> Callable[..., None]:
         """`y` and `row` hold lanes for each column, counted from 1. `band` holds each lane's two limits."""
         top, bottom, first, last = tile
         for column in range(first, last, WIDTH):
-            lanes, longest = last - column if last - column < WIDTH else WIDTH, 0
+            lanes = last - column if last - column < WIDTH else WIDTH
+            longest = 0
             for lane in range(lanes):
                 start = offsets[column + lane]
                 m = offsets[column + lane + 1] - start
@@ -74,23 +75,33 @@ def sweeper(moves: bool, channels: int, ragged: bool) -> Callable[..., None]:
                     y[np.uint64((t + channels) * WIDTH + lane)] = values.flat[start * channels + t]
             for query in range(top, bottom if bottom < column + lanes else column + lanes - 1):
                 start = offsets[query]
-                n, low, high = offsets[query + 1] - start, -radii[query], radii[query]
+                n = offsets[query + 1] - start
+                low = -radii[query]
+                high = radii[query]
                 if ragged:
-                    shared_low, shared_high = -n, longest  # The part of the band that every lane has.
+                    # The part of the band that every lane has.
+                    shared_low = -n
+                    shared_high = longest
                     for lane in range(lanes):
                         extra = offsets[column + lane + 1] - offsets[column + lane] - n
                         reach = max(radii[query], radii[column + lane])
-                        own_low, own_high = min(extra, 0) - reach, max(extra, 0) + reach
-                        band[lane], band[WIDTH + lane] = own_low, own_high
-                        low, shared_low = min(low, own_low), max(shared_low, own_low)
-                        high, shared_high = max(high, own_high), min(shared_high, own_high)
+                        own_low = min(extra, 0) - reach
+                        own_high = max(extra, 0) + reach
+                        band[lane] = own_low
+                        band[WIDTH + lane] = own_high
+                        low = min(low, own_low)
+                        shared_low = max(shared_low, own_low)
+                        high = max(high, own_high)
+                        shared_high = min(shared_high, own_high)
                 for j in range(high + 2 if high < longest else longest + 1):
                     store(row, j * WIDTH, np.inf if j else 0.0)
                 for i in range(n):
                     begin = i + low if i + low > 0 else 0
                     end = i + high + 1 if i + high < longest else longest
                     here = (start + i) * channels
-                    x, left, both = spread(values, here), every(np.inf), load(row, begin * WIDTH)
+                    x = spread(values, here)
+                    left = every(np.inf)
+                    both = load(row, begin * WIDTH)
                     store(row, 0, left)
                     if moves:
                         x_before = spread(values, here - 1 if i else here)
@@ -172,17 +183,24 @@ def advance(
     The series are the `tape` x from `start` on, and the `tape` y, which runs backwards. c is MSM's cost, or
     None for DTW. `table` begins with the two anti-diagonals before `first`; its rows are used in rotation.
     """
-    room, channels = table.shape[1], len(x)
-    older, old = 0, room
+    room = table.shape[1]
+    channels = len(x)
+    older = 0
+    old = room
     for k in range(first, last):
         new = old + room if old + room < table.size else 0
         i = _first_row(band, k)
         count = min(band.n - 1, k, (k - band.low) >> 1) - i + 1
-        at_both, at_up = older + i - _first_row(band, k - 2), old + i - _first_row(band, k - 1)
-        at_x, at_y = start + i + 1, band.m - k + i
+        at_both = older + i - _first_row(band, k - 2)
+        at_up = old + i - _first_row(band, k - 1)
+        at_x = start + i + 1
+        at_y = band.m - k + i
         for t in range(0, count, WIDTH):
-            both, up, left = load(table, at_both + t), load(table, at_up + t), load(table, at_up + t + 1)
-            a, b = load(x, at_x + t), load(y, at_y + t)
+            both = load(table, at_both + t)
+            up = load(table, at_up + t)
+            left = load(table, at_up + t + 1)
+            a = load(x, at_x + t)
+            b = load(y, at_y + t)
             if c is not None:
                 cell = _msm(a, load(x, at_x + t - 1), b, load(y, at_y + t + 1), both, up, left, c)
             elif channels == 1:
@@ -195,7 +213,8 @@ def advance(
                 cell = cost + least(least(both, up), left)
             store(table, new + t + 1, cell)
         table.flat[new] = table.flat[new + count + 1] = np.inf
-        older, old = old, new
+        older = old
+        old = new
     return float(table.flat[old + 1])
 
 
@@ -205,15 +224,20 @@ def retrace(table: Floats, first: int, band: Band, path: Ints, at: int) -> int:
 
     Returns where it now ends. A whole path ends at (−1, −1). Among equal steps the diagonal is preferred.
     """
-    i, j = path[at, 0], path[at, 1]
+    i = path[at, 0]
+    j = path[at, 1]
     while i + j >= first:
         k = i + j
         both = table[k - first, i - _first_row(band, k - 2)]
         beside = i - _first_row(band, k - 1)
-        up, left = table[k - first + 1, beside], table[k - first + 1, beside + 1]
+        up = table[k - first + 1, beside]
+        left = table[k - first + 1, beside + 1]
         diagonal = (both <= up) & (both <= left)
-        i, j, at = i - (diagonal | (up <= left)), j - (diagonal | (up > left)), at + 1
-        path[at, 0], path[at, 1] = i, j
+        i = i - (diagonal | (up <= left))
+        j = j - (diagonal | (up > left))
+        at = at + 1
+        path[at, 0] = i
+        path[at, 1] = j
     return at
 
 
@@ -221,7 +245,8 @@ def retrace(table: Floats, first: int, band: Band, path: Ints, at: int) -> int:
 def add_matches(values: Floats, path: Ints, sums: Floats, counts: Floats) -> None:
     """Add each of `values` to the positions of the other series that `path` matches it with."""
     for step in range(len(path)):
-        i, j = path[step, 0], path[step, 1]
+        i = path[step, 0]
+        j = path[step, 1]
         counts[j] += 1
         for channel in range(values.shape[1]):
             sums[j, channel] += values[i, channel]
@@ -245,6 +270,7 @@ def match_all(
         n = offsets[s + 1] - offsets[s]
         band = band_of(n, m, radii[s])
         advance(x, offsets[s], y, band, None, table, 0, n + m - 1)
-        path[0, 0], path[0, 1] = n - 1, m - 1
+        path[0, 0] = n - 1
+        path[0, 1] = m - 1
         steps = retrace(table, 0, band, path, 0)
         add_matches(values[offsets[s] :], path[:steps], sums[s], counts[s])

@@ -1,166 +1,107 @@
-"""A finished tree, with all that is needed to cut and judge it."""
+"""The result: a finished tree, and the partitions cut from it. Each refers to the other, so they share a module.
 
-import math
+Rows count the series of `data` in their own order. Leaves count the series in the tree, by `ranking`.
+"""
+
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from explorer.engine.core.arrays import Floats, Ints
-from explorer.engine.core.errors import InputError
-from explorer.engine.core.notes import Note
+from explorer.engine.core.distances import Distances
+from explorer.engine.core.errors import InputError, Keyword
+from explorer.engine.core.notes import Note, Remedy
+from explorer.engine.core.params import Values
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.registry import Number, find
+from explorer.engine.core.text import counted
+from explorer.engine.core.tolerance import TIE, first_least
 from explorer.engine.data.dataset import Dataset
-from explorer.engine.data.prepare.draft import Prepared
-from explorer.engine.hierarchy import LINKAGES, build_tree
+from explorer.engine.data.prepare import Prepared
+from explorer.engine.hierarchy import LINKAGES, Linkage, build_tree
+from explorer.engine.hierarchy.cuts import around, covering, height_bounds, in_leaf_order, why_no_height
+from explorer.engine.hierarchy.dynamic import dynamic_cut, usual_min_size
 from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.model.partition import Cut, Partition, in_leaf_order, node_colours
-from explorer.engine.model.spec import Settings
-from explorer.engine.summaries.tree_layout import TreeLayout
+from explorer.engine.metrics import METRICS, Metric
+from explorer.engine.model.criteria import (
+    COUNT,
+    ByCount,
+    ByHeight,
+    ByNodes,
+    ByRule,
+    Criterion,
+    Dynamic,
+    parse_cut,
+)
+from explorer.engine.model.keywords import SAMPLE, keywords_of
+from explorer.engine.model.names import ClusterNames, Grouping, cluster_keys
+from explorer.engine.model.spec import Spec
+from explorer.engine.model.view import SavedView
 from explorer.engine.validity import RULES
-from explorer.engine.validity.assessment import STRONG
 from explorer.engine.validity.evidence import Evidence
-from explorer.engine.validity.silhouette import STORED_LEVELS, NodeSums
+from explorer.engine.validity.silhouette import NodeSums, Scores, score
+from explorer.engine.validity.suggestion import suggested_k
 
-MIN_SIZE = Number(
-    "min_size", "Smallest cluster", "Set smaller clusters aside as outliers.", 1, 1, 10**6, True
-)
-DYNAMIC = Number(
-    "dynamic", "Dynamic cut", "Cut each branch at its own height; 4 splits most finely.", 1, 0, 4, True
-)
+if TYPE_CHECKING:
+    import pandas as pd
+
+QUICK_LEAVES = 500
+"""Up to this many, a pass over the distances takes only a millisecond or so."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Analysis:
-    data: Dataset
-    settings: Settings
-    prepared: Prepared
-    rows: Ints
-    """The series of each leaf, ascending: all of them, unless some were left out or a sample was drawn."""
-    distances: Floats
-    """Condensed, among `rows`."""
+@dataclass(frozen=True, eq=False)
+class StoredTree:
+    """The slow parts of an analysis, as a project file holds them. They serve any spec with the same merges."""
+
+    spec: Spec
+    leaf_rows: Ints
     tree: Tree
     assigned_leaves: Ints
-    """For each series, the leaf whose cluster it takes: its own, its prototype's, or −1 if left out."""
-    _sums: list[NodeSums] = field(default_factory=list, init=False)
+    distances: Distances | None = None
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Analysis:
+    """A finished tree, as `explorer.cluster` gives it. It can be pickled.
+
+    Attributes
+    ----------
+    data : Dataset
+        The series that were clustered. `source` is what they were made from.
+    rows, distances, linkage_matrix : numpy.ndarray
+        The series of each leaf, their condensed distances, and their tree, all as SciPy has them.
+    notes : tuple
+        What was filled, stretched or left out. Each has a `kind`, a `text` and the series' `names`.
+
+    Examples
+    --------
+    >>> analysis = explorer.cluster([[0], [1], [10], [12]], linkage="single")
+    >>> analysis.linkage_matrix[:, 2]
+    array([1., 2., 9.])
+    >>> analysis.cut(k=2).labels
+    array([1, 1, 2, 2])
+    """
+
+    source: Dataset
+    data: Dataset
+    spec: Spec
+    """Complete, and with no cut of its own."""
+    prepared: Prepared
+    leaf_rows: Ints
+    """The series of each leaf: all of them, unless some were left out or a sample was drawn."""
+    leaf_distances: Distances
+    tree: Tree
+    assigned_leaves: Ints
+    """For each series, the leaf whose cluster it takes: its own, its nearest in a sample, or −1 if left out."""
 
     def __repr__(self) -> str:
-        return f"<Analysis of {self.tree.n:,} series: {self.settings.keywords}>"
+        return f"<Analysis of {self.tree.n:,} series: {keywords_of(self.spec)}>"
 
-    @property
-    def linkage_matrix(self) -> Floats:
-        return self.tree.linkage_matrix
-
-    @property
-    def sums(self) -> NodeSums:
-        return self.summed(Progress())
-
-    def summed(self, progress: Progress) -> NodeSums:
-        """What silhouettes are read from. The first call takes a pass over the distances."""
-        if not self._sums:
-            progress.stage("Silhouettes")
-            self._sums.append(NodeSums(self.tree, self.distances, progress))
-        return self._sums[0]
-
-    @property
-    def approximate(self) -> bool:
-        return len(self.rows) < len(self.prepared.rows)
-
-    @property
-    def notes(self) -> tuple[Note, ...]:
-        if not self.approximate:
-            return self.prepared.notes
-        text = (
-            f"Approximate: the tree is of a sample of {len(self.rows):,} series, and the other "
-            f"{len(self.prepared.rows) - len(self.rows):,} follow their nearest of "
-            f"{min(self.tree.n, STORED_LEVELS)} prototypes"
-        )
-        return Note(text, remedy=("Make it exact", "sample", 0)), *self.prepared.notes
-
-    @cached_property
-    def leaves(self) -> Ints:
-        """For each series, its leaf, or −1."""
-        leaves = np.full(len(self.data), -1)
-        leaves[self.rows] = np.arange(len(self.rows))
-        return leaves
-
-    @cached_property
-    def leaf_names(self) -> list[str]:
-        return [self.data.names[row] for row in self.rows.tolist()]
-
-    @cached_property
-    def longest_names(self) -> tuple[list[str], list[str]]:
-        """Some of the longest names, to size a column by: without the few very longest, and with them."""
-        names = sorted(self.leaf_names, key=len)
-        return names[: len(names) - len(names) // 25][-8:], names[-50:]
-
-    def leaves_of(self, rows: Ints) -> Ints:
-        """The leaves of those of the series `rows` that are in the tree."""
-        leaves = self.leaves[rows]
-        return leaves[leaves >= 0]
-
-    def places(self, rows: Ints) -> Ints:
-        """Where the series `rows` stand among the prepared series."""
-        return np.searchsorted(self.prepared.rows, rows)
-
-    @cached_property
-    def fingerprints(self) -> NDArray[np.uint64]:
-        """A scrambled form of each series' row number. Project files rely on it never changing."""
-        mixed = np.arange(1, len(self.data) + 1, dtype=np.uint64)
-        for _ in range(3):
-            mixed *= np.uint64(0x9E3779B97F4A7C15)
-            mixed ^= mixed >> 29
-        return mixed
-
-    @cached_property
-    def node_colours(self) -> Ints:
-        return node_colours(self.tree)
-
-    @cached_property
-    def layout(self) -> TreeLayout:
-        return TreeLayout(self.tree)
-
-    @cached_property
-    def evidence(self) -> Evidence:
-        scaled, points = self.prepared.scaled, None
-        if scaled is not None and self.settings.metric.key == "euclidean":
-            points = scaled.series.block[self.places(self.rows)].reshape(self.tree.n, -1)
-        linkage, values = self.settings.linkage, self.settings.linkage_values
-        if (
-            linkage.needs_series
-        ):  # Simulated data has only distances, for which centroids are the counterpart.
-            linkage, values = LINKAGES["centroid"], {}
-
-        def recluster(distances: Floats, progress: Progress) -> Tree:
-            return build_tree(distances, linkage, values, progress)
-
-        return Evidence(self.tree, self.distances, self.sums, points, recluster)
-
-    @property
-    def small(self) -> bool:
-        """Whether a pass over its distances or its series takes only a millisecond or so."""
-        scaled = self.prepared.scaled
-        return len(self.data) <= 500 and (scaled is None or scaled.series.values.size <= 200_000)
-
-    @cached_property
-    def silhouette_curve(self) -> Floats:
-        """The mean silhouette by k, for the first few dozen."""
-        return self.sums.curve(Progress(1), 30)
-
-    @cached_property
-    def suggested_k(self) -> int:
-        """The finest cut whose silhouette is near the best. The best alone is nearly always at k = 2."""
-        means = np.nan_to_num(
-            self.sums.curve(Progress(1), min(10, math.ceil(math.sqrt(self.tree.n)))), nan=-1
-        )
-        if means.max() <= 0:
-            return self.tree.attainable(2)
-        near = 0.75 if means.max() <= STRONG else 1.0  # Strong structure speaks for itself.
-        return self.tree.attainable(int(np.flatnonzero(means >= near * means.max())[-1]))
+    def __getstate__(self) -> dict[str, Any]:
+        """Without all that was worked out from it since, which holds locks."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def cut(
         self,
@@ -170,51 +111,407 @@ class Analysis:
         nodes: Sequence[int] | None = None,
         dynamic: int | None = None,
         min_size: int = 1,
-        progress: Progress | None = None,
-    ) -> Partition:
-        """Cut into `k` clusters (or where the rule of that name says), at a `height`, into the branches
-        `nodes`, or dynamically. With none of them, cut at `suggested_k`. Clusters of fewer than `min_size`
-        leaves are left unassigned.
+    ) -> "Partition":
+        """Cut the tree in one of four ways. With none of them, make the suggested cut.
+
+        Parameters
+        ----------
+        k : int or str
+            The number of clusters, or the key of a rule that picks it, such as "silhouette" or "vote".
+        height : float
+            Make the merges up to this height.
+        nodes : sequence of int
+            Branches that hold every leaf once, numbered as in `linkage_matrix`.
+        dynamic : int
+            Cut each branch at its own height, from 0 (coarsely) to 4 (finely).
+        min_size : int
+            Leave smaller clusters unassigned.
+
+        Returns
+        -------
+        Partition
+
+        Examples
+        --------
+        >>> explorer.cluster([[0], [1], [10]]).cut(height=2, min_size=2).labels
+        array([1, 1, 0])
         """
-        tree, progress = self.tree, progress or Progress()
-        if sum(way is not None for way in (k, height, nodes, dynamic)) > 1:
-            raise InputError("Give only one of k, height, nodes and dynamic.")
-        rest = {"min_size": int(MIN_SIZE.parse(min_size))} if min_size != 1 else {}
-        if dynamic is not None:
-            from explorer.engine.hierarchy.dynamic import dynamic_cut
+        keywords = {"k": k, "height": height, "nodes": nodes, "dynamic": dynamic, "min_size": min_size}
+        return self.partition(parse_cut(keywords, self.tree.n), Progress())
 
-            depth, least = int(DYNAMIC.parse(dynamic)), rest.get("min_size", max(2, min(20, tree.n // 15)))
-            labels = dynamic_cut(tree, self.distances, progress, min_size=least, depth=depth)
-            return Partition(self, in_leaf_order(tree, labels), {"dynamic": depth, "min_size": least})
-        if nodes is not None:
-            return Cut(self, self._covering(nodes), {"nodes": [int(node) for node in nodes], **rest})
-        if height is not None:
-            if not 0 <= height < np.inf:
-                raise InputError(f"The height must be a number from 0 upwards, not {height}.")
-            return Cut(self, tree.nodes_below(height), {"height": float(height), **rest})
-        count = tree.attainable(self._count(k, progress))
-        return Cut(self, tree.nodes_at(count), {"k": count, **rest})
+    def indices(self, k_max: int = 10) -> "pd.DataFrame":
+        """Rate the cuts of the tree by every validity index.
 
-    def indices(self, k_max: int = 10) -> Any:
-        """A pandas DataFrame with a row for each k from 2 and a column for each validity index."""
+        Parameters
+        ----------
+        k_max : int
+            The most clusters to try, up to 200.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each k from 2, and a column for each index. Its `attrs` say what each picks.
+
+        Examples
+        --------
+        >>> table = explorer.cluster([[0], [1], [10], [12], [30], [33]]).indices(k_max=4)
+        >>> table.attrs["picks"]["Silhouette"]
+        3
+        """
         return self.evidence.table(k_max, Progress())
 
-    def _count(self, k: int | str | None, progress: Progress) -> int:
-        if k is None:
-            return self.suggested_k
-        if isinstance(k, str) and k[:1].isalpha():
-            rule = find(RULES, k, "rule for k")
-            if (picked := self.evidence.pick(rule.key, progress)) is None:
-                raise InputError(f'The rule "{rule.label}" picks no k for this tree. Give a number instead.')
-            return picked
-        return int(Number("k", "The number of clusters", "", 1, 1, self.tree.n, whole=True).parse(k))
+    @cached_property
+    def rows(self) -> Ints:
+        """The series in the tree, ascending. It skips those left out, and those outside a sample."""
+        return np.sort(self.leaf_rows)
 
-    def _covering(self, nodes: Sequence[int]) -> Ints:
-        tree, branches = self.tree, np.array(nodes, np.int64)
-        if len(branches) and ((branches >= 0) & (branches <= tree.root)).all():
-            branches = branches[np.argsort(tree.starts[branches])]
-            if np.array_equal(
-                np.append(tree.starts[branches], tree.n), np.append(0, tree.sizes[branches].cumsum())
-            ):
-                return branches
-        raise InputError("The nodes of a cut must be branches of the tree that hold every leaf once.")
+    @cached_property
+    def distances(self) -> Floats:
+        """Among `rows`, condensed in SciPy's order."""
+        return self.leaf_distances.subset(self.leaves[self.rows], Progress()).condensed()
+
+    @property
+    def linkage_matrix(self) -> Floats:
+        """SciPy's, with leaf i for `rows[i]` and each merge's children in the order drawn."""
+        matrix = self.tree.linkage_matrix
+        matrix[:, :2] = self.node_numbers[self.tree.children]
+        return matrix
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        """What was filled, stretched or left out."""
+        if not self.approximate:
+            return self.prepared.notes
+        counts = Values({"sample": self.tree.n, "others": len(self.prepared.rows) - self.tree.n})
+        text = "Approximate: the tree is of a sample of {sample:,} series, and the other {others:,} follow a near one"
+        remedy = Remedy("Make it exact", Keyword(SAMPLE.key, 0))
+        return Note(
+            "approximate", text.format_map(counts), values=counts, remedy=remedy
+        ), *self.prepared.notes
+
+    @property
+    def approximate(self) -> bool:
+        """Whether the tree is of a sample."""
+        return self.tree.n < len(self.prepared.rows)
+
+    @property
+    def metric(self) -> Metric:
+        return METRICS[self.spec.metric]
+
+    @property
+    def linkage(self) -> Linkage:
+        return LINKAGES[self.spec.linkage]
+
+    @property
+    def stored(self) -> StoredTree:
+        return StoredTree(self.spec, self.leaf_rows, self.tree, self.assigned_leaves)
+
+    @cached_property
+    def leaves(self) -> Ints:
+        """For each series, its leaf, or −1."""
+        leaves = np.full(len(self.data), -1)
+        leaves[self.leaf_rows] = np.arange(self.tree.n)
+        return leaves
+
+    @cached_property
+    def leaf_names(self) -> list[str]:
+        return [self.data.names[row] for row in self.leaf_rows.tolist()]
+
+    @cached_property
+    def node_numbers(self) -> Ints:
+        """For each node of `tree`, its number in `linkage_matrix`."""
+        return node_numbers(self.leaf_rows)
+
+    def leaves_of(self, rows: Ints) -> Ints:
+        """The leaves of those of the series `rows` that are in the tree."""
+        leaves = self.leaves[rows]
+        return leaves[leaves >= 0]
+
+    def node_sums(self, progress: Progress) -> NodeSums:
+        """What silhouettes are read from. The first call takes a pass over the distances."""
+        kept: dict[str, NodeSums] = vars(self)
+        if "_node_sums" not in kept:
+            progress.stage("Silhouettes")
+            kept["_node_sums"] = NodeSums(self.tree, self.leaf_distances, progress)
+        return kept["_node_sums"]
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        """All that speaks for one cut or another."""
+        points = None
+        if self.spec.metric == "euclidean":
+            points = self.prepared.series_of(self.leaf_rows).block.reshape(self.tree.n, -1)
+        linkage = self.linkage
+        values = self.spec.linkage_values
+        if (
+            linkage.needs_series
+        ):  # Simulated data has only distances, for which centroids are the counterpart.
+            linkage = LINKAGES["centroid"]
+
+        def recluster(distances: Distances, progress: Progress) -> Tree:
+            return build_tree(distances, linkage, values, progress)
+
+        return Evidence(self.tree, self.leaf_distances, self.node_sums(Progress()), points, recluster)
+
+    def partition(self, criterion: Criterion, progress: Progress, *, clamp_k: bool = False) -> "Partition":
+        """With `clamp_k`, a count above the number of leaves stands for all of them."""
+        tree = self.tree
+        least = criterion.min_size
+        match criterion:
+            case Dynamic(depth):
+                least = least if least > 1 else usual_min_size(tree)
+                labels = dynamic_cut(tree, self.leaf_distances, progress, min_size=least, depth=depth)
+                return Partition(self, in_leaf_order(tree, labels), Dynamic(depth, min_size=least))
+            case ByNodes(numbers):
+                nodes = {number: node for node, number in enumerate(self.node_numbers.tolist())}
+                branches = covering(tree, np.array([nodes.get(number, -1) for number in numbers], np.int64))
+            case ByHeight(height):
+                branches = tree.nodes_below(height)
+            case ByRule(rule):
+                return self.partition(ByCount(self._pick(rule, progress), min_size=least), progress)
+            case ByCount(k):
+                count = min(k, tree.n) if clamp_k else int(replace(COUNT, high=tree.n).parse(k))
+                criterion = ByCount(tree.attainable(count), min_size=least)
+                branches = tree.nodes_at(criterion.k)
+        kept = branches[tree.sizes[branches] >= least]
+        return Cut(self, tree.labels(kept), criterion, branches=branches, nodes=kept)
+
+    def _pick(self, rule: str, progress: Progress) -> int:
+        sums = self.node_sums(progress)
+        picked = self.evidence.pick(rule, progress) if rule else suggested_k(sums)
+        if picked is None:
+            raise InputError(
+                f'The rule "{RULES[rule].label}" picks no k for this tree. Give a number instead.'
+            )
+        return picked
+
+
+def node_numbers(leaf_rows: Ints) -> Ints:
+    """For each node of a tree of these series, its number as SciPy has it: the leaves count by their rows."""
+    numbers = np.arange(2 * len(leaf_rows) - 1)
+    numbers[np.argsort(leaf_rows)] = np.arange(len(leaf_rows))
+    return numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Extras:
+    """What the user has added to a cut. It goes with the cut into projects, exports and windows."""
+
+    names: ClusterNames = ()
+    palette: tuple[int, ...] = ()
+    """The order in which clusters take the theme's colours, if not the theme's own."""
+    pinned: "Partition | None" = None
+    """An earlier result, to compare with."""
+    view: SavedView = field(default_factory=SavedView)
+
+
+NO_EXTRAS = Extras()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Partition:
+    """The clusters, as `Analysis.cut` and `explorer.open_project` give them.
+
+    Attributes
+    ----------
+    labels : numpy.ndarray
+        One for each series, in input order. Clusters count from 1, and an unassigned series has 0.
+    silhouettes : numpy.ndarray
+        Likewise. NaN for a series that is unassigned or outside a sample, and at k = 1 and k = n.
+    k : int
+        The number of clusters.
+    analysis : Analysis
+        The tree and the data.
+
+    Examples
+    --------
+    >>> cut = explorer.cluster([[0], [1], [10], [12]]).cut(k=2)
+    >>> cut.k, cut.labels, cut.silhouettes.round(2)
+    (2, array([1, 1, 2, 2]), array([0.91, 0.9 , 0.79, 0.83]))
+    """
+
+    analysis: Analysis
+    leaf_labels: Ints
+    criterion: Criterion
+    """What gave it, with any rule replaced by its pick."""
+    _: KW_ONLY
+    extras: Extras = NO_EXTRAS
+    _scores: list[Scores] = field(default_factory=list)
+    """Once they are known. Copies with the same clusters share them."""
+
+    def __repr__(self) -> str:
+        return f"<{len(self.labels):,} series in {counted(self.k, 'cluster')}>"
+
+    def members(self, label: int) -> Ints:
+        """The rows of the series in the cluster `label`, or of the unassigned for 0.
+
+        >>> explorer.cluster([[0], [1], [10], [12]]).cut(k=2).members(1)
+        array([0, 1])
+        """
+        return np.flatnonzero(self.labels == label)
+
+    def medoid(self, label: int) -> int:
+        """The row of the series with the least summed distance to the rest of the cluster `label`.
+
+        >>> explorer.cluster([[0], [1], [3]]).cut(k=1).medoid(1)
+        1
+        """
+        return int(
+            self.analysis.leaf_rows[first_least(np.where(self.leaf_labels == label, self.scores.own, np.inf))]
+        )
+
+    @cached_property
+    def k(self) -> int:
+        """The number of clusters."""
+        return int(self.leaf_labels.max())
+
+    @cached_property
+    def labels(self) -> Ints:
+        """In input order."""
+        return np.append(self.leaf_labels, 0)[self.analysis.assigned_leaves]
+
+    @cached_property
+    def silhouettes(self) -> Floats:
+        """In input order."""
+        return np.append(self.scores.silhouettes, np.nan)[self.analysis.leaves]
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """By label: entry 0 counts the unassigned."""
+        return np.bincount(self.labels, minlength=self.k + 1)
+
+    @cached_property
+    def mean_silhouettes(self) -> Floats:
+        """By label."""
+        totals = np.bincount(self.leaf_labels, self.scores.silhouettes)
+        return np.asarray(totals / np.maximum(np.bincount(self.leaf_labels), 1))
+
+    @cached_property
+    def keys(self) -> list[int]:
+        """By label: a number that depends only on who the members are."""
+        return cluster_keys(self.analysis.data, self.labels, self.k)
+
+    @cached_property
+    def cluster_names(self) -> list[str]:
+        """By label: the name that the user gave, or nothing."""
+        return self.grouping.named(self.extras.names) if self.extras.names else [""] * (self.k + 1)
+
+    @property
+    def grouping(self) -> Grouping:
+        return Grouping(self.analysis.data.names, self.labels, self.sizes, self.keys)
+
+    @property
+    def spec(self) -> Spec:
+        return replace(self.analysis.spec, cut=self.criterion)
+
+    @property
+    def portable_criterion(self) -> Criterion:
+        """The same wish for another tree, where heights and nodes mean nothing."""
+        if isinstance(self.criterion, ByHeight | ByNodes):
+            return ByCount(max(self.k, 1), min_size=self.criterion.min_size)
+        return self.criterion
+
+    @property
+    def branch_count(self) -> int:
+        """The number of clusters, with any branches that are set aside as too small."""
+        return self.k
+
+    @property
+    def caveat(self) -> str:
+        """Why no height gives this cut, where that needs saying."""
+        return ""
+
+    def with_extras(self, **changes: Any) -> Self:
+        return replace(self, extras=replace(self.extras, **changes))
+
+    def following(self, earlier: "Partition") -> Self:
+        """With the extras of an earlier cut of the same tree, and its scores too if the clusters are the same."""
+        same = np.array_equal(self.leaf_labels, earlier.leaf_labels)
+        return replace(self, extras=earlier.extras, _scores=earlier._scores if same else self._scores)
+
+    @property
+    def scores_are_quick(self) -> bool:
+        """Whether `scores` takes no more than a millisecond or so."""
+        return bool(self._scores) or self.analysis.tree.n <= QUICK_LEAVES
+
+    @property
+    def scores(self) -> Scores:
+        return self._scores[0] if self._scores else self.score(Progress())
+
+    def score(self, progress: Progress) -> Scores:
+        if not self._scores:
+            self._scores.append(self._score(progress))
+        return self._scores[0]
+
+    def _score(self, progress: Progress) -> Scores:
+        return score(self.analysis.leaf_distances, self.leaf_labels, progress)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Cut(Partition):
+    """A `Partition` whose clusters are branches of the tree, numbered in leaf order: any but a dynamic one.
+
+    Attributes
+    ----------
+    height : float or None
+        A height that gives this cut, if one does.
+
+    Examples
+    --------
+    >>> explorer.cluster([[0], [1], [10]], linkage="single").cut(k=2).height
+    5.0
+    """
+
+    branches: Ints
+    """Nodes that cover all leaves: the clusters, and those set aside as too small."""
+    nodes: Ints
+    """Those of the clusters."""
+
+    @property
+    def branch_count(self) -> int:
+        return len(self.branches)
+
+    @cached_property
+    def bounds(self) -> tuple[float, float]:
+        return height_bounds(self.analysis.tree, self.branches)
+
+    @cached_property
+    def height(self) -> float | None:
+        """A height that gives this cut, if one does."""
+        if isinstance(self.criterion, ByHeight):
+            return self.criterion.height
+        low, high = self.bounds
+        if high <= low * (1 + TIE):
+            return None
+        return (low + high) / 2 if np.isfinite(high) else low * 1.025
+
+    @property
+    def caveat(self) -> str:
+        if self.height is not None:
+            return ""
+        if isinstance(self.criterion, ByNodes):
+            return "Cut by hand, so no one height gives these clusters."
+        return why_no_height(self.analysis.tree, self.branches)
+
+    @property
+    def scores_are_quick(self) -> bool:
+        return super().scores_are_quick or self.analysis.node_sums(Progress(1)).covers(self.nodes)
+
+    def _score(self, progress: Progress) -> Scores:
+        sums = self.analysis.node_sums(progress)
+        return sums.score(self.nodes) if sums.covers(self.nodes) else super()._score(progress)
+
+    def with_branch(self, node: int) -> ByNodes:
+        """The cut in which `node` is one cluster: what lies under it merges, and a cluster above it splits."""
+        return self._by_hand(node, [node])
+
+    def with_split(self, node: int) -> ByNodes:
+        """The cut in which the two sides of `node` are clusters."""
+        tree = self.analysis.tree
+        return self._by_hand(node, tree.children[node - tree.n].tolist())
+
+    def _by_hand(self, node: int, parts: list[int]) -> ByNodes:
+        nodes = [*around(self.analysis.tree, self.branches, node), *parts]
+        return ByNodes(
+            tuple(sorted(self.analysis.node_numbers[nodes].tolist())), min_size=self.criterion.min_size
+        )

@@ -1,227 +1,224 @@
-"""The one path from data to tree, shared by the window, the command line and the API."""
+"""The one path from a source to a cut, for the window, the command line, the API, projects and lessons."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
-from functools import partial
+import math
+from collections.abc import Callable, Hashable
+from functools import cached_property, partial
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, Ints, pair_count, restrict
-from explorer.engine.core.cache import Cache
-from explorer.engine.core.errors import InputError
-from explorer.engine.core.progress import Progress, require_memory
-from explorer.engine.data.dataset import Dataset, Series
-from explorer.engine.data.prepare.draft import Prepared, prepare
-from explorer.engine.hierarchy import build_tree, order_leaves
+from explorer.engine.core.arrays import Floats, Ints, pair_count
+from explorer.engine.core.cache import Cache, token
+from explorer.engine.core.distances import DistanceMatrix, Distances
+from explorer.engine.core.errors import InputError, TooLargeError
+from explorer.engine.core.memory import memory_refusal
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Dataset
+from explorer.engine.data.prepare import SCALINGS, Prepared, prepare
+from explorer.engine.data.reshape import reshape
+from explorer.engine.hierarchy import LEAF_ORDERS, LINKAGES, build_tree, order_leaves
+from explorer.engine.hierarchy.clusters import SeriesMetric
 from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.metrics import between, estimate_seconds, pairwise
-from explorer.engine.model.analysis import Analysis
-from explorer.engine.model.spec import SUGGESTED_SAMPLE, Settings
+from explorer.engine.metrics import METRICS, between, pairwise
+from explorer.engine.model.analysis import Analysis, Partition, StoredTree, node_numbers
+from explorer.engine.model.keywords import SUGGESTED_SAMPLE
+from explorer.engine.model.ranking import rank_objects, rank_series
+from explorer.engine.model.sampling import drawn_sample, nearest_leaves
+from explorer.engine.model.spec import Spec, completed
 from explorer.engine.validity.silhouette import NodeSums
 
-BATCH = 8192
 BYTES_A_PAIR = 24
 """The stored distances and the linkage's working copy."""
+BYTES_A_LEAF = 200
+"""Of a tree, with all that is worked out from it."""
 
 
-class TooLargeError(InputError):
-    """The exact tree does not fit in memory. A sample would."""
+def run(
+    source: Dataset,
+    spec: Spec,
+    progress: Progress,
+    *,
+    cache: Cache | None = None,
+    previous: Analysis | None = None,
+    stored: StoredTree | None = None,
+    clamp_k: bool = False,
+) -> Partition:
+    """Reshape, prepare, measure, link and cut.
 
-    def __init__(self, reason: str) -> None:
-        super().__init__(
-            f"{reason} Cluster a sample instead (--sample {SUGGESTED_SAMPLE}, or sample= in Python)."
+    No stage is repeated that the `cache`, a `previous` analysis or a `stored` tree of the same source still
+    holds. With `clamp_k`, a count above the number of leaves stands for all of them.
+    """
+    stages = Stages(source, spec, progress, cache)
+    analysis = stages.analysis(previous, stored)
+    return analysis.partition(spec.cut, progress, clamp_k=clamp_k)
+
+
+class Stages:
+    """The stages of one run. Each is worked out when it is first asked for, or found in the cache."""
+
+    def __init__(self, source: Dataset, spec: Spec, progress: Progress, cache: Cache | None = None) -> None:
+        self._source = source
+        self._progress = progress
+        self._cache = cache or Cache(0)
+        self.data = source
+        if spec.reshaping:
+            key = token(source), spec.reshaping
+            self.data = self._cache.get(
+                key, lambda: reshape(source, spec.reshaping, progress), lambda data: data.nbytes
+            )
+        self.spec = completed(spec.uncut, self.data)
+        self._metric = METRICS[self.spec.metric]
+        self._linkage = LINKAGES[self.spec.linkage]
+        self._elastic = self._metric.elastic and not self._linkage.needs_series
+        self._key = token(self.data), self.spec.preparation, self.spec.scaling, self._elastic
+
+    @cached_property
+    def prepared(self) -> Prepared:
+        scaling = SCALINGS[self.spec.scaling]
+        work = partial(
+            prepare, self.data, self.spec.preparation, scaling, self._progress, elastic=self._elastic
         )
-        self.reason = reason
+        return self._cache.get(self._key, work, lambda prepared: prepared.nbytes)
 
+    def distances(self, rows: Ints) -> Distances:
+        """Among some of the prepared series, in that order."""
+        if self.data.distances is not None:
+            return DistanceMatrix(self.data.distances).subset(rows, self._progress)
+        categories = self.data.categories
+        condensed = pairwise(
+            self.prepared.series_of(rows),
+            self._metric,
+            self.spec.metric_values,
+            self._progress,
+            categories=None if categories is None else categories[rows],
+            scheduler=self.spec.scheduler or None,
+            rounding=self.prepared.rounding,
+        )
+        return DistanceMatrix(condensed)
 
-@dataclass(frozen=True)
-class Stored:
-    """The slow parts of an analysis, as a project file holds them."""
-
-    tree: Tree
-    rows: Ints
-    assigned_leaves: Ints
-    distances: Floats | None
-
-
-class Pipeline:
-    """Runs the stages, and reuses each one whose inputs are unchanged."""
-
-    def __init__(self, budget: int = 200_000_000) -> None:
-        self._cache = Cache(budget)
-
-    def prepared(self, data: Dataset, settings: Settings, progress: Progress) -> Prepared:
-        return self._cache.get(
-            _prepared_key(data, settings),
-            lambda: prepare(data, settings.preparation, _elastic(settings), progress),
-            lambda done: sum(curves.series.values.nbytes for curves in (done.raw, done.scaled) if curves),
+    def analysis(self, previous: Analysis | None, stored: StoredTree | None) -> Analysis:
+        if previous and previous.source is self._source and previous.spec == self.spec:
+            return previous
+        if stored and not stored.spec.same_merges(self.spec):
+            stored = None
+        if stored:
+            self._check(stored)
+        else:
+            self._require_room()
+        rows = stored.leaf_rows if stored else drawn_sample(self._ranked_rows, self.spec.sample)
+        LEAF_ORDERS[self.spec.leaf_order].require_room(len(rows))
+        distances_key = self._key, self.spec.metric, self.spec.metric_values, rows.tobytes()
+        distances = self._cache.get(
+            distances_key, lambda: self._found_distances(rows, previous, stored), lambda found: found.nbytes
+        )
+        tree_key = distances_key, self.spec.linkage, self.spec.linkage_values, self.spec.merge_ties
+        tree = stored.tree if stored else self._cached_tree(tree_key, lambda: self._linked(rows, distances))
+        if not stored or stored.spec.leaf_order != self.spec.leaf_order:
+            order_key = token(tree), self.spec.leaf_order
+            tree = self._cached_tree(order_key, partial(self._ordered, tree, rows, distances))
+        if stored:
+            assigned = stored.assigned_leaves
+        else:
+            assign = partial(self._assigned_leaves, rows, tree, distances)
+            assigned = self._cache.get((tree_key, "assigned"), assign, lambda found: found.nbytes)
+        return Analysis(
+            source=self._source,
+            data=self.data,
+            spec=self.spec,
+            prepared=self.prepared,
+            leaf_rows=rows,
+            leaf_distances=distances,
+            tree=tree,
+            assigned_leaves=assigned,
         )
 
-    def run(
-        self,
-        data: Dataset,
-        settings: Settings,
-        progress: Progress,
-        previous: Analysis | None = None,
-        stored: Stored | None = None,
-    ) -> Analysis:
-        """`previous` lends its distances where they still hold."""
-        prepared = self.prepared(data, settings, progress)
-        rows = stored.rows if stored else _sample(prepared.rows, settings.sample)
-        if stored and not np.array_equal(np.flatnonzero(stored.assigned_leaves >= 0), prepared.rows):
+    def _check(self, stored: StoredTree) -> None:
+        assigned = np.flatnonzero(stored.assigned_leaves >= 0)
+        if len(stored.assigned_leaves) != len(self.data) or not np.array_equal(assigned, self.prepared.rows):
             raise InputError("The project is damaged: its tree is not of its data.")
-        series = _series(prepared, rows)
-        distances_key = (
-            _prepared_key(data, settings),
-            settings.metric.key,
-            *settings.metric_values.items(),
-            len(rows),
+
+    def _require_room(self) -> None:
+        n = min(self.spec.sample or math.inf, len(self.prepared.rows))
+        if reason := memory_refusal(BYTES_A_PAIR * pair_count(int(n)), f"An exact tree of {n:,} series"):
+            raise TooLargeError(reason, SUGGESTED_SAMPLE)
+
+    @cached_property
+    def _ranked_rows(self) -> Ints:
+        return self._cache.get((self._key, "ranked"), self._rank, lambda rows: rows.nbytes)
+
+    def _rank(self) -> Ints:
+        rows = self.prepared.rows
+        names = [self.data.names[row] for row in rows.tolist()]
+        if self.prepared.scaled is None:
+            return rows[rank_objects(self.distances(rows), names, self._progress)]
+        categories = self.data.categories
+        return rows[
+            rank_series(self.prepared.scaled.series, None if categories is None else categories[rows], names)
+        ]
+
+    def _found_distances(self, rows: Ints, previous: Analysis | None, stored: StoredTree | None) -> Distances:
+        if stored and stored.distances:
+            return stored.distances
+        if previous and self._still_holds(previous, rows):
+            return previous.leaf_distances.subset(previous.leaves[rows], self._progress)
+        if stored:
+            self._require_room()
+        return self.distances(rows)
+
+    def _still_holds(self, old: Analysis, rows: Ints) -> bool:
+        """Whether an earlier analysis measured these very series in the same way."""
+        if old.data is not self.data or self.data.series is None or (old.leaves[rows] < 0).any():
+            return False
+        if old.spec.metric != self.spec.metric or old.spec.metric_values != self.spec.metric_values:
+            return False
+        if not (self._metric.separable or np.array_equal(rows, old.leaf_rows)):
+            return False
+        before = old.prepared.series_of(rows)
+        now = self.prepared.series_of(rows)
+        return np.array_equal(before.offsets, now.offsets) and np.array_equal(before.values, now.values)
+
+    def _cached_tree(self, key: Hashable, work: Callable[[], Tree]) -> Tree:
+        return self._cache.get(key, work, lambda tree: BYTES_A_LEAF * tree.n)
+
+    def _linked(self, rows: Ints, distances: Distances) -> Tree:
+        return build_tree(
+            distances,
+            self._linkage,
+            self.spec.linkage_values,
+            self._progress,
+            merge_ties=self.spec.merge_ties,
+            series=self.prepared.series_of(rows) if self._linkage.needs_series else None,
+            measure=series_metric(self.spec, self._progress),
         )
-        tree_key = distances_key, settings.linkage.key, *settings.linkage_values.items(), settings.merge_ties
-        measure = partial(
-            between, metric=settings.metric, values=settings.metric_values, progress=progress.quiet()
+
+    def _ordered(self, tree: Tree, rows: Ints, distances: Distances) -> Tree:
+        """Each merge starts with its children in the order of the rows, so earlier series tend to come first."""
+        first, second = node_numbers(rows)[tree.children].T
+        return order_leaves(tree.flipped(first > second), distances, self.spec.leaf_order, self._progress)
+
+    def _assigned_leaves(self, rows: Ints, tree: Tree, distances: Distances) -> Ints:
+        assigned = np.full(len(self.data), -1)
+        assigned[rows] = np.arange(len(rows))
+        others = self._ranked_rows[assigned[self._ranked_rows] < 0]
+        if len(others):
+            sums = NodeSums(tree, distances, self._progress)
+            mixed = np.random.default_rng(0).permutation(
+                others
+            )  # Some metrics take statistics from each batch.
+            assigned[mixed] = nearest_leaves(mixed, rows, sums, self._between, self._progress)
+        return assigned
+
+    def _between(self, rows: Ints, columns: Ints) -> Floats:
+        codes = self.data.categories
+        return between(
+            self.prepared.series_of(rows),
+            self.prepared.series_of(columns),
+            self._metric,
+            self.spec.metric_values,
+            self._progress.quiet(),
+            categories=None if codes is None else (codes[rows], codes[columns]),
         )
 
-        def find_distances() -> Floats:
-            if stored and stored.distances is not None:
-                return stored.distances
-            _require_room(len(rows))
-            if previous and _still_holds(previous, data, settings, rows, series):
-                return restrict(previous.distances, previous.leaves[rows])
-            return distances_among(data, settings, rows, series, progress)
 
-        def grow() -> Tree:
-            method, values, ties = settings.linkage, settings.linkage_values, settings.merge_ties
-            return build_tree(
-                distances, method, values, progress, merge_ties=ties, series=series, measure=measure
-            )
-
-        def arrange() -> Tree:
-            if stored:
-                return stored.tree
-            return order_leaves(
-                self._cache.get(tree_key, grow, _tree_bytes), distances, settings.leaf_order, progress
-            )
-
-        distances = self._cache.get(distances_key, find_distances, lambda found: found.nbytes)
-        tree = self._cache.get((tree_key, settings.leaf_order), arrange, _tree_bytes)
-        assigned_leaves = stored.assigned_leaves if stored else np.full(len(data), -1)
-        if not stored:
-            if len(rows) < len(prepared.rows):
-                assigned_leaves[prepared.rows] = self._cache.get(
-                    (tree_key, "stand-ins"),
-                    lambda: _nearest_prototypes(
-                        data, prepared, rows, settings, NodeSums(tree, distances, progress), progress
-                    ),
-                    lambda found: found.nbytes,
-                )
-            assigned_leaves[rows] = np.arange(len(rows))
-        return Analysis(data, settings, prepared, rows, distances, tree, assigned_leaves)
-
-
-def distances_among(
-    data: Dataset, settings: Settings, rows: Ints, series: Series | None, progress: Progress
-) -> Floats:
-    if series is None:
-        assert data.distances is not None
-        return data.distances if len(rows) == len(data) else restrict(data.distances, rows)
-    categories = _categories(data)[rows] if data.kind == "features" else None
-    scheduler = settings.scheduler or None
-    return pairwise(
-        series, settings.metric, settings.metric_values, progress, categories=categories, scheduler=scheduler
-    )
-
-
-def distance_seconds(analysis: Analysis) -> float:
-    """About how long the analysis' distances take to compute."""
-    series, settings = _series(analysis.prepared, analysis.rows), analysis.settings
-    if series is None:
-        return 0.0
-    return estimate_seconds(series, settings.metric, settings.metric_values, Progress().threads)
-
-
-def _elastic(settings: Settings) -> bool:
-    return settings.metric.elastic and not settings.linkage.needs_series
-
-
-def _prepared_key(data: Dataset, settings: Settings) -> Hashable:
-    return data, settings.preparation, _elastic(settings)
-
-
-def _tree_bytes(tree: Tree) -> int:
-    return 200 * tree.n
-
-
-def _sample(rows: Ints, size: int) -> Ints:
-    return (
-        np.sort(np.random.default_rng(0).choice(rows, size, replace=False)) if 0 < size < len(rows) else rows
-    )
-
-
-def _series(prepared: Prepared, rows: Ints) -> Series | None:
-    if prepared.scaled is None:
-        return None
-    series = prepared.scaled.series
-    return (
-        series if np.array_equal(rows, prepared.rows) else series.take(np.searchsorted(prepared.rows, rows))
-    )
-
-
-def _require_room(n: int) -> None:
-    try:
-        require_memory(BYTES_A_PAIR * pair_count(n), f"An exact tree of {n:,} series", "")
-    except InputError as error:
-        raise TooLargeError(str(error).strip()) from None
-
-
-def _still_holds(old: Analysis, data: Dataset, settings: Settings, rows: Ints, series: Series | None) -> bool:
-    same = (old.data, old.settings.metric, old.settings.metric_values) == (
-        data,
-        settings.metric,
-        settings.metric_values,
-    )
-    if not (same and settings.metric.separable and series is not None and (old.leaves[rows] >= 0).all()):
-        return False
-    before = _series(old.prepared, rows)
-    assert before is not None
-    return np.array_equal(before.offsets, series.offsets) and np.array_equal(before.values, series.values)
-
-
-def _categories(data: Dataset) -> Ints:
-    """Codes of the text columns that describe the rows: not their names, and not the known classes."""
-    columns = []
-    for heading, cells in data.annotations.items():
-        kinds, codes = np.unique(np.array(cells), return_inverse=True)
-        if heading != data.class_column and len(kinds) < len(data):
-            columns.append(np.where(kinds[codes] == "", -1, codes))
-    return np.array(columns, np.int64).reshape(len(columns), len(data)).T
-
-
-def _nearest_prototypes(
-    data: Dataset, prepared: Prepared, rows: Ints, settings: Settings, sums: NodeSums, progress: Progress
-) -> Ints:
-    """For each prepared series, the nearest among the medoids of the tree's finest stored cut."""
-    nodes = sums.tree.nodes_at(sums.levels)
-    own = sums.score(nodes).own
-    leaves = np.array([min(sums.tree.leaves(node), key=lambda leaf: (own[leaf], leaf)) for node in nodes])
-    codes = _categories(data) if data.kind == "features" else None
-    prototypes, nearest = _series(prepared, rows[leaves]), []
-    progress.stage("Assigning the other series")
-    for first in range(0, len(prepared.rows), BATCH):
-        batch = prepared.rows[first : first + BATCH]
-        series, categories = (
-            _series(prepared, batch),
-            None if codes is None else (codes[batch], codes[rows[leaves]]),
-        )
-        assert series is not None and prototypes is not None
-        found = between(
-            series,
-            prototypes,
-            settings.metric,
-            settings.metric_values,
-            progress.quiet(),
-            categories=categories,
-        )
-        nearest.append(leaves[found.argmin(axis=1)])
-        progress.update(first / len(prepared.rows))
-    return np.concatenate(nearest)
+def series_metric(spec: Spec, progress: Progress) -> SeriesMetric:
+    """The metric of a complete spec, for series that are in no data set, such as means."""
+    return partial(between, metric=METRICS[spec.metric], values=spec.metric_values, progress=progress.quiet())

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.distances import Distances
 from explorer.engine.core.errors import InputError
-from explorer.engine.core.progress import Progress, require_memory
-from explorer.engine.core.registry import Choice, Method, Number, Values, find, registry
+from explorer.engine.core.memory import require_memory
+from explorer.engine.core.params import Choice, Keywords, Number, Values
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.registry import Method, find, registry
 from explorer.engine.partitions import centres, density, fuzzy, medoids
 from explorer.engine.validity.embedding import DIMENSIONS, embed
 from explorer.engine.validity.evidence import Evidence
@@ -24,7 +27,7 @@ class FlatInput:
     progress: Progress
 
     @property
-    def distances(self) -> Floats:
+    def distances(self) -> Distances:
         return self.evidence.distances
 
     @property
@@ -77,7 +80,11 @@ FLAT_METHODS = registry(
         key="clara",
         label="CLARA",
         summary="Runs PAM on samples and keeps the best result, which is quick on large data.",
-        params=(Number("samples", "Samples", "How many samples are tried.", 20, 1, 1000, whole=True),),
+        params=(
+            Number(
+                "samples", "Samples", "How many samples are tried.", default=20, low=1, high=1000, whole=True
+            ),
+        ),
         run=_clara,
     ),
     FlatMethod(
@@ -89,9 +96,9 @@ FLAT_METHODS = registry(
                 "fuzziness",
                 "Fuzziness",
                 "The membership exponent. Just above 1, each series is almost wholly in one cluster.",
-                0,
-                0,
-                3,
+                default=0,
+                low=0,
+                high=3,
                 zero_means="automatic",
             ),
         ),
@@ -116,15 +123,21 @@ FLAT_METHODS = registry(
         summary="Finds dense groups of any shape and number, and leaves the rest as noise.",
         params=(
             Number(
-                "radius", "Radius", "Series this near are neighbours.", 0, 0, 1e15, zero_means="automatic"
+                "radius",
+                "Radius",
+                "Series this near are neighbours.",
+                default=0,
+                low=0,
+                high=1e15,
+                zero_means="automatic",
             ),
             Number(
                 "neighbours",
                 "Neighbours",
                 "A series with this many within the radius, itself included, is in a dense group.",
-                5,
-                2,
-                100,
+                default=5,
+                low=2,
+                high=100,
                 whole=True,
             ),
         ),
@@ -142,8 +155,8 @@ FLAT_METHODS = registry(
                 "shape",
                 "Shape",
                 "The shapes the clouds may take.",
-                "auto",
-                {"auto": "By BIC", **centres.SHAPES},
+                default="auto",
+                options={"auto": "By BIC", **centres.SHAPES},
             ),
         ),
         run=_gmm,
@@ -152,11 +165,12 @@ FLAT_METHODS = registry(
 
 
 def flat_labels(
-    method: str, values: Values, evidence: Evidence, cut_labels: Ints, progress: Progress
+    method: str, values: Keywords, evidence: Evidence, cut_labels: Ints, progress: Progress
 ) -> Ints:
     """A label from 1 for each leaf, and 0 for noise. k is the number of clusters in `cut_labels`."""
     entry = find(FLAT_METHODS, method, "method")
-    n, k = len(cut_labels), len(np.unique(cut_labels[cut_labels > 0]))
+    n = len(cut_labels)
+    k = len(np.unique(cut_labels[cut_labels > 0]))
     if entry.most_series and n > entry.most_series:
         raise InputError(
             f"{entry.label} takes at most {entry.most_series:,} series, and there are {n:,}. Choose CLARA."

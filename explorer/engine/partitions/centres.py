@@ -12,21 +12,25 @@ import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.progress import Progress
+from explorer.engine.core.tolerance import TIE
 
 SHAPES = {"spherical": "Round", "diag": "Along the axes", "tied": "One shape for all", "full": "Any shape"}
-_STARTS, _STRIDES, _STRIDE = 10, 30, 10
+_STARTS = 10
+_STRIDES = 30
+_STRIDE = 10
 
 
 def kmeans(points: Floats, k: int, progress: Progress) -> Ints:
     """The best of several k-means++ starts."""
     from sklearn.cluster import kmeans_plusplus
 
-    points, fits = points - points.mean(axis=0), []
+    points = points - points.mean(axis=0)
+    fits = []
     for seed in range(_STARTS):
         progress.update(seed / _STARTS)
         fits.append(_settle(points, kmeans_plusplus(points, k, random_state=seed)[0], progress))
     least = min(fit.inertia_ for fit in fits)
-    return next(np.asarray(fit.labels_ + 1) for fit in fits if fit.inertia_ <= least * (1 + 1e-10))
+    return next(np.asarray(fit.labels_ + 1) for fit in fits if fit.inertia_ <= least * (1 + TIE))
 
 
 def kmeans_from(points: Floats, start: Ints, progress: Progress) -> Ints:

@@ -5,9 +5,11 @@ scikit-learn's holds every neighbourhood at once, which for tight groups is larg
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, Ints, lookup, side_of
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.distances import Distances
 from explorer.engine.core.jit import kernel
 from explorer.engine.core.progress import Progress
+from explorer.engine.core.tolerance import TIE
 from explorer.engine.validity.picking import Abstain, knee
 
 
@@ -25,25 +27,29 @@ def _keep_nearest(distances: Floats, first: int, last: int, nearest: Floats, rea
                     reach[end] = nearest[end].max()
 
 
-def dbscan(distances: Floats, radius: float, least: int, progress: Progress) -> Ints:
+def dbscan(distances: Distances, radius: float, least: int, progress: Progress) -> Ints:
     """A core object has `least` objects, itself included, within `radius`. Noise is labelled 0.
 
     With `radius` 0, the radius is at the knee of the sorted distances that would make each object a core.
     """
-    n = side_of(distances)
-    nearest, reach = np.full((n, min(least, n) - 1), np.inf), np.full(n, np.inf)
+    n = distances.n
+    nearest = np.full((n, min(least, n) - 1), np.inf)
+    reach = np.full(n, np.inf)
     for first in range(0, n, 128):
         progress.update(first / n / 2)
-        _keep_nearest(distances, first, min(first + 128, n), nearest, reach)
-    radius = radius or _natural_radius(reach)
-    core, labels = (reach <= radius) & (least <= n), np.zeros(n, np.int64)
+        _keep_nearest(distances.condensed(), first, min(first + 128, n), nearest, reach)
+    radius = (radius or _natural_radius(reach)) * (1 + TIE)
+    core = (reach <= radius) & (least <= n)
+    labels = np.zeros(n, np.int64)
     free = np.arange(n)
     while core[free].any():
-        frontier, number = free[core[free]][:1], labels.max() + 1
+        frontier = free[core[free]][:1]
+        number = labels.max() + 1
         while len(frontier):
             progress.update(1 - len(free) / n / 2)
-            reached = (lookup(distances, frontier[:32], free) <= radius).any(axis=0)
-            joining, free = free[reached], free[~reached]
+            reached = (distances.block(frontier[:32], free) <= radius).any(axis=0)
+            joining = free[reached]
+            free = free[~reached]
             labels[joining] = number
             frontier = np.append(frontier[32:], joining[core[joining]])
     return labels

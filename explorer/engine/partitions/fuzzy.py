@@ -3,6 +3,7 @@
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.distances import Distances
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
 
@@ -10,7 +11,7 @@ EXPONENTS = (2.0, 1.5, 1.25, 1.1, 1.05, 1.02)
 _ROUNDS = 200
 
 
-def fanny(distances: Floats, start: Ints, exponent: float, progress: Progress) -> Floats:
+def fanny(distances: Distances, start: Ints, exponent: float, progress: Progress) -> Floats:
     """Memberships, a row for each object, improved from the labels `start`.
 
     Too high an exponent melts clusters into each other, above all for long series.
@@ -18,7 +19,7 @@ def fanny(distances: Floats, start: Ints, exponent: float, progress: Progress) -
     """
     from scipy.spatial.distance import squareform
 
-    square = squareform(distances)
+    square = squareform(distances.condensed())
     margin = 0.02 / start.max() if exponent else 0.25
     for trial in (exponent,) if exponent else EXPONENTS:
         memberships = _settle(square, np.eye(start.max())[start - 1], trial, margin, progress)
@@ -38,10 +39,8 @@ def _settle(
         weights /= weights.sum(axis=0)
         means = (weights.T @ square).T
         costs = np.maximum(means - (weights * means).sum(axis=0) / 2, 1e-100)
-        previous, memberships = (
-            memberships,
-            (costs.min(axis=1, keepdims=True) / costs) ** (1 / (exponent - 1)),
-        )
+        previous = memberships
+        memberships = (costs.min(axis=1, keepdims=True) / costs) ** (1 / (exponent - 1))
         memberships /= memberships.sum(axis=1, keepdims=True)
         if np.abs(memberships - previous).max() < 1e-6 or not _distinct(memberships, margin):
             break

@@ -3,9 +3,9 @@
 from explorer.engine.readers.arrays import as_dataset
 from explorer.engine.readers.assemble import describe
 from explorer.engine.readers.loading import load
-from explorer.engine.readers.options import OPTIONS, Option
+from explorer.engine.readers.options import OPTIONS
 from explorer.engine.readers.previews import ColumnRole, Preview, inspect, preview
-from explorer.engine.readers.sources import SUFFIXES, Pasted, Source
+from explorer.engine.readers.sources import SUFFIXES, Pasted, Source, given_paths
 from explorer.engine.readers.table import CellError
 
 __all__ = [
@@ -13,12 +13,12 @@ __all__ = [
     "SUFFIXES",
     "CellError",
     "ColumnRole",
-    "Option",
     "Pasted",
     "Preview",
     "Source",
     "as_dataset",
     "describe",
+    "given_paths",
     "inspect",
     "load",
     "preview",

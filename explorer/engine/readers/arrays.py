@@ -24,7 +24,8 @@ from explorer.engine.readers.times import is_sorted, read_times
 def as_dataset(data: Any, *, precomputed: bool = False) -> Dataset:
     """A `Dataset` as it is; an array or DataFrame with a series in each row; or a list of series.
 
-    With `precomputed`, a square or condensed distance matrix.
+    An empty row is kept, so that results line up with the rows. With `precomputed`, a square or
+    condensed distance matrix.
     """
     if isinstance(data, Dataset):
         return data
@@ -42,13 +43,14 @@ def as_dataset(data: Any, *, precomputed: bool = False) -> Dataset:
         items = [_floats(item) for item in data]
         if len({item.shape[1:] for item in items}) != 1 or items[0].ndim not in (1, 2):
             raise InputError("Give a list of series, each a list of numbers, all with the same channels.")
-        return assemble(Series.of(items))
+        items = [item if len(item) else np.full((1, *item.shape[1:]), np.nan) for item in items]
+        return assemble(Series.of(items), keep_empty=True)
     block = _floats(data)
     if block.ndim not in (2, 3):
         raise InputError(
             f"The array has the shape {block.shape}. Give one of (series, length) or (series, length, channels)."
         )
-    return assemble(Series.of(block))
+    return assemble(Series.of(block), keep_empty=True)
 
 
 def _floats(data: Any) -> Floats:
@@ -93,7 +95,7 @@ def _from_frame(frame: Any) -> Dataset:
     known = next(filter(words.says_class, annotations), None)
     names = _index_names(frame)
     return assemble(
-        Series.of(block), names, unit="row", axis=axis, annotations=annotations, class_column=known
+        Series.of(block), names, keep_empty=True, axis=axis, annotations=annotations, class_column=known
     )
 
 
@@ -122,5 +124,5 @@ def read_npy(path: Path, options: Options, limit: int | None) -> tuple[Dataset, 
     data = as_dataset(part, precomputed=layout == "distances")
     if layout == "features" and part.ndim == 2:
         axis = Axis([f"column {at + 1}" for at in range(part.shape[1])])
-        data = replace(assemble(Series.of(part), kind="features"), axis=axis)
+        data = replace(assemble(Series.of(part), kind="features", keep_empty=True), axis=axis)
     return data, rows >= len(array)

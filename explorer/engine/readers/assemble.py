@@ -9,8 +9,8 @@ import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.errors import InputError
-from explorer.engine.core.progress import require_memory
-from explorer.engine.core.text import counted
+from explorer.engine.core.memory import require_memory
+from explorer.engine.core.text import counted, unguarded
 from explorer.engine.data.dataset import Axis, Dataset, Series
 
 
@@ -24,7 +24,7 @@ def channel_names(count: int) -> list[str]:
 
 def unique(names: Sequence[str]) -> list[str]:
     """The names, with a blank one replaced by its number, and "a", "a" made "a", "a (2)"."""
-    names = [name or str(place) for place, name in enumerate(names, 1)]
+    names = [unguarded(name) or str(place) for place, name in enumerate(names, 1)]
     taken = set(names)
     if len(taken) == len(names):
         return names
@@ -44,12 +44,13 @@ def assemble(
     names: Sequence[str] | None = None,
     *,
     unit: str = "series",
+    keep_empty: bool = False,
     starts: Ints | None = None,
     annotations: Mapping[str, Sequence[str]] | None = None,
     notes: Sequence[str] = (),
     **fields: Any,
 ) -> Dataset:
-    """`unit` is what an empty series is called in the notes. `fields` are those of `Dataset`."""
+    """`unit` is what an empty series is called in the notes, unless it is kept. `fields` are those of `Dataset`."""
     names, annotations, notes = unique(names or numbered(len(series))), annotations or {}, list(notes)
     fields.setdefault("channels", channel_names(series.channels))
     finite = np.isfinite(series.values)
@@ -62,13 +63,20 @@ def assemble(
         held = np.flatnonzero(finite.any(axis=1))
         bounds = np.searchsorted(held, series.offsets)
         kept = np.flatnonzero(np.diff(bounds))
-        if len(kept) < len(series):
+        if len(kept) < len(series) and not keep_empty:
             empty = counted(len(series) - len(kept), f"empty {unit}", "empty series" * (unit == "series"))
             notes.insert(0, f"{empty} left out")
             names = [names[at] for at in kept]
             annotations = {key: [texts[at] for at in kept.tolist()] for key, texts in annotations.items()}
         if fields.get("kind") == "features":
-            series = series.take(kept)
+            series = series if keep_empty else series.take(kept)
+        elif keep_empty:
+            firsts = series.offsets[:-1].copy()
+            lengths = series.lengths.copy()
+            firsts[kept] = held[bounds[kept]]
+            lengths[kept] = held[bounds[kept + 1] - 1] - firsts[kept] + 1
+            starts = firsts - series.offsets[:-1]
+            series = series.spans(firsts, lengths)
         else:
             firsts, lasts = held[bounds[kept]], held[bounds[kept + 1] - 1]
             starts = firsts - series.offsets[kept] + (0 if starts is None else starts[kept])

@@ -10,7 +10,8 @@ import numpy as np
 
 from explorer.engine.core.arrays import Bools, Floats, Ints
 from explorer.engine.core.errors import InputError
-from explorer.engine.core.progress import Progress, require_memory
+from explorer.engine.core.memory import require_memory
+from explorer.engine.core.progress import Progress
 from explorer.engine.readers.cells import number, spelled
 from explorer.engine.readers.grid import Grid
 from explorer.engine.readers.sources import check_cells

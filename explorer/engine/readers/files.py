@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from explorer.engine.core.errors import InputError
+from explorer.engine.core.errors import InputError, Keyword, errors_in
 from explorer.engine.core.progress import Progress
+from explorer.engine.core.text import readable
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.readers import sources
 from explorer.engine.readers.archives import Archive, is_archive
@@ -39,18 +40,19 @@ class Reading:
 
     @property
     def name(self) -> str:
-        return "The pasted table" if isinstance(self.source, Pasted) else self.source.name
+        return "The pasted table" if isinstance(self.source, Pasted) else readable(self.source.name)
 
     @property
     def stem(self) -> str:
-        return "Pasted table" if isinstance(self.source, Pasted) else sources.stem_and_suffix(self.source)[0]
+        return (
+            "Pasted table"
+            if isinstance(self.source, Pasted)
+            else readable(sources.stem_and_suffix(self.source)[0])
+        )
 
     def read(self) -> Dataset:
-        try:
+        with errors_in(self.name):
             data = self._dataset()
-        except InputError as error:
-            error.args = (f"{self.name}: {error}",)
-            raise
         return replace(data, title=self.stem, prices=data.prices or _are_quotes(data))
 
     def _dataset(self) -> Dataset:
@@ -107,7 +109,9 @@ def _fullest_sheet(book: sources.Workbook, progress: Progress) -> str:
 
 def _with_class(data: Dataset, heading: str | None) -> Dataset:
     if heading not in (None, "none", *data.annotations):
-        raise InputError(f"--class-column must be one of: {', '.join([*data.annotations, 'none'])}.")
+        raise InputError(
+            Keyword("class_column"), f" must be one of: {', '.join([*data.annotations, 'none'])}."
+        )
     return replace(data, class_column=None if heading == "none" else heading or data.class_column)
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from explorer.engine.core.arrays import Floats
-from explorer.engine.core.errors import InputError
+from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.readers import words
 from explorer.engine.readers.cells import any_number
 from explorer.engine.readers.grid import Grid, is_comment
@@ -35,7 +35,9 @@ class Frame:
 def find_frame(grid: Grid, options: Options) -> Frame:
     filled = [row for row, kinds in enumerate(grid.kinds) if "n" in kinds and not is_comment(grid.rows[row])]
     if not filled:
-        raise InputError("There are no numbers in it. Check the --separator, or open a table of values.")
+        raise InputError(
+            "There are no numbers in it. Check the ", Keyword("separator"), ", or open a table of values."
+        )
     kinds = _column_kinds(grid, filled[len(filled) // 3 :])
     if "header_row" in options:
         header = _given_row(grid, options, "header_row")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from explorer.engine.core.progress import Progress
+from explorer.engine.core.text import readable
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.readers.files import Reading
 from explorer.engine.readers.options import checked
@@ -52,7 +53,7 @@ class Loading:
         self.current, data = self.readings[0], parts[0]
         if len(parts) > 1:
             self.way = self.options.get("files") or guess_files(parts, by_column)
-            title = self.paths[0].name if len(self.paths) == 1 else common_title(parts)
+            title = readable(self.paths[0].name) if len(self.paths) == 1 else common_title(parts)
             data = replace(combine(parts, self.way), title=title)
         return replace(data, paths=[str(path) for path in self.paths], options=self.options)
 

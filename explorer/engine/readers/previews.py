@@ -1,11 +1,11 @@
 """How a source is read, for the user to check and change."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, islice
 from typing import Any, Literal
 
-from explorer.engine.core.errors import InputError, flag
+from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.readers.assemble import describe
@@ -172,8 +172,8 @@ def _effective(reading: Reading) -> dict[str, Any]:
     return found
 
 
-def inspect(source: Source, **options: Any) -> str:
-    """How the source is read, as text. Raises what `load` would."""
+def inspect(source: Source, spell: Callable[[Keyword], str] = str, **options: Any) -> str:
+    """How the source is read, as text, with each option as `spell` names it. Raises what `load` would."""
     seen = preview(source, whole=True, **options)
     if (data := seen.data) is None:
         raise seen.error or InputError("There is nothing to read.")
@@ -181,7 +181,9 @@ def inspect(source: Source, **options: Any) -> str:
     for option in OPTIONS:
         if (value := seen.effective.get(option.key)) is not None:
             shown = ",".join(value) or "none" if isinstance(value, list) else value
-            lines.append(f"  {flag(option.key):<16} {shown}{'  (given)' * (option.key in seen.given)}")
+            lines.append(
+                f"  {spell(Keyword(option.key)):<16} {shown}{'  (given)' * (option.key in seen.given)}"
+            )
     lines.append("")
     for at, name in enumerate(data.names[:5]):
         values = [] if data.series is None else [f"{value:.6g}" for value in data.series[at][:7, 0]]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
-from explorer.engine.core.errors import InputError
+from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.data.dataset import Axis, Dataset, Series
 from explorer.engine.readers.assemble import assemble, scatter, unique
 from explorer.engine.readers.cells import quoted
@@ -52,7 +52,9 @@ def combine(parts: Sequence[Dataset], way: str) -> Dataset:
         if not same_channels or part.kind != first.kind or not same_columns:
             raise InputError(
                 f"{quoted(part.title)} does not have the same columns or channels as {quoted(first.title)}. "
-                "Open them one at a time, or choose the --value-columns."
+                "Open them one at a time, or choose the ",
+                Keyword("value_columns"),
+                ".",
             )
     parts = [_with_channels(part, first.channels) for part in parts]
     names = [name for part in parts for name in part.names]
@@ -84,10 +86,12 @@ def combine(parts: Sequence[Dataset], way: str) -> Dataset:
         axis, positions = _one_calendar(parts)
         owners = np.repeat(owners, series.lengths)
         if way == "join" and len(np.unique(owners * len(axis) + positions)) < len(owners):
-            raise InputError("The files overlap in time, so they cannot be joined. Set --files to append.")
+            raise InputError(
+                "The files overlap in time, so they cannot be joined. Set ", Keyword("files"), " to append."
+            )
         return scatter(owners, positions, series.values, axis, names, **fields)
     if way == "join":
-        raise InputError("Only files with times can be joined. Set --files to append.")
+        raise InputError("Only files with times can be joined. Set ", Keyword("files"), " to append.")
     if first.axis and all(part.axis and part.axis.labels == first.axis.labels for part in parts):
         fields |= {"axis": first.axis, "starts": np.concatenate([_starts(part) for part in parts])}
     return assemble(series, names, kind=first.kind, **fields)
@@ -121,7 +125,9 @@ def _as_one_series(data: Dataset, name: str) -> Dataset:
     """A file's series as the channels of one."""
     series, positions = _series_of(data), _positions(data)
     if series.channels > 1:
-        raise InputError(f"{quoted(data.title)} holds several series with channels. Set --files to append.")
+        raise InputError(
+            f"{quoted(data.title)} holds several series with channels. Set ", Keyword("files"), " to append."
+        )
     block = np.full((positions.max() + 1, len(data)), np.nan)
     block[positions, np.repeat(np.arange(len(data)), series.lengths)] = series.values[:, 0]
     channels = data.names if len(data) > 1 else ["value"]

@@ -15,8 +15,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from explorer.engine.core.errors import InputError
-from explorer.engine.core.progress import Progress, require_memory
+from explorer.engine.core.errors import InputError, Keyword
+from explorer.engine.core.memory import require_memory
+from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import natural_key
 from explorer.engine.readers.options import Options
 
@@ -153,12 +154,16 @@ def _encoding(data: bytes, given: str | None) -> str:
         try:
             data.decode(given)
         except (LookupError, ValueError) as error:
-            raise InputError(f'The file cannot be read as "{given}". Choose another --encoding.') from error
+            raise InputError(
+                f'The file cannot be read as "{given}". Choose another ', Keyword("encoding"), "."
+            ) from error
         return "utf_8" if given.lower() in ("utf-8", "utf8") else given
     matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252", "gb18030"], threshold=1.0)
     best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if best is None:
-        raise InputError("The file is not text. Save it as CSV or as an Excel workbook, or set --encoding.")
+        raise InputError(
+            "The file is not text. Save it as CSV or as an Excel workbook, or set ", Keyword("encoding"), "."
+        )
     return best.encoding
 
 

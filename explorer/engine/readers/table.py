@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from explorer.engine.core.arrays import Bools, Floats
-from explorer.engine.core.errors import InputError, flag
+from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import counted
 from explorer.engine.readers import words
@@ -17,14 +17,20 @@ from explorer.engine.readers.frame import Frame
 from explorer.engine.readers.grid import Grid, is_comment
 from explorer.engine.readers.options import Options
 
-NO_VALUES = "No column holds values. Choose them with --value-columns, or check the --separator."
+NO_VALUE_COLUMNS = (
+    "No column holds values. Choose them with ",
+    Keyword("value_columns"),
+    ", or check the ",
+    Keyword("separator"),
+    ".",
+)
 
 
 class CellError(InputError):
     """A fault in one cell. Rows and columns count from 0."""
 
-    def __init__(self, message: str, row: int, column: int) -> None:
-        super().__init__(message)
+    def __init__(self, *parts: str | Keyword, row: int, column: int) -> None:
+        super().__init__(*parts)
         self.row, self.column = row, column
 
 
@@ -105,7 +111,9 @@ class SourceTable:
                 columns += shared
             elif text.lower() not in ("", "none"):
                 known = ", ".join(map(self.caption, range(min(len(self.headings), 12))))
-                raise InputError(f"{flag(key)}: there is no column {quoted(text)}. The first are: {known}.")
+                raise InputError(
+                    Keyword(key), f": there is no column {quoted(text)}. The first are: {known}."
+                )
         return list(dict.fromkeys(columns))
 
     def read(self, text: Iterable[int]) -> Body:
@@ -125,7 +133,9 @@ class SourceTable:
         self.missing = [mark for mark in marks if mark and mark.lower() != "none"]
         last = int(self.options.get("last_row", 1 << 40))
         if last <= self.frame.first:
-            raise InputError(f"--last-row is {last:,}, but the data begins in row {self.frame.first + 1:,}.")
+            raise InputError(
+                Keyword("last_row"), f" is {last:,}, but the data begins in row {self.frame.first + 1:,}."
+            )
         body = read_body(
             self.grid, range(self.frame.first, last), text, self.decimal, self.missing, self.progress
         )
@@ -170,10 +180,11 @@ class SourceTable:
         if faults:
             row, column, text = min(faults)
             other = "." if self.decimal == "," else ","
-            cure = "add it to --missing, or move the column to --label-columns"
-            cure = cure if number(text, other) is None else "or set --decimal"
+            cure: tuple[str | Keyword, ...] = "or set ", Keyword("decimal")
+            if number(text, other) is None:
+                cure = "add it to ", Keyword("missing"), ", or move the column to ", Keyword("label_columns")
             more = f" ({counted(len(faults) - 1, 'more cell')} like it)" if len(faults) > 1 else ""
-            raise self.fault(row, column, f"{quoted(text)} is not a number{more}. Correct it, {cure}.")
+            raise self.fault(row, column, f"{quoted(text)} is not a number{more}. Correct it, ", *cure, ".")
         if self.frame.header is None:
             return
         reach = max((at for at, heading in enumerate(self.headings) if heading), default=0)
@@ -186,9 +197,9 @@ class SourceTable:
                     "this cell has no heading. Look for a stray separator earlier in the row.",
                 )
 
-    def fault(self, row: int, column: int, what: str) -> CellError:
+    def fault(self, row: int, column: int, *what: str | Keyword) -> CellError:
         where = quoted(self.heading(column)) if self.heading(column) else column + 1
-        return CellError(f"Row {row + 1:,}, column {where}: {what}", row, column)
+        return CellError(f"Row {row + 1:,}, column {where}: ", *what, row=row, column=column)
 
     def without_sentinel(self, values: Floats) -> Floats:
         """-999 and its like mean no value where they lie far below all the rest."""

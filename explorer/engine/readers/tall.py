@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
-from explorer.engine.core.errors import AmbiguousError, InputError
+from explorer.engine.core.errors import AmbiguousError, InputError, Keyword
 from explorer.engine.core.text import counted
 from explorer.engine.data.dataset import Axis, Dataset, Series
 from explorer.engine.readers import words
@@ -24,7 +24,7 @@ from explorer.engine.readers.keys import (
     steady_labels,
 )
 from explorer.engine.readers.stamps import any_stamp
-from explorer.engine.readers.table import NO_VALUES, SourceTable, is_counter, is_whole, matching
+from explorer.engine.readers.table import NO_VALUE_COLUMNS, SourceTable, is_counter, is_whole, matching
 from explorer.engine.readers.times import Times, joined, read_times
 
 
@@ -50,7 +50,7 @@ def read_tall(table: SourceTable, time: list[int], per_file: bool, certain: bool
     channelled = bool(keys) or per_file
     table.values, prices = _chosen(table, [at for at in table.values if at not in steady], channelled)
     if not table.values:
-        raise InputError(NO_VALUES)
+        raise InputError(*NO_VALUE_COLUMNS)
     table.check_cells(body, table.values)
     values = table.without_sentinel(body.block(table.values))
     if keys and not time:
@@ -129,7 +129,9 @@ def _timed_rows(table: SourceTable, body: Body) -> tuple[Body, Axis, Ints]:
     positions = places[stamps.codes]
     if not len(axis):
         raise InputError(
-            f"The column {quoted(table.caption(table.time[0]))} holds no times. Set --time-columns."
+            f"The column {quoted(table.caption(table.time[0]))} holds no times. Set ",
+            Keyword("time_columns"),
+            ".",
         )
     if places.min() >= 0 and times.family != "named":
         return body, axis, positions

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.core.arrays import Floats
-from explorer.engine.core.errors import InputError
+from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.core.text import counted
 from explorer.engine.data.dataset import Axis, Dataset, Series
 from explorer.engine.readers import words
@@ -19,7 +19,7 @@ from explorer.engine.readers.grid import kind_of
 from explorer.engine.readers.headings import Run
 from explorer.engine.readers.keys import fewest_keys, joined_names
 from explorer.engine.readers.matrices import from_square
-from explorer.engine.readers.table import NO_VALUES, SourceTable, is_counter, is_whole, matching
+from explorer.engine.readers.table import NO_VALUE_COLUMNS, SourceTable, is_counter, is_whole, matching
 from explorer.engine.readers.times import is_sorted, read_times
 
 
@@ -43,7 +43,7 @@ def read_wide(table: SourceTable, run: Run | None, per_file: bool) -> Dataset:
         labels |= {at: body.coded(at) for at in _hidden_labels(table, body)}
         table.values = [at for at in table.values if at not in labels]
     if not table.values or not len(body):
-        raise InputError(NO_VALUES)
+        raise InputError(*NO_VALUE_COLUMNS)
     block = body.block(table.values)
     if layout is None and not (run and run.certain) and _runs_down(table, block, labels, per_file):
         raise NotWide
@@ -306,7 +306,9 @@ def _distances(table: SourceTable, body: Body) -> Dataset | None:
         data = from_square(square, names or headings)
     except InputError as error:
         if certain:
-            raise InputError(f"{error} If it is no distance matrix, choose another --layout.") from error
+            raise InputError(
+                *error.parts, " If it is no distance matrix, choose another ", Keyword("layout"), "."
+            ) from error
         return None
     if not certain and (count < 3 or not square.any()):
         return None

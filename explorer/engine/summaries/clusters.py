@@ -13,15 +13,17 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Series
 from explorer.engine.insight.typical import distinctive_features, typical_curve, warped
 from explorer.engine.metrics.features import feature_table
-from explorer.engine.model.analysis import Analysis
-from explorer.engine.model.partition import Partition
+from explorer.engine.model.analysis import Analysis, Partition
+from explorer.engine.model.criteria import ByCount
+from explorer.engine.model.view import Display
 from explorer.engine.summaries.columns import extremes, middles, times_of, trace, traces
 
 FEW = 25
 """Up to this many members are drawn as lines, and more as a density image."""
 MOST_DRAWN = 600
 """The picture of a larger cluster is made from this many members, evenly spread through it."""
-IMAGE_ROWS, IMAGE_COLUMNS = 96, 224
+IMAGE_ROWS = 96
+IMAGE_COLUMNS = 224
 FIRST_CUTS = 12
 RARE = 0.005
 BAND = 0.1, 0.9
@@ -47,18 +49,20 @@ class ClusterSummary:
     def nearest(self, x: float, y: float) -> tuple[int, float]:
         """The member that passes nearest to a point, and how far from it."""
         at = np.interp(x, self.x, np.arange(len(self.x)))
-        before, after = self.members[:, int(at)], self.members[:, int(np.ceil(at))]
+        before = self.members[:, int(at)]
+        after = self.members[:, int(np.ceil(at))]
         gaps = np.nan_to_num(np.abs(before + (after - before) * (at % 1) - y), nan=np.inf)
         return int(self.rows[gaps.argmin()]), float(gaps.min())
 
 
 @kernel()
 def _add_spans(lows: Floats, highs: Floats, bottom: float, top: float, steps: Floats) -> None:
-    """Each series adds one unit of ink to each column, spread over the rows that it crosses there."""
+    """Each series adds one unit of shade to each column, spread over the rows that it crosses there."""
     scale = (steps.shape[1] - 1.001) / (top - bottom)
     for s in range(lows.shape[0]):
         for column in range(lows.shape[1]):
-            low, high = lows[s, column], highs[s, column]
+            low = lows[s, column]
+            high = highs[s, column]
             if low <= top and high >= bottom:  # Neither holds for NaN.
                 first = int((top - (high if high < top else top)) * scale)
                 end = int((top - (low if low > bottom else bottom)) * scale) + 1
@@ -69,20 +73,23 @@ def _add_spans(lows: Floats, highs: Floats, bottom: float, top: float, steps: Fl
 def _density(series: Series, channel: int, times: Floats, low: float, high: float) -> NDArray[np.uint8]:
     steps = np.zeros((IMAGE_COLUMNS, IMAGE_ROWS + 1))
     _add_spans(*extremes(series, channel, times, IMAGE_COLUMNS), low, high, steps)
-    ink = np.maximum(steps.cumsum(axis=1)[:, :-1].T, 0)
-    peaks = ink.max(axis=0)
+    shade = np.maximum(steps.cumsum(axis=1)[:, :-1].T, 0)
+    peaks = shade.max(axis=0)
     full = np.median(peaks[peaks > 1e-6]) if peaks.max() > 1e-6 else 1.0
-    return np.asarray(255 * np.minimum(ink / full, 1) ** 0.6, np.uint8)
+    return np.asarray(255 * np.minimum(shade / full, 1) ** 0.6, np.uint8)
 
 
 class ClusterSummaries:
     """Summaries of an analysis' clusters in one style, each kept once it is made."""
 
-    def __init__(self, analysis: Analysis, raw: bool, typical: str, warp: bool, shared_axes: bool) -> None:
-        curves = analysis.prepared.raw if raw else analysis.prepared.scaled
+    def __init__(self, analysis: Analysis, display: Display) -> None:
+        curves = analysis.prepared.raw if display.raw else analysis.prepared.scaled
         assert curves is not None
-        self.analysis, self.curves, self.typical = analysis, curves, typical
-        self.warp, self.shared_axes = warp, shared_axes
+        self.analysis = analysis
+        self.curves = curves
+        self.typical = display.typical
+        self.warp = display.warp
+        self.shared_axes = display.shared_axes
         self.times = times_of(curves)
         self._ranges: dict[int, tuple[float, float]] = {}
         self._cache = Cache(64_000_000)
@@ -102,7 +109,7 @@ class ClusterSummaries:
         """Make the summarys that a first drag will ask for, if they are quick to make."""
         if self.typical == "medoid" and not self.warp:
             for k in range(1, min(self.analysis.tree.n, FIRST_CUTS) + 1):
-                cut = self.analysis.cut(k=k)
+                cut = self.analysis.partition(ByCount(k), progress)
                 for label in range(1, cut.k + 1):
                     progress.check()
                     self.get(cut, label, channel, progress)
@@ -111,12 +118,14 @@ class ClusterSummaries:
         """Points to draw for one member, whether or not the summary has it."""
         if len(found := np.flatnonzero(summary.rows == row)):
             return summary.x, summary.members[found[0]]
-        return trace(self.curves, self.curves.series[int(self.analysis.places(np.array([row]))[0])], channel)
+        return trace(
+            self.curves, self.curves.series[int(self.analysis.prepared.places(np.array([row]))[0])], channel
+        )
 
     def _paint(self, cut: Partition, label: int, channel: int, progress: Progress) -> ClusterSummary:
         rows = cut.members(label)
         rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), MOST_DRAWN)).astype(np.int64)]
-        series = self.curves.series.take(self.analysis.places(rows))
+        series = self.curves.series.take(self.analysis.prepared.places(rows))
         typical = typical_curve(cut, label, self.curves, self.typical, progress)
         if self.warp:
             series = warped(self.analysis, series, typical, progress)
@@ -124,7 +133,9 @@ class ClusterSummaries:
         x, members = traces(series, channel, self.times)
         low, high = self._range(series, typical, channel)
         density = _density(series, channel, self.times, low, high) if len(rows) > FEW else None
-        caption = distinctive_features(self._features, self.analysis.places(cut.members(label)), channel)
+        caption = distinctive_features(
+            self._features, self.analysis.prepared.places(cut.members(label)), channel
+        )
         if self.shared_axes and (low, high) != self._ranges[channel]:
             caption = ", ".join(filter(None, ["on its own axis", caption]))
         band = self._band(x, members[:: len(members) // 300 + 1])
@@ -135,11 +146,7 @@ class ClusterSummaries:
     @cached_property
     def _features(self) -> Floats | None:
         scaled = self.analysis.prepared.scaled
-        return (
-            feature_table(scaled.series)
-            if scaled and self.analysis.settings.metric.key == "features"
-            else None
-        )
+        return feature_table(scaled.series) if scaled and self.analysis.spec.metric == "features" else None
 
     def _range(self, series: Series, typical: Floats, channel: int) -> tuple[float, float]:
         """The shared range, unless the typical curve would leave it."""
@@ -151,7 +158,8 @@ class ClusterSummaries:
         return _around(series, channel, typical[:, channel])
 
     def _band(self, x: Floats, members: Floats) -> tuple[Floats, Floats, Floats]:
-        ranked, counts = np.sort(members, axis=0), np.count_nonzero(~np.isnan(members), axis=0)
+        ranked = np.sort(members, axis=0)
+        counts = np.count_nonzero(~np.isnan(members), axis=0)
         held = np.flatnonzero(counts > 2)
         low, high = (ranked[np.rint(share * (counts[held] - 1)).astype(np.int64), held] for share in BAND)
         if len(x) < len(self.times):  # The points alternate between each column's low and its high.
@@ -162,12 +170,14 @@ class ClusterSummaries:
 def _around(series: Series, channel: int, kept: Floats | None = None) -> tuple[float, float]:
     """A range for the series and all of `kept`. Among many, it lets go of rare extremes that flatten the rest."""
     values = series.values[:, channel]
-    low, high = float(values.min()), float(values.max())
+    low = float(values.min())
+    high = float(values.max())
     if len(series) > 100:
         usual = np.quantile(values[:: len(values) // 200_000 * 2 + 1], [RARE, 1 - RARE])
         reach = 0.25 * (usual[1] - usual[0])
         low, high = (max(low, usual[0] - reach), min(high, usual[1] + reach)) if reach else (low, high)
     if kept is not None:
-        low, high = min(low, kept.min()), max(high, kept.max())
+        low = min(low, kept.min())
+        high = max(high, kept.max())
     margin = max(0.04 * (high - low), 1e-9 * abs(high)) or 1.0
     return float(low - margin), float(high + margin)

@@ -22,8 +22,10 @@ def _extremes(
     values: Floats, offsets: Ints, channel: int, edges: Floats, lows: Floats, highs: Floats
 ) -> None:
     for s in range(len(offsets) - 1):
-        first, last = offsets[s], offsets[s + 1] - offsets[s] - 1
-        value, at = values[first, channel], 0
+        first = offsets[s]
+        last = offsets[s + 1] - offsets[s] - 1
+        value = values[first, channel]
+        at = 0
         for column in range(len(edges) - 1):
             if edges[column] >= last > 0:
                 break
@@ -32,11 +34,13 @@ def _extremes(
             while at + 1 <= end:
                 at += 1
                 value = values[first + at, channel]
-                low, high = value if value < low else low, value if value > high else high
+                low = value if value < low else low
+                high = value if value > high else high
             if at < last:
                 value = values[first + at, channel]
                 value += (values[first + at + 1, channel] - value) * (end - at)
-            lows[s, column], highs[s, column] = value if value < low else low, value if value > high else high
+            lows[s, column] = value if value < low else low
+            highs[s, column] = value if value > high else high
 
 
 def extremes(series: Series, channel: int, times: Floats, columns: int) -> tuple[Floats, Floats]:
@@ -71,7 +75,8 @@ def trace(curves: Curves, values: Floats, channel: int) -> tuple[Floats, Floats]
 
 def time_ticks(curves: Curves, most: float) -> list[tuple[float, str]] | None:
     """Labels of the data's own axis at about `most` places, or None where plain numbers serve."""
-    axis, times = curves.axis, times_of(curves)
+    axis = curves.axis
+    times = times_of(curves)
     if axis is None or (axis.times is not None and axis.labels[0] == f"{times[0]:g}"):
         return None
     count = max(2, int(most))

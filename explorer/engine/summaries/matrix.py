@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.engine.core.arrays import lookup
 from explorer.engine.model.analysis import Analysis
 from explorer.engine.summaries.strips import leaves_on_pixels
 
@@ -14,7 +13,7 @@ def matrix_image(analysis: Analysis) -> tuple[NDArray[np.uint8], float]:
     """Shades from 0 for distance 0 to 255, and the distance that 255 stands for."""
     n = analysis.tree.n
     leaves = analysis.tree.order[leaves_on_pixels(0, n, min(n, MOST_CELLS), n)]
-    block = lookup(analysis.distances, leaves, leaves)
+    block = analysis.leaf_distances.block(leaves, leaves)
     far = float(np.quantile(block, 0.99)) or 1.0
     return (255 * np.minimum(block / far, 1)).astype(np.uint8), far
 

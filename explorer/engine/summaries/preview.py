@@ -6,7 +6,8 @@ import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.data.dataset import Dataset, Series
-from explorer.engine.data.prepare.draft import Curves, Prepared
+from explorer.engine.data.prepare import Prepared
+from explorer.engine.data.prepare.draft import Curves
 from explorer.engine.summaries.columns import times_of, traces
 
 SHOWN = 8
@@ -31,22 +32,27 @@ class CurveSet:
         return (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
 
 
+def as_read(data: Dataset, rows: Ints, channel: int) -> CurveSet:
+    """Some of the series, each in its place on the axis."""
+    assert data.series is not None
+    starts = np.zeros(len(data), np.int64) if data.starts is None else data.starts
+    placed = [np.pad(data.series[row], ((starts[row], 0), (0, 0)), constant_values=np.nan) for row in rows]
+    return CurveSet.of(Curves(data.series, data.axis, data.channels), Series.of(placed), channel)
+
+
+def spread_through(rows: Ints) -> Ints:
+    """As many as a preview shows."""
+    return rows[np.linspace(0, len(rows) - 1, min(len(rows), SHOWN)).astype(np.int64)]
+
+
 def before_and_after(
     data: Dataset, prepared: Prepared, selection: Ints, channel: int
 ) -> tuple[Ints, CurveSet, CurveSet]:
     """The selected series, or else a few spread through the data."""
     scaled = prepared.scaled
-    assert data.series is not None and scaled is not None
-    rows = np.intersect1d(selection, prepared.rows)
-    rows = rows if len(rows) else prepared.rows
-    rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), SHOWN)).astype(np.int64)]
-    starts = np.zeros(len(data), np.int64) if data.starts is None else data.starts
-    placed = [np.pad(data.series[row], ((starts[row], 0), (0, 0)), constant_values=np.nan) for row in rows]
+    assert scaled is not None
+    selected = np.intersect1d(selection, prepared.rows)
+    rows = spread_through(selected if len(selected) else prepared.rows)
     channel = min(channel, len(scaled.channels) - 1)
-    as_read = Curves(data.series, data.axis, data.channels)
-    before = CurveSet.of(as_read, Series.of(placed), list(data.channels).index(scaled.channels[channel]))
-    return (
-        rows,
-        before,
-        CurveSet.of(scaled, scaled.series.take(np.searchsorted(prepared.rows, rows)), channel),
-    )
+    before = as_read(data, rows, list(data.channels).index(scaled.channels[channel]))
+    return rows, before, CurveSet.of(scaled, prepared.series_of(rows), channel)

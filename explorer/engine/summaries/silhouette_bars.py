@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
-from explorer.engine.model.partition import Partition
+from explorer.engine.model.analysis import Partition
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +25,15 @@ class SilhouetteBars:
         scores = cut.scores
         leaves = np.flatnonzero(scores.labels)
         leaves = leaves[np.argsort(4 * scores.labels[leaves] - scores.silhouettes[leaves])]
-        labels, sizes = scores.labels[leaves], np.bincount(scores.labels)[1:]
+        labels = scores.labels[leaves]
+        sizes = np.bincount(scores.labels)[1:]
         gap = len(leaves) * min(0.012, 0.15 / cut.k)
         firsts = np.cumsum(sizes) - sizes + gap * np.arange(cut.k)
         lefts = np.arange(len(leaves)) + gap * (labels - 1)
         edges = np.column_stack([firsts, firsts + sizes])
-        return cls(cut.analysis.rows[leaves], labels, scores.silhouettes[leaves], lefts, lefts[-1] + 1, edges)
+        return cls(
+            cut.analysis.leaf_rows[leaves], labels, scores.silhouettes[leaves], lefts, lefts[-1] + 1, edges
+        )
 
     def thinned(self, pixels: float) -> Ints:
         """About one bar for each pixel, and the worst of each cluster."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.engine.core.arrays import Floats, Ints
-from explorer.engine.core.text import natural_key
+from explorer.engine.data.dataset import class_codes
 from explorer.engine.model.analysis import Analysis
 from explorer.engine.summaries.columns import extremes, times_of
 
@@ -26,18 +26,15 @@ class Strip:
     ramp: bool = False
 
     @classmethod
-    def of(cls, heading: str, cells: Sequence[str], ramp: bool = True) -> "Strip":
-        kinds = sorted(set(cells) - {""}, key=natural_key)
-        numbers = {kind: float(kind) for kind in kinds if re.fullmatch(r"-?\d{1,18}(\.\d+)?", kind)}
-        places = {kind: place for place, kind in enumerate(kinds, start=1)}
-        ramp = ramp and len(numbers) == len(kinds) > MOST_KINDS
-        if ramp:
-            kinds = [min(kinds, key=float), max(kinds, key=float)]
-            low, high = map(float, kinds)
-            places = {
-                kind: 1 + int(255 * (value - low) / (high - low or 1)) for kind, value in numbers.items()
-            }
-        return cls(heading, np.array([places.get(cell, 0) for cell in cells]), kinds, ramp)
+    def of(cls, heading: str, cells: Sequence[str], *, may_ramp: bool = True) -> "Strip":
+        kinds, codes = class_codes(cells)
+        numeric = all(re.fullmatch(r"-?\d{1,18}(\.\d+)?", kind) for kind in kinds)
+        if not (may_ramp and numeric and len(kinds) > MOST_KINDS):
+            return cls(heading, codes, kinds)
+        values = np.array(kinds, float)
+        steps = 1 + (255 * (values - values.min()) / (np.ptp(values) or 1)).astype(np.int64)
+        ends = [kinds[values.argmin()], kinds[values.argmax()]]
+        return cls(heading, np.append(0, steps)[codes], ends, ramp=True)
 
 
 def leaves_on_pixels(first: float, last: float, pixels: int, n: int) -> Ints:
@@ -51,7 +48,7 @@ class Heat:
     def __init__(self, analysis: Analysis, channel: int) -> None:
         curves = analysis.prepared.scaled
         assert curves is not None
-        series = curves.series.take(analysis.places(analysis.rows[analysis.tree.order]))
+        series = curves.series.take(analysis.prepared.places(analysis.leaf_rows[analysis.tree.order]))
         if series.even and series.longest <= 128:
             self.values = series.block[:, :, channel]
         else:
@@ -73,5 +70,6 @@ class Heat:
     def sparklines(self, first: int, last: int) -> Floats:
         """A row for each leaf, scaled to run from −0.5 to 0.5."""
         values = self.values[first:last]
-        low, high = np.nanmin(values, axis=1, keepdims=True), np.nanmax(values, axis=1, keepdims=True)
+        low = np.nanmin(values, axis=1, keepdims=True)
+        high = np.nanmax(values, axis=1, keepdims=True)
         return np.asarray((values - (low + high) / 2) / np.where(high > low, high - low, 1))

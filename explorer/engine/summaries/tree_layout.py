@@ -5,7 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.core.arrays import Bools, Floats, Ints
+from explorer.engine.core.cache import memoised
 from explorer.engine.hierarchy.tree import Tree
+from explorer.engine.insight.comparison import Comparison
+from explorer.engine.model.analysis import Analysis
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,12 +25,15 @@ class TreeLayout:
         self.tree = tree
         groups = [-1] * (tree.root + 1) if tree.groups is None else [-1] * tree.n + tree.groups.tolist()
         middles: list[float] = (tree.starts[: tree.n] + 0.5).tolist()
-        firsts, lasts = middles.copy(), middles.copy()
+        firsts = middles.copy()
+        lasts = middles.copy()
         for node, (a, b) in enumerate(tree.children.tolist(), start=tree.n):
             firsts.append(firsts[a] if groups[a] == groups[node] >= 0 else middles[a])
             lasts.append(lasts[b] if groups[b] == groups[node] >= 0 else middles[b])
             middles.append((firsts[-1] + lasts[-1]) / 2)
-        self.positions, self._firsts, self._lasts = np.array(middles), np.array(firsts), np.array(lasts)
+        self.positions = np.array(middles)
+        self._firsts = np.array(firsts)
+        self._lasts = np.array(lasts)
         self._ends = tree.starts + tree.sizes
         highest = float((tree.heights if tree.ranges is None else tree.heights + tree.ranges).max())
         self.top = highest * 1.05 or 1.0
@@ -42,7 +48,8 @@ class TreeLayout:
         tree = self.tree
         opened = (tree.sizes > max(thinnest, 1)) & (self._ends > first) & (tree.starts < last)
         merges = np.flatnonzero(opened)
-        children, heights = tree.children[merges - tree.n].ravel(), tree.node_heights[merges]
+        children = tree.children[merges - tree.n].ravel()
+        heights = tree.node_heights[merges]
         at = self.positions[children]
         bars = np.column_stack([heights, at[::2], heights, at[1::2]])
         tips = np.where(opened[children], tree.node_heights[children], 0)
@@ -90,3 +97,21 @@ def nearest_line(ends: Floats, x: float, y: float, reach: float) -> int | None:
     dy = np.maximum(np.minimum(ends[:, 1], ends[:, 3]) - y, y - np.maximum(ends[:, 1], ends[:, 3]))
     gaps = np.hypot(np.maximum(dx, 0), np.maximum(dy, 0))
     return int(gaps.argmin()) if len(gaps) and gaps.min() <= reach else None
+
+
+@memoised
+def layout_of(analysis: Analysis) -> TreeLayout:
+    return TreeLayout(analysis.tree)
+
+
+@memoised
+def facing_layouts(comparison: Comparison) -> tuple[TreeLayout, TreeLayout]:
+    first, second = comparison.trees
+    return TreeLayout(first), TreeLayout(second)
+
+
+@memoised
+def longest_names(analysis: Analysis) -> tuple[list[str], list[str]]:
+    """Some of the longest names, to size a column by: without the few very longest, and with them."""
+    names = sorted(analysis.leaf_names, key=len)
+    return names[: len(names) - len(names) // 25][-8:], names[-50:]

@@ -1,20 +1,21 @@
 """What a lesson says about its data, in a form that can be checked by running it."""
 
 from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
-from explorer.engine.core.arrays import lookup
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.registry import Method, registry
+from explorer.engine.core.tolerance import TIE
 from explorer.engine.data.dataset import Dataset
-from explorer.engine.model.partition import Partition, Recipe
-from explorer.engine.model.pipeline import Pipeline
-from explorer.engine.model.spec import Options, resolve, revised
+from explorer.engine.model.analysis import Partition
+from explorer.engine.model.keywords import revised
+from explorer.engine.model.pipeline import run
+from explorer.engine.model.spec import Spec
 from explorer.engine.validity.agreement import adjusted_rand
 
 
@@ -29,12 +30,10 @@ class Written(float):
 @dataclass(frozen=True)
 class Setup:
     data: Dataset
-    options: Options
-    recipe: Recipe
+    spec: Spec = field(default_factory=Spec)
 
     def run(self, progress: Progress) -> Partition:
-        analysis = Pipeline().run(self.data, resolve(self.data, self.options), progress)
-        return analysis.cut(**self.recipe, progress=progress)
+        return run(self.data, self.spec, progress)
 
 
 def rows_named(data: Dataset, names: Sequence[str]) -> list[int]:
@@ -67,12 +66,15 @@ class ClaimMeasure(Method):
     """How many words "of" may hold."""
 
 
-def _measure(key: str, summary: str, take: Callable[[Case], Any], *takes: int) -> ClaimMeasure:
-    return ClaimMeasure(key=key, label=key, summary=summary, take=take, takes=takes or (0,))
+def _measure(
+    key: str, summary: str, take: Callable[[Case], Any], takes: Container[int] = (0,)
+) -> ClaimMeasure:
+    return ClaimMeasure(key=key, label=key, summary=summary, take=take, takes=takes)
 
 
 def _groups(case: Case) -> list[str]:
-    cut, names = case.cut, case.setup.data.names
+    cut = case.cut
+    names = case.setup.data.names
     return sorted(" ".join(sorted(names[row] for row in cut.members(label + 1))) for label in range(cut.k))
 
 
@@ -87,17 +89,13 @@ def _agreement(case: Case) -> float:
 
 def _height(case: Case) -> float:
     tree = case.cut.analysis.tree
-    places = tree.starts[case.leaves]
-    holding = (tree.starts <= places.min()) & (tree.starts + tree.sizes > places.max())
-    return float(tree.node_heights[holding.argmax()])
+    return float(tree.node_heights[tree.meeting(case.leaves)])
 
 
 def _exceeding(case: Case) -> int:
     setup = case.setup
-    other = replace(setup, options=revised(setup.data, setup.options, {"metric": case.of[0]})).run(
-        case.progress
-    )
-    return int(np.count_nonzero(case.cut.analysis.distances > other.analysis.distances * (1 + 1e-12)))
+    other = replace(setup, spec=revised(setup.spec, {"metric": case.of[0]})).run(case.progress)
+    return int(np.count_nonzero(case.cut.analysis.distances > other.analysis.distances * (1 + TIE)))
 
 
 MEASURES = registry(
@@ -110,42 +108,46 @@ MEASURES = registry(
     _measure(
         "agreement",
         "The adjusted Rand index with the known classes, or with one column of labels.",
-        *(_agreement, 0, 1),
+        _agreement,
+        takes=(0, 1),
     ),
     _measure(
         "silhouette",
         "The mean silhouette, or that of one series.",
         lambda case: case.cut.scores.silhouettes[case.leaves[0]] if case.of else case.cut.scores.mean,
-        *(0, 1),
+        takes=(0, 1),
     ),
     _measure(
         "own",
         "The mean distance of one series to the rest of its cluster.",
         lambda case: case.cut.scores.own[case.leaves[0]],
-        1,
+        takes=(1,),
     ),
     _measure(
         "other",
         "The mean distance of one series to the nearest other cluster.",
         lambda case: case.cut.scores.other[case.leaves[0]],
-        1,
+        takes=(1,),
     ),
     _measure(
         "distance",
         "The distance between two series.",
-        lambda case: lookup(case.cut.analysis.distances, case.leaves[:1], case.leaves[1:])[0, 0],
-        2,
+        lambda case: case.cut.analysis.leaf_distances.block(case.leaves[:1], case.leaves[1:])[0, 0],
+        takes=(2,),
     ),
-    _measure("height", "The height at which two series join.", _height, 2),
+    _measure("height", "The height at which two series join.", _height, takes=(2,)),
     _measure("inversions", "The number of inversions.", lambda case: case.cut.analysis.tree.inversions.sum()),
     _measure(
         "rule",
         "The number of clusters that one rule picks.",
         lambda case: case.cut.analysis.evidence.pick(case.of[0], case.progress),
-        1,
+        takes=(1,),
     ),
     _measure(
-        "exceeding", "The number of pairs that are farther apart than under one other metric.", _exceeding, 1
+        "exceeding",
+        "The number of pairs that are farther apart than under one other metric.",
+        _exceeding,
+        takes=(1,),
     ),
     _measure(
         "zeros", "The share of pairs at distance 0.", lambda case: np.mean(case.cut.analysis.distances == 0)

@@ -10,15 +10,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from explorer.engine.core.arrays import Floats, Ints
-from explorer.engine.core.registry import Method, Number, Values, registry
+from explorer.engine.core.params import Keywords, Number
+from explorer.engine.core.registry import Method, registry
 from explorer.engine.data.dataset import Dataset, Series
 from explorer.engine.data.samples import SYNTHETIC, labelled
 from explorer.engine.teaching.plane import FIELD, letters, points
 
-POINTS, SERIES = "Points on a plane", "Series"
+POINTS = "Points on a plane"
+SERIES = "Series"
 LENGTH = 60
 MIDDLE = np.mean(FIELD, axis=1)
-SEED = Number("seed", "The seed", "Another seed gives other random draws.", 0, 0, 10**6, True)
+SEED = Number(
+    "seed", "The seed", "Another seed gives other random draws.", default=0, low=0, high=10**6, whole=True
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,28 +30,34 @@ class Generator(Method):
     make: Callable[..., Dataset]
     """Takes the seed, and the parameters by key."""
 
-    def data(self, given: Values) -> Dataset:
+    def data(self, given: Keywords) -> Dataset:
         made = self.make(int(SEED.parse(given.get(SEED.key, SEED.default))), **self.values(given))
         return replace(made, title=self.label, notes=(SYNTHETIC,))
 
 
 def _groups(default: int, most: int) -> Number:
-    return Number("groups", "Groups", "How many kinds there truly are.", default, 1, most, True)
+    return Number(
+        "groups", "Groups", "How many kinds there truly are.", default=default, low=1, high=most, whole=True
+    )
 
 
 def _size(default: int) -> Number:
-    return Number("size", "Group size", "How many there are of each kind.", default, 2, 40, True)
+    return Number(
+        "size", "Group size", "How many there are of each kind.", default=default, low=2, high=40, whole=True
+    )
 
 
 def _noise(default: float) -> Number:
-    return Number("noise", "Noise", "How far members stray from their kind.", default, 0, 1)
+    return Number("noise", "Noise", "How far members stray from their kind.", default=default, low=0, high=1)
 
 
 def _shift(default: float, summary: str = "How much earlier or later each series may come.") -> Number:
-    return Number("shift", "Shift", summary, default, 0, 1)
+    return Number("shift", "Shift", summary, default=default, low=0, high=1)
 
 
-OUTLIERS = Number("outliers", "Outliers", "How many belong to no group.", 0, 0, 8, True)
+OUTLIERS = Number(
+    "outliers", "Outliers", "How many belong to no group.", default=0, low=0, high=8, whole=True
+)
 
 
 def _stream(seed: int, use: int) -> np.random.Generator:
@@ -136,7 +146,8 @@ def shapes(seed: int, groups: int, size: int, noise: float, shift: float, outlie
 
 
 def shops(seed: int, size: int, noise: float) -> Dataset:
-    kinds, large = np.arange(2 * size) % 2, np.arange(2 * size) // 2 % 2
+    kinds = np.arange(2 * size) % 2
+    large = np.arange(2 * size) // 2 % 2
     season = np.outer(2.0 * kinds - 1, np.cos(np.linspace(0, 2 * np.pi, LENGTH)))
     data = _in_time(seed, 4 + season, kinds, ("summer", "winter"), noise)
     assert data.series
@@ -164,7 +175,8 @@ def rhythms(seed: int, size: int, noise: float) -> Dataset:
 
 
 def stocks(seed: int, size: int, noise: float) -> Dataset:
-    kinds, days = np.arange(3 * size) % 3, 250
+    kinds = np.arange(3 * size) % 3
+    days = 250
     news = _stream(seed, 1).normal(0, 0.01, (3, days))[kinds]
     drifts = _stream(seed, 2).normal(0, 0.002, (len(kinds), 1))
     returns = news + drifts + 0.02 * noise * _stream(seed, 0).normal(size=news.shape)
@@ -202,7 +214,15 @@ GENERATORS = registry(
         summary="A thin line of points leads from one group to the other.",
         params=(
             _size(12),
-            Number("bridge", "Bridge", "How many points lie between the groups.", 7, 0, 12, True),
+            Number(
+                "bridge",
+                "Bridge",
+                "How many points lie between the groups.",
+                default=7,
+                low=0,
+                high=12,
+                whole=True,
+            ),
             _noise(0.08),
             OUTLIERS,
         ),
@@ -221,7 +241,9 @@ GENERATORS = registry(
         label="No groups",
         family=POINTS,
         summary="Points thrown down at random.",
-        params=(Number("count", "Points", "How many points there are.", 40, 3, 200, True),),
+        params=(
+            Number("count", "Points", "How many points there are.", default=40, low=3, high=200, whole=True),
+        ),
         make=lambda seed, count: points(_scattered(seed, count)),
     ),
     Generator(

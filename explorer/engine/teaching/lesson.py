@@ -1,8 +1,8 @@
 """Lessons, read from TOML files. A lesson is data: nothing in it is run, and it reaches no network."""
 
+import math
 import tomllib
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,18 +10,19 @@ from typing import Any
 import numpy as np
 
 from explorer.engine import readers
-from explorer.engine.core.errors import InputError
+from explorer.engine.core.errors import InputError, errors_in
+from explorer.engine.core.params import Number
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.registry import Number, find
+from explorer.engine.core.registry import find
 from explorer.engine.data.dataset import Dataset, Series
+from explorer.engine.data.reshape import reshape
 from explorer.engine.data.samples import SAMPLES
-from explorer.engine.model.analysis import DYNAMIC, MIN_SIZE
-from explorer.engine.model.partition import Recipe
-from explorer.engine.model.spec import KEYWORDS, SCHEDULER, Options, resolve, revised
+from explorer.engine.model.criteria import CUT_KEYWORDS, NODES, parse_cut
+from explorer.engine.model.keywords import SCHEDULER, revised, sample_spec, settings
+from explorer.engine.model.spec import completed
 from explorer.engine.teaching.claims import MEASURES, Claim, Setup, Written, rows_named
 from explorer.engine.teaching.generators import GENERATORS, SEED
 from explorer.engine.teaching.plane import points
-from explorer.engine.validity import RULES
 
 MOST_BYTES = 1_000_000
 PANELS = "tree", "cards", "silhouettes", "plane"
@@ -93,16 +94,8 @@ class _Table:
         return words
 
 
-@contextmanager
-def _within(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
-
-
 def read_lesson(path: Path, progress: Progress) -> Lesson:
-    with _within(f'The lesson "{path.name}" cannot be used'):
+    with errors_in(f'The lesson "{path.name}" cannot be used'):
         try:
             if path.stat().st_size > MOST_BYTES:
                 raise InputError("It is over 1 MB. Put its data in a file beside it.")
@@ -115,7 +108,7 @@ def read_lesson(path: Path, progress: Progress) -> Lesson:
             raise InputError(f"It must be a TOML file in UTF-8. {error}.") from None
         steps: list[LessonStep] = []
         for number, values in enumerate(top.get("step", list, []), start=1):
-            with _within(f"Step {number}"):
+            with errors_in(f"Step {number}"):
                 steps.append(_step(values, steps[-1].setup if steps else None, path, progress))
         if not steps:
             raise InputError("It has no steps. Begin each with a line [[step]].")
@@ -134,10 +127,11 @@ def _step(values: object, before: Setup | None, path: Path, progress: Progress) 
         raise InputError(f'"merge" must be from 0 to {len(setup.data) - 1}, in a step that watches "merges".')
     claims = []
     for number, claim in enumerate(table.get("claims", list, []), start=1):
-        with _within(f"Claim {number}"):
+        with errors_in(f"Claim {number}"):
             claims.append(_claim(claim, f"{text} {task}", setup, path, progress))
     selection = rows_named(setup.data, table.words("select"))
-    title, raw = table.get("title", str, ""), table.get("raw", bool, False)
+    title = table.get("title", str, "")
+    raw = table.get("raw", bool, False)
     return LessonStep(title, text, task, setup, tuple(watch), selection, merge, raw, tuple(claims))
 
 
@@ -148,7 +142,9 @@ def _flowed(text: str) -> str:
 
 def _claim(values: object, text: str, setup: Setup, path: Path, progress: Progress) -> Claim:
     table = _Table(values, ("says", "measure", "of", "is", "above", "below", *SETUP))
-    says, measure, of = table.get("says", str), table.get("measure", str), table.words("of")
+    says = table.get("says", str)
+    measure = table.get("measure", str)
+    of = table.words("of")
     if says not in text:
         raise InputError(f'The words "{says}" are not in this step.')
     if len(of) not in find(MEASURES, measure, "measure").takes:
@@ -156,9 +152,7 @@ def _claim(values: object, text: str, setup: Setup, path: Path, progress: Progre
     if not {"is", "above", "below"} & set(table.values):
         raise InputError('It needs "is", "above" or "below".')
     above, below = (
-        Number(key, f'"{key}"', "", 0, -np.inf, np.inf).parse(table.values[key])
-        if key in table.values
-        else None
+        Number(key, f'"{key}"', low=-np.inf).parse(table.values[key]) if key in table.values else None
         for key in ("above", "below")
     )
     return Claim(
@@ -171,42 +165,23 @@ def _setup(table: _Table, before: Setup | None, path: Path, progress: Progress) 
     setup = (
         _data(table.get("data", dict), path, progress) if before is None or "data" in table.values else before
     )
-    changes = _Table(table.get("settings", dict, {}), sorted(KEYWORDS - {SCHEDULER.key}))
-    options: Options = setup.options
-    if changes.values:
-        try:
-            options = revised(setup.data, options, changes.values)
-            resolve(setup.data, options)
-        except TypeError:
-            raise InputError(
-                'A value in "settings" is of the wrong kind, such as a list for a name.'
-            ) from None
-    recipe = _recipe(table.get("cut", dict), len(setup.data)) if "cut" in table.values else setup.recipe
-    return Setup(setup.data, options, recipe)
-
-
-def _recipe(values: object, n: int) -> Recipe:
-    count, height = Number("k", "k", "", 1, 1, n, True), Number("height", "The height", "", 0, 0, 1e300)
-    params = {param.key: param for param in (count, height, DYNAMIC, MIN_SIZE)}
-    given = _Table(values, params).values
-    if len(set(given) - {MIN_SIZE.key}) > 1:
-        raise InputError("A cut takes only one of k, height and dynamic.")
-    return {
-        key: find(RULES, value, "rule").key
-        if key == "k" and isinstance(value, str)
-        else params[key].parse(value)
-        for key, value in given.items()
-    }
+    changes = _Table(table.get("settings", dict, {}), sorted(settings().keys() - {SCHEDULER.key}))
+    spec = revised(setup.spec, changes.values)
+    completed(spec, reshape(setup.data, spec.reshaping, progress))
+    if "cut" in table.values:
+        cut = _Table(table.get("cut", dict), [key for key in CUT_KEYWORDS if key != NODES.key])
+        spec = replace(spec, cut=parse_cut(cut.values, math.inf if spec.reshaping else len(setup.data)))
+    return Setup(setup.data, spec)
 
 
 def _data(values: Mapping[str, Any], path: Path, progress: Progress) -> Setup:
     if "sample" in values:
         sample = find(SAMPLES, _Table(values, ("sample",)).get("sample", str), "sample")
-        return Setup(sample.data(), sample.options, {"k": sample.k})
+        return Setup(sample.data(), sample_spec(sample))
     if "generator" in values:
         generator = find(GENERATORS, str(values["generator"]), "generator")
         _Table(values, ("generator", SEED.key, *(param.key for param in generator.params)))
-        return Setup(generator.data(values), {}, {})
+        return Setup(generator.data(values))
     if "file" in values:
         name = _Table(values, ("file", *(option.key for option in readers.OPTIONS))).get("file", str)
         folder = path.resolve().parent
@@ -219,11 +194,11 @@ def _data(values: Mapping[str, Any], path: Path, progress: Progress) -> Setup:
                 f'There is no file "{name}" beside the lesson. Give its name alone, with no folder.'
             )
         options = {key: value for key, value in values.items() if key != "file"}
-        return Setup(readers.load(str(folder / name), progress=progress, **options), {}, {})
+        return Setup(readers.load(str(folder / name), progress=progress, **options))
     table = _Table(values, ("sample", "generator", "file", "points", "series", "title"))
     kind = "series" if "series" in values else "points"
     data = _inline(table.get(kind, dict, {}), kind)
-    return Setup(replace(data, title=table.get("title", str, path.stem)), {}, {})
+    return Setup(replace(data, title=table.get("title", str, path.stem)))
 
 
 def _inline(rows: Mapping[str, Any], kind: str) -> Dataset:

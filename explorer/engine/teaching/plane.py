@@ -50,7 +50,8 @@ def rows_of(data: Dataset) -> Floats:
 def extent(data: Dataset) -> tuple[Range, Range]:
     """The ranges across and upwards in which to show the data. Edits within them leave them as they are."""
     rows = rows_of(data)
-    low, high = rows.min(axis=0), rows.max(axis=0)
+    low = rows.min(axis=0)
+    high = rows.max(axis=0)
     if not is_plane(data):
         return (0.0, rows.shape[1] - 1.0), (min(PAD[0], low.min()), max(PAD[1], high.max()))
     corners = np.transpose(FIELD)

@@ -1,7 +1,6 @@
 """The building of an analysis' tree, as scenes to step through. A step counts the merges or splits made."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import groupby
 
 import numpy as np
@@ -9,11 +8,11 @@ import numpy as np
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import joined, number
-from explorer.engine.hierarchy.explanation import LISTED, braced
+from explorer.engine.hierarchy.explanation import LISTED, LeafNames
 from explorer.engine.hierarchy.playback import MATRIX_LIMIT, Matrix, PlaybackStep, playback_step
-from explorer.engine.metrics import between
-from explorer.engine.model.analysis import Analysis
-from explorer.engine.model.partition import Cut, Partition
+from explorer.engine.model.analysis import Analysis, Cut, Partition
+from explorer.engine.model.criteria import ByCount
+from explorer.engine.model.pipeline import series_metric
 from explorer.engine.validity.embedding import plane
 
 STRIDE = 0.1
@@ -21,16 +20,16 @@ STRIDE = 0.1
 
 
 def clusters_at(analysis: Analysis, step: int) -> int:
-    return step + 1 if analysis.settings.linkage.divisive else analysis.tree.n - step
+    return step + 1 if analysis.linkage.divisive else analysis.tree.n - step
 
 
 def step_at(analysis: Analysis, k: int) -> int:
-    return k - 1 if analysis.settings.linkage.divisive else analysis.tree.n - k
+    return k - 1 if analysis.linkage.divisive else analysis.tree.n - k
 
 
 def step_of(cut: Partition) -> int:
     """The step at which there are as many clusters as the cut has branches."""
-    k = len(cut.branches) if isinstance(cut, Cut) else max(cut.k, 1)
+    k = max(cut.branch_count, 1)
     return step_at(cut.analysis, cut.analysis.tree.attainable(k))
 
 
@@ -51,9 +50,9 @@ def next_beat(analysis: Analysis, step: int) -> int:
 def map_of(analysis: Analysis, progress: Progress) -> tuple[Floats, str]:
     """A place on a plane for each leaf, and a title."""
     scaled = analysis.prepared.scaled
-    if scaled and analysis.settings.metric.key == "euclidean" and scaled.series.block.shape[1:] == (2, 1):
-        return scaled.series.block[analysis.places(analysis.rows), :, 0], "The points"
-    places, share = plane(analysis.distances, progress)
+    if scaled and analysis.spec.metric == "euclidean" and scaled.series.block.shape[1:] == (2, 1):
+        return analysis.prepared.series_of(analysis.leaf_rows).block[:, :, 0], "The points"
+    places, share = plane(analysis.leaf_distances, progress)
     return places, f"Map, showing {share:.0%} of the variation"
 
 
@@ -70,30 +69,42 @@ class Scene:
 
 
 def scene_at(analysis: Analysis, step: int, progress: Progress) -> Scene:
-    tree, settings, scaled = analysis.tree, analysis.settings, analysis.prepared.scaled
-    small = scaled is not None and tree.n <= MATRIX_LIMIT
-    play = partial(
-        playback_step,
-        *(tree, analysis.distances, settings.linkage, settings.linkage_values, analysis.leaf_names),
-        progress=progress,
-        series=scaled.series.take(analysis.places(analysis.rows)) if scaled and small else None,
-        measure=partial(
-            between, metric=settings.metric, values=settings.metric_values, progress=progress.quiet()
-        ),
+    tree = analysis.tree
+    small = analysis.prepared.scaled is not None and tree.n <= MATRIX_LIMIT
+
+    def play(at: int) -> PlaybackStep:
+        return playback_step(
+            tree,
+            analysis.leaf_distances,
+            analysis.linkage,
+            analysis.spec.linkage_values,
+            _names(analysis),
+            at,
+            progress,
+            series=analysis.prepared.series_of(analysis.leaf_rows) if small else None,
+            measure=series_metric(analysis.spec, progress),
+        )
+
+    last = play(step)
+    first = stepped(analysis, step, -1)
+    cut = Cut(
+        analysis, tree.labels(last.nodes), ByCount(len(last.nodes)), branches=last.nodes, nodes=last.nodes
     )
-    last, first = play(step), stepped(analysis, step, -1)
-    cut = Cut(analysis, last.nodes, {"k": len(last.nodes)})
     if step - first > 1:
         return _tie(cut, last, play(first + 1).before, tree.nodes_at(tree.n - first))
     sides = [] if last.node is None else [tree.leaves(side) for side in tree.children[last.node - tree.n]]
-    return Scene(
-        cut, last, sides, [last.marked] if last.marked else [], [] if last.new_row is None else [last.new_row]
-    )
+    marked = [last.marked] if last.marked else []
+    return Scene(cut, last, sides, marked, [] if last.new_row is None else [last.new_row])
+
+
+def _names(analysis: Analysis) -> LeafNames:
+    return LeafNames(analysis.leaf_names, analysis.leaf_rows)
 
 
 def _tie(cut: Cut, last: PlaybackStep, before: Matrix | None, earlier: Ints) -> Scene:
     """All the merges of one height as one scene."""
-    analysis, tree = cut.analysis, cut.analysis.tree
+    analysis = cut.analysis
+    tree = cut.analysis.tree
     merging = earlier[~np.isin(earlier, cut.nodes)].tolist()
     groups = [
         list(nodes) for _, nodes in groupby(merging, lambda node: cut.leaf_labels[tree.leaves(node)[0]])
@@ -102,7 +113,7 @@ def _tie(cut: Cut, last: PlaybackStep, before: Matrix | None, earlier: Ints) -> 
     def named(nodes: list[int]) -> str:
         if len(nodes) > LISTED:
             return f"{len(nodes):,} clusters"
-        return joined([braced(analysis.leaf_names, np.sort(tree.leaves(node))) for node in nodes])
+        return joined([_names(analysis).braced(tree.leaves(node)) for node in nodes])
 
     who = (
         ", and also ".join(map(named, groups))
@@ -110,8 +121,9 @@ def _tie(cut: Cut, last: PlaybackStep, before: Matrix | None, earlier: Ints) -> 
         else f"{named(merging)} into {len(groups):,}"
     )
     height = float(tree.node_heights[last.node])
-    caption = f"{analysis.settings.linkage.label} linkage joins {who} at once: they tie at {number(height)}."
-    marked, new_rows = [], []
+    caption = f"{analysis.linkage.label} linkage joins {who} at once: they tie at {number(height)}."
+    marked = []
+    new_rows = []
     if before and last.after:
         marked = [
             (i, j) for i, j in np.argwhere(np.isclose(before.values, height, 1e-9, 0)).tolist() if i < j

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from explorer.engine.core.registry import Choice, M, Method, Number, Param
-from explorer.engine.data.prepare.steps import SCALINGS
+from explorer.engine.core.params import Choice, Number, Param
+from explorer.engine.core.registry import M, Method
+from explorer.engine.data.prepare import SCALINGS
 from explorer.engine.hierarchy import LEAF_ORDERS, LINKAGES, TIE_RULE, Linkage
 from explorer.engine.metrics import METRICS
 from explorer.engine.partitions import FLAT_METHODS
@@ -99,7 +100,8 @@ def _use(method: Method) -> str:
 
 
 def _param(param: Param) -> str:
-    limits, default = "", str(param.default)
+    limits = ""
+    default = str(param.default)
     if isinstance(param, Number):
         limits = f"{param.low:,g} to {param.high:,g}; "
         default = param.zero_means if param.zero_means and not param.default else f"{param.default:g}"

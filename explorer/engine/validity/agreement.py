@@ -7,17 +7,21 @@ from explorer.engine.core.arrays import Ints
 
 def crosstab(a: Ints, b: Ints) -> Ints:
     """`[i, j]` counts the objects labelled i in `a` and j in `b`. Row and column 0 hold the unassigned."""
-    rows, columns = a.max() + 1, b.max() + 1
+    rows = a.max() + 1
+    columns = b.max() + 1
     return np.bincount(a * columns + b, minlength=rows * columns).reshape(rows, columns)
 
 
 def adjusted_rand(a: Ints, b: Ints) -> float:
     """1 for the same groups and about 0 for chance, over the objects that both assign; NaN under two."""
     both = (a > 0) & (b > 0)
-    a, b = a[both], b[both]
+    a = a[both]
+    b = b[both]
     if len(a) < 2:
         return np.nan
-    in_a, in_b, in_both = _pairs_together(a), _pairs_together(b), _pairs_together(a * (b.max() + 1) + b)
+    in_a = _pairs_together(a)
+    in_b = _pairs_together(b)
+    in_both = _pairs_together(a * (b.max() + 1) + b)
     if in_a == in_b == in_both:
         return 1.0
     chance = in_a * in_b / (len(a) * (len(a) - 1) // 2)

@@ -12,7 +12,8 @@ from explorer.engine.validity.indices import INDICES
 from explorer.engine.validity.rules import RULES
 from explorer.engine.validity.silhouette import BANDS, silhouette_band
 
-STRONG, WEAK = BANDS[0][0], BANDS[-1][0]
+STRONG = BANDS[0][0]
+WEAK = BANDS[-1][0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +75,9 @@ class Assessment:
 
     def _doubt(self) -> str:
         """What no cut achieves, if there seem to be no groups. On few series the gap misses clear ones."""
-        strongest, gap, errors = np.nanmax(self.silhouettes), self.results["Gap"].values, self.gap_errors
+        strongest = np.nanmax(self.silhouettes)
+        gap = self.results["Gap"].values
+        errors = self.gap_errors
         if strongest <= WEAK:
             return f"has a silhouette above {WEAK}"
         if strongest > STRONG or errors is None:

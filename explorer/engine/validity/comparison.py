@@ -10,10 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints, row_starts
+from explorer.engine.core.distances import Distances
 from explorer.engine.core.jit import kernel
 from explorer.engine.core.progress import Progress
+from explorer.engine.core.tolerance import TIE
 from explorer.engine.hierarchy.pairs import pieces
-from explorer.engine.hierarchy.tree import TIE, Tree
+from explorer.engine.hierarchy.tree import Tree
 
 
 class TreeAgreement(NamedTuple):
@@ -37,7 +39,8 @@ def _standardised(tree: Tree, values: Floats) -> Floats:
     """A value for each merge, with mean 0 and length 1 over all pairs of leaves; NaN if all are tied."""
     if np.ptp(values) <= TIE * values.max():
         return np.full(len(values), np.nan)
-    counts, values = _pair_counts(tree), values / values.max()
+    counts = _pair_counts(tree)
+    values = values / values.max()
     values = values - np.average(values, weights=counts)
     return np.asarray(values / math.sqrt(counts @ values**2))
 
@@ -45,7 +48,8 @@ def _standardised(tree: Tree, values: Floats) -> Floats:
 def _ranks(tree: Tree) -> Floats:
     """The mean rank, among all pairs of leaves, of those that meet at each merge's height."""
     order = np.argsort(tree.heights)
-    heights, levels = tree.heights[order], np.zeros(len(order), np.int64)
+    heights = tree.heights[order]
+    levels = np.zeros(len(order), np.int64)
     levels[order[1:]] = np.cumsum(np.diff(heights) > TIE * heights[1:])
     counts = np.bincount(levels, _pair_counts(tree))
     return np.asarray(np.cumsum(counts) - counts / 2)[levels]
@@ -76,14 +80,19 @@ def _sum_with_distances(
     typical: float,
 ) -> tuple[float, float, float]:
     """Over some rows: the sums of x, x² and x × score, where x is a distance less the `typical` one."""
-    n, total, squares, products = len(places), 0.0, 0.0, 0.0
+    n = len(places)
+    total = 0.0
+    squares = 0.0
+    products = 0.0
     met = np.empty(n, np.int64)
     for i in range(first, last):
         _meetings(seams, places[i], met)
-        row, later = distances[starts[i] + i + 1 : starts[i] + n], places[i + 1 :]
+        row = distances[starts[i] + i + 1 : starts[i] + n]
+        later = places[i + 1 :]
         for j in range(len(row)):
             x = row[j] - typical
-            total, squares = total + x, squares + x * x
+            total = total + x
+            squares = squares + x * x
             products += x * scores[np.uint64(met[np.uint64(later[j])])]
     return total, squares, products
 
@@ -93,27 +102,34 @@ def _sum_with_tree(
     seams_a: Ints, scores_a: Floats, seams_b: Ints, scores_b: Floats, places_in_b: Ints, first: int, last: int
 ) -> tuple[float, float]:
     """Over the pairs that begin at some places of tree a: the summed products of two kinds of score."""
-    met, heights, ranks = np.empty(len(places_in_b), np.int64), 0.0, 0.0
+    met = np.empty(len(places_in_b), np.int64)
+    heights = 0.0
+    ranks = 0.0
     for place in range(first, last):
         _meetings(seams_b, places_in_b[place], met)
-        in_a, seams, later = np.uint64(0), seams_a[place:], places_in_b[place + 1 :]
+        in_a = np.uint64(0)
+        seams = seams_a[place:]
+        later = places_in_b[place + 1 :]
         for j in range(len(later)):
-            in_a, in_b = max(in_a, np.uint64(seams[j])), np.uint64(met[np.uint64(later[j])])
+            in_a = max(in_a, np.uint64(seams[j]))
+            in_b = np.uint64(met[np.uint64(later[j])])
             heights += scores_a[in_a, 0] * scores_b[in_b, 0]
             ranks += scores_a[in_a, 1] * scores_b[in_b, 1]
     return heights, ranks
 
 
-def cophenetic_correlation(tree: Tree, distances: Floats, progress: Progress) -> float:
+def cophenetic_correlation(tree: Tree, distances: Distances, progress: Progress) -> float:
     """Between the distances and the heights at which the pairs meet. NaN if either are all alike."""
-    n, typical = tree.n, float(np.median(distances[:: len(distances) // 1000 + 1]))
-    given = _seams(tree), tree.starts[:n], _standardised(tree, tree.heights), distances, row_starts(n)
+    n = tree.n
+    condensed = distances.condensed()
+    typical = float(np.median(condensed[:: len(condensed) // 1000 + 1]))
+    given = _seams(tree), tree.starts[:n], _standardised(tree, tree.heights), condensed, row_starts(n)
     sums = progress.map(
         lambda rows: _sum_with_distances(*given, rows.start, rows.stop, typical), list(pieces(n, n, progress))
     )
     total, squares, products = map(sum, zip(*sums, strict=True))
-    spread = math.sqrt(max(squares - total * total / len(distances), 0))
-    varied = spread > TIE * typical * math.sqrt(len(distances))
+    spread = math.sqrt(max(squares - total * total / len(condensed), 0))
+    varied = spread > TIE * typical * math.sqrt(len(condensed))
     return float(np.clip(products / spread, -1, 1)) if varied else math.nan
 
 
@@ -136,7 +152,8 @@ def compare_trees(a: Tree, b: Tree, progress: Progress) -> TreeAgreement:
 
 def entanglement(a: Tree, b: Tree) -> float:
     """From 0, where both have one leaf order, to 1, where one is the other reversed."""
-    shifts, worst = a.starts[: a.n] - b.starts[: b.n], np.arange(1 - a.n, a.n, 2)
+    shifts = a.starts[: a.n] - b.starts[: b.n]
+    worst = np.arange(1 - a.n, a.n, 2)
     return float((np.abs(shifts) ** 1.5).sum() / (np.abs(worst) ** 1.5).sum())
 
 
@@ -153,7 +170,8 @@ def untangle(a: Tree, b: Tree, progress: Progress) -> tuple[Tree, Tree]:
 
     Each is turned to face the other in turn, from the given orders and from seeded random ones.
     """
-    random, best = np.random.default_rng(0), (a, b)
+    random = np.random.default_rng(0)
+    best = (a, b)
     starts = min(max(20_000 // a.n, 2), 40)
     for start in range(starts):
         progress.update(start / starts)
@@ -163,7 +181,8 @@ def untangle(a: Tree, b: Tree, progress: Progress) -> tuple[Tree, Tree]:
             progress.check()
             if (turned := _facing(left, right)) is left:
                 break
-            left, right = turned, _facing(right, turned)
+            left = turned
+            right = _facing(right, turned)
         if entanglement(left, right) < entanglement(*best):
             best = left, right
     return best

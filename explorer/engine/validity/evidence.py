@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.arrays import Floats, Ints, pair_count
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.registry import find
@@ -100,7 +100,7 @@ class Evidence(EvidenceStore):
         return TreeStatistics(self, reached, progress)
 
     def _notes(self, needs: Needs, statistics: TreeStatistics) -> Iterator[str]:
-        if needs is Needs.RANKS and len(self.distances) > RANKED_PAIRS:
+        if needs is Needs.RANKS and pair_count(self.tree.n) > RANKED_PAIRS:
             yield f"The C index, gamma, G(+) and tau use a sample of {RANKED_PAIRS:,} distances."
         if needs is Needs.COORDINATES:
             yield self.embedding(statistics.progress).note

@@ -44,7 +44,8 @@ def within(statistics: TreeStatistics, ahead: int = 0) -> Floats:
 
 
 def calinski_harabasz(statistics: TreeStatistics) -> Floats:
-    w, k = within(statistics), statistics.k
+    w = within(statistics)
+    k = statistics.k
     return np.asarray((w[1] - w) / (k - 1) / (w / (statistics.n - k)))
 
 
@@ -60,7 +61,8 @@ def krzanowski_lai(statistics: TreeStatistics) -> Floats:
 
 def duda_pick(values: Floats, statistics: TreeStatistics) -> int:
     """Pseudo t² is a function of Duda's ratio, and its test is the same test."""
-    d, size = statistics.geometry.d, statistics.geometry.split_size
+    d = statistics.geometry.d
+    size = statistics.geometry.split_size
     critical = 1 - 2 / (np.pi * d) - 3.2 * np.sqrt(2 * (1 - 8 / (np.pi**2 * d)) / (size * d))
     return first(statistics.geometry.split_ratio >= critical)
 
@@ -70,7 +72,8 @@ def pseudo_t2(statistics: TreeStatistics) -> Floats:
 
 
 def beale(statistics: TreeStatistics) -> Floats:
-    d, size = statistics.geometry.d, statistics.geometry.split_size
+    d = statistics.geometry.d
+    size = statistics.geometry.split_size
     expected = np.where(size > 2, 2 ** (2 / d) * (size - 1) / (size - 2) - 1, np.nan)
     return np.asarray((1 / statistics.geometry.split_ratio - 1) / expected)
 
@@ -78,12 +81,14 @@ def beale(statistics: TreeStatistics) -> Floats:
 def beale_pick(values: Floats, statistics: TreeStatistics) -> int:
     from scipy.special import fdtrc
 
-    d, size = statistics.geometry.d, statistics.geometry.split_size
+    d = statistics.geometry.d
+    size = statistics.geometry.split_size
     return first(fdtrc(d, (size - 2) * d, values) >= 0.1)
 
 
 def cubic_clustering(statistics: TreeStatistics) -> Floats:
-    n, w = statistics.n, within(statistics)
+    n = statistics.n
+    w = within(statistics)
     sides = np.sqrt(np.linalg.eigvalsh(statistics.geometry.total)[::-1].clip(min=0) / (n - 1))
     trials = np.arange(1, len(sides) + 1)
 
@@ -163,7 +168,8 @@ def _density_between(level: Level) -> float:
     reach = level.spreads.sum() / k**2
     near = np.empty((k, k))  # The members of one cluster that lie near its midpoint with another.
     for c, cluster in enumerate(level.clusters):
-        offsets, halfway = cluster.members - cluster.centre, (level.centres - cluster.centre) / 2
+        offsets = cluster.members - cluster.centre
+        halfway = (level.centres - cluster.centre) / 2
         slack = reach - (offsets**2).sum(axis=1, keepdims=True)
         near[c] = np.count_nonzero((halfway**2).sum(axis=1) - offsets @ (2 * halfway.T) <= slack, axis=0)
     peaks = np.maximum.outer(near.diagonal(), near.diagonal())

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, restrict
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.distances import DistanceMatrix, Distances
 from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.validity.geometry import merge_steps, within_squares
 
-Recluster = Callable[[Floats, Progress], Tree]
-"""Builds a tree from condensed distances with the user's linkage."""
+Recluster = Callable[[Distances, Progress], Tree]
+"""Builds a tree with the user's linkage."""
 
 REFERENCES = 100
 GAP_SAMPLE = 1000
@@ -26,20 +27,25 @@ class Gap:
     errors: Floats
 
 
-def simulate(tree: Tree, distances: Floats, points: Floats, recluster: Recluster, progress: Progress) -> Gap:
+def simulate(
+    tree: Tree, distances: Distances, points: Floats, recluster: Recluster, progress: Progress
+) -> Gap:
     """The reference sets are uniform in the box that holds `points` along their principal axes."""
     from scipy.spatial.distance import pdist
 
     progress.stage("Simulating data without groups")
     if tree.n > GAP_SAMPLE:
         kept = np.sort(np.random.default_rng(0).choice(tree.n, GAP_SAMPLE, replace=False))
-        tree, points = recluster(restrict(distances, kept), progress.quiet()), points[kept]
+        tree = recluster(distances.subset(kept, progress), progress.quiet())
+        points = points[kept]
     centred = points - points.mean(axis=0)
     sides = np.ptp(centred @ np.linalg.eigh(centred.T @ centred).eigenvectors, axis=0)
 
     def reference(seed: int) -> Floats:
         uniform = np.random.default_rng(seed).random(points.shape) * sides
-        return within_squares(merge_steps(recluster(pdist(uniform), progress.quiet(1)), uniform))
+        return within_squares(
+            merge_steps(recluster(DistanceMatrix(pdist(uniform)), progress.quiet(1)), uniform)
+        )
 
     simulated = progress.map(reference, range(1, REFERENCES + 1))
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -19,7 +19,8 @@ def merge_steps(tree: Tree, points: Floats) -> Floats:
     """A row for each merge, whose outer product with itself is what the merge adds to the scatter matrix."""
     centred = points[tree.order] - points.mean(axis=0)
     running = np.concatenate([np.zeros((1, points.shape[1])), centred.cumsum(axis=0)])
-    starts, sizes = tree.starts[tree.children.T], tree.sizes[tree.children.T]
+    starts = tree.starts[tree.children.T]
+    sizes = tree.sizes[tree.children.T]
     first, second = (running[starts + sizes] - running[starts]) / sizes[..., None]
     steps = _denoised(first - second, np.abs(centred).max())
     return np.asarray(steps * np.sqrt(sizes.prod(axis=0) / sizes.sum(axis=0))[:, None])
@@ -84,7 +85,8 @@ class Geometry:
     def __init__(self, tree: Tree, points: Floats, k_max: int, progress: Progress) -> None:
         progress.stage("Measuring the clusters")
         self.n, self.d = points.shape
-        self._k_max, self._steps = k_max, merge_steps(tree, points)
+        self._k_max = k_max
+        self._steps = merge_steps(tree, points)
         self.within = within_squares(self._steps)
         self.total: Floats = self._steps.T @ self._steps
         """The scatter matrix about the overall mean."""

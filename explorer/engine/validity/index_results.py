@@ -31,7 +31,9 @@ def evaluate(index: Index, statistics: TreeStatistics) -> IndexResult:
 
 
 def _evaluate(index: Index, statistics: TreeStatistics) -> IndexResult:
-    values, k, reasons = np.full(statistics.k_max + 1, np.nan), None, []
+    values = np.full(statistics.k_max + 1, np.nan)
+    k = None
+    reasons = []
     lowest = 1 if index.needs is Needs.SIMULATION else 2
     try:
         require_cuts(statistics)
@@ -45,7 +47,7 @@ def _evaluate(index: Index, statistics: TreeStatistics) -> IndexResult:
                 and statistics.n - statistics.k_max < 2 * statistics.geometry.d
             ):
                 raise Abstain("There are too few series for its determinants to be more than noise.")
-            k = statistics.sources.tree.attainable(index.pick(values, statistics))
+            k = statistics.store.tree.attainable(index.pick(values, statistics))
     except Abstain as reason:
         reasons.insert(0, str(reason))
     values[np.isinf(values)] = np.nan  # A perfect score may win the pick, but it cannot be drawn or written.
@@ -56,7 +58,8 @@ def _evaluate(index: Index, statistics: TreeStatistics) -> IndexResult:
 def require_cuts(statistics: TreeStatistics) -> None:
     if statistics.n < 3:
         raise Abstain("It needs at least three series.")
-    distances, block = statistics.sources.distances, 100_000
+    distances = statistics.store.distances.condensed()
+    block = 100_000
     blocks = (distances[first : first + block] for first in range(0, len(distances), block))
     if all(np.allclose(part, distances[0], rtol=1e-7, atol=0) for part in blocks):
         raise Abstain("All the distances are equal.")

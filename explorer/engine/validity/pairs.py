@@ -7,6 +7,7 @@ Arrays are by k.
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints, pair_count
+from explorer.engine.core.distances import Distances
 from explorer.engine.core.jit import kernel
 from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.tree import Tree
@@ -27,9 +28,11 @@ def _tabulate(distances: Floats, atoms: Ints, first: int, last: int, table: Floa
     """Fold the rows `first` to `last` into the sum, sum of squares, least and greatest by pair of atoms."""
     n = len(atoms)
     for i in range(first, last):
-        start, row = i * (2 * n - i - 3) // 2 - 1, table[atoms[i]]
+        start = i * (2 * n - i - 3) // 2 - 1
+        row = table[atoms[i]]
         for j in range(i + 1, n):
-            d, b = distances[np.uint64(start + j)], np.uint64(atoms[np.uint64(j)])
+            d = distances[np.uint64(start + j)]
+            b = np.uint64(atoms[np.uint64(j)])
             row[b, 0] += d
             row[b, 1] += d * d
             row[b, 2] = min(row[b, 2], d)
@@ -39,10 +42,13 @@ def _tabulate(distances: Floats, atoms: Ints, first: int, last: int, table: Floa
 class Pairs:
     """Exact totals for every k up to `depth`. The clusters of that deepest cut are called atoms."""
 
-    def __init__(self, tree: Tree, distances: Floats, depth: int, progress: Progress) -> None:
+    def __init__(self, tree: Tree, distances: Distances, depth: int, progress: Progress) -> None:
         progress.stage("Summing the distances")
-        nodes, borders = tree.nodes_at(depth), partings(tree)
-        self.depth, self.atoms, self._sizes = depth, tree.labels(nodes) - 1, tree.sizes[nodes]
+        nodes = tree.nodes_at(depth)
+        borders = partings(tree)
+        self.depth = depth
+        self.atoms = tree.labels(nodes) - 1
+        self._sizes = tree.sizes[nodes]
         self._borders = borders[borders <= depth]
         self.parting = np.full((depth, depth), depth + 1)
         """By pair of atoms: the first k at which they are apart."""
@@ -52,7 +58,7 @@ class Pairs:
         table = np.tile([0.0, 0.0, np.inf, 0.0], (depth, depth, 1))
         for first in range(0, tree.n, 128):
             progress.update(1 - (1 - first / tree.n) ** 2)
-            _tabulate(distances, self.atoms, first, min(first + 128, tree.n), table)
+            _tabulate(distances.condensed(), self.atoms, first, min(first + 128, tree.n), table)
         self._sums, self._squares, least, greatest = np.moveaxis(table, 2, 0)
         self._counts = (np.outer(self._sizes, self._sizes) - np.diag(self._sizes)) / 2
 
@@ -62,7 +68,8 @@ class Pairs:
         self.within_count, self.between_count = _sides(np.add, self.parting, self._counts, depth)
         within, between = _sides(np.add, self.parting, self._sums, depth)
         with np.errstate(invalid="ignore"):
-            self.within_mean, self.between_mean = within / self.within_count, between / self.between_count
+            self.within_mean = within / self.within_count
+            self.between_mean = between / self.between_count
         self.widest_within = _sides(np.maximum, self.parting, greatest, depth)[0]
         self.nearest_between = _sides(np.minimum, self.parting, least, depth, np.inf)[1]
 
@@ -96,7 +103,9 @@ def _sides(
 @kernel()
 def _rank(ascending: Floats, parting: Ints, depth: int) -> tuple[Floats, Floats]:
     """Each rank from 0, averaged over ties; and by k, the ties between a pair within and a pair between."""
-    ranks, ties, parted = np.empty(len(ascending)), np.zeros(depth + 1), np.zeros(depth + 2)
+    ranks = np.empty(len(ascending))
+    ties = np.zeros(depth + 1)
+    parted = np.zeros(depth + 2)
     first = 0
     for last in range(1, len(ascending) + 1):
         if last < len(ascending) and ascending[last] == ascending[first]:
@@ -118,22 +127,24 @@ def _rank(ascending: Floats, parting: Ints, depth: int) -> tuple[Floats, Floats]
 class Ranks:
     """How the distances within clusters rank among all distances, from one sort."""
 
-    def __init__(self, pairs: Pairs, distances: Floats, progress: Progress) -> None:
+    def __init__(self, pairs: Pairs, distances: Distances, progress: Progress) -> None:
         progress.stage("Ranking the distances")
-        self.count = count = min(len(distances), RANKED_PAIRS)
+        condensed = distances.condensed()
+        self.count = count = min(len(condensed), RANKED_PAIRS)
         at = np.arange(count)
-        if count < len(distances):
-            edges = np.arange(count + 1) * len(distances) // count
+        if count < len(condensed):
+            edges = np.arange(count + 1) * len(condensed) // count
             at = np.random.default_rng(0).integers(edges[:-1], edges[1:])
         leaves = np.arange(len(pairs.atoms))
         starts = leaves * (2 * len(leaves) - leaves - 1) // 2
         rows = np.searchsorted(starts, at, side="right") - 1
         parting = pairs.parting[pairs.atoms[rows], pairs.atoms[at - starts[rows] + rows + 1]]
         progress.update(0.3)
-        values = distances[at]
+        values = condensed[at]
         order = np.argsort(values)
         progress.update(0.7)
-        values, parting = values[order], parting[order]
+        values = values[order]
+        parting = parting[order]
         ranks, ties = _rank(values, parting, pairs.depth)
         progress.update(0.9)
 
@@ -146,7 +157,8 @@ class Ranks:
         self.concordant = self.comparisons - self.discordant - ties
 
         running = np.append(0, np.cumsum(values))
-        least, most = running[within.astype(int)], running[-1] - running[between.astype(int)]
+        least = running[within.astype(int)]
+        most = running[-1] - running[between.astype(int)]
         total = _sides(np.add, parting, values, pairs.depth)[0]
         self.excess = np.where(self.discordant > 0, total - least, 0.0)
         """How far the summed distance within lies above the least that so many distances can sum to."""

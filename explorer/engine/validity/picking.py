@@ -6,9 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.engine.core.arrays import Bools, Floats
-
-ROUNDING = 1e-10
-"""Scores that differ by less than this share of their size are equal."""
+from explorer.engine.core.tolerance import TIE
 
 
 class Abstain(Exception):
@@ -23,7 +21,7 @@ def best(scores: Floats, size: float | None = None) -> int:
     top = scores[running].max()
     if size is None:
         size = abs(top) if np.isfinite(top) else 0.0
-    leading = running[scores[running] >= top - ROUNDING * size]
+    leading = running[scores[running] >= top - TIE * size]
     if len(leading) == len(running):
         raise Abstain("It rates every cut the same.")
     return int(leading[0])
@@ -39,7 +37,7 @@ def first(passed: Bools, start: int = 2) -> int:
 def knee(falling: Floats) -> int:
     """The position at which a falling curve lies farthest below the line between its ends."""
     below = np.linspace(falling[0], falling[-1], len(falling)) - falling
-    if below.max() <= ROUNDING * falling[0]:
+    if below.max() <= TIE * falling[0]:
         raise Abstain("The curve has no bend.")
     return best(below, falling[0])
 

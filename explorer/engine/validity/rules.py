@@ -7,10 +7,11 @@ import numpy as np
 
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.registry import Method, registry
+from explorer.engine.core.tolerance import TIE
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.validity.index_results import evaluate, require_cuts, tally, winner
 from explorer.engine.validity.indices import INDICES
-from explorer.engine.validity.picking import ROUNDING, Abstain, best, knee
+from explorer.engine.validity.picking import Abstain, best, knee
 from explorer.engine.validity.statistics import TreeStatistics
 
 
@@ -22,7 +23,7 @@ class Rule(Method):
 
     def apply(self, statistics: TreeStatistics) -> int | None:
         try:
-            return statistics.sources.tree.attainable(self.pick(statistics))
+            return statistics.store.tree.attainable(self.pick(statistics))
         except Abstain:
             return None
 
@@ -46,7 +47,7 @@ def sums_of_squares(statistics: TreeStatistics) -> Floats:
 
 def _peak(scores: Floats, size: float) -> int:
     """Unlike an index, a rule takes the only candidate or the first of equals, unless all score 0."""
-    if not (np.abs(scores) > ROUNDING * size).any():
+    if not (np.abs(scores) > TIE * size).any():
         raise Abstain("No cut stands out.")
     return best(np.append(scores, -np.inf), size)
 
@@ -69,7 +70,7 @@ RULES = registry(
         label="Largest gap",
         summary="Cuts where the tree goes longest without a merge.",
         pick=lambda statistics: _peak(
-            height_gaps(statistics.sources.tree), statistics.sources.tree.heights.max()
+            height_gaps(statistics.store.tree), statistics.store.tree.heights.max()
         ),
         quick=True,
     ),
@@ -78,7 +79,7 @@ RULES = registry(
         label="Acceleration",
         summary="Cuts where the steps between merge heights grow most suddenly.",
         pick=lambda statistics: _peak(
-            accelerations(statistics.sources.tree), statistics.sources.tree.heights.max()
+            accelerations(statistics.store.tree), statistics.store.tree.heights.max()
         ),
         quick=True,
     ),

@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, Ints, side_of
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.distances import Distances
 from explorer.engine.core.jit import kernel
 from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.tree import Tree
@@ -50,28 +51,13 @@ class Scores:
 
 
 @kernel()
-def _add_distances(distances: Floats, n: int, labels: Ints, first: int, sums: Floats) -> None:
-    """Add to `sums[c, i]` the distance from object `first + i` to each object labelled c."""
-    last = first + sums.shape[1]
-    for j in range(last - 1):  # Down the columns, where the block's entries are neighbours in memory.
-        begin = first if first > j else j + 1
-        start = j * (2 * n - j - 3) // 2 - 1
-        column, target = distances[start + begin : start + last], sums[labels[j], begin - first :]
-        for i in range(len(column)):
-            target[i] += column[i]
-    for i in range(first, last):
-        start = i * (2 * n - i - 3) // 2 - 1
-        for j in range(i + 1, n):
-            sums[np.uint64(labels[j]), i - first] += distances[np.uint64(start + j)]
-
-
-@kernel()
 def _compare(
     sums: Floats, rows: Ints, sizes: Ints, labels: Ints, own: Floats, other: Floats, neighbours: Ints
 ) -> None:
     """Cluster c has its sums in `sums[rows[c]]`. The outputs start at 0, infinity and 0."""
     for c in range(1, len(sizes)):
-        row, share = sums[rows[c]], 1.0 / sizes[c]
+        row = sums[rows[c]]
+        share = 1.0 / sizes[c]
         for i in range(len(labels)):
             mean = row[i] * share
             nearer = (mean < other[i]) & (labels[i] != c)
@@ -91,19 +77,14 @@ def _blocks(n: int, width: int) -> list[slice]:
     return [slice(first, min(first + width, n)) for first in range(0, n, width)]
 
 
-def _block_sums(distances: Floats, labels: Ints, block: slice) -> Floats:
-    sums = np.zeros((labels.max() + 1, block.stop - block.start))
-    _add_distances(distances, side_of(distances), labels, block.start, sums)
-    return sums
-
-
-def score(distances: Floats, labels: Ints, progress: Progress) -> Scores:
+def score(distances: Distances, labels: Ints, progress: Progress) -> Scores:
     """Score any labelling by 0 and 1 to k, in one pass over the distances."""
-    scores, sizes = _blank(labels), np.bincount(labels)
+    scores = _blank(labels)
+    sizes = np.bincount(labels)
 
     def fill(block: slice) -> None:
         outputs = scores.own[block], scores.other[block], scores.neighbours[block]
-        _compare(_block_sums(distances, labels, block), np.arange(len(sizes)), sizes, labels[block], *outputs)
+        _compare(distances.cluster_sums(labels, block), np.arange(len(sizes)), sizes, labels[block], *outputs)
 
     progress.map(fill, _blocks(len(labels), 120))
     return scores
@@ -112,7 +93,7 @@ def score(distances: Floats, labels: Ints, progress: Progress) -> Scores:
 class NodeSums:
     """The summed distance from every leaf to each node near the top of a tree."""
 
-    def __init__(self, tree: Tree, distances: Floats, progress: Progress) -> None:
+    def __init__(self, tree: Tree, distances: Distances, progress: Progress) -> None:
         self.tree = tree
         self.levels = levels = min(tree.n, STORED_LEVELS)
         nodes = tree.nodes_at(levels)
@@ -123,7 +104,7 @@ class NodeSums:
         labels = tree.labels(nodes)
 
         def fill(block: slice) -> None:
-            self._sums[: levels + 1, block] = _block_sums(distances, labels, block)
+            self._sums[: levels + 1, block] = distances.cluster_sums(labels, block)
 
         progress.map(fill, _blocks(tree.n, 248))
         for node in merges:
@@ -136,7 +117,8 @@ class NodeSums:
     def score(self, nodes: Ints) -> Scores:
         """Score the cut into `nodes`, which must be covered."""
         scores = _blank(self.tree.labels(nodes))
-        rows, sizes = np.append(0, self._rows[nodes]), np.append(0, self.tree.sizes[nodes])
+        rows = np.append(0, self._rows[nodes])
+        sizes = np.append(0, self.tree.sizes[nodes])
         _compare(self._sums, rows, sizes, scores.labels, scores.own, scores.other, scores.neighbours)
         return scores
 

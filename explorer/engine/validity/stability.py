@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, Ints, restrict, side_of
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.distances import Distances
 from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.validity.gap import Recluster
@@ -16,10 +17,11 @@ Subsamples = list[tuple[Ints, Tree]]
 """The objects of each subsample, and their tree."""
 
 
-def subsample(distances: Floats, recluster: Recluster, progress: Progress) -> Subsamples:
+def subsample(distances: Distances, recluster: Recluster, progress: Progress) -> Subsamples:
     """Runs take turns through shuffles of the objects, so that even on large data each object is drawn."""
     progress.stage("Reclustering subsamples")
-    n, rng = side_of(distances), np.random.default_rng(0)
+    n = distances.n
+    rng = np.random.default_rng(0)
     size = min(max(2, int(SHARE * n)), LARGEST_SAMPLE)
     samples: list[Ints] = []
     while len(samples) < RUNS:
@@ -27,7 +29,7 @@ def subsample(distances: Floats, recluster: Recluster, progress: Progress) -> Su
         samples += [np.sort(np.roll(shuffled, -first)[:size]) for first in range(0, n, size)]
 
     def run(kept: Ints) -> tuple[Ints, Tree]:
-        return kept, recluster(restrict(distances, kept), progress.quiet(1))
+        return kept, recluster(distances.subset(kept, progress.quiet(1)), progress.quiet(1))
 
     return progress.map(run, samples[:RUNS])
 
@@ -38,7 +40,8 @@ def recovery(tree: Tree, subsamples: Subsamples, labels: Ints, progress: Progres
     A subsample is cut into as many clusters as it has members of. Where `labels` are not one level of the
     tree, the match may come from any of the levels that they span.
     """
-    ordered, borders = labels[tree.order], partings(tree)
+    ordered = labels[tree.order]
+    borders = partings(tree)
     same = ordered[1:] == ordered[:-1]
     finest = borders[~same].max(initial=1)
     coarsest = borders[same & (ordered[1:] > 0)].min(initial=finest + 1) - 1

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from explorer.engine.core.arrays import Floats
+from explorer.engine.core.distances import Distances
 from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.validity.embedding import Embedding, embed
@@ -28,7 +29,7 @@ class EvidenceStore:
     """A tree, what it was built from, and a memory for results that any thread may use."""
 
     tree: Tree
-    distances: Floats
+    distances: Distances
     sums: NodeSums
     points: Floats | None
     """The objects' own coordinates, if the distances are Euclidean between them."""
@@ -54,18 +55,18 @@ class EvidenceStore:
 
 @dataclass(frozen=True)
 class TreeStatistics:
-    """One caller's view of the sources, for k up to `k_max`. Arrays are by k, and may run further."""
+    """One caller's view of the store, for k up to `k_max`. Arrays are by k, and may run further."""
 
-    sources: EvidenceStore
+    store: EvidenceStore
     k_max: int
     progress: Progress
 
     def remember(self, key: Hashable, work: Callable[[], T]) -> T:
-        return self.sources.remember(key, work, self.progress)
+        return self.store.remember(key, work, self.progress)
 
     @property
     def n(self) -> int:
-        return self.sources.tree.n
+        return self.store.tree.n
 
     @property
     def k(self) -> Floats:
@@ -73,25 +74,27 @@ class TreeStatistics:
 
     @property
     def silhouettes(self) -> Floats:
-        return self.remember("silhouettes", lambda: self.sources.sums.curve(self.progress, K_LIMIT))
+        return self.remember("silhouettes", lambda: self.store.sums.curve(self.progress, K_LIMIT))
 
     @property
     def pairs(self) -> Pairs:
-        tree, distances, depth = self.sources.tree, self.sources.distances, min(self.n, K_LIMIT + 1)
+        tree = self.store.tree
+        distances = self.store.distances
+        depth = min(self.n, K_LIMIT + 1)
         return self.remember("pairs", lambda: Pairs(tree, distances, depth, self.progress))
 
     @property
     def ranks(self) -> Ranks:
-        return self.remember("ranks", lambda: Ranks(self.pairs, self.sources.distances, self.progress))
+        return self.remember("ranks", lambda: Ranks(self.pairs, self.store.distances, self.progress))
 
     @property
     def coordinates(self) -> Floats:
-        return self.sources.embedding(self.progress).coordinates
+        return self.store.embedding(self.progress).coordinates
 
     @cached_property
     def geometry(self) -> Geometry:
         """It is quick to make and may be large, so it lasts only as long as this view."""
-        return Geometry(self.sources.tree, self.coordinates, self.k_max, self.progress)
+        return Geometry(self.store.tree, self.coordinates, self.k_max, self.progress)
 
     @cached_property
     def within_shares(self) -> Floats:
@@ -99,7 +102,9 @@ class TreeStatistics:
 
     @property
     def gap(self) -> Gap:
-        tree, distances, recluster = self.sources.tree, self.sources.distances, self.sources.recluster
+        tree = self.store.tree
+        distances = self.store.distances
+        recluster = self.store.recluster
         return self.remember(
             "gap", lambda: simulate(tree, distances, self.coordinates, recluster, self.progress)
         )

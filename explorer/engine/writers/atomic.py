@@ -2,34 +2,50 @@
 
 import os
 import shutil
+import socket
 import uuid
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+import psutil
+
 from explorer.engine.core.errors import InputError
 
 
-def protect(path: Path, inputs: Sequence[str]) -> None:
-    """Refuse a path that is one of the input files, or a file in an input folder."""
-    sources = [source for source in map(Path, inputs) if source.exists()]
-    if path.exists() and any(path.samefile(each) or path.resolve().parent.samefile(each) for each in sources):
-        raise InputError(
-            f'"{path.name}" is an input of this analysis, so it is not overwritten. Choose another name.'
-        )
+def _draft_prefix() -> str:
+    """Several computers may write to one folder, and each can judge only its own processes."""
+    return f".dendrogram-{zlib.crc32(socket.gethostname().encode()):08x}-"
+
+
+def remove_abandoned_drafts(folder: Path) -> None:
+    """Those of writes that were killed."""
+    with suppress(OSError):
+        for draft in folder.glob(f"{_draft_prefix()}*.part"):
+            process = draft.name.split("-")[2]
+            if process.isdecimal() and not psutil.pid_exists(int(process)):
+                draft.unlink()
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A new file that takes the place of `path` only once it is complete and on the disk."""
-    target = path.resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex[:12]}.part")
+    """A new file that takes the place of `path` only once it is complete and on the disk.
+
+    Write through its methods: a library that writes to its descriptor may not notice a full disk.
+    """
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f"{_draft_prefix()}{os.getpid()}-{uuid.uuid4().hex[:8]}.part"
+    remove_abandoned_drafts(target.parent)
     try:
-        if target.exists() and not os.access(target, os.W_OK):
+        replaces = target.exists()
+        if replaces and not target.is_file():
+            raise OSError(0, "It is a folder or a device, not a file")
+        if replaces and not os.access(target, os.W_OK):
             raise PermissionError(0, "The file is read-only")
         with draft.open("xb") as file:
-            if target.exists():
+            if replaces:
                 shutil.copymode(target, draft)
             yield file
             file.flush()

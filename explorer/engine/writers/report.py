@@ -8,24 +8,25 @@ from typing import Any
 
 from explorer.engine.core.folders import resource
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.text import counted, listed
+from explorer.engine.core.text import counted, listed, rating
+from explorer.engine.model.analysis import Partition
 from explorer.engine.validity import INDICES, RULES
 from explorer.engine.validity.assessment import Assessment
-from explorer.engine.writers.contents import TABLES, Result
 from explorer.engine.writers.methods import methods_paragraph
+from explorer.engine.writers.tables import TABLES
 
 MOST_LISTED = 200
 """Of clusters, and of the members of each."""
 
 
 def report(
-    result: Result, assessment: Assessment | None, figures: Mapping[str, bytes], progress: Progress
+    cut: Partition, assessment: Assessment | None, figures: Mapping[str, bytes], progress: Progress
 ) -> str:
     """`figures` are PNG images, under the keys "overview" and, with a survey, "evidence"."""
-    cut, analysis = result.cut, result.cut.analysis
-    clusters = TABLES["clusters"].make(result, progress)
+    analysis = cut.analysis
+    clusters = TABLES["clusters"].make(cut, progress)
     members = []
-    for label, title in enumerate(result.titles[:MOST_LISTED], start=1):
+    for label, title in enumerate(cut.cluster_names[1 : MOST_LISTED + 1], start=1):
         names = [analysis.data.names[row] for row in cut.members(label).tolist()]
         heading = f"Cluster {label}{f' ({title})' if title else ''}: {len(names):,} series"
         members.append(
@@ -52,7 +53,7 @@ def report(
         title=escape(analysis.data.title or "Clustering"),
         lead=escape(
             f"{len(analysis.prepared.rows):,} series in {counted(cut.k, 'cluster')}. "
-            f"{analysis.settings.summary}.{approximate}"
+            f"{analysis.spec.summary}.{approximate}"
         ),
         overview=_image(figures["overview"], "The dendrogram, the clusters and the silhouettes"),
         clusters=_table(
@@ -72,10 +73,7 @@ def _image(png: bytes, description: str) -> str:
 
 def _table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     def line(tag: str, cells: Sequence[Any]) -> str:
-        texts = (
-            ("–" if cell != cell else f"{cell:.2f}") if isinstance(cell, float) else str(cell)
-            for cell in cells
-        )
+        texts = (rating(cell) if isinstance(cell, float) else str(cell) for cell in cells)
         return "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts) + "</tr>"
 
     return "<table>" + line("th", headings) + "".join(line("td", row) for row in rows) + "</table>"

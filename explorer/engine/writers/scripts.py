@@ -7,44 +7,51 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from explorer.engine.core.errors import flag
-from explorer.engine.model.partition import Partition
-from explorer.engine.model.project import is_project
+from explorer.engine.core.errors import Keyword
+from explorer.engine.model.analysis import Partition
+from explorer.engine.model.criteria import ByNodes, cut_keywords
+from explorer.engine.model.keywords import keywords_of
+
+
+def option_words(keyword: Keyword) -> list[str]:
+    """A keyword as the command line spells it."""
+    flag = "--" + keyword.key.replace("_", "-")
+    if keyword.value is None or keyword.value is True:
+        return [flag]
+    value = str(keyword.value)
+    return [f"{flag}={value}"] if value.startswith("-") else [flag, value]
 
 
 def needs_project(cut: Partition) -> bool:
     """Whether the result cannot be stated as files and options: a cut by hand, or data that is in no file."""
-    paths = cut.analysis.data.paths
-    return "nodes" in cut.recipe or not paths or is_project(paths)
+    source = cut.analysis.source
+    return isinstance(cut.criterion, ByNodes) or not source.paths or bool(source.project)
 
 
 def as_python(cut: Partition, project: str | None = None) -> str:
     if project:
         lines = [f"cut = explorer.open_project({project!r})"]
     else:
-        data = cut.analysis.data
+        data = cut.analysis.source
         paths = _absolute(cut)
         lines = [
             f"data = explorer.load({_arguments(repr(paths[0] if len(paths) == 1 else paths), data.options)})",
-            f"analysis = explorer.cluster({_arguments('data', cut.analysis.settings.keywords)})",
-            f"cut = analysis.cut({_arguments('', cut.recipe)})",
+            f"analysis = explorer.cluster({_arguments('data', keywords_of(cut.spec))})",
+            f"cut = analysis.cut({_arguments('', cut_keywords(cut.criterion))})",
         ]
     return "\n".join(["import explorer", "", *lines, "print(cut.labels)", ""])
 
 
 def as_command(cut: Partition, project: str | None = None) -> str:
     words = ["dendrogram-explorer", "cluster", *([project] if project else _absolute(cut))]
-    options = {} if project else {**cut.analysis.data.options, **cut.analysis.settings.keywords, **cut.recipe}
+    options = (
+        {}
+        if project
+        else {**cut.analysis.source.options, **keywords_of(cut.spec), **cut_keywords(cut.criterion)}
+    )
     for key, value in options.items():
-        name = flag(key)
         for each in value if isinstance(value, list | tuple) else [value]:
-            words += (
-                [name]
-                if each is True
-                else [f"{name}={each}"]
-                if str(each).startswith("-")
-                else [name, str(each)]
-            )
+            words += option_words(Keyword(key, each))
     return " ".join(map(_for_powershell, words)) if os.name == "nt" else shlex.join(words)
 
 
@@ -53,7 +60,7 @@ def _for_powershell(word: str) -> str:
 
 
 def _absolute(cut: Partition) -> list[str]:
-    return [str(Path(path).absolute()) for path in cut.analysis.data.paths]
+    return [str(Path(path).absolute()) for path in cut.analysis.source.paths]
 
 
 def _arguments(first: str, keywords: Mapping[str, Any]) -> str:

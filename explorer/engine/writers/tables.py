@@ -1,106 +1,170 @@
-"""Tables as CSV, as a workbook, and for the clipboard. Text stays text in each."""
+"""The tables that a result can be saved as."""
 
-import csv
-import io
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, BinaryIO, TextIO
+from functools import partial
+from typing import Any, BinaryIO
 
 import numpy as np
-import orjson
 
-from explorer.engine.core.arrays import Ints
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
-from explorer.engine.insight.members import Column
-
-SHEET_ROWS, SHEET_COLUMNS, SHEET_CELLS = 1_048_575, 16_384, 5_000_000
-
-_FORMULA = re.compile(r"(?![-+]?\d+(\.\d+)?\Z)(\s*[-=+@]|[\t\r])")
-
-
-@dataclass(frozen=True)
-class Table:
-    headings: Sequence[str]
-    rows: Iterable[Sequence[Any]]
-    """Of text and plain numbers, with NaN for an empty cell. A row may end in an array of finite
-    numbers, a cell each. The rows may be read only once.
-    """
-    length: int
-
-    @classmethod
-    def of(cls, columns: Mapping[str, Column]) -> "Table":
-        cells = [column.tolist() if isinstance(column, np.ndarray) else column for column in columns.values()]
-        return cls(list(columns), zip(*cells, strict=True), len(cells[0]))
-
-    def paced(self, progress: Progress) -> Iterator[Sequence[Any]]:
-        yield self.headings
-        for done, row in enumerate(self.rows):
-            progress.update(done / self.length)
-            yield row
+from explorer.engine.core.registry import Method, registry
+from explorer.engine.insight.members import Column, membership
+from explorer.engine.insight.second_opinion import saved_second_opinion
+from explorer.engine.insight.typical import typical_curve
+from explorer.engine.model.analysis import Partition
+from explorer.engine.writers.content import Content, ExportRequest
+from explorer.engine.writers.methods import methods_sentences
+from explorer.engine.writers.sheets import Table, write_csv, write_workbook
 
 
-def _inert(cell: Any) -> Any:
-    """A spreadsheet would run text that begins like a formula; an apostrophe before it keeps it text."""
-    if isinstance(cell, str):
-        return "'" + cell if _FORMULA.match(cell) else cell
-    return cell if cell == cell else ""
+def _labelled(cut: Partition, columns: dict[str, Column]) -> Table:
+    if cut.analysis.approximate:
+        length = len(next(iter(columns.values())))
+        columns["approximate"] = [f"from a sample of {cut.analysis.tree.n}"] * length
+    return Table.of(columns)
 
 
-def write_text(file: TextIO, table: Table, progress: Progress, separator: str = ",") -> None:
-    lines = csv.writer(file, delimiter=separator, lineterminator="\n")
-    for row in table.paced(progress):
-        if isinstance(row[-1], np.ndarray):  # orjson spells floats exactly, and much faster than `repr`.
-            csv.writer(file, delimiter=separator, lineterminator="", quoting=csv.QUOTE_ALL).writerow(
-                map(_inert, row[:-1])
-            )
-            numbers = orjson.dumps(row[-1], option=orjson.OPT_SERIALIZE_NUMPY)[1:-1].decode()
-            file.write(f"{separator}{numbers.replace(',', separator)}\n")
-        else:
-            lines.writerow(map(_inert, row))
+def _membership(cut: Partition, progress: Progress) -> Table:
+    columns = membership(cut)
+    if flat := saved_second_opinion(cut, progress):
+        columns[f"{flat.label} cluster"] = flat.labels
+        columns[f"{flat.label} silhouette"] = flat.silhouettes
+    return Table.of(columns)
 
 
-def write_csv(file: BinaryIO, table: Table, progress: Progress) -> None:
-    """With a byte-order mark, without which Excel garbles accents and Chinese."""
-    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
-    write_text(text, table, progress)
-    text.detach()
-
-
-def clipboard_text(columns: Mapping[str, Column], rows: Ints) -> str:
-    chosen = {
-        heading: each[rows] if isinstance(each, np.ndarray) else [each[row] for row in rows]
-        for heading, each in columns.items()
+def _clusters(cut: Partition, progress: Progress) -> Table:
+    labels = np.arange(1, cut.k + 1)
+    columns: dict[str, Column] = {
+        "cluster": labels,
+        "name": cut.cluster_names[1:],
+        "size": cut.sizes[1:],
+        "mean silhouette": cut.mean_silhouettes[1:],
+        "medoid": [cut.analysis.data.names[cut.medoid(label)] for label in labels.tolist()],
     }
-    text = io.StringIO()
-    write_text(text, Table.of(chosen), Progress(), "\t")
-    return text.getvalue()
+    if cut.extras.view.display.stability and cut.k:
+        columns["stability"] = cut.analysis.evidence.stability(cut.leaf_labels, progress.quiet())
+    return _labelled(cut, columns)
 
 
-def write_workbook(file: BinaryIO, tables: Mapping[str, Table], progress: Progress) -> None:
-    import xlsxwriter
-
-    for title, table in tables.items():
-        width = len(table.headings)
-        if table.length > SHEET_ROWS or width > SHEET_COLUMNS or table.length * width > SHEET_CELLS:
-            raise InputError(
-                f'"{title}" has {table.length:,} × {width:,} cells, too many for a workbook. Save it as CSV.'
+def _curves(cut: Partition, progress: Progress) -> Table:
+    prepared = cut.analysis.prepared
+    raw = cut.extras.view.display.raw
+    kind = cut.extras.view.display.typical
+    if (curves := prepared.raw if raw else prepared.scaled) is None:
+        raise InputError("A distance matrix has no series, so its clusters have no typical curves.")
+    length = curves.series.longest
+    columns: dict[str, Column] = {"time": curves.axis.labels if curves.axis else np.arange(1, length + 1)}
+    for label in range(1, cut.k + 1):
+        progress.update(label / cut.k)
+        curve = typical_curve(cut, label, curves, kind, progress)
+        for channel, values in zip(curves.channels, curve.T, strict=True):
+            heading = f"cluster {label} {kind} ({'raw' if raw else 'scaled'})" + (
+                f", {channel}" if curve.shape[1] > 1 else ""
             )
-    packed = io.BytesIO()
-    with xlsxwriter.Workbook(packed, {"constant_memory": True}) as book:
-        bold = book.add_format({"bold": True})
-        for title, table in tables.items():
-            sheet = book.add_worksheet(title)
-            sheet.freeze_panes(1, 0)
-            sheet.set_column(0, 0, 24)
-            sheet.set_column(1, len(table.headings), 14)
-            for line, row in enumerate(table.paced(progress)):
-                for place, cell in enumerate(
-                    [*row[:-1], *row[-1]] if isinstance(row[-1], np.ndarray) else row
-                ):
-                    if isinstance(cell, str):
-                        sheet.write_string(line, place, cell, None if line else bold)
-                    elif cell == cell:
-                        sheet.write_number(line, place, cell)
-    file.write(packed.getbuffer())
+            columns[heading] = np.pad(values, (0, length - len(values)), constant_values=np.nan)
+    return _labelled(cut, columns)
+
+
+def _indices(cut: Partition, progress: Progress) -> Table:
+    evidence = cut.analysis.evidence
+    frame = evidence.table(max(evidence.usual_k_max, 2), progress)
+    columns: dict[str, Column] = {"index": list(frame.columns)}
+    columns["picks"] = [str(frame.attrs["picks"][key] or "") for key in frame.columns]
+    columns |= {f"k = {k}": values.to_numpy(float) for k, values in frame.iterrows()}
+    columns["abstains because"] = [frame.attrs["reasons"].get(key, "") for key in frame.columns]
+    return _labelled(cut, columns)
+
+
+def _merges(cut: Partition, progress: Progress) -> Table:
+    analysis = cut.analysis
+    tree = analysis.tree
+    nodes = [*analysis.leaf_names, *(f"merge {step}" for step in range(1, analysis.tree.n))]
+    first, second = ([nodes[node] for node in side] for side in tree.children.T.tolist())
+    columns: dict[str, Column] = {"merge": np.arange(1, tree.n), "first": first, "second": second}
+    return _labelled(cut, columns | {"height": tree.heights, "size": tree.sizes[tree.n :]})
+
+
+def _distances(cut: Partition, progress: Progress) -> Table:
+    analysis = cut.analysis
+    leaves = analysis.leaves[analysis.rows]
+    names = [analysis.data.names[row] for row in analysis.rows.tolist()]
+
+    def rows() -> Iterator[list[Any]]:
+        for leaf, name in enumerate(names):
+            yield [name, analysis.leaf_distances.block(leaves[leaf : leaf + 1], leaves)[0]]
+
+    return Table(["name (a sample)" if analysis.approximate else "name", *names], rows(), len(leaves))
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableKind(Method):
+    make: Callable[[Partition, Progress], Table]
+
+
+TABLES = registry(
+    TableKind(
+        key="membership",
+        label="Membership",
+        summary="Each series' cluster, silhouette and labels.",
+        make=_membership,
+    ),
+    TableKind(
+        key="clusters",
+        label="Cluster summaries",
+        summary="Each cluster's size, silhouette and medoid.",
+        make=_clusters,
+    ),
+    TableKind(
+        key="curves",
+        label="Typical curves",
+        summary="Each cluster's typical curve, as on its card.",
+        make=_curves,
+    ),
+    TableKind(
+        key="indices", label="Validity indices", summary="Each index at each k, and its pick.", make=_indices
+    ),
+    TableKind(
+        key="merges", label="Merges", summary="What was joined at each step, and how high.", make=_merges
+    ),
+    TableKind(
+        key="distances",
+        label="Distance matrix",
+        summary="The distance between every two series.",
+        make=_distances,
+    ),
+)
+
+
+def _write_tables(keys: Sequence[str], file: BinaryIO, request: ExportRequest) -> None:
+    cut = request.cut
+    if len(keys) > 1 and cut.analysis.data.series is None:
+        keys = [key for key in keys if key != "curves"]
+    tables = {TABLES[key].label: TABLES[key].make(cut, request.progress) for key in keys}
+    if request.suffix == ".csv":
+        write_csv(file, tables[TABLES[keys[0]].label], request.progress)
+    else:
+        tables["Methods"] = Table.of({"Methods": methods_sentences(cut)})
+        write_workbook(file, tables, request.progress)
+
+
+WORKBOOK = Content(
+    key="workbook",
+    label="Workbook",
+    summary="Membership, cluster summaries, typical curves and merges, a sheet each.",
+    family="Tables",
+    suffixes=(".xlsx",),
+    write=partial(_write_tables, ("membership", "clusters", "curves", "merges")),
+)
+SINGLE_TABLES = tuple(
+    Content(
+        key=key,
+        label=kind.label,
+        summary=kind.summary,
+        family="Tables",
+        suffixes=(".csv", ".xlsx"),
+        write=partial(_write_tables, (key,)),
+    )
+    for key, kind in TABLES.items()
+)

@@ -11,7 +11,10 @@ from PySide6.QtWidgets import QDialog, QSpinBox, QWidget
 from explorer.drawing import figures
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.registry import Method
-from explorer.export import CONTENTS, Size
+from explorer.engine.insight.wording import by_label
+from explorer.engine.writers.content import Size
+from explorer.engine.writers.figure_sizes import SHARPNESS, natural_size
+from explorer.export import CONTENTS
 from explorer.ui.document import Document
 from explorer.ui.widgets.controls import Picker, button, column, having, label, row
 from explorer.ui.widgets.view import View
@@ -28,14 +31,15 @@ class FigureDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Export a figure")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._result, self._queue = document.state.result(), document.jobs.queue()
+        self._cut = document.state.result()
+        self._queue = document.jobs.queue()
         kinds: list[Method] = [
             Method(key=key, label=CONTENTS[key].label, summary=CONTENTS[key].summary) for key in figures.KINDS
         ]
         self._tab: tuple[figures.Captioned, Size] | None = None
         if tab and (drawing := tab[1].figure()):
             self._tab = (
-                figures.Captioned.of(drawing, document.state),
+                figures.Captioned.of(drawing, self._cut.analysis),
                 (tab[1].width(), max(tab[1].height(), 340)),
             )
             kinds.append(Method(key="tab", label=f"The {tab[0]} tab", summary="As it is on screen."))
@@ -77,33 +81,36 @@ class FigureDialog(QDialog):
         self._reset("overview")
 
     def _natural(self, kind: str) -> Size:
-        cut = self._result.cut
+        cut = self._cut
         return (
             self._tab[1]
             if self._tab and kind == "tab"
-            else figures.KINDS[kind][1](cut.analysis.tree.n, cut.k)
+            else natural_size(kind, leaves=cut.analysis.tree.n, k=cut.k)
         )
 
     def _reset(self, kind: str) -> None:
         for side, length in zip(self.sides, self._natural(kind), strict=True):
             with QSignalBlocker(side):
-                side.setValue(length * (1 if kind == "tall" else figures.SHARPNESS))
+                side.setValue(length * (1 if kind == "tall" else SHARPNESS))
         self.sides[1].setEnabled(kind != "tall")
         self._preview()
 
     def _drawer(self, size: Size) -> Callable[[str, Progress], bytes]:
-        kind, result, tab = self.kind.currentData(), self._result, self._tab
+        kind = self.kind.currentData()
+        cut = self._cut
+        tab = self._tab
 
         def draw(suffix: str, progress: Progress) -> bytes:
             if tab and kind == "tab":
                 return figures.render(replace(tab[0], drawing=copy(tab[0].drawing)), tab[1], suffix, size)
-            return figures.of_result(result, kind, suffix, size, progress)
+            return figures.of_cut(cut, kind, suffix, size, progress)
 
         return draw
 
     def _preview(self) -> None:
         width, height = (side.value() for side in self.sides)
-        tall, sharpness = self.kind.currentData() == "tall", self.devicePixelRatioF()
+        tall = self.kind.currentData() == "tall"
+        sharpness = self.devicePixelRatioF()
         shrink = sharpness * (PREVIEW[0] / width if tall else min(PREVIEW[0] / width, PREVIEW[1] / height))
         draw = self._drawer((round(width * shrink), round(height * shrink)))
 
@@ -116,7 +123,7 @@ class FigureDialog(QDialog):
         self._queue.run(
             lambda progress: QImage.fromData(draw(".png", progress)),
             show,
-            lambda error: self.picture.setText(str(error)),
+            lambda error: self.picture.setText(error.worded(by_label)),
         )
 
     def _finish(self, send: Callable[[object], None]) -> None:

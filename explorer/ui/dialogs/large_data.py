@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from explorer.engine.model.spec import SAMPLE, SCHEDULER
+from explorer.engine.model.keywords import SAMPLE, SCHEDULER
 from explorer.ui.document import Document
 from explorer.ui.widgets.controls import button, column, label, row
 from explorer.ui.widgets.editors import editor_for, show_value
@@ -23,7 +23,7 @@ class LargeDataDialog(QDialog):
         self.editors = {}
         for param in (SAMPLE, SCHEDULER):
             self.editors[param.key] = editor = editor_for(param, partial(changes.__setitem__, param.key))
-            show_value(editor, getattr(document.state.settings, param.key))
+            show_value(editor, getattr(document.state.spec, param.key))
             layout.addLayout(
                 column(label(param.label, "heading"), label(param.summary, "muted", wrap=True), editor)
             )
@@ -33,4 +33,4 @@ class LargeDataDialog(QDialog):
         self.apply.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # So that a click ends the editing of a field.
         layout.addLayout(row(None, button("Cancel", self.reject), self.apply))
         self.setLayout(layout)
-        self.accepted.connect(lambda: document.configure(**changes) if changes else None)
+        self.accepted.connect(lambda: document.clustering.configure(**changes) if changes else None)

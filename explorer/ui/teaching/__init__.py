@@ -1,1 +1,1 @@
-"""Lessons, the sandbox and help. Only `menus` and `hint` are loaded at start-up."""
+"""Lessons, the sandbox and help."""

@@ -12,7 +12,8 @@ from explorer.drawing.board import BoardDrawing
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.errors import InputError
 from explorer.engine.data.dataset import Dataset
-from explorer.engine.model.partition import Recipe
+from explorer.engine.model.criteria import SUGGESTED, ByNodes, Criterion
+from explorer.engine.model.keywords import revised
 from explorer.engine.teaching import plane
 from explorer.engine.teaching.plane import Range
 from explorer.ui.document import Document
@@ -24,19 +25,19 @@ from explorer.ui.widgets.view import View
 BY_NAME = "exclude", "only"
 
 
-def redraw_data(document: Document, data: Dataset, recipe: Recipe | None = None) -> None:
-    """Cluster changed data with the settings and the cut that are in force."""
+def redraw_data(document: Document, data: Dataset, criterion: Criterion | None = None) -> None:
+    """Cluster changed data with the settings that are in force, and the cut unless another is given."""
     state = document.state
-    work, cut = state.work, state.own_cut or state.cut
-    assert work is not None
-    if recipe is None:
-        lasting = work.recipe and "nodes" not in work.recipe
-        recipe = work.recipe if lasting or cut is None else {"k": max(cut.k, 1)}
-    options = {
-        key: tuple(name for name in value if name in data.names) if key in BY_NAME else value
-        for key, value in work.options.items()
+    assert state.revision is not None
+    spec = state.revision.spec
+    if criterion is None:
+        lasting = spec.cut != SUGGESTED and not isinstance(spec.cut, ByNodes)
+        criterion = spec.cut if lasting or state.cut is None else state.cut.portable_criterion
+    still_there = {
+        key: [name for name in spec.preparation.get(key, ()) if name in data.names] for key in BY_NAME
     }
-    document.revise(replace(work, data=data, options=options, recipe=recipe))
+    spec = replace(revised(spec, still_there), cut=criterion)
+    document.clustering.revise(replace(state.revision, source=data, spec=spec, stored=None))
 
 
 @dataclass
@@ -60,16 +61,17 @@ class BoardCanvas(Canvas):
 
     def _keep_selected(self) -> None:
         """Each move makes new data, which would drop the selection that marks the point's bar and leaf."""
-        shown = self.document.shown
-        if self._moved and shown and shown.data.names is self._moved[0] and self.document.history.past:
-            self.document.select(np.array([self._moved[1]]))
+        shown = self.document.state.shown
+        if self._moved and shown and shown.source.names is self._moved[0] and self.document.history.past:
+            self.document.selection.select(np.array([self._moved[1]]))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position()
         self.hit(point)
         if self.drag or not isinstance(seen := self.drawing, BoardDrawing):
             return
-        found, points = seen.row_at(point), plane.is_plane(seen.data)
+        found = seen.row_at(point)
+        points = plane.is_plane(seen.data)
         if event.button() == Qt.MouseButton.RightButton and found is not None:
             try:
                 redraw_data(self.document, plane.without_row(seen.data, found))
@@ -95,38 +97,45 @@ class BoardCanvas(Canvas):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self.drag and event.button() == Qt.MouseButton.LeftButton:
-            clicked, self.drag = not self.drag.begun, None
+            clicked = not self.drag.begun
+            self.drag = None
             self.document.history.end_gesture()
             if clicked:
                 super().mousePressEvent(event)
 
     def _draw(self, drag: Drag, point: QPointF) -> None:
-        data, place = drag.seen.data, drag.seen.place(point)
+        data = drag.seen.data
+        place = drag.seen.place(point)
         values: Floats | Range = place
         if not plane.is_plane(data):
             drag.curve = plane.traced(drag.curve, plane.rows_of(data).shape[1], drag.last, place)
             values = plane.finished(drag.curve)
-        drag.last, drag.begun = place, True
+        drag.last = place
+        drag.begun = True
         self._moved = (data.names, drag.row) if drag.row < len(data) else None
         redraw_data(self.document, plane.with_row(data, drag.row, values))
 
 
 class Board(View):
-    watches = ("work", "cut", "scored", "selection", "hover", "theme")
+    watches = ("revision", "visible", "scores", "selection", "hover", "theme")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         having(self, role="panel")
-        self.advice, self.canvas = ShortLabel("muted", fill=True), BoardCanvas(document)
+        self.advice = ShortLabel("muted", fill=True)
+        self.canvas = BoardCanvas(document)
         self.setLayout(column(row(self.advice, margins=(10, 6, 8, 0)), self.canvas, spacing=0))
         self.setMinimumHeight(150)
 
     def draw(self, state: State) -> None:
-        series = state.work.data.series if state.work else None
-        if state.work is None or series is None or not series.even:
+        series = state.revision.source.series if state.revision else None
+        if state.revision is None or series is None or not series.even:
             self.canvas.display(Hint())
             return
-        data, drag = state.work.data, self.canvas.drag
+        data = state.revision.source
+        drag = self.canvas.drag
         doing = "Click adds, drag moves" if plane.is_plane(data) else "Drag to sketch a series"
         self.advice.say(f"{doing}, right-click removes.")
-        self.canvas.display(BoardDrawing(state, data, drag.seen.extent if drag else plane.extent(data)))
+        self.canvas.display(
+            BoardDrawing(state, state.visible, data, drag.seen.extent if drag else plane.extent(data))
+        )

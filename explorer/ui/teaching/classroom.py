@@ -1,20 +1,19 @@
 """Turns a window into a place to practise: a lesson or the sandbox beside the views, and the board among them."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from explorer.engine.teaching.lesson import Lesson
 from explorer.engine.teaching.plane import is_plane
+from explorer.ui.shell import Shell
 from explorer.ui.state import Message
 from explorer.ui.teaching.board import Board
 from explorer.ui.teaching.lesson_panel import LessonPanel
 from explorer.ui.teaching.sandbox import Sandbox
 from explorer.ui.widgets.controls import restyle
-
-if TYPE_CHECKING:
-    from explorer.ui.main_window import MainWindow
 
 SIDE_WIDTH = 290
 NARROW = 1250
@@ -22,10 +21,14 @@ NARROW = 1250
 
 
 class Classroom(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: Shell, shipped: list[Path], open_lesson: Callable[[Path], None]) -> None:
         super().__init__(window)
-        self._window, self._document, workspace = window, window.document, window.workspace
-        self.lesson_panel, self.sandbox = LessonPanel(self._document), Sandbox(self._document)
+        self._shipped = shipped
+        self._window = window
+        self._document = window.document
+        workspace = window.workspace
+        self.lesson_panel = LessonPanel(self._document)
+        self.sandbox = Sandbox(self._document)
         self.board = Board(self._document)
         self._panel: QWidget | None = None
         self._checking = self._document.jobs.queue()
@@ -37,7 +40,7 @@ class Classroom(QObject):
             workspace.stage.insertWidget(0, panel)
         self.board.setParent(window)
         self.board.hide()
-        self.lesson_panel.next_lesson.connect(window.teaching.open_lesson)
+        self.lesson_panel.next_lesson.connect(open_lesson)
         self._document.changed.connect(self._arrange)
         window.installEventFilter(self)
 
@@ -52,7 +55,7 @@ class Classroom(QObject):
 
     def start_lesson(self, lesson: Lesson) -> None:
         self._open(self.lesson_panel)
-        shipped = [path for _, _, path in self._window.teaching.lessons]
+        shipped = self._shipped
         following = shipped[shipped.index(lesson.path) + 1 :] if lesson.path in shipped else []
         self.lesson_panel.start(lesson, following[0] if following else None)
         if lesson.path not in shipped:
@@ -70,7 +73,8 @@ class Classroom(QObject):
 
     def _open(self, panel: QWidget) -> None:
         self._checking.cancel()
-        self._panel, self._window.files.scratch = panel, True
+        self._panel = panel
+        self._window.files.scratch = True
         beside = self._window.workspace.splitters["beside"]
         beside.insertWidget(0, self.board)
         beside.setStretchFactor(0, 1)
@@ -80,16 +84,19 @@ class Classroom(QObject):
             self._document.update(message=Message(" ".join(faults), error=True))
 
     def _arrange(self) -> None:
-        state, scratch = self._document.state, self._window.files.scratch
+        state = self._document.state
+        scratch = self._window.files.scratch
         if not scratch and self.board.parent() is not self._window:  # The user has opened data of their own.
             self.board.setParent(self._window)  # Or it would count in the layout that is remembered.
             self.close()
             return
         watch = self.lesson_panel.watch if self.teaching else ()
-        plane = scratch and state.work is not None and is_plane(state.work.data)
+        plane = scratch and state.revision is not None and is_plane(state.revision.source)
         flat = self._window.presenting or self._window.width() < NARROW
         if (wanted := (self._panel, watch, plane, flat, state.tab)) != self._arranged:
-            self._arranged, was_plane, self._plane = wanted, self._plane, plane
+            self._arranged = wanted
+            was_plane = self._plane
+            self._plane = plane
             self._place_panels(flat)
             self._choose_views(watch, state.tab, flat)
             self._point_at(watch, state.tab)

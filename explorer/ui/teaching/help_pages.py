@@ -1,8 +1,5 @@
 """The method reference, the list of shortcuts, and About."""
 
-from importlib.metadata import version
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import (
     QColor,
@@ -15,12 +12,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox, QTextBrowser
 
+from explorer.engine.core.version import VERSION
+from explorer.engine.metrics import METRICS
 from explorer.engine.teaching.reference import escaped, method_reference, table
+from explorer.ui.commands import Commands
 from explorer.ui.dialogs.prompts import message_box
+from explorer.ui.shell import Shell
 from explorer.ui.widgets.controls import button, column, having, row
-
-if TYPE_CHECKING:
-    from explorer.ui.main_window import MainWindow
 
 GESTURES = {
     "On the tree": (
@@ -48,7 +46,7 @@ SHARES = {2: (45, 55), 3: (18, 44, 38), 4: (16, 30, 27, 27)}
 class HelpPage(QDialog):
     """Markdown with a link to each section, and a search."""
 
-    def __init__(self, window: "MainWindow", title: str, markdown: str, width: int) -> None:
+    def __init__(self, window: Shell, title: str, markdown: str, width: int) -> None:
         super().__init__(window)
         having(self, windowTitle=title, objectName=title.lower())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -84,7 +82,8 @@ class HelpPage(QDialog):
 
     def _dress(self) -> list[QTextCursor]:
         """Rule the tables and space the headings. Gives the place of each section."""
-        document, sections = self.browser.document(), []
+        document = self.browser.document()
+        sections = []
         for grid in document.rootFrame().childFrames():
             assert isinstance(grid, QTextTable)
             style = grid.format()
@@ -113,24 +112,26 @@ class HelpPage(QDialog):
         bar.setValue(round(top) - 14)
 
     def _find(self, after: QTextCursor) -> None:
-        document, text = self.browser.document(), self.search.text()
+        document = self.browser.document()
+        text = self.search.text()
         found = document.find(text, after)
         if not (found := document.find(text) if found.isNull() else found).isNull():
             self.browser.setTextCursor(found)
 
 
-def show_methods(window: "MainWindow") -> None:
+def show_methods(window: Shell) -> None:
     page = HelpPage(window, "Methods", method_reference(), 1100)
     page.show()
-    if settings := window.document.state.settings:
-        page.point_at("Metrics", f"{settings.metric.label} {settings.metric.key}")
+    if spec := window.document.state.spec:
+        page.point_at("Metrics", f"{METRICS[spec.metric].label} {spec.metric}")
 
 
-def show_shortcuts(window: "MainWindow") -> None:
-    native, groups = QKeySequence.SequenceFormat.NativeText, dict(GESTURES)
+def show_shortcuts(window: Shell, commands: Commands) -> None:
+    native = QKeySequence.SequenceFormat.NativeText
+    groups = dict(GESTURES)
     groups["Keys"] = tuple(
         (text.removesuffix("…"), "  or  ".join(keys.toString(native) for keys in action.shortcuts()))
-        for text, action in window.commands.actions.items()
+        for text, action in commands.actions.items()
         if action.shortcuts()
     )
     sections = [
@@ -140,10 +141,10 @@ def show_shortcuts(window: "MainWindow") -> None:
     HelpPage(window, "Shortcuts", "\n\n".join(["# Shortcuts", *sections]), 780).show()
 
 
-def show_about(window: "MainWindow") -> None:
+def show_about(window: Shell) -> None:
     box = message_box(
         window,
-        f"Dendrogram Explorer {version('dendrogram-explorer')}",
+        f"Dendrogram Explorer {VERSION}",
         "Group time series by their shape, and choose the cut by eye.\n\n"
         "Built with Qt for Python, pyqtgraph, NumPy, SciPy and numba. "
         "The El Niño sample is NOAA's, in the public domain. All other samples and lesson data are synthetic.",

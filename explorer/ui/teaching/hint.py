@@ -1,14 +1,10 @@
 """A note beside the first cut line that a user sees, to say that it can be dragged."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QLabel
 
+from explorer.ui.shell import Shell
 from explorer.ui.widgets.controls import having
-
-if TYPE_CHECKING:
-    from explorer.ui.main_window import MainWindow
 
 SEEN = "cut hint seen"
 GAP = 8
@@ -17,13 +13,14 @@ GAP = 8
 class CutHint(QLabel):
     """It floats in the handle's row, lets the pointer through, and goes for good at the first click on the tree."""
 
-    def __init__(self, window: "MainWindow") -> None:
-        self._plot, self._window = window.workspace.dendrogram.plot, window
+    def __init__(self, window: Shell) -> None:
+        self._plot = window.workspace.dendrogram.plot
+        self._window = window
         super().__init__(self._plot)
         having(self, role="notice", alignment=Qt.AlignmentFlag.AlignCenter)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
-        self._wanted = not window.preferences.get(SEEN)
+        self._wanted = not window.preferences.get(SEEN, False)
         if self._wanted:
             self._plot.viewport().installEventFilter(self)
 

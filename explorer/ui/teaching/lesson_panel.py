@@ -3,15 +3,15 @@
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea
 
+from explorer.engine.model.view import Display, SavedView
 from explorer.engine.teaching.lesson import Lesson, LessonStep
 from explorer.engine.teaching.plane import is_plane
 from explorer.engine.teaching.playing import clusters_at
 from explorer.ui.document import Document
-from explorer.ui.state import Display, Work, Zoom
+from explorer.ui.state import Revision
 from explorer.ui.teaching.side_panel import SidePanel
 from explorer.ui.widgets.controls import ShortLabel, button, column, having, holder, label, row
 
@@ -24,12 +24,16 @@ class LessonPanel(SidePanel):
 
     def __init__(self, document: Document) -> None:
         super().__init__()
-        self._document, self.index, self._flat = document, 0, False
+        self._document = document
+        self.index = 0
+        self._flat = False
         self.lesson: Lesson | None = None
         self._following: Path | None = None
-        self._awaited: Work | None = None
-        self.title, self.count = ShortLabel("muted", fill=True), label(role="muted")
-        self.heading, self.text = label(role="subtitle", wrap=True), label(wrap=True)
+        self._awaited: Revision | None = None
+        self.title = ShortLabel("muted", fill=True)
+        self.count = label(role="muted")
+        self.heading = label(role="subtitle", wrap=True)
+        self.text = label(wrap=True)
         self.task = having(label(role="notice", wrap=True), margin=7, indent=0)
         for words in (self.text, self.task):
             words.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -59,7 +63,9 @@ class LessonPanel(SidePanel):
         return self.step.watch if self.lesson else ()
 
     def start(self, lesson: Lesson, following: Path | None) -> None:
-        self.lesson, self._following, self.index = lesson, following, 0
+        self.lesson = lesson
+        self._following = following
+        self.index = 0
         self.turn(0)
         self.forward.setFocus()
 
@@ -70,14 +76,11 @@ class LessonPanel(SidePanel):
         self.index += by
         self._show_words()
         step = self.step
-        self._awaited = work = Work(step.setup.data, dict(step.setup.options), step.setup.recipe)
-        self._document.end_playback()
-        self._document.open(
-            work,
-            tab=step.tab,
-            selection=np.array(sorted(step.selection), np.int64),
-            display=Display(raw=step.raw, heat=not is_plane(work.data)),
-            zoom=Zoom(),
+        self._awaited = Revision(step.setup.data, step.setup.spec)
+        display = Display(raw=step.raw, heat=not is_plane(step.setup.data))
+        self._document.cutting.end_playback()
+        self._document.clustering.open(
+            self._awaited, SavedView(display, tab=step.tab, selection=tuple(sorted(step.selection)))
         )
 
     def lie(self, flat: bool) -> None:
@@ -103,7 +106,8 @@ class LessonPanel(SidePanel):
 
     def _show_words(self) -> None:
         assert self.lesson is not None
-        step, count = self.step, len(self.lesson.steps)
+        step = self.step
+        count = len(self.lesson.steps)
         self.count.setText(f"{self.index + 1}/{count}")
         self.title.say(
             f"{self.lesson.title} · {step.title}" if self._flat and step.title else self.lesson.title
@@ -131,7 +135,7 @@ class LessonPanel(SidePanel):
     def _play(self) -> None:
         """Playback can only go to the step's merge once the step's tree is there."""
         analysis = self._document.state.analysis
-        if analysis and self._awaited is not None and self._document.shown is self._awaited:
+        if analysis and self._awaited is not None and self._document.state.shown is self._awaited:
             self._awaited = None
             if self.step.merge is not None:
-                self._document.play_to(clusters_at(analysis, self.step.merge))
+                self._document.cutting.play_to(clusters_at(analysis, self.step.merge))

@@ -1,18 +1,21 @@
-"""The Learn and Help menus. What they open is imported on first use."""
+"""The Learn and Help menus. Lessons and the sandbox are imported on first use, to keep the start quick."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QPoint
+from PySide6.QtCore import QObject
 
 from explorer.engine.teaching.shipped import shipped_lessons
+from explorer.ui.commands import Commands
 from explorer.ui.dialogs.prompts import ask_files
+from explorer.ui.shell import Shell
+from explorer.ui.teaching.help_pages import show_about, show_methods, show_shortcuts
 from explorer.ui.teaching.hint import CutHint
 
 if TYPE_CHECKING:
     from explorer.engine.teaching.lesson import Lesson
-    from explorer.ui.main_window import MainWindow
     from explorer.ui.teaching.classroom import Classroom
 
 SANDBOXES = (
@@ -22,16 +25,16 @@ SANDBOXES = (
 
 
 class Teaching(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: Shell, commands: Commands, free_room: Callable[[], "Teaching"]) -> None:
         super().__init__(window)
-        self._window, self.lessons = window, shipped_lessons()
+        self._free_room = free_room
+        self._window = window
+        self.lessons = shipped_lessons()
         self._classroom: Classroom | None = None
         self.hint = CutHint(window)
-        add, learn, helping = (
-            window.commands.add,
-            window.commands.menus["Learn"],
-            window.commands.menus["Help"],
-        )
+        add = commands.add
+        learn = commands.menus["Learn"]
+        helping = commands.menus["Help"]
         lessons = [
             (f"{number}. {title}", summary, partial(self.open_lesson, path))
             for number, (title, summary, path) in enumerate(self.lessons, start=1)
@@ -53,9 +56,9 @@ class Teaching(QObject):
                 key,
                 when=lambda: self._classroom and self._classroom.teaching,
             )
-        add(helping, "Methods", partial(self._help, "show_methods"), "F1")
-        add(helping, "Shortcuts", partial(self._help, "show_shortcuts"), "Ctrl+/")
-        add(helping, "About", partial(self._help, "show_about"))
+        add(helping, "Methods", partial(show_methods, window), "F1")
+        add(helping, "Shortcuts", partial(show_shortcuts, window, commands), "Ctrl+/")
+        add(helping, "About", partial(show_about, window))
         window.start_page.list_lessons([*lessons, *sandboxes])
         window.start_page.lesson_chosen.connect(lambda start: start())
 
@@ -63,39 +66,25 @@ class Teaching(QObject):
     def classroom(self) -> "Classroom":
         from explorer.ui.teaching.classroom import Classroom
 
-        self._classroom = self._classroom or Classroom(self._window)
+        self._classroom = self._classroom or Classroom(
+            self._window, [path for _, _, path in self.lessons], self.open_lesson
+        )
         return self._classroom
 
     def open_lesson(self, path: Path) -> None:
         from explorer.engine.teaching.lesson import read_lesson
 
         def start(lesson: "Lesson") -> None:
-            self._room().start_lesson(lesson)
+            self._free_room().classroom.start_lesson(lesson)
 
-        self._window.document.errand(partial(read_lesson, path), start)
+        self._window.document.transfers.read(partial(read_lesson, path), start)
 
     def open_sandbox(self, generator: str) -> None:
-        self._room().start_sandbox(generator)
-
-    def _room(self) -> "Classroom":
-        """In this window if it holds nothing of the user's, and otherwise in a new one."""
-        from explorer.ui.app import new_window
-
-        window = self._window
-        if window.document.state.work and not window.files.scratch:
-            window = new_window()
-            if not window.isMaximized():  # The user's own window stays in sight behind it.
-                window.move(self._window.pos() + QPoint(32, 32))
-        return window.teaching.classroom
+        self._free_room().classroom.start_sandbox(generator)
 
     def _ask_lesson(self) -> None:
-        folder = self._window.preferences.get("folder", "")
+        folder = self._window.preferences.folder
         ask_files(self._window, folder, "Lessons (*.toml)", lambda paths: self.open_lesson(Path(paths[0])))
 
     def _turn(self, by: int) -> None:
         self.classroom.lesson_panel.turn(by)
-
-    def _help(self, show: str) -> None:
-        from explorer.ui.teaching import help_pages
-
-        getattr(help_pages, show)(self._window)

@@ -6,11 +6,12 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLabel, QSlider
 
-from explorer.engine.core.registry import Number, Values
+from explorer.engine.core.params import Keywords, Number
 from explorer.engine.data.dataset import Dataset
+from explorer.engine.model.criteria import SUGGESTED, ByCount
 from explorer.engine.teaching.generators import GENERATORS, SEED, Generator
 from explorer.ui.document import Document
-from explorer.ui.state import Work
+from explorer.ui.state import Revision
 from explorer.ui.teaching.board import redraw_data
 from explorer.ui.teaching.side_panel import SidePanel
 from explorer.ui.widgets.canvas import tip
@@ -26,7 +27,7 @@ class Sandbox(SidePanel):
         self._document = document
         self._generator: Generator | None = None
         self._values: dict[str, Any] = {}
-        self._origins = WeakKeyDictionary[Dataset, tuple[Generator, Values]]()
+        self._origins = WeakKeyDictionary[Dataset, tuple[Generator, Keywords]]()
         """So that the sliders follow undo."""
         self.picker = Picker(self._choose, "Generator")
         self.picker.offer(GENERATORS.values())
@@ -44,7 +45,8 @@ class Sandbox(SidePanel):
         document.changed.connect(self._follow)
 
     def start(self, key: str) -> None:
-        self._document.open(Work(self._made(GENERATORS[key], {})), tab="")
+        self._document.clustering.open(Revision(self._made(GENERATORS[key], {})))
+        self._document.update(tab="")
 
     def lie(self, flat: bool) -> None:
         super().lie(flat)
@@ -53,34 +55,36 @@ class Sandbox(SidePanel):
         for words in (self._summary, self._note):
             words.setVisible(not flat)
 
-    def _made(self, generator: Generator, values: Values) -> Dataset:
+    def _made(self, generator: Generator, values: Keywords) -> Dataset:
         data = generator.data(values)
         self._origins[data] = generator, values
         return data
 
     def _choose(self, key: str) -> None:
-        work, data = self._document.state.work, self._made(GENERATORS[key], {})
-        if work and self._generator and self._generator.family == GENERATORS[key].family:
-            redraw_data(self._document, data, {})
+        revision = self._document.state.revision
+        data = self._made(GENERATORS[key], {})
+        if revision and self._generator and self._generator.family == GENERATORS[key].family:
+            redraw_data(self._document, data, SUGGESTED)
         else:
-            self._document.revise(Work(data))
+            self._document.clustering.revise(Revision(data))
 
     def _set(self, key: str, value: float) -> None:
         assert self._generator is not None
         data = self._made(self._generator, {**self._values, key: value})
-        redraw_data(self._document, data, {"k": int(value)} if key == "groups" else None)
+        redraw_data(self._document, data, ByCount(int(value)) if key == "groups" else None)
 
     def _shuffle(self) -> None:
         self._set(SEED.key, self._values.get(SEED.key, 0) + 1)
 
     def _follow(self) -> None:
-        work = self._document.state.work
-        if work is None or work.data not in self._origins:
+        revision = self._document.state.revision
+        if revision is None or revision.source not in self._origins:
             return
-        generator, values = self._origins[work.data]
+        generator, values = self._origins[revision.source]
         if generator is not self._generator:
             self._offer(generator)
-        self._generator, self._values = generator, dict(values)
+        self._generator = generator
+        self._values = dict(values)
         for param in generator.params:
             assert isinstance(param, Number)
             value = values.get(param.key, param.default)
@@ -93,10 +97,12 @@ class Sandbox(SidePanel):
         self._summary.setText(generator.summary)
         self.shuffle.setEnabled(bool(generator.params))
         empty(self._dials)
-        self.sliders, self._readings = {}, {}
+        self.sliders = {}
+        self._readings = {}
         for param in generator.params:
             assert isinstance(param, Number)
-            self.sliders[param.key], self._readings[param.key] = self._slider(param), label(role="muted")
+            self.sliders[param.key] = self._slider(param)
+            self._readings[param.key] = label(role="muted")
             words = row(label(param.label), self._readings[param.key], None)
             self._dials.addWidget(holder(column(words, self.sliders[param.key], spacing=0)))
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from explorer.drawing.base import Hint
 from explorer.drawing.cross_table import cross_table
-from explorer.engine.core.errors import InputError
+from explorer.engine.core.params import NO_VALUES, Values
 from explorer.engine.core.registry import Method
 from explorer.engine.core.text import rating
-from explorer.engine.insight.second_opinion import FlatPartition
 from explorer.engine.partitions import FLAT_METHODS
+from explorer.engine.summaries.colours import colours_of
 from explorer.engine.summaries.strips import Strip
 from explorer.engine.validity.agreement import adjusted_rand
 from explorer.ui.document import Document
@@ -28,15 +28,19 @@ NO_OPINION = Method(
 
 
 class Agreement(View):
-    watches = ("scored", "opinion", "display")
+    watches = ("scores", "flat", "flat_refusal", "display")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.column = Picker(lambda key: document.restyle(classes=key), "Known classes")
         self.column.setMaximumWidth(220)
-        self.method = Picker(lambda key: document.restyle(second=key, second_values={}), "Second opinion")
+        self.method = Picker(
+            lambda key: document.restyle(second=key, second_values=NO_VALUES), "Second opinion"
+        )
         self.method.offer([NO_OPINION, *FLAT_METHODS.values()])
-        self.classes, self.second, self._params = Canvas(document), Canvas(document), row()
+        self.classes = Canvas(document)
+        self.second = Canvas(document)
+        self._params = row()
         self._differing = button("Select where they differ", self._select_differing)
         margins = (10, 6, 8, 2)
         left = column(
@@ -57,24 +61,20 @@ class Agreement(View):
         layout.setStretch(1, 5)
         self.setLayout(layout)
         self._strip: Strip | None = None
-        self._queue = (
-            document.jobs.queue()
-        )  # The strip beside the leaves follows the cut with the tab closed too.
-        self._asked: tuple[object, ...] = ()
-        document.changed.connect(self._seek_opinion)
 
     def draw(self, state: State) -> None:
-        cut, style = state.scored, state.display
+        cut = state.scored
+        style = state.display
         if cut is None:
             return
         data = cut.analysis.data
         heading = style.classes if style.classes in data.annotations else data.class_column
         if self.is_new("classes", data, heading):
-            self.column.list({each: each or "(no heading)" for each in data.labels})
+            self.column.list({each: each or "(no heading)" for each in data.label_columns})
             self.column.choose(heading)
-            self.column.setEnabled(bool(data.labels))
+            self.column.setEnabled(bool(data.label_columns))
             self._strip = (
-                None if heading is None else Strip.of(heading, data.annotations[heading], ramp=False)
+                None if heading is None else Strip.of(heading, data.annotations[heading], may_ramp=False)
             )
         if strip := self._strip:
             title = f"Adjusted Rand index {rating(adjusted_rand(strip.codes, cut.labels))} {SCALE}"
@@ -83,26 +83,26 @@ class Agreement(View):
             self.classes.display(
                 Hint(
                     "Choose a label column to compare with."
-                    if data.labels
+                    if data.label_columns
                     else "This data has no label columns."
                 )
             )
         if self.is_new("method", style.second):
             self._show_method(state)
-        self._differing.setVisible(state.opinion is not None)
-        if isinstance(opinion := state.opinion, FlatPartition):
-            match = opinion.match
-            title = f"Silhouette {rating(opinion.scores.mean)}"
+        self._differing.setVisible(state.flat is not None)
+        if flat := state.flat:
+            match = flat.match
+            title = f"Silhouette {rating(flat.scores.mean)}"
             title += f" · adjusted Rand index {rating(match.adjusted_rand)} · {len(match.differing):,} differ"
-            noise = np.count_nonzero(opinion.leaf_labels == 0)
-            groups = [(label, int(opinion.colours[label])) for label in range(1, opinion.k + 1)]
+            noise = np.count_nonzero(flat.leaf_labels == 0)
+            groups = [(label, int(colours_of(flat)[label])) for label in range(1, flat.k + 1)]
             self.second.display(
-                cross_table(
-                    title + (f" · {noise:,} noise" if noise else ""), opinion.cut, opinion.labels, groups
-                )
+                cross_table(title + (f" · {noise:,} noise" if noise else ""), flat.cut, flat.labels, groups)
             )
-        elif not style.second or self._queue.progress:
-            self.second.display(Hint("Working…" if style.second else NO_OPINION.summary))
+        else:
+            self.second.display(
+                Hint(state.flat_refusal or ("Working…" if style.second else NO_OPINION.summary))
+            )
 
     def _show_method(self, state: State) -> None:
         self.method.choose(state.display.second)
@@ -114,31 +114,8 @@ class Agreement(View):
             self._params.addWidget(editor)
 
     def _set(self, key: str, value: Any) -> None:
-        self.document.restyle(second_values={**self.document.state.display.second_values, key: value})
-
-    def _seek_opinion(self) -> None:
-        state = self.document.state
-        cut, method, values = state.scored, state.display.second, state.display.second_values
-        if (asked := (cut if method else None, method, values)) == self._asked:
-            return
-        self._asked = asked
-        if cut and method:
-            self._queue.run(
-                partial(FlatPartition, cut, method, values),
-                lambda found: self.document.update(opinion=found),
-                self._refuse,
-            )
-            self.redraw()
-        else:
-            self._queue.cancel()
-            self.document.update(opinion=None)
-
-    def _refuse(self, error: Exception) -> None:
-        if not isinstance(error, InputError):
-            raise error
-        self.document.update(opinion=None)
-        self.second.display(Hint(str(error)))
+        self.document.restyle(second_values=Values({**self.document.state.display.second_values, key: value}))
 
     def _select_differing(self) -> None:
-        if isinstance(opinion := self.document.state.opinion, FlatPartition):
-            self.document.select(opinion.match.differing)
+        if flat := self.document.state.flat:
+            self.document.selection.select(flat.match.differing)

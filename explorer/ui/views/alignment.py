@@ -5,7 +5,7 @@ from functools import partial
 from explorer.drawing.alignment import AlignmentDrawing
 from explorer.drawing.base import Hint
 from explorer.engine.core.errors import InputError
-from explorer.engine.core.registry import Window
+from explorer.engine.core.params import WINDOW, Window
 from explorer.ui.document import Document
 from explorer.ui.state import State
 from explorer.ui.widgets.canvas import Canvas
@@ -15,13 +15,14 @@ from explorer.ui.widgets.view import View
 
 
 class Inspector(View):
-    watches = ("analysis", "settings", "selection", "display")
+    watches = ("analysis", "spec", "selection", "display")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.canvas, self.reason = Canvas(document), ShortLabel("muted", fill=True)
-        self._window: int | str = Window().default
-        self._editor = WindowEditor(Window(), self._set_window)
+        self.canvas = Canvas(document)
+        self.reason = ShortLabel("muted", fill=True)
+        self._window = WINDOW.default
+        self._editor = WindowEditor(WINDOW, self._set_window)
         self._own_window = holder(row(label("Window", "muted"), self._editor))
         self.setLayout(
             column(row(self.reason, self._own_window, margins=(10, 6, 8, 0)), self.canvas, spacing=2)
@@ -29,12 +30,13 @@ class Inspector(View):
         self._queue = self.queue()
 
     def draw(self, state: State) -> None:
-        analysis, settings = state.analysis, state.settings
-        if analysis is None or settings is None:
+        analysis = state.analysis
+        spec = state.spec
+        if analysis is None or spec is None:
             return
         scaled = analysis.prepared.scaled
         usable = scaled is not None and analysis.data.kind == "series"
-        self._own_window.setVisible(usable and "window" not in settings.metric_values)
+        self._own_window.setVisible(usable and "window" not in spec.metric_values)
         if scaled is None or not usable:
             self._queue.cancel()
             self.reason.say("")
@@ -42,7 +44,7 @@ class Inspector(View):
             return
         self._editor.length = scaled.series.longest
         self._editor.display(self._window)
-        window = settings.metric_values.get("window", self._window)
+        window = spec.metric_values.get("window", self._window)
         if self.is_new("pair", scaled, state.selection.tobytes(), window, state.channel):
             work = partial(AlignmentDrawing.of, analysis, state.selection, window, state.channel)
             self._queue.run(work, self._take, finish_running=scaled.series.longest < 2000)
@@ -51,9 +53,9 @@ class Inspector(View):
         self.reason.say(f"{drawing.reason}. Click a merge, or Ctrl-click any two series, to align those.")
         self.canvas.display(drawing)
 
-    def _set_window(self, value: int | str) -> None:
+    def _set_window(self, value: Window | str) -> None:
         try:
-            self._window = Window().parse(value)
+            self._window = WINDOW.parse(value)
         except InputError as error:
             self.document.report(error)
         self.redraw()

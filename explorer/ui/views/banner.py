@@ -14,8 +14,10 @@ class Banner(QFrame):
     def __init__(self, document: Document) -> None:
         super().__init__()
         having(self, objectName="message")
-        self._document, self._message = document, document.state.message
-        self.text, self._actions = label(wrap=True), row()
+        self._document = document
+        self._message = document.state.message
+        self.text = label(wrap=True)
+        self._actions = row()
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setMinimumWidth(100)
         layout = row(

@@ -8,14 +8,13 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QInputDialog, QMenu, QScrollBar
 
-from explorer.drawing.base import Hint
-from explorer.drawing.cards import Card, CardsDrawing, completed, summaries_for
-from explorer.engine.core.arrays import Floats
-from explorer.engine.insight.typical import TYPICALS
-from explorer.engine.model.partition import Cut, Partition
+from explorer.drawing.cards import Card, CardsDrawing, summaries_for, with_pictures
+from explorer.engine.core.arrays import NO_ROWS, Floats
+from explorer.engine.model.analysis import Cut, Partition
+from explorer.engine.model.view import TYPICALS
 from explorer.engine.summaries.clusters import ClusterSummaries
 from explorer.ui.document import Document
-from explorer.ui.state import NOTHING, State
+from explorer.ui.state import State
 from explorer.ui.widgets.canvas import Canvas
 from explorer.ui.widgets.controls import (
     Picker,
@@ -56,12 +55,13 @@ class CardsCanvas(Canvas):
 
 
 class Cards(View):
-    watches = ("scored", "names", "theme", "display", "selection", "hover")
+    watches = ("scores", "extras", "theme", "display", "selection", "hover")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         restyle = document.restyle
-        self.canvas, self.bar = CardsCanvas(document), having(QScrollBar(), singleStep=40)
+        self.canvas = CardsCanvas(document)
+        self.bar = having(QScrollBar(), singleStep=40)
         self.values = Picker(
             lambda key: restyle(raw=key == "raw"), "Values", {"scaled": "Scaled", "raw": "Raw"}
         )
@@ -95,19 +95,19 @@ class Cards(View):
         )
 
     def draw(self, state: State) -> None:
-        cut, style = state.scored, state.display
-        if cut is None:
-            self.canvas.display(Hint())
+        cut = state.scored
+        style = state.display
+        if cut is None:  # The last cards stay until the scores are there.
             return
         if self.is_new("style", cut.analysis, style.raw, style.typical, style.warp, style.shared_axes):
-            self._summaries = summaries_for(state)
+            self._summaries = summaries_for(cut.analysis, style)
         if self.is_new("header", self._summaries, state.channel, state.theme):
             self._show_header(state)
             if self._summaries and cut.analysis.tree.n > 500:
                 self._ahead_queue.run(
                     partial(self._summaries.prepare_first_cuts, state.channel), lambda _: None
                 )
-        if self.is_new("stability", cut, style.stability):
+        if self.is_new("stability", cut.scores, style.stability):
             self._stability = None
             self._stability_queue.cancel()
             if style.stability and cut.k:
@@ -140,13 +140,13 @@ class Cards(View):
         if (
             not isinstance(shown, CardsDrawing)
             or shown.cut.analysis.data is not drawing.cut.analysis.data
-            or (same_style and shown.cut is drawing.cut)
+            or (same_style and shown.cut.scores is drawing.cut.scores)
         ):
             self.canvas.display(replace(drawing, pictures=found))
         if summaries.warp or summaries.typical == "dba":
             self._key.say("Warping…")
         self._pictures_queue.run(
-            partial(completed, drawing, cards), self._take_cards, finish_running=same_style
+            partial(with_pictures, drawing, cards), self._take_cards, finish_running=same_style
         )
 
     def _take_cards(self, drawing: CardsDrawing) -> None:
@@ -173,15 +173,15 @@ class Cards(View):
     def enlarge(self, label: int) -> None:
         cut = self.document.state.scored
         self._enlarged = cut.keys[label] if cut and label else 0
-        self.document.select(NOTHING)
+        self.document.selection.select(NO_ROWS)
 
     def ask_name(self, cut: Partition, label: int) -> None:
         dialog = QInputDialog(self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle("Name the cluster")
         dialog.setLabelText(f"Name of cluster {label}:")
-        dialog.setTextValue(self.document.state.cluster_name(cut, label))
-        dialog.textValueSelected.connect(partial(self.document.rename, cut.keys[label]))
+        dialog.setTextValue(cut.cluster_names[label])
+        dialog.textValueSelected.connect(partial(self.document.cutting.rename, cut, label))
         dialog.open()
 
     def _take_stability(self, stability: Floats) -> None:
@@ -219,13 +219,16 @@ class Cards(View):
             menu.popup(place)
 
     def _add_cluster_actions(self, menu: QMenu, cut: Partition, label: int) -> None:
-        document, tree = self.document, cut.analysis.tree
+        document = self.document
+        tree = cut.analysis.tree
         add_action(menu, f"Name cluster {label}…", partial(self.ask_name, cut, label))
         add_action(menu, f"Enlarge cluster {label}", partial(self.enlarge, label))
         if isinstance(cut, Cut):
             node = int(cut.nodes[label - 1])
             if node >= tree.n:
-                add_action(menu, "Split it in two", partial(document.cut_at, **cut.with_split(node)))
+                add_action(menu, "Split it in two", partial(document.cutting.cut_at, cut.with_split(node)))
             if node < tree.root:
                 merged = cut.with_branch(int(tree.parents[node]))
-                add_action(menu, "Merge it with the branch beside it", partial(document.cut_at, **merged))
+                add_action(
+                    menu, "Merge it with the branch beside it", partial(document.cutting.cut_at, merged)
+                )

@@ -7,10 +7,12 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSizePolicy
 
 from explorer.drawing.base import Hint
 from explorer.drawing.tanglegram import Tanglegram
+from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import listed, rating
 from explorer.engine.insight.comparison import Comparison
 from explorer.engine.insight.second_opinion import Match
-from explorer.engine.model.partition import Partition
+from explorer.engine.model.analysis import Analysis, Partition
+from explorer.engine.summaries.tree_layout import facing_layouts
 from explorer.ui.document import Document
 from explorer.ui.state import State
 from explorer.ui.widgets.canvas import Canvas
@@ -19,7 +21,7 @@ from explorer.ui.widgets.view import View
 
 
 class Compare(View):
-    watches = ("scored", "pinned", "selection", "hover", "theme")
+    watches = ("scores", "extras", "selection", "hover", "theme")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -29,12 +31,12 @@ class Compare(View):
         )
         self.pin = button(
             "Pin this",
-            lambda: document.update(pinned=document.state.scored),
+            lambda: document.cutting.pin(document.state.scored),
             "Keep this result to compare with.",
             "primary",
         )
         self._when_pinned = (
-            button("Unpin", lambda: document.update(pinned=None)),
+            button("Unpin", lambda: document.cutting.pin(None)),
             button("Go back", self._go_back, "Use the pinned settings and cut again."),
             button("Select moved", self._select_moved, "Select the series that changed cluster."),
         )
@@ -48,10 +50,13 @@ class Compare(View):
         self._trees_queue, self._match_queue = self.queue(), self.queue()
 
     def draw(self, state: State) -> None:
-        cut, pinned = state.scored, state.pinned
+        cut = state.scored
+        pinned = state.extras.pinned
+        if cut is None:
+            return
         for widget in self._when_pinned:
             widget.setEnabled(pinned is not None)
-        if self.is_new("trees", pinned, cut and cut.analysis):
+        if self.is_new("trees", pinned, cut.analysis):
             self._comparison = self._found = None
             self._trees_queue.cancel()
             self._match_queue.cancel()
@@ -63,9 +68,9 @@ class Compare(View):
                     else "Pin this result, then change any setting to see what it changes."
                 )
             )
-            if cut and pinned:
-                self._trees_queue.run(partial(Comparison.of, pinned.analysis, cut.analysis), self._take_trees)
-        if self.is_new("cuts", pinned, cut) and cut and pinned:
+            if pinned:
+                self._trees_queue.run(partial(_compared, pinned.analysis, cut.analysis), self._take_trees)
+        if self.is_new("cuts", pinned, cut.scores) and pinned:
             self._match_queue.run(
                 lambda _: (cut, Match.of(cut.labels, pinned.labels)), self._take_match, finish_running=True
             )
@@ -88,16 +93,18 @@ class Compare(View):
 
     def _go_back(self) -> None:
         state = self.document.state
-        if state.work and state.pinned:
-            self.document.revise(
-                replace(
-                    state.work, options=state.pinned.analysis.settings.keywords, recipe=state.pinned.recipe
-                )
-            )
+        if state.revision and (pinned := state.extras.pinned):
+            self.document.clustering.revise(replace(state.revision, spec=pinned.spec))
 
     def _select_moved(self) -> None:
         if self._found:
-            self.document.select(self._found[1].differing)
+            self.document.selection.select(self._found[1].differing)
+
+
+def _compared(pinned: Analysis, current: Analysis, progress: Progress) -> Comparison:
+    comparison = Comparison.of(pinned, current, progress)
+    facing_layouts(comparison)  # Here, on the worker.
+    return comparison
 
 
 def _facts(pinned: Partition, cut: Partition, match: Match, comparison: Comparison) -> str:

@@ -17,11 +17,12 @@ from explorer.ui.widgets.view import View
 
 
 class Map(View):
-    watches = ("scored", "selection", "hover", "theme")
+    watches = ("scores", "selection", "hover", "theme")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.matrix, self.plane = Canvas(document), Canvas(document)
+        self.matrix = Canvas(document)
+        self.plane = Canvas(document)
         layout = row(self.matrix, self.plane, margins=(0, 4, 0, 0), spacing=0)
         layout.setStretch(0, 1)
         layout.setStretch(1, 2)
@@ -37,7 +38,9 @@ class Map(View):
         if self.is_new("distances", analysis):
             self._image = self._points = None
             self._image_queue.run(lambda _: matrix_image(analysis), self._take_image)
-            self._points_queue.run(lambda progress: plane(analysis.distances, progress), self._take_points)
+            self._points_queue.run(
+                lambda progress: plane(analysis.leaf_distances, progress), self._take_points
+            )
         self.matrix.display(
             MatrixDrawing(state, cut, *self._image) if self._image else Hint("Drawing the matrix…")
         )

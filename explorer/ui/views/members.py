@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QScrollBar
 from explorer.drawing.base import Drawing, Hint
 from explorer.drawing.member_table import ROW, TableDrawing
 from explorer.drawing.why import explain
-from explorer.engine.core.arrays import Ints
+from explorer.engine.core.arrays import NO_ROWS, Ints
 from explorer.engine.insight.members import Listing
-from explorer.engine.writers.tables import clipboard_text
+from explorer.engine.writers.sheets import clipboard_text
 from explorer.ui.document import Document
-from explorer.ui.state import NOTHING, State
+from explorer.ui.state import State
 from explorer.ui.widgets.canvas import Canvas
 from explorer.ui.widgets.controls import ShortLabel, button, column, having, row
 from explorer.ui.widgets.view import View
@@ -28,20 +28,22 @@ class TableCanvas(Canvas):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.bar, self._anchor, self._current = QScrollBar(), 0, -1
+        self.bar = QScrollBar()
+        self._anchor = 0
+        self._current = -1
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Members")
 
     @property
     def rows(self) -> Ints:
-        return self.drawing.listing.rows if isinstance(self.drawing, TableDrawing) else NOTHING
+        return self.drawing.listing.rows if isinstance(self.drawing, TableDrawing) else NO_ROWS
 
     def go_to(self, place: int, extend: bool = False) -> None:
         if len(self.rows):
             self._current = place = max(0, min(place, len(self.rows) - 1))
             self._anchor = self._anchor if extend else place
             self.bring_into_view(place)
-            self.document.select(self.rows[min(self._anchor, place) : max(self._anchor, place) + 1])
+            self.document.selection.select(self.rows[min(self._anchor, place) : max(self._anchor, place) + 1])
 
     def bring_into_view(self, place: int) -> None:
         self.bar.setValue(min(max(self.bar.value(), place - self.bar.pageStep() + 1), place))
@@ -64,10 +66,11 @@ class TableCanvas(Canvas):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
         if (hit := self.hit(event.position())) and len(hit.rows):
-            self.document.reveal(hit.rows)
+            self.document.selection.reveal(hit.rows)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        page, count = self.bar.pageStep(), len(self.rows)
+        page = self.bar.pageStep()
+        count = len(self.rows)
         steps = {
             Qt.Key.Key_Up: -1,
             Qt.Key.Key_Down: 1,
@@ -79,9 +82,9 @@ class TableCanvas(Canvas):
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy_requested.emit()
         elif event.matches(QKeySequence.StandardKey.SelectAll):
-            self.document.select(self.rows)
+            self.document.selection.select(self.rows)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.document.reveal(self.document.state.selection)
+            self.document.selection.reveal(self.document.state.selection)
         elif event.key() in steps:
             self.go_to(
                 self._current + steps[Qt.Key(event.key())],
@@ -98,7 +101,7 @@ class TableCanvas(Canvas):
 
 
 class Members(View):
-    watches = ("scored", "names", "selection", "hover", "display", "theme")
+    watches = ("scores", "extras", "selection", "hover", "display", "theme")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -107,21 +110,20 @@ class Members(View):
         )
         self.search.setMaximumWidth(220)
         self.only = QCheckBox("Selected only")
-        self.table, self._across = (
-            TableCanvas(document),
-            having(QScrollBar(Qt.Orientation.Horizontal), pageStep=4),
-        )
+        self.table = TableCanvas(document)
+        self._across = having(QScrollBar(Qt.Orientation.Horizontal), pageStep=4)
         self._on_selection = (
-            button("Leave out", document.leave_out_selection, "Cluster again without the selected series."),
+            button("Leave out", document.selection.leave_out, "Cluster again without the selected series."),
             button(
                 "Cluster only these",
-                document.focus_on_selection,
+                document.selection.cluster_alone,
                 "Build a tree of the selected series alone.",
             ),
         )
         copy = button("Copy", self.copy, "Copy the rows that are listed, for a spreadsheet.")
         header = row(self.search, self.only, None, *self._on_selection, copy, margins=(10, 6, 4, 2))
-        self.sentence, self.why = ShortLabel("heading", fill=True), Canvas(document)
+        self.sentence = ShortLabel("heading", fill=True)
+        self.why = Canvas(document)
         left = column(header, row(self.table, self.table.bar, spacing=0), self._across, spacing=0)
         layout = row(left, column(self.sentence, self.why, margins=(6, 10, 4, 2), spacing=2))
         layout.setStretch(0, 4)
@@ -148,7 +150,8 @@ class Members(View):
         )
 
     def draw(self, state: State) -> None:
-        cut, selection = state.scored, state.selection
+        cut = state.scored
+        selection = state.selection
         if cut is None:
             return
         for widget in self._on_selection:
@@ -156,20 +159,20 @@ class Members(View):
         within = selection if self.only.isChecked() else None
         if self.is_new(
             "listing",
-            cut,
-            *state.names.items(),
+            cut.scores,
+            state.extras,
             self._sort,
             self.search.text(),
             within is not None and within.tobytes(),
         ):
-            work = partial(Listing.of, cut, state.names, *self._sort, self.search.text().strip(), within)
+            work = partial(Listing.of, cut, *self._sort, self.search.text().strip(), within)
             self._listing_queue.run(lambda _: work(), self._take_listing, finish_running=True)
         if self._listing and self._listing.cut.analysis.data is cut.analysis.data:
             self._show_table(state, self._listing)
         else:
             self.table.display(Hint())
         row = int(selection[0]) if len(selection) == 1 else -1
-        if self.is_new("why", cut, row, len(selection), state.display, *state.names.items()):
+        if self.is_new("why", cut.scores, row, len(selection), state.display, state.extras):
             if row < 0:
                 self._why_queue.cancel()
                 count = f"{len(selection):,} series are selected. " if len(selection) else ""
@@ -180,10 +183,11 @@ class Members(View):
                     )
                 )
             else:
-                self._why_queue.run(partial(explain, state, cut, row), self._take_why)
+                self._why_queue.run(partial(explain, state.display, cut, row), self._take_why)
 
     def _show_table(self, state: State, listing: Listing) -> None:
-        bar, page = self.table.bar, max(1, int(self.table.height() / round(ROW * state.theme.scale)) - 1)
+        bar = self.table.bar
+        page = max(1, int(self.table.height() / round(ROW * state.theme.scale)) - 1)
         bar.setPageStep(page)
         bar.setMaximum(max(0, len(listing.rows) - page))
         self._across.setMaximum(max(0, len(listing.columns) - 6))
@@ -213,12 +217,12 @@ class Members(View):
     def _jump(self) -> None:
         """Each press goes on to the next match."""
         if cut := self.document.state.scored:
-            rows = Listing.of(cut, {}, *self._sort, self.search.text().strip(), None).rows
+            rows = Listing.of(cut, *self._sort, self.search.text().strip(), None).rows
             if len(rows):
                 now = np.flatnonzero(np.isin(rows, self.document.state.selection))
                 found = rows[[(now[-1] + 1) % len(rows) if len(now) else 0]]
-                self.document.select(found)
-                self.document.reveal(found)
+                self.document.selection.select(found)
+                self.document.selection.reveal(found)
 
     def _sort_by(self, heading: str) -> None:
         self._sort = heading, self._sort == (heading, False)

@@ -1,5 +1,6 @@
 """The controls of playback, and its caption."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
@@ -24,7 +25,7 @@ READING_MS, HURRYING_MS = 2000, 350
 class Merges(View):
     """The step on show is that of the cut, so moving the cut by any means moves playback too."""
 
-    watches = ("cut", "growing", "selection", "hover", "theme")
+    watches = ("visible", "playback", "selection", "hover", "theme")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -34,10 +35,12 @@ class Merges(View):
         self.forward = button("Step ›", partial(self._step, 1), "One step on.")
         self.slider = having(QSlider(Qt.Orientation.Horizontal), accessibleName="Step")
         self.slider.valueChanged.connect(self._scrubbed)
-        self.count, self.caption = label(role="muted"), label(wrap=True)
+        self.count = label(role="muted")
+        self.caption = label(wrap=True)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.matrices, self.plane = Canvas(document), Canvas(document)
+        self.matrices = Canvas(document)
+        self.plane = Canvas(document)
         controls = row(self.play, self.first, self.back, self.forward, self.slider, self.count)
         controls.setStretch(4, 1)
         words = column(controls, self.caption, margins=(10, 6, 10, 0))
@@ -54,13 +57,13 @@ class Merges(View):
 
     @property
     def _now(self) -> int:
-        cut = self.document.state.cut
+        cut = self.document.state.visible
         return step_of(cut) if cut else 0
 
     def draw(self, state: State) -> None:
-        if not state.growing:
+        if not state.playback:
             self._timer.stop()
-        self.setEnabled(state.cut is not None)
+        self.setEnabled(state.visible is not None)
         if (analysis := state.analysis) is None:
             return
         if self.is_new("tree", analysis):
@@ -72,24 +75,27 @@ class Merges(View):
             self._scene_queue.run(
                 partial(scene_at, analysis, self._now), self._take_scene, finish_running=True
             )
-        self._show_controls(state, analysis.tree.n - 1, analysis.settings.linkage.divisive)
+        self._show_controls(state, analysis.tree.n - 1, analysis.linkage.divisive)
         if (scene := self._scene) is None:
             return
         self.caption.setText(scene.step.caption)
         limit = Hint(f"The table of distances is shown for up to {MATRIX_LIMIT} series.")
         self.matrices.display(MatricesDrawing(scene) if scene.step.before or scene.step.after else limit)
         self.plane.display(
-            SceneMap(state, scene.cut, *self._map, scene) if self._map else Hint("Drawing the map…")
+            SceneMap(state, replace(scene.cut, extras=state.extras), *self._map, scene)
+            if self._map
+            else Hint("Drawing the map…")
         )
 
     def forget(self) -> None:
         super().forget()
         self._timer.stop()
         self._scene = self._map = None
-        self.document.end_playback()
+        self.document.cutting.end_playback()
 
     def _show_controls(self, state: State, last: int, divisive: bool) -> None:
-        now, metrics = self._now, self.fontMetrics()
+        now = self._now
+        metrics = self.fontMetrics()
         with QSignalBlocker(self.slider):
             self.slider.setMaximum(last)
             self.slider.setValue(now)
@@ -110,7 +116,7 @@ class Merges(View):
 
     def _go(self, step: int) -> None:
         if analysis := self.document.state.analysis:
-            self.document.play_to(clusters_at(analysis, step))
+            self.document.cutting.play_to(clusters_at(analysis, step))
 
     def _take_over(self, step: int) -> None:
         self._timer.stop()
@@ -126,7 +132,7 @@ class Merges(View):
     def _toggle(self) -> None:
         if self._timer.isActive():
             self._timer.stop()
-        elif self.document.state.growing and self._now < self.slider.maximum():
+        elif self.document.state.playback and self._now < self.slider.maximum():
             self._beat()
         else:
             self._timer.start(2 * HURRYING_MS)

@@ -6,14 +6,17 @@ from functools import partial
 from PySide6.QtCore import QEvent, Signal
 from PySide6.QtWidgets import QBoxLayout, QMenu, QWidget
 
-from explorer.engine.core.registry import Method, Values
-from explorer.engine.data.prepare.steps import SCALINGS
+from explorer.engine.core.params import Values
+from explorer.engine.core.registry import Method
+from explorer.engine.data.dataset import Dataset
+from explorer.engine.data.prepare import SCALINGS
 from explorer.engine.hierarchy import LEAF_ORDERS, LINKAGES
 from explorer.engine.metrics import METRICS
-from explorer.engine.model.spec import LINKAGE_PREFIX, MERGE_TIES, Settings, linkage_refusal, metric_refusal
+from explorer.engine.model.keywords import LINKAGE_PREFIX, MERGE_TIES
+from explorer.engine.model.spec import Spec, linkage_refusal, metric_refusal
 from explorer.ui.dialogs.large_data import LargeDataDialog
 from explorer.ui.document import Document
-from explorer.ui.state import State, Work
+from explorer.ui.state import State
 from explorer.ui.widgets.controls import (
     Picker,
     add_action,
@@ -30,15 +33,15 @@ from explorer.ui.widgets.view import View
 
 
 class SettingsBar(View):
-    watches = ("settings", "analysis", "theme")
+    watches = ("spec", "analysis", "theme")
     open_requested = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.scalings = Picker(lambda key: document.configure(normalize=key), "Scaling")
+        self.scalings = Picker(lambda key: document.clustering.configure(normalize=key), "Scaling")
         self.scalings.offer(SCALINGS.values())
-        self.metrics = Picker(lambda key: document.configure(metric=key), "Metric")
-        self.linkages = Picker(lambda key: document.configure(linkage=key), "Linkage")
+        self.metrics = Picker(lambda key: document.clustering.configure(metric=key), "Metric")
+        self.linkages = Picker(lambda key: document.clustering.configure(linkage=key), "Linkage")
         for picker, letters in ((self.metrics, 16), (self.linkages, 12)):
             picker.fix_width(letters)
         self._params = {"": row(), LINKAGE_PREFIX: row()}
@@ -73,28 +76,27 @@ class SettingsBar(View):
         return handled
 
     def draw(self, state: State) -> None:
-        work, settings = state.work, state.settings
+        data = state.data
+        spec = state.spec
         for widget in (self._open, self._prepare, self._more):
             widget.setVisible(state.theme.scale == 1)
-        if work is None or settings is None:
+        if data is None or spec is None:
             return
-        if self.is_new("choices", work.data, settings.preparation.channels, settings.metric.key):
-            self._offer(work, settings)
-        self.scalings.setEnabled(work.data.series is not None)
-        self.scalings.choose(settings.preparation.normalize)
-        self.metrics.choose(settings.metric.key)
-        self.linkages.choose(settings.linkage.key)
-        self._show_params("", settings.metric, settings.metric_values, state)
-        self._show_params(LINKAGE_PREFIX, settings.linkage, settings.linkage_values, state)
+        if self.is_new("choices", data, spec.metric):
+            self._offer(data, spec)
+        self.scalings.setEnabled(data.series is not None)
+        self.scalings.choose(spec.scaling)
+        self.metrics.choose(spec.metric)
+        self.linkages.choose(spec.linkage)
+        self._show_params("", METRICS[spec.metric], spec.metric_values, state)
+        self._show_params(LINKAGE_PREFIX, LINKAGES[spec.linkage], spec.linkage_values, state)
 
-    def _offer(self, work: Work, settings: Settings) -> None:
-        refusals = {key: metric_refusal(metric, work.data, work.options) for key, metric in METRICS.items()}
+    def _offer(self, data: Dataset, spec: Spec) -> None:
+        refusals = {key: metric_refusal(metric, data) for key, metric in METRICS.items()}
         self.metrics.offer(METRICS.values(), refusals)
-        refusals = {
-            key: linkage_refusal(linkage, settings.metric, work.data) for key, linkage in LINKAGES.items()
-        }
+        refusals = {key: linkage_refusal(linkage, METRICS[spec.metric]) for key, linkage in LINKAGES.items()}
         labelled = (
-            replace(each, label=replace(settings, linkage=each).linkage_label) for each in LINKAGES.values()
+            replace(each, label=replace(spec, linkage=each.key).linkage_label) for each in LINKAGES.values()
         )
         self.linkages.offer(labelled, refusals)
 
@@ -104,9 +106,9 @@ class SettingsBar(View):
         scaled = state.analysis.prepared.scaled if state.analysis else None
         for key, value in values.items():
             editor = self.editors[prefix + key]
-            if isinstance(editor, WindowEditor) and state.work and state.work.data.series:
-                current = scaled and state.analysis and state.analysis.data is state.work.data
-                editor.length = (scaled.series if scaled and current else state.work.data.series).longest
+            if isinstance(editor, WindowEditor) and state.data and state.data.series:
+                current = scaled and state.analysis and state.analysis.data is state.data
+                editor.length = (scaled.series if scaled and current else state.data.series).longest
                 editor.other_unit.setVisible(state.theme.scale == 1)
             show_value(editor, value)
 
@@ -122,19 +124,19 @@ class SettingsBar(View):
             layout.addWidget(editor)
 
     def _set(self, key: str, value: object) -> None:
-        self.document.configure(**{key: value})
+        self.document.clustering.configure(**{key: value})
 
     def _fill_menu(self, menu: QMenu) -> None:
-        settings = self.document.state.settings
-        assert settings is not None
+        spec = self.document.state.spec
+        assert spec is not None
         hint = (
             MERGE_TIES.summary
-            if settings.linkage.merges_ties
-            else f"{settings.linkage.label} linkage has no such form."
+            if LINKAGES[spec.linkage].merges_ties
+            else f"{LINKAGES[spec.linkage].label} linkage has no such form."
         )
-        toggle = partial(self._set, MERGE_TIES.key, not settings.merge_ties)
-        add_action(menu, MERGE_TIES.label, toggle, hint, settings.merge_ties).setEnabled(
-            settings.linkage.merges_ties
+        toggle = partial(self._set, MERGE_TIES.key, not spec.merge_ties)
+        add_action(menu, MERGE_TIES.label, toggle, hint, spec.merge_ties).setEnabled(
+            LINKAGES[spec.linkage].merges_ties
         )
         menu.addSeparator()
         for key, order in LEAF_ORDERS.items():
@@ -143,7 +145,7 @@ class SettingsBar(View):
                 f"Leaf order: {order.label}",
                 partial(self._set, "leaf_order", key),
                 order.summary,
-                key == settings.leaf_order,
+                key == spec.leaf_order,
             )
         menu.addSeparator()
         add_action(

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from explorer.drawing.base import Hint
 from explorer.drawing.silhouettes import SilhouetteDrawing, profile_of
 from explorer.ui.document import Document
 from explorer.ui.state import State
@@ -12,7 +11,7 @@ from explorer.ui.widgets.view import View
 
 
 class Silhouettes(View):
-    watches = ("scored", "names", "theme", "selection", "hover")
+    watches = ("scores", "extras", "theme", "selection", "hover")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -21,10 +20,11 @@ class Silhouettes(View):
         self.setMinimumHeight(96)
 
     def draw(self, state: State) -> None:
-        shown, cut = self.canvas.drawing, state.scored
-        if cut is None:
-            self.canvas.display(Hint())
-        elif isinstance(shown, SilhouetteDrawing) and shown.cut is cut:
-            self.canvas.display(replace(shown, state=state))
+        shown = self.canvas.drawing
+        cut = state.scored
+        if cut is None:  # The last bars stay until the scores are there.
+            return
+        if isinstance(shown, SilhouetteDrawing) and shown.cut.scores is cut.scores:
+            self.canvas.display(replace(shown, state=state, cut=cut))
         else:
             self.canvas.display(SilhouetteDrawing(state, cut, profile_of(cut)))

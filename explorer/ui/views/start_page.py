@@ -21,7 +21,8 @@ class SampleCard(QAbstractButton):
     def __init__(self, sample: Sample, document: Document) -> None:
         super().__init__()
         having(self, text=sample.label, objectName=f"sample-{sample.key}")
-        self._sample, self._document = sample, document
+        self._sample = sample
+        self._document = document
         self._curves, self._kinds = sample.preview()
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -31,7 +32,8 @@ class SampleCard(QAbstractButton):
         return QSize(180, round(218 * self._document.state.theme.scale))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, rect = self._document.state.theme, QRectF(self.rect())
+        theme = self._document.state.theme
+        rect = QRectF(self.rect())
         with QPainter(self) as qt_painter:
             painter = Painter(qt_painter, theme)
             painter.fill(rect, theme.accent if self.underMouse() or self.hasFocus() else theme.border, 8)
@@ -63,7 +65,8 @@ class StartPage(QScrollArea):
         cards = [SampleCard(sample, document) for sample in SAMPLES.values()]
         for card, sample in zip(cards, SAMPLES.values(), strict=True):
             card.clicked.connect(partial(self.sample_chosen.emit, sample))
-        self._recent, self._lessons = column(spacing=2), QGridLayout()
+        self._recent = column(spacing=2)
+        self._lessons = QGridLayout()
         self._lessons.setSpacing(2)
         opening = row(
             button(

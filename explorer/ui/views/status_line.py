@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QSizePolicy
 
 from explorer.engine.core.progress import Progress
-from explorer.engine.model.spec import PRICE_PRESET, SUGGESTED_SAMPLE
+from explorer.engine.model.keywords import PRICE_PRESET, SUGGESTED_SAMPLE
 from explorer.engine.readers import describe
 from explorer.ui.document import Document
 from explorer.ui.state import State
@@ -23,16 +23,19 @@ class StatusLine(View):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.title, self.summary, self.notes = ShortLabel("heading"), ShortLabel("muted"), ShortLabel()
+        self.title = ShortLabel("heading")
+        self.summary = ShortLabel("muted")
+        self.notes = ShortLabel()
         self.title.setMaximumWidth(260)
         self.title.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self._change = button(
             "Change…", self.import_requested.emit, "See how the file is read, and correct it.", "link"
         )
         self._remedies = row()
-        self.stage, self._bar = label(role="muted"), QProgressBar(maximum=1000, textVisible=False)
+        self.stage = label(role="muted")
+        self._bar = QProgressBar(maximum=1000, textVisible=False)
         self._bar.setFixedWidth(130)
-        sample = partial(document.configure, sample=SUGGESTED_SAMPLE)
+        sample = partial(document.clustering.configure, sample=SUGGESTED_SAMPLE)
         self._sample = button("Use a sample", sample, "Much quicker, and approximate.", "link")
         self.cancel = button("Cancel", document.cancel, "Stop, and keep the result on screen (Esc).", "link")
         self.running = holder(row(self.stage, self._bar, self._sample, self.cancel))
@@ -59,8 +62,8 @@ class StatusLine(View):
     def draw(self, state: State) -> None:
         self.setMinimumHeight(round(18 * state.theme.scale) + 4)
         analysis = state.analysis
-        data = analysis.data if analysis else state.work.data if state.work else None
-        self._change.setVisible(state.work is not None and state.work.source is not None)
+        data = analysis.data if analysis else state.data
+        self._change.setVisible(state.revision is not None and state.revision.origin is not None)
         if not state.outdated:
             self._show_progress()
         if data is None or not self.is_new("notes", data, analysis):
@@ -70,25 +73,31 @@ class StatusLine(View):
             self._queue.run(lambda _: describe(data), self.summary.say, finish_running=True)
         notes = analysis.notes if analysis else ()
         details = "\n\n".join(note.naming(40) for note in notes)
-        steps = ", ".join(analysis.settings.preparation.steps if analysis else ())
+        steps = ", ".join(analysis.spec.step_phrases if analysis else ())
         texts = [*(note.text for note in notes), steps[:1].upper() + steps[1:]]
         self.notes.say(" · ".join(filter(None, texts)), details)
         empty(self._remedies)
         for note in notes:
             if note.remedy:
-                text, key, value = note.remedy
-                self._remedies.addWidget(
-                    button(text, partial(self.document.configure, **{key: value}), note.text, "link")
-                )
-        if data.prices and analysis and analysis.settings.preparation.normalize != PRICE_PRESET["normalize"]:
+                keyword = note.remedy.keyword
+                apply = partial(self.document.clustering.configure, **{keyword.key: keyword.value})
+                self._remedies.addWidget(button(note.remedy.action, apply, note.text, "link"))
+        if data.prices and analysis and analysis.spec.scaling != PRICE_PRESET["normalize"]:
             hint = "These look like prices. Returns with Pearson finds the ones that move together."
             self._remedies.addWidget(
-                button("Compare returns", partial(self.document.configure, **PRICE_PRESET), hint, "link")
+                button(
+                    "Compare returns",
+                    partial(self.document.clustering.configure, **PRICE_PRESET),
+                    hint,
+                    "link",
+                )
             )
 
     def _show_progress(self) -> None:
-        progress, state = self.document.progress, self.document.state
-        lasting, self._watched = progress is self._watched or state.analysis is None, progress
+        progress = self.document.progress
+        state = self.document.state
+        lasting = progress is self._watched or state.analysis is None
+        self._watched = progress
         self.running.setVisible(progress is not None and lasting)  # Quick runs would only make it flash.
         if progress:
             _, fraction, left = status = progress.status
@@ -96,10 +105,10 @@ class StatusLine(View):
             self.stage.setText(f"The view is outdated. {text}" if state.outdated and state.analysis else text)
             self._bar.setValue(round(1000 * fraction))
             many = (
-                state.work is not None
-                and state.work.data.series
-                and len(state.work.data) > 2 * SUGGESTED_SAMPLE
+                state.revision is not None
+                and state.revision.source.series
+                and len(state.revision.source) > 2 * SUGGESTED_SAMPLE
             )
             self._sample.setVisible(
-                bool(many and (left or 0) > LONG_SECONDS and state.settings and not state.settings.sample)
+                bool(many and (left or 0) > LONG_SECONDS and state.spec and not state.spec.sample)
             )

@@ -10,11 +10,13 @@ from explorer.drawing.base import Drawing, Hint, side_by_side
 from explorer.drawing.heat_table import HeatTable
 from explorer.drawing.sweep import SCORE_TITLES, WindowChart, trial_hit
 from explorer.engine.core.arrays import Floats
+from explorer.engine.core.params import Keywords
 from explorer.engine.core.registry import Method
 from explorer.engine.hierarchy import LINKAGES
 from explorer.engine.insight.sweep import MOST_SERIES, Trial, method_changes, sweep, window_changes
 from explorer.engine.metrics import METRICS
-from explorer.engine.model.spec import Options, metric_refusal
+from explorer.engine.model.criteria import ByCount
+from explorer.engine.model.spec import metric_refusal
 from explorer.ui.document import Document
 from explorer.ui.state import State
 from explorer.ui.widgets.canvas import Canvas
@@ -27,7 +29,8 @@ class Sweep(View):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.canvas, self.note = Canvas(document), ShortLabel("muted", fill=True)
+        self.canvas = Canvas(document)
+        self.note = ShortLabel("muted", fill=True)
         self.windows = button("Try every window", partial(self._start, True), "From no warping to no limit.")
         self.methods = button("Try metrics × linkages", partial(self._start, False))
         self._stop = button("Stop", self._halt, role="link")
@@ -43,7 +46,7 @@ class Sweep(View):
         self.setLayout(column(header, self.canvas, spacing=2))
         self.canvas.chosen.connect(self._adopt)
         self._queue = document.jobs.queue()  # A sweep goes on while other tabs are open.
-        self._changes: list[Options] = []
+        self._changes: list[Keywords] = []
         self._trials: list[Trial] = []
         self._basis = ""
         document.opened.connect(self._reset)
@@ -51,8 +54,9 @@ class Sweep(View):
     def draw(self, state: State) -> None:
         if state.analysis is None:
             return
-        settings, trials = state.analysis.settings, list(self._trials)
-        self.windows.setEnabled("window" in settings.metric_values)
+        spec = state.analysis.spec
+        trials = list(self._trials)
+        self.windows.setEnabled("window" in spec.metric_values)
         self._stop.setVisible(len(trials) < len(self._changes) and self._queue.progress is not None)
         if not self._changes:
             self.note.say("")
@@ -73,7 +77,7 @@ class Sweep(View):
             if "window" in self._changes[0]:
                 charts.append(
                     WindowChart(
-                        f"{title}, by window in %", values, trials, settings.metric_values.get("window")
+                        f"{title}, by window in %", values, trials, str(spec.metric_values.get("window"))
                     )
                 )
             else:
@@ -82,12 +86,12 @@ class Sweep(View):
                         title,
                         values,
                         trials,
-                        {"metric": settings.metric.key, "linkage": settings.linkage.key},
+                        {"metric": spec.metric, "linkage": spec.linkage},
                     )
                 )
         self.canvas.display(side_by_side(*((chart, 1) for chart in charts)))
 
-    def _table(self, title: str, values: Floats, trials: Sequence[Trial], current: Options) -> HeatTable:
+    def _table(self, title: str, values: Floats, trials: Sequence[Trial], current: Keywords) -> HeatTable:
         metrics = [METRICS[key].label for key in dict.fromkeys(change["metric"] for change in self._changes)]
         linkages = [
             LINKAGES[key].label for key in dict.fromkeys(change["linkage"] for change in self._changes)
@@ -106,33 +110,34 @@ class Sweep(View):
         )
 
     def _start(self, windows: bool) -> None:
-        cut, work = self.document.state.scored, self.document.shown
-        if cut is None or work is None:
+        cut = self.document.state.scored
+        shown = self.document.state.shown
+        if cut is None or shown is None:
             return
         metrics = [
-            key for key in self._chosen["metric"] if not metric_refusal(METRICS[key], work.data, work.options)
+            key for key in self._chosen["metric"] if not metric_refusal(METRICS[key], cut.analysis.data)
         ]
         self._changes = (
             window_changes()
             if windows
-            else method_changes(metrics or [cut.analysis.settings.metric.key], self._chosen["linkage"])
+            else method_changes(metrics or [cut.analysis.spec.metric], self._chosen["linkage"])
         )
         self._trials = []
-        sampled = work.data.series and cut.analysis.tree.n > MOST_SERIES
+        sampled = cut.analysis.data.series and cut.analysis.tree.n > MOST_SERIES
         self._basis = f"each cut into {cut.k:,}" + (f", on a sample of {MOST_SERIES:,}" if sampled else "")
-        self._queue.stream(partial(sweep, cut, work.options, self._changes), self._take)
+        self._queue.stream(partial(sweep, cut, shown.spec, self._changes), self._take)
         self.redraw()
 
     def _take(self, trial: Trial) -> None:
         self._trials.append(trial)
         self.redraw()
 
-    def _adopt(self, changes: Options) -> None:
+    def _adopt(self, changes: Keywords) -> None:
         """At the current number of clusters, as the sweep was."""
-        if cut := self.document.state.cut:
+        if cut := self.document.state.visible:
             self.document.history.begin_gesture()
-            self.document.cut_at(k=cut.k)
-            self.document.configure(**changes)
+            self.document.cutting.cut_at(ByCount(cut.k))
+            self.document.clustering.configure(**changes)
             self.document.history.end_gesture()
 
     def _halt(self) -> None:
@@ -140,7 +145,8 @@ class Sweep(View):
         self.redraw()
 
     def _reset(self) -> None:
-        self._changes, self._trials = [], []
+        self._changes = []
+        self._trials = []
         self._halt()
 
     def _fill(self, kind: str, entries: Mapping[str, Method], menu: QMenu) -> None:

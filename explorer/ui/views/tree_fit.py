@@ -18,8 +18,8 @@ MEANING = (
 
 
 def _fit(analysis: Analysis, progress: Progress) -> str:
-    fit = cophenetic_correlation(analysis.tree, analysis.distances, progress.quiet(1))
-    kind = "divisive" if analysis.settings.linkage.divisive else "agglomerative"
+    fit = cophenetic_correlation(analysis.tree, analysis.leaf_distances, progress.quiet(1))
+    kind = "divisive" if analysis.linkage.divisive else "agglomerative"
     return f"Cophenetic correlation {number(fit)} · {kind} coefficient {number(coefficient(analysis.tree))}"
 
 

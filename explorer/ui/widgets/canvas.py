@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from explorer.drawing.base import Drawing, Hint, Hit
 from explorer.drawing.painter import Painter
-from explorer.ui.state import NOTHING
+from explorer.engine.core.arrays import NO_ROWS
 
 if TYPE_CHECKING:
     from explorer.ui.document import Document
@@ -47,7 +47,8 @@ class Canvas(QWidget):
         self.update()
 
     def clear(self) -> None:
-        self.drawing, self._painted = Hint(), None
+        self.drawing = Hint()
+        self._painted = None
 
     def hit(self, point: QPointF) -> Hit | None:
         if self._painted is not self.drawing:
@@ -66,14 +67,14 @@ class Canvas(QWidget):
         active = hit.value is not None or len(hit.rows)
         self.setCursor(Qt.CursorShape.PointingHandCursor if active else Qt.CursorShape.ArrowCursor)
         show_tip(self, event, hit.tip)
-        self.document.point_at(hit.rows)
+        self.document.selection.point_at(hit.rows)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (hit := self.hit(event.position())):
             if hit.value is not None:
                 self.chosen.emit(hit.value)
             elif len(hit.rows):
-                self.document.select(hit.rows, toggles(event))
+                self.document.selection.select(hit.rows, toggles(event))
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.document.point_at(NOTHING)
+        self.document.selection.point_at(NO_ROWS)

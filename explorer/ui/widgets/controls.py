@@ -179,7 +179,8 @@ class Picker(QComboBox):
 
     def offer(self, methods: Iterable[Method], refusals: Mapping[str, str] | None = None) -> None:
         """List the methods under their families. Those with a refusal are disabled, and give it as the reason."""
-        self._filling, families = True, dict[str, tuple[Method, ...]]()
+        self._filling = True
+        families = dict[str, tuple[Method, ...]]()
         self._items.clear()
         for method in methods:
             families[method.family] = *families.get(method.family, ()), method
@@ -195,7 +196,8 @@ class Picker(QComboBox):
                 heading.setFlags(Qt.ItemFlag.NoItemFlags)
                 self._items.appendRow(heading)
             for method in members:
-                item, reason = QStandardItem(one_line(method.label)), (refusals or {}).get(method.key, "")
+                item = QStandardItem(one_line(method.label))
+                reason = (refusals or {}).get(method.key, "")
                 item.setData(method.key, Qt.ItemDataRole.UserRole)
                 item.setToolTip(tip(reason or method.summary))
                 item.setEnabled(not reason)

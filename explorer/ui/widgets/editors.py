@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QSlider, QWidget
 
 from explorer.engine.core.errors import InputError
-from explorer.engine.core.registry import Choice, Flag, Number, Param, Window, radius
+from explorer.engine.core.params import Choice, Flag, Number, Param, Window, WindowParam
 from explorer.engine.core.text import counted
 from explorer.ui.widgets.canvas import tip
 from explorer.ui.widgets.controls import Picker, having, label, row
@@ -21,7 +21,7 @@ class NumberBox(QDoubleSpinBox):
         having(
             self, keyboardTracking=False, specialValueText=param.zero_means, decimals=0 if param.whole else 3
         )
-        self.setRange(param.low, param.high)
+        self.setRange(param.low, min(param.high, 1e15))
         self.setSingleStep(1 if param.whole else 0.05 if param.high - param.low <= 2 else 0.5)
         self.setValue(param.default)
         self.setMaximumWidth(120)
@@ -37,9 +37,12 @@ class WindowEditor(QWidget):
     grabbed = Signal()
     released = Signal()
 
-    def __init__(self, param: Window, changed: Changed) -> None:
+    def __init__(self, param: WindowParam, changed: Changed) -> None:
         super().__init__()
-        self._param, self._changed, self._value, self.length = param, changed, param.default, 1
+        self._param = param
+        self._changed = changed
+        self._value = param.default
+        self.length = 1
         self.slider = having(
             QSlider(Qt.Orientation.Horizontal), maximum=100, pageStep=5, accessibleName="Window in percent"
         )
@@ -56,19 +59,18 @@ class WindowEditor(QWidget):
         self.slider.sliderReleased.connect(self.released)
         self.field.editingFinished.connect(self._typed)
 
-    def display(self, value: int | str) -> None:
-        steps = radius(value, self.length)
-        percent = 100 * steps / self.length if isinstance(value, int) else float(value[:-1])
+    def display(self, value: Window) -> None:
+        steps = value.radius(self.length)
+        percent = value.size if value.percent else 100 * steps / self.length
         with QSignalBlocker(self.slider):
             self.slider.setValue(round(percent))
         self._value = value
         self.field.setFixedWidth(self.field.fontMetrics().horizontalAdvance("100%") + 26)
         self.field.setText(str(value))
-        self.other_unit.setText(
-            f"steps, {percent:.0f}%" if isinstance(value, int) else counted(steps, "step")
-        )
+        self.other_unit.setText(counted(steps, "step") if value.percent else f"steps, {percent:.0f}%")
 
     def _typed(self) -> None:
+        value: Window | str
         try:
             value = self._param.parse(self.field.text())
         except InputError:
@@ -81,7 +83,7 @@ class WindowEditor(QWidget):
 
 def editor_for(param: Param, changed: Changed) -> QWidget:
     editor: QWidget
-    if isinstance(param, Window):
+    if isinstance(param, WindowParam):
         editor = WindowEditor(param, changed)
     elif isinstance(param, Number):
         editor = NumberBox(param, changed)

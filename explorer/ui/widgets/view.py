@@ -42,7 +42,8 @@ class View(QFrame):
 
     def is_new(self, name: str, *inputs: Hashable) -> bool:
         """Whether the inputs differ from those last given under this name, so that work must start again."""
-        new, self._keys[name] = self._keys.get(name) != inputs, inputs
+        new = self._keys.get(name) != inputs
+        self._keys[name] = inputs
         return new
 
     def forget(self) -> None:
@@ -57,7 +58,8 @@ class View(QFrame):
         whole = QRectF()
         for place in places:
             whole |= place
-        width, height = whole.width(), whole.height()
+        width = whole.width()
+        height = whole.height()
         shares = [
             QRectF(
                 (p.x() - whole.x()) / width,
@@ -74,7 +76,8 @@ class View(QFrame):
         )
 
     def refresh(self) -> None:
-        state, drawn = self.document.state, self._drawn
+        state = self.document.state
+        drawn = self._drawn
         if self.isVisible() and (
             not drawn or any(getattr(state, name) is not drawn[name] for name in self.watches)
         ):
@@ -88,5 +91,6 @@ class View(QFrame):
         if not event.spontaneous():
             for queue in self._queues:
                 queue.cancel()
-            self._drawn, self._keys = {}, {}
+            self._drawn = {}
+            self._keys = {}
             self.forget()

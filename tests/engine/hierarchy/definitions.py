@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 from scipy.spatial.distance import cdist, pdist, squareform
 
+from explorer.engine.core.distances import DistanceMatrix
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Series
 from explorer.engine.hierarchy import LINKAGES, build_tree
@@ -17,7 +18,13 @@ def measure(metric):
 def build(points, key, metric="euclidean", merge_ties=False, **given):
     points = np.asarray(points, float).reshape(len(points), -1)
     extras = {"merge_ties": merge_ties, "series": Series.of(points), "measure": measure(metric)}
-    return build_tree(pdist(points, metric), LINKAGES[key], LINKAGES[key].values(given), Progress(), **extras)
+    return build_tree(
+        DistanceMatrix(pdist(points, metric)),
+        LINKAGES[key],
+        LINKAGES[key].values(given),
+        Progress(),
+        **extras,
+    )
 
 
 def sample(kind, n, seed):

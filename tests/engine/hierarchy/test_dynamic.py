@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
+from explorer.engine.core.distances import DistanceMatrix
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy import order_leaves
@@ -11,8 +12,8 @@ from tests.reference import results, table
 
 
 def cut(points, key="average", **options):
-    tree = order_leaves(build(points, key), distances := pdist(points), "similar", Progress())
-    return dynamic_cut(tree, distances, Progress(), **{"min_size": 4, "depth": 2, **options})
+    tree = order_leaves(build(points, key), DistanceMatrix(distances := pdist(points)), "similar", Progress())
+    return dynamic_cut(tree, DistanceMatrix(distances), Progress(), **{"min_size": 4, "depth": 2, **options})
 
 
 def same_groups(a, b):

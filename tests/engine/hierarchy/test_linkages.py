@@ -7,6 +7,7 @@ from scipy.cluster import hierarchy
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import pdist, squareform
 
+from explorer.engine.core.distances import DistanceMatrix
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Cancelled, Progress
 from explorer.engine.data.dataset import Series
@@ -29,7 +30,11 @@ REFERENCE_NAMES = {
 def from_distances(distances, key, merge_ties=False, **given):
     linkage = LINKAGES[key]
     return build_tree(
-        np.asarray(distances), linkage, linkage.values(given), Progress(), merge_ties=merge_ties
+        DistanceMatrix(np.asarray(distances)),
+        linkage,
+        linkage.values(given),
+        Progress(),
+        merge_ties=merge_ties,
     )
 
 
@@ -80,7 +85,9 @@ def test_ties_follow_the_stated_rule(key):
     plain = Plain(points, key, "cityblock")
     for node, pair in enumerate(build(points, key, "cityblock").children.tolist(), 24):
         apart = plain.table()
-        assert tuple(pair) == min(apart, key=lambda ab: (apart[ab], max(ab[1], 23), ab))
+        assert tuple(pair) == min(
+            apart, key=lambda ab: (apart[ab], max(ab[1], 23) * (1 if apart[ab] else -1), ab)
+        )
         plain.join(node, pair)
 
 
@@ -196,7 +203,7 @@ def test_a_run_keeps_its_input_and_its_memory_budget_and_can_be_cancelled(key, m
     values = linkage.values({"p": -1})
     build(points[:5], key)  # Compiling takes memory of its own.
     tracemalloc.start()
-    build_tree(distances, linkage, values, progress := Progress(), **extras)
+    build_tree(DistanceMatrix(distances), linkage, values, progress := Progress(), **extras)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak <= linkage.working_bytes * len(distances) + 800 * len(points)
@@ -205,7 +212,7 @@ def test_a_run_keeps_its_input_and_its_memory_budget_and_can_be_cancelled(key, m
     assert progress.status.fraction > 0.5
     assert np.array_equal(distances, pdist(points))
     with pytest.raises(Cancelled):
-        build_tree(distances, linkage, values, CancelsItself(), **extras)
+        build_tree(DistanceMatrix(distances), linkage, values, CancelsItself(), **extras)
 
 
 @pytest.mark.parametrize("key", LINKAGES)

@@ -5,10 +5,12 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist, squareform
 
+from explorer.engine.core.distances import DistanceMatrix
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Series
 from explorer.engine.hierarchy import LINKAGES, order_leaves
+from explorer.engine.hierarchy.explanation import LeafNames
 from explorer.engine.hierarchy.playback import playback_step
 from tests.engine.hierarchy.definitions import Plain, build, measure, plain_splinter, sample
 from tests.reference import results, table
@@ -23,8 +25,11 @@ def name(leaf):
 def play(points, key, merge_ties=False, names=None, steps=None):
     points = np.asarray(points, float).reshape(len(points), -1)
     distances, linkage = pdist(points), LINKAGES[key]
-    tree = order_leaves(build(points, key, merge_ties=merge_ties), distances, "similar", Progress())
-    given = tree, distances, linkage, linkage.values({}), names or [name(leaf) for leaf in range(tree.n)]
+    tree = order_leaves(
+        build(points, key, merge_ties=merge_ties), DistanceMatrix(distances), "similar", Progress()
+    )
+    names = LeafNames(names or [name(leaf) for leaf in range(tree.n)], np.arange(tree.n))
+    given = tree, DistanceMatrix(distances), linkage, linkage.values({}), names
     extras = {"series": Series.of(points), "measure": measure("euclidean")}
     return tree, [playback_step(*given, step, Progress(), **extras) for step in steps or range(tree.n)]
 

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import squareform
 
-from explorer.engine.core.arrays import restrict
+from explorer.engine.core.distances import DistanceMatrix
 from explorer.engine.core.errors import InputError
+from explorer.engine.core.params import WINDOW
 from explorer.engine.core.progress import Cancelled, Progress
 from explorer.engine.data.dataset import Series
 from explorer.engine.metrics import METRICS, between, estimate_seconds, find_metric, pairwise
@@ -49,7 +50,12 @@ def test_between_takes_categories():
 def test_separable_says_whether_distances_hold_for_a_subset(key):
     items, kept = sample(key, 30), np.array([1, 4, 5, 20])
     subset = distances([items[i] for i in kept], key)
-    assert np.allclose(restrict(distances(items, key), kept), subset, rtol=1e-12) == METRICS[key].separable
+    assert (
+        np.allclose(
+            DistanceMatrix(distances(items, key)).subset(kept, Progress()).condensed(), subset, rtol=1e-12
+        )
+        == METRICS[key].separable
+    )
 
 
 @pytest.mark.parametrize("key", [key for key, metric in METRICS.items() if metric.euclidean])
@@ -132,7 +138,7 @@ def test_cancel_is_noticed_long_before_the_end(n, length):
             if self.checks > 8:
                 raise Cancelled
 
-    series, dtw, values = Series.of(walks([length] * n)), METRICS["dtw"], {"window": "100%"}
+    series, dtw, values = Series.of(walks([length] * n)), METRICS["dtw"], {"window": WINDOW.parse("100%")}
     assert estimate_seconds(series, dtw, values, 1) > 5
     with pytest.raises(Cancelled):
         between(series.take(np.arange(n // 2)), series.take(np.arange(n // 2, n)), dtw, values, Impatient(1))
@@ -156,7 +162,7 @@ def test_tiles_cover_each_pair_once(rows, columns, pace):
 def test_the_menu():
     assert [key for key, metric in METRICS.items() if not metric.family] == list(METRICS)[:4]
     assert find_metric("binary") is METRICS["jaccard"]
-    assert "time order" in METRICS["dtw"].refusal("features", 1)
-    assert "not for series" in METRICS["gower"].refusal("series", 1)
-    assert [key for key, metric in METRICS.items() if not metric.refusal("distances", 1)] == ["precomputed"]
-    assert not METRICS["euclidean"].refusal("features", 1)
+    assert "time order" in METRICS["dtw"].refusal("features")
+    assert "not for series" in METRICS["gower"].refusal("series")
+    assert [key for key, metric in METRICS.items() if not metric.refusal("distances")] == ["precomputed"]
+    assert not METRICS["euclidean"].refusal("features")

@@ -79,7 +79,7 @@ class Meddling(Progress):
 
 
 def run(address, progress):
-    return pairwise(Series.of(ITEMS), METRICS["dtw"], {"window": "10%"}, progress, scheduler=address)
+    return pairwise(Series.of(ITEMS), METRICS["dtw"], METRICS["dtw"].values({}), progress, scheduler=address)
 
 
 @pytest.mark.parametrize(("key", "items"), [("dtw", walks(range(20, 60))), ("mahalanobis", ITEMS)])

@@ -7,7 +7,7 @@ import pytest
 
 from explorer.engine.core.folders import cache_folder
 from explorer.engine.core.progress import Cancelled
-from explorer.engine.metrics import driver, store, tiles
+from explorer.engine.metrics import driver, tile_store, tiles
 from tests.engine.metrics.plain import distances, walks
 
 ITEMS = walks(range(20, 80))
@@ -88,7 +88,7 @@ def test_the_oldest_runs_make_way(watch, monkeypatch):
     distances(ITEMS, "dtw", window=1)
     (oldest,) = files()
     os.utime(oldest, (0, 0))
-    monkeypatch.setattr(store, "LIMIT", int(2.5 * oldest.stat().st_size))
+    monkeypatch.setattr(tile_store, "LIMIT", int(2.5 * oldest.stat().st_size))
     distances(ITEMS, "dtw", window=2)
     distances(ITEMS, "dtw", window=3)
     assert len(files()) == 2
@@ -96,7 +96,7 @@ def test_the_oldest_runs_make_way(watch, monkeypatch):
 
 
 def test_a_run_beyond_the_limit_is_stored_in_part(watch, monkeypatch, expected):
-    monkeypatch.setattr(store, "LIMIT", 5000)
+    monkeypatch.setattr(tile_store, "LIMIT", 5000)
     for _ in range(2):
         assert np.array_equal(distances(ITEMS, "dtw"), expected)
     assert 0 < files()[0].stat().st_size <= 5000

@@ -4,6 +4,7 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.cluster import DBSCAN
 from sklearn.metrics import adjusted_rand_score
 
+from explorer.engine.core.distances import DistanceMatrix
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Cancelled, Progress
 from explorer.engine.partitions import FLAT_METHODS, flat_labels
@@ -24,9 +25,9 @@ def cost(distances, medoids):
 @pytest.mark.parametrize("name", DISTANCES)
 def test_pam_is_that_of_r(name, k):
     expected = results("partitions")[name]["pam"][str(k)]
-    medoids = pam(DISTANCES[name], k, Progress())
+    medoids = pam(DistanceMatrix(DISTANCES[name]), k, Progress())
     assert cost(DISTANCES[name], medoids) == pytest.approx(expected["cost"])
-    assert adjusted_rand_score(nearest(DISTANCES[name], medoids), expected["labels"]) == 1
+    assert adjusted_rand_score(nearest(DistanceMatrix(DISTANCES[name]), medoids), expected["labels"]) == 1
 
 
 @pytest.mark.parametrize("exponent", [2, 1.5])
@@ -34,12 +35,12 @@ def test_pam_is_that_of_r(name, k):
 def test_fanny_is_that_of_r(name, exponent):
     distances = DISTANCES[name]
     expected = np.array(results("partitions")[name]["fanny_k4"][f"r{exponent}"]["membership"])
-    start = nearest(distances, pam(distances, 4, Progress()))
+    start = nearest(DistanceMatrix(distances), pam(DistanceMatrix(distances), 4, Progress()))
     if pdist(expected.T).min() < 1e-3:  # Two of R's clusters have melted into one.
         with pytest.raises(InputError, match="cannot keep 4 clusters apart"):
-            fanny(distances, start, exponent, Progress())
+            fanny(DistanceMatrix(distances), start, exponent, Progress())
     else:
-        found = fanny(distances, start, exponent, Progress())
+        found = fanny(DistanceMatrix(distances), start, exponent, Progress())
         np.testing.assert_allclose(np.sort(found, axis=1), np.sort(expected, axis=1), atol=1e-4)
 
 
@@ -52,8 +53,8 @@ def test_automatic_fuzziness_keeps_clusters_apart_in_many_dimensions():
 
 def test_clara_comes_close_to_pam():
     distances = pdist(np.random.default_rng(0).normal(size=(700, 2)))
-    assert cost(distances, clara(distances, 5, 20, Progress())) < 1.02 * cost(
-        distances, pam(distances, 5, Progress())
+    assert cost(distances, clara(DistanceMatrix(distances), 5, 20, Progress())) < 1.02 * cost(
+        distances, pam(DistanceMatrix(distances), 5, Progress())
     )
 
 
@@ -61,7 +62,7 @@ def test_clara_comes_close_to_pam():
 def test_dbscan_is_scikit_learns(radius, least):
     points = np.random.default_rng(0).normal(size=(400, 2))
     expected = DBSCAN(radius, min_samples=least).fit_predict(points) + 1
-    assert dbscan(pdist(points), radius, least, Progress()).tolist() == expected.tolist()
+    assert dbscan(DistanceMatrix(pdist(points)), radius, least, Progress()).tolist() == expected.tolist()
 
 
 @pytest.mark.parametrize("own_points", [True, False])

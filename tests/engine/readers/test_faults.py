@@ -29,7 +29,7 @@ from explorer.engine.readers import Pasted, describe, inspect, load, preview, pr
         ("date,a,b\n2020-13-45,1,2\n2020-01-02,3,4\n2020-01-03,3,4\n", 'Row 2, column "date": "2020-13-45"'),
         ("year,a,b\n2001,1,2\n,3,4\n2003,3,4\n", 'Row 3, column "year": the time is missing'),
         ("id,t0,t1\na,1,2\nb,1,5,3\nc,1,2\n", "Row 3, column 4: this cell has no heading"),
-        ("id;t0;t1\na;1,5;2,5\nb;1.5;3\n", "--decimal"),
+        ("id;t0;t1\na;1,5;2,5\nb;1.5;3\n", "`decimal`"),
         ('id,t0,t1\na,1,2\n"b,1,3\nc,1,2\n', "quote"),
         (",a,b\na,0,1\nb,2,0\n", 'from "a" to "b" is 1, but 2 the other way'),
         (",a,b\na,1,0.3\nb,0.3,1\n", "similarities"),
@@ -66,7 +66,7 @@ def test_faults_beyond_the_sample_are_found():
     ],
 )
 def test_doubt_is_asked_about_and_an_option_settles_it(text, option, answer, first):
-    with pytest.raises(AmbiguousError, match="--" + option.replace("_", "-")) as caught:
+    with pytest.raises(AmbiguousError, match=f"`{option}`") as caught:
         load(Pasted(text))
     assert (caught.value.option, answer in caught.value.choices) == (option, True)
     assert load(Pasted(text), **{option: answer}).series[0][:, 0].tolist() == first
@@ -108,8 +108,8 @@ def test_options_overrule_the_guesses(options, sentence):
     ("options", "message"),
     [
         ({"colour": "red"}, 'no reading option "colour"'),
-        ({"layout": "round"}, "--layout must be one of"),
-        ({"header_row": "top"}, "--header-row must be the number"),
+        ({"layout": "round"}, "Layout must be one of"),
+        ({"header_row": "top"}, "Heading row must be a whole number"),
         ({"name_columns": "nobody"}, 'no column "nobody". The first are: who, kind'),
     ],
 )
@@ -165,6 +165,6 @@ def test_the_preview_of_a_large_file_reads_only_its_start(encoding, tmp_path, mo
 
 def test_inspect_lists_the_options_in_effect():
     lines = [line.split() for line in inspect(Pasted(PANEL), value_columns="y").splitlines()]
-    assert ["--layout", "long"] in lines
-    assert ["--value-columns", "y", "(given)"] in lines
+    assert ["`layout`", "long"] in lines
+    assert ["`value_columns`", "y", "(given)"] in lines
     assert ["a:", "5,", "-1"] in lines

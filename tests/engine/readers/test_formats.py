@@ -153,10 +153,7 @@ def test_a_fault_names_its_file(tmp_path):
 
 def test_arrays_and_lists():
     data = as_dataset([[np.nan, 1, 2], np.array([3.0, np.inf, 4, 5]), []])
-    assert (
-        describe(data)
-        == "2 series of 2 to 4 values, 1 gap, 1 empty series left out, 1 infinite value read as missing"
-    )
+    assert describe(data) == "3 series of 1 to 4 values, 2 gaps, 1 infinite value read as missing"
     assert as_dataset(data) is data
     assert as_dataset(np.ones((2, 3, 4))).series.channels == 4
 

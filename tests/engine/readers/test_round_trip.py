@@ -132,7 +132,7 @@ def mutated(seed):
         at = pick.randint(0, len(raw))
         raw[at : at + pick.choice([0, 0, 1, 3, 20])] = pick.choice([b"", *SCRAPS])
     chosen = pick.sample(OPTIONS, pick.choice([0, 0, 1, 2]))
-    options = {option.key: pick.choice(list(option.choices or VALUES)) for option in chosen}
+    options = {option.key: pick.choice(list(getattr(option, "options", VALUES))) for option in chosen}
     return (pick.randbytes(pick.randint(0, 60)) if seed % 50 == 0 else bytes(raw)), options
 
 

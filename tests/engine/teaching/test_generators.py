@@ -3,6 +3,8 @@ import pytest
 
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
+from explorer.engine.model.criteria import ByCount
+from explorer.engine.model.spec import Spec
 from explorer.engine.teaching import plane
 from explorer.engine.teaching.claims import Setup
 from explorer.engine.teaching.generators import GENERATORS, POINTS
@@ -16,7 +18,7 @@ def test_every_generator_clusters_at_both_ends_of_its_sliders(generator, end):
     assert all(len(cells) == len(data) for cells in data.annotations.values())
     assert plane.is_plane(data) == (generator.family == POINTS)
     assert not plane.is_plane(data) or plane.extent(data) == plane.FIELD
-    assert Setup(data, {}, {"k": 2}).run(Progress()).k == 2
+    assert Setup(data, Spec(cut=ByCount(2))).run(Progress()).k == 2
 
 
 @pytest.mark.parametrize("generator", GENERATORS.values(), ids=GENERATORS)

@@ -6,6 +6,9 @@ import pytest
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.samples import SAMPLES
+from explorer.engine.model.criteria import ByCount
+from explorer.engine.model.keywords import parse_spec
+from explorer.engine.model.spec import Spec
 from explorer.engine.teaching.claims import MEASURES
 from explorer.engine.teaching.generators import GENERATORS
 from explorer.engine.teaching.lesson import read_lesson
@@ -102,11 +105,8 @@ def test_a_step_keeps_what_it_does_not_change_and_new_data_starts_afresh(read):
         '[[step]]\ntext = "y"\ndata = { sample = "cbf" }'
     ).steps
     assert second.setup.data is first.setup.data
-    assert (second.setup.options, second.setup.recipe) == (
-        {"linkage": "single", "metric": "manhattan"},
-        {"k": 2},
-    )
-    assert (third.setup.options, third.setup.recipe) == (SAMPLES["cbf"].options, {"k": 3})
+    assert second.setup.spec == Spec(linkage="single", metric="manhattan", cut=ByCount(2))
+    assert third.setup.spec == replace(parse_spec(SAMPLES["cbf"].settings), cut=ByCount(3))
 
 
 def test_data_comes_inline_or_from_a_file_beside_the_lesson(read, tmp_path):
@@ -144,7 +144,7 @@ def test_data_comes_inline_or_from_a_file_beside_the_lesson(read, tmp_path):
         (f"{POINTS}\ncut = {{ k = 4 }}", "from 1 to 3"),
         (f"{POINTS}\ncut = {{ k = 2, height = 1 }}", "only one of"),
         (f'{POINTS}\nsettings = {{ linkage = "best" }}', 'no linkage "best"'),
-        (f'{POINTS}\nsettings = {{ linkage = ["ward"] }}', "wrong kind"),
+        (f'{POINTS}\nsettings = {{ linkage = ["ward"] }}', "no linkage"),
         (f'{POINTS}\nsettings = {{ scheduler = "" }}', 'no key "scheduler"'),
         (f"{POINTS}\nclaims = [1]", "Claim 1: 1 stands where a table"),
         (f'{POINTS}\nclaims = [{{ says = "6 apart", measure = "count", is = 1 }}]', "not in this step"),

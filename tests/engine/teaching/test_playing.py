@@ -3,13 +3,14 @@ import pytest
 
 from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy import LINKAGES
+from explorer.engine.model.keywords import parse_spec
 from explorer.engine.teaching.claims import Setup
 from explorer.engine.teaching.plane import points
 from explorer.engine.teaching.playing import clusters_at, map_of, next_beat, scene_at, step_of, stepped
 
 
 def analysed(places, **options):
-    return Setup(points(np.array(places, float)), options, {}).run(Progress()).analysis
+    return Setup(points(np.array(places, float)), parse_spec(options)).run(Progress()).analysis
 
 
 @pytest.mark.parametrize("linkage", LINKAGES)

@@ -1,6 +1,6 @@
 import re
 
-from explorer.engine.data.prepare.steps import SCALINGS
+from explorer.engine.data.prepare import SCALINGS
 from explorer.engine.hierarchy import LEAF_ORDERS, LINKAGES
 from explorer.engine.metrics import METRICS
 from explorer.engine.partitions import FLAT_METHODS

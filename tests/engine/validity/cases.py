@@ -4,6 +4,7 @@ import numpy as np
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist
 
+from explorer.engine.core.distances import DistanceMatrix
 from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.validity.evidence import Evidence
@@ -12,14 +13,20 @@ from explorer.engine.validity.silhouette import NodeSums
 
 def evidence_for(points=None, method="ward", distances=None):
     def recluster(distances, progress):
-        matrix = linkage(distances, method)
+        matrix = linkage(distances.condensed(), method)
         return Tree(matrix[:, :2].astype(np.int64), matrix[:, 2].copy())
 
     if distances is None:
         points = np.array(points, float).reshape(len(points), -1)
         distances = pdist(points)
-    tree = recluster(distances, None)
-    return Evidence(tree, distances, NodeSums(tree, distances, Progress()), points, recluster)
+    tree = recluster(DistanceMatrix(distances), None)
+    return Evidence(
+        tree,
+        DistanceMatrix(distances),
+        NodeSums(tree, DistanceMatrix(distances), Progress()),
+        points,
+        recluster,
+    )
 
 
 def cut(evidence, k):

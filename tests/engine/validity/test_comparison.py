@@ -6,6 +6,7 @@ from scipy.cluster.hierarchy import cophenet
 from scipy.spatial.distance import pdist, squareform
 from scipy.stats import pearsonr, spearmanr
 
+from explorer.engine.core.distances import DistanceMatrix
 from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy.tree import restricted
 from explorer.engine.validity.comparison import (
@@ -37,7 +38,7 @@ def shuffled(tree, seed):
 @pytest.mark.parametrize("name", ["single", "complete", "average", "mcquitty", "ward.D2", "diana"])
 def test_fit_matches_the_reference(name):
     tree, expected = reference_tree(name), results("trees_points")[name]
-    fit = cophenetic_correlation(tree, pdist(table("points")), Progress())
+    fit = cophenetic_correlation(tree, DistanceMatrix(pdist(table("points"))), Progress())
     assert fit == pytest.approx(expected["cophenetic_correlation"], rel=1e-8)
     kind = "divisive" if name == "diana" else "agglomerative"
     assert coefficient(tree) == pytest.approx(expected[f"{kind}_coefficient"], rel=1e-8)
@@ -63,7 +64,10 @@ def test_correlations_match_their_definitions(kind, keys, scale, monkeypatch):
     first, second = (cophenet(build(points, key).linkage_matrix) for key in keys)
     if kind == "ties" and scale != 1:  # Rounding breaks the ties another way.
         first, second = ((cophenet(tree.linkage_matrix) / scale).round(9) for tree in (a, b))
-    fits = {cophenetic_correlation(a, pdist(points * scale), Progress(threads)) for threads in (1, 3)}
+    fits = {
+        cophenetic_correlation(a, DistanceMatrix(pdist(points * scale)), Progress(threads))
+        for threads in (1, 3)
+    }
     assert [*fits] == pytest.approx([pearsonr(first, pdist(points))[0]])
     assert compare_trees(a, b, Progress()) == pytest.approx(
         (pearsonr(first, second)[0], spearmanr(first, second)[0])
@@ -74,8 +78,10 @@ def test_correlations_match_their_definitions(kind, keys, scale, monkeypatch):
 @pytest.mark.parametrize("points", [np.zeros((5, 1)), np.eye(2), np.eye(6) / 10])
 def test_an_undefined_correlation_is_nan(points):
     tree = build(points, "average")
-    assert math.isnan(cophenetic_correlation(tree, pdist(points), Progress()))
-    assert math.isnan(cophenetic_correlation(build(points, "min_variance"), pdist(points), Progress()))
+    assert math.isnan(cophenetic_correlation(tree, DistanceMatrix(pdist(points)), Progress()))
+    assert math.isnan(
+        cophenetic_correlation(build(points, "min_variance"), DistanceMatrix(pdist(points)), Progress())
+    )
     assert np.isnan(compare_trees(tree, tree, Progress())).all()
     assert math.isnan(coefficient(tree)) == (not points.any())
 

@@ -15,9 +15,8 @@ import explorer
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.samples import cylinder_bell_funnel
 from explorer.engine.model import pipeline, project
+from explorer.engine.model.keywords import keywords_of
 from explorer.engine.model.project import read_project
-from explorer.engine.writers.contents import Result
-from explorer.export import save
 
 VERSION_1 = Path(__file__).parents[2] / "released/projects/version-1.dendro"
 
@@ -37,12 +36,12 @@ def rewritten(path, change=lambda described: None, **members):
 
 def test_a_version_1_file_opens_whole():
     found = read_project(VERSION_1, Progress())
-    cut, data = found.cut(Progress()), found.data
+    cut, data = found.run(Progress()), found.source
     assert list(data.names) == ["Zürich", "北京", "=1+1", "007", "late", "gappy", "dropped"]
     assert list(data.classes) == ["up", "up", "down", "down", "up", "down", "up"]
     assert (data.axis.labels[0], data.starts[4], data.options) == ("2001", 4, {"decimal": "comma"})
     assert data.series[5].ravel() == pytest.approx([6, np.nan, 4, 3, 2, 2.5], nan_ok=True)
-    assert cut.analysis.settings.keywords == {
+    assert keywords_of(cut.spec) == {
         "normalize": "zscore",
         "metric": "dtw",
         "window": 1,
@@ -53,8 +52,8 @@ def test_a_version_1_file_opens_whole():
         sorted(data.names[row] for row in cut.members(label))
         for label in (0, cut.labels[0], cut.labels[1], cut.labels[2])
     ] == [["dropped", "late"], ["Zürich"], ["北京"], ["007", "=1+1", "gappy"]]
-    assert found.names[cut.keys[cut.labels[2]]] == "falling"
-    assert (found.view["raw"], found.view["tab"]) == (True, "members")
+    assert cut.cluster_names[cut.labels[2]] == "falling"
+    assert (cut.extras.view.display.raw, cut.extras.view.tab) == (True, "members")
 
 
 @pytest.mark.parametrize(
@@ -75,7 +74,7 @@ def test_a_project_gives_back_the_same_result(tmp_path, data, options, recipe):
     cut = explorer.cluster(data, **options).cut(**recipe)
     explorer.save(cut, tmp_path / "work.dendro")
     again = explorer.open_project(tmp_path / "work.dendro")
-    assert again.analysis.settings == cut.analysis.settings
+    assert again.analysis.spec == cut.analysis.spec
     assert np.array_equal(again.analysis.linkage_matrix, cut.analysis.linkage_matrix)
     assert np.array_equal(again.labels, cut.labels)
     assert np.array_equal(again.silhouettes, cut.silhouettes, equal_nan=True)
@@ -93,9 +92,10 @@ def test_a_long_computation_is_not_repeated(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("change", "members", "words"),
     [
-        (lambda described: described.update(version=2), {}, "newer"),
+        (lambda described: described.update(version=3), {}, "newer"),
         (lambda described: described["data"]["names"].pop(), {}, "damaged"),
         (lambda described: described["cut"].update(nodes=[10**30]), {}, "damaged"),
+        (lambda described: described["cut"].update(k=float("inf"), nodes=None), {}, "damaged"),
         (lambda described: described["settings"].update(exclude=[]), {}, "damaged"),
         (lambda described: described["settings"].update(metric="psychic"), {}, "psychic"),
         (lambda described: None, {"children": np.zeros((4, 2), int)}, "damaged"),
@@ -110,7 +110,7 @@ def test_an_unsound_file_gets_a_clear_message(tmp_path, change, members, words):
 
 
 def test_an_oversized_file_is_refused_unread(monkeypatch):
-    monkeypatch.setattr(project, "JSON_LIMIT", 100)
+    monkeypatch.setattr("explorer.engine.model.archive.JSON_LIMIT", 100)
     with pytest.raises(explorer.InputError, match="more than any project"):
         explorer.open_project(VERSION_1)
 
@@ -119,7 +119,7 @@ def test_a_file_cannot_name_a_scheduler(tmp_path):
     path = rewritten(
         tmp_path / "a.dendro", lambda described: described["settings"].update(scheduler="tcp://127.0.0.1:1")
     )
-    assert "scheduler" not in read_project(path, Progress()).options
+    assert read_project(path, Progress()).spec.scheduler == ""
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=150)
@@ -172,8 +172,8 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, trouble, said):
 def test_no_export_overwrites_an_input(tmp_path):
     (tmp_path / "data.csv").write_text("name,t1,t2,t3\na,1,2,3\nb,3,2,1\nc,1,3,2\n")
     (tmp_path / "link.csv").symlink_to(tmp_path / "data.csv")
-    result = Result(explorer.cluster(explorer.load(tmp_path / "data.csv")).cut(k=2))
+    cut = explorer.cluster(explorer.load(tmp_path / "data.csv")).cut(k=2)
     for name in ("data.csv", "link.csv"):
         with pytest.raises(explorer.InputError, match="is an input"):
-            save(result, tmp_path / name, None, Progress())
+            explorer.save(cut, tmp_path / name)
     assert (tmp_path / "data.csv").read_text().startswith("name,t1")

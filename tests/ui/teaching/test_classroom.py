@@ -59,7 +59,7 @@ def test_a_student_can_click_through_every_lesson(hands, projector):
         for step in lesson.read_lesson(path, Progress()).steps:
             state = hands.settle()
             assert (panel.heading.text(), state.tab, state.message) == (step.title, step.tab, None)
-            assert ((state.own_cut or state.cut).labels == step.setup.run(Progress()).labels).all()
+            assert (state.cut.labels == step.setup.run(Progress()).labels).all()
             assert state.selection.tolist() == sorted(step.selection)
             assert step.merge is None or workspace.drawer.view("merges").slider.value() == step.merge
             for key in step.watch:
@@ -74,10 +74,10 @@ def test_a_student_can_click_through_every_lesson(hands, projector):
 
 def test_page_keys_turn_and_reset_undoes_the_students_changes(hands):
     panel = learn(hands, "2.").lesson_panel
-    assert hands.key(panel.forward, Qt.Key.Key_PageDown).settings.linkage.key == "complete"
+    assert hands.key(panel.forward, Qt.Key.Key_PageDown).spec.linkage == "complete"
     hands.pick(hands.window.workspace.settings.linkages, "ward")
-    assert hands.click(panel.reset).analysis.settings.linkage.key == "complete"
-    assert hands.key(panel.forward, Qt.Key.Key_PageUp).settings.linkage.key == "single"
+    assert hands.click(panel.reset).analysis.spec.linkage == "complete"
+    assert hands.key(panel.forward, Qt.Key.Key_PageUp).spec.linkage == "single"
 
 
 @pytest.mark.parametrize("entry", ["1.", "Sandbox: place"])
@@ -129,7 +129,7 @@ def test_a_broken_lesson_is_reported_and_opens_nothing(hands, tmp_path):
     (tmp_path / "mine.toml").write_text("title = ")
     hands.window.teaching.open_lesson(tmp_path / "mine.toml")
     assert "mine.toml" in hands.settle().message.text
-    assert (hands.state.work, hands.window.files.scratch) == (None, False)
+    assert (hands.state.revision, hands.window.files.scratch) == (None, False)
 
 
 def test_a_dragged_point_is_followed_live_and_undone_as_one(hands):
@@ -181,7 +181,7 @@ def test_sliders_remake_the_data_keep_the_settings_and_follow_undo(hands):
     groups, noise = sandbox.sliders["groups"], sandbox.sliders["noise"]
     groups.setFocus()
     state = hands.key(groups, Qt.Key.Key_Right)
-    assert (len(set(state.analysis.data.classes)), state.cut.k, state.settings.linkage.key) == (
+    assert (len(set(state.analysis.data.classes)), state.cut.k, state.spec.linkage) == (
         4,
         4,
         "single",

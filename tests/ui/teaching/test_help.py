@@ -67,6 +67,8 @@ def test_start_up_loads_no_lesson_machinery():
     code = "import sys; from explorer.ui import app; app.new_window(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert {name.split("teaching.")[1] for name in loaded.split() if "teaching." in name} == {
+        "help_pages",
+        "reference",
         "hint",
         "menus",
         "shipped",

@@ -5,8 +5,11 @@ from bisect import bisect_left, bisect_right
 import numpy as np
 
 from explorer.engine.core.arrays import Ints
-from explorer.engine.core.errors import InputError
+from explorer.engine.core.errors import InputError, Keyword
+from explorer.engine.core.notes import Note, Remedy
+from explorer.engine.core.params import Choice, Text, Values
 from explorer.engine.data.dataset import Axis, Dataset
+from explorer.engine.data.prepare.draft import TOO_FEW, Draft, PreparationStep
 
 MOST = 0.8
 """The share of the series that the default span must be covered by."""
@@ -60,3 +63,84 @@ def _positions(axis: Axis | None, length: int, text: str) -> tuple[int, int]:
 
 
 _DIGITS = str.maketrans("123456789", "000000000")
+
+
+SPANS = {
+    "most": "Dates that most series cover",
+    "all": "Dates that all series cover",
+    "own": "Each series over its own dates",
+    "stretch": "Each series stretched to one length",
+}
+
+
+def _limit_times(draft: Draft, values: Values) -> None:
+    if draft.data.kind == "series":
+        length = int(draft.ends.max()) if draft.axis is None else len(draft.axis)
+        first, end = time_range(draft.axis, length, values["start"], values["end"])
+        draft.firsts = np.maximum(draft.firsts, first)
+        draft.ends = np.minimum(draft.ends, end)
+
+
+def _align(draft: Draft, values: Values) -> None:
+    if draft.data.kind != "series":
+        return
+    lengths = draft.ends - draft.firsts
+    fewest = max(min(2, int(lengths.max())), 1) + draft.dropped
+    draft.leave_out(lengths < fewest, TOO_FEW)
+    axis = draft.axis
+    unequal = np.ptp(draft.firsts) or np.ptp(draft.ends)
+    shared = values["span"] == "all" or (values["span"] == "most" and on_one_calendar(draft.data))
+    if axis is None or not (unequal and shared):
+        return
+    common = common_span(draft.firsts, draft.ends, MOST if values["span"] == "most" else 1)
+    if common is None or common[1] - common[0] < fewest:
+        draft.notes.append(
+            Note("span", "The series share no useful span, so each is taken over its own dates")
+        )
+        return
+    first, end = common
+    dates = Values({"start": axis.labels[first], "end": axis.labels[end - 1]})
+    draft.notes.append(Note("span", "Compared from {start} to {end}".format_map(dates), values=dates))
+    widest = "all" if common_span(draft.firsts, draft.ends, 1) else "own"
+    short = (draft.firsts > first) | (draft.ends < end)
+    draft.leave_out(
+        short, "left out, not covering those dates", Remedy("Include all", Keyword("span", widest))
+    )
+    draft.firsts = np.full(len(draft.rows), first)
+    draft.ends = np.full(len(draft.rows), end)
+
+
+def _period_phrase(values: Values) -> str:
+    return ", ".join(
+        f"{word} {values[key]}" for word, key in (("from", "start"), ("to", "end")) if values[key]
+    )
+
+
+_TIME = "time to use: a label of the time axis, or a step number if there is none."
+PERIOD = PreparationStep(
+    key="period",
+    label="Period",
+    summary="Use only some of the times.",
+    params=(Text("start", "From", f"The first {_TIME}"), Text("end", "To", f"The last {_TIME}")),
+    apply=_limit_times,
+    phrase=_period_phrase,
+    sentence=lambda values: (
+        f"Times were limited to those from {values['start'] or 'the start'} to {values['end'] or 'the end'}"
+    ),
+)
+SPAN = PreparationStep(
+    key="span",
+    label="Unequal spans",
+    summary="Compare series on one calendar over the same dates.",
+    params=(
+        Choice(
+            "span",
+            "Unequal spans",
+            "What to compare when series begin or end at different times.",
+            default="most",
+            options=SPANS,
+        ),
+    ),
+    apply=_align,
+    always=True,
+)

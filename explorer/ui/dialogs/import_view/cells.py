@@ -44,11 +44,14 @@ def role_colour(theme: Theme, role: str) -> str:
 class CellModel(QAbstractTableModel):
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self.theme, self.seen, self._width = theme, Preview(), 0
+        self.theme = theme
+        self.seen = Preview()
+        self._width = 0
 
     def display(self, seen: Preview) -> None:
         self.beginResetModel()
-        self.seen, self._width = seen, max(map(len, seen.cells), default=0)
+        self.seen = seen
+        self._width = max(map(len, seen.cells), default=0)
         self.endResetModel()
 
     def rowCount(self, parent: ModelIndex | None = None) -> int:
@@ -62,14 +65,18 @@ class CellModel(QAbstractTableModel):
         return cells[column] if column < len(cells) else ""
 
     def data(self, index: ModelIndex, role: int = Role.DisplayRole) -> Any:
-        row, column, seen, theme = index.row(), index.column(), self.seen, self.theme
+        row = index.row()
+        column = index.column()
+        seen = self.seen
+        theme = self.theme
         if role == Role.DisplayRole:
             return one_line(self.text(row, column))
         if role == Role.ToolTipRole and len(self.text(row, column)) > 10:
             return tip(self.text(row, column)[:1000])
         if not seen.column_roles:
             return None
-        heading, kind = seen.row_roles[row] == "heading", seen.column_roles[column]
+        heading = seen.row_roles[row] == "heading"
+        kind = seen.column_roles[column]
         used = seen.row_roles[row] != "unused" and kind != "unused"
         faulty = isinstance(seen.error, CellError) and (seen.error.row, seen.error.column) == (row, column)
         if heading and kind == "value":
@@ -99,11 +106,13 @@ class RoleHeader(QHeaderView):
         self.setFixedHeight(round(32 * model.theme.scale))
 
     def paintSection(self, qt_painter: QPainter, rect: QRect, column: int) -> None:
-        theme, roles = self._model.theme, self._model.seen.column_roles
+        theme = self._model.theme
+        roles = self._model.seen.column_roles
         painter = Painter(qt_painter, theme)
         painter.fill(QRectF(rect), theme.panel)
         if roles:
-            chip, colour = QRectF(rect).adjusted(2, 5, -3, -5), role_colour(theme, roles[column])
+            chip = QRectF(rect).adjusted(2, 5, -3, -5)
+            colour = role_colour(theme, roles[column])
             used = roles[column] in ROLES
             painter.fill(chip, colour if used else theme.window, 4)
             text = ROLES[roles[column]][0] if used else "Not used"
@@ -152,9 +161,11 @@ class CellTable(QTableView):
 
     def _fit_columns(self) -> None:
         """As wide as the data, which titles and notes must not decide."""
-        model, roles = self._model, self._model.seen.row_roles
+        model = self._model
+        roles = self._model.seen.row_roles
         rows = [row for row in range(min(model.rowCount(), 60)) if not roles or roles[row] != "unused"]
-        least, metrics = self.horizontalHeader().defaultSectionSize(), self.fontMetrics()
+        least = self.horizontalHeader().defaultSectionSize()
+        metrics = self.fontMetrics()
         for column in range(min(model.columnCount(), 60)):
             longest = max((model.text(row, column)[:60] for row in rows), key=len, default="")
             role = model.seen.column_roles[column] if roles else ""

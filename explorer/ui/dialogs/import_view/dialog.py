@@ -14,15 +14,17 @@ from explorer.drawing.base import Drawing, Hint
 from explorer.drawing.curves import CurvesDrawing
 from explorer.drawing.painter import Painter
 from explorer.drawing.theme import Theme
-from explorer.engine.core.errors import AmbiguousError, flag
+from explorer.engine.core.errors import AmbiguousError
+from explorer.engine.core.params import Choice
 from explorer.engine.core.progress import Progress
-from explorer.engine.data.dataset import Dataset, Series
-from explorer.engine.data.prepare.draft import Curves
+from explorer.engine.data.dataset import Dataset
+from explorer.engine.insight.wording import by_label
 from explorer.engine.readers import OPTIONS, Preview, Source, describe, preview
-from explorer.engine.summaries.preview import SHOWN, CurveSet
+from explorer.engine.summaries.preview import as_read, spread_through
 from explorer.ui.dialogs.import_view.cells import CellTable
 from explorer.ui.dialogs.import_view.form import OptionForm
 from explorer.ui.jobs import Jobs
+from explorer.ui.styling import apply_theme
 from explorer.ui.widgets.controls import Item, ShortLabel, button, column, empty, having, label, restyle, row
 
 
@@ -47,7 +49,9 @@ class ImportDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.options = dict(options)
-        self._source, self._queue, self._seen = source, jobs.queue(), Preview(given=self.options)
+        self._source = source
+        self._queue = jobs.queue()
+        self._seen = Preview(given=self.options)
         self.setWindowTitle("How the data is read")
         self._name = having(ShortLabel("muted", fill=True), objectName="name")
         self._sentence = having(label("Reading…", "heading", wrap=True), objectName="sentence")
@@ -55,13 +59,16 @@ class ImportDialog(QDialog):
         self._answers = row()
         self._banner = _framed(self._message, self._answers, margin=10)
         self._banner.hide()
-        self._cells, self._form, self._plot = CellTable(theme), OptionForm(self._set, theme), Plot(theme)
+        self._cells = CellTable(theme)
+        self._form = OptionForm(self._set, theme)
+        self._plot = Plot(theme)
         self._cells.changed.connect(self._read)
         self._form.display(self._seen)
         self._hint = label("Click above a column, or on a row's number, to change its role.", "muted")
         self._reset = button("Undo my changes", partial(self._read, {}), "Go back to the guesses.")
         self._open = having(button("Open", self.accept), default=True, objectName="open", minimumWidth=90)
-        cells, plot = _framed(self._cells), _framed(self._plot)
+        cells = _framed(self._cells)
+        plot = _framed(self._plot)
         lower = row(column(self._form, None), plot, spacing=16)
         lower.setStretchFactor(plot, 1)
         whole = column(
@@ -75,7 +82,7 @@ class ImportDialog(QDialog):
         )
         whole.setStretchFactor(cells, 1)
         self.setLayout(whole)
-        theme.apply(self)
+        apply_theme(theme, self)
         room = self.screen().availableGeometry()
         self.resize(min(round(1180 * theme.scale), room.width() - 40), min(760, room.height() - 90))
         self.finished.connect(self._queue.cancel)
@@ -109,11 +116,13 @@ class ImportDialog(QDialog):
         empty(self._answers)
         if isinstance(error := seen.error, AmbiguousError):
             self._message.setText(error.question)
-            labels = next(option.choices for option in OPTIONS if option.key == error.option) or {}
+            labels = next(
+                each.options for each in OPTIONS if isinstance(each, Choice) and each.key == error.option
+            )
             for choice in error.choices:
                 self._answers.addWidget(button(labels[choice], partial(self._set, error.option, choice)))
         elif error is not None:
-            self._message.setText(_in_window_words(str(error).removeprefix(f"{seen.name}: ")))
+            self._message.setText(error.worded(by_label, placed=False))
         restyle(self._banner, role="notice" if isinstance(error, AmbiguousError) else "error")
 
 
@@ -142,13 +151,6 @@ def _framed(*items: Item, margin: int = 0) -> QFrame:
     return axes
 
 
-def _in_window_words(message: str) -> str:
-    """Messages name options as the command line has them."""
-    for option in OPTIONS:
-        message = message.replace(flag(option.key), f"“{option.label}”")
-    return message
-
-
 def _looks(source: Source, options: Mapping[str, Any], progress: Progress) -> Iterator[Shown]:
     """The start of a large source at once, then all of it, since a fault may lie anywhere."""
     seen = preview(source, progress=progress, **options)
@@ -170,10 +172,8 @@ def _drawing(data: Dataset) -> Drawing:
     """A few series from all over the data, each in its place on the axis."""
     if data.series is None:
         return Hint("A distance matrix has no series to draw.")
-    rows = np.linspace(0, len(data) - 1, min(len(data), SHOWN)).astype(np.int64).tolist()
-    starts = np.zeros(len(data), np.int64) if data.starts is None else data.starts
-    placed = [np.pad(data.series[at], ((starts[at], 0), (0, 0)), constant_values=np.nan) for at in rows]
-    curve_set = CurveSet.of(Curves(data.series, data.axis, data.channels), Series.of(placed), 0)
+    rows = spread_through(np.arange(len(data)))
+    curve_set = as_read(data, rows, channel=0)
     things = "rows" if data.kind == "features" else "series"
     title = f"{len(rows)} of the {things}" if len(rows) < len(data) else f"The {things}"
     channel = f", {data.channels[0]}" if len(data.channels) > 1 else ""

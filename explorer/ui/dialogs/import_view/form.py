@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from explorer.drawing.theme import Theme
 from explorer.engine.core.errors import AmbiguousError
+from explorer.engine.core.params import Choice
 from explorer.engine.readers import OPTIONS, Preview
 from explorer.ui.widgets.canvas import tip
 from explorer.ui.widgets.controls import Picker, having, label, restyle, row
@@ -33,7 +34,8 @@ class OptionForm(QWidget):
     def __init__(self, changed: Callable[[str, str | None], None], theme: Theme) -> None:
         super().__init__()
         self._rows: dict[str, tuple[QFormLayout, Picker | QLineEdit]] = {}
-        places, spellings = QFormLayout(), QFormLayout()
+        places = QFormLayout()
+        spellings = QFormLayout()
         self.setLayout(row(places, spellings, spacing=16))
         for option in OPTIONS:
             if "column" in option.key:
@@ -41,8 +43,9 @@ class OptionForm(QWidget):
             form = places if option.key in ("layout", "files", "sheet") or "row" in option.key else spellings
             form.setSpacing(8)
             editor: Picker | QLineEdit
-            if option.choices or option.key in ("sheet", "encoding"):
-                editor = Picker(partial(changed, option.key), option.label, option.choices)
+            if isinstance(option, Choice) or option.key in ("sheet", "encoding"):
+                choices = option.options if isinstance(option, Choice) else {}
+                editor = Picker(partial(changed, option.key), option.label, choices)
                 editor.setPlaceholderText("Choose…")
             else:
                 editor = _field(option.key, partial(changed, option.key))
@@ -61,7 +64,7 @@ class OptionForm(QWidget):
             form.setRowVisible(editor, option.key in seen.effective or option.key == asked)
             restyle(form.labelForField(editor), role="heading" if option.key in seen.given else "muted")
             if isinstance(editor, QLineEdit):
-                text = ", ".join(value) if isinstance(value, list) else value or ""
+                text = ", ".join(value) if isinstance(value, list) else "" if value is None else str(value)
                 editor.setText("" if (option.key, text) == ("header_row", "0") else text)
             else:
                 if option.key == "sheet":

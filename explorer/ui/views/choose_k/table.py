@@ -29,7 +29,8 @@ class IndexTable(QTableWidget):
     def __init__(self) -> None:
         super().__init__(len(KEYS), 4)
         self._survey: Assessment | None = None
-        self._theme, self._k = LIGHT, 0
+        self._theme = LIGHT
+        self._k = 0
         self.setAccessibleName("Indices")
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -54,7 +55,8 @@ class IndexTable(QTableWidget):
         return KEYS[self.currentRow()]
 
     def display(self, assessment: Assessment | None, theme: Theme) -> None:
-        self._survey, self._theme = assessment, theme
+        self._survey = assessment
+        self._theme = theme
         for row, (key, index) in enumerate(INDICES.items()):
             result = assessment.results.get(key) if assessment else None
             pick = "…" if result is None else f"k = {result.k}" if result.k else "abstains"
@@ -83,7 +85,8 @@ class IndexTable(QTableWidget):
         with painter.clipped(QRectF(cell)):
             now = QRectF(axes.x(float(self._k)) - 3, cell.top(), 6, cell.height())
             painter.fill(now, faded(painter.theme.accent, 0.2 * (self._k < len(values))))
-            x, y = axes.x(np.arange(len(values), dtype=float)), axes.y(values)
+            x = axes.x(np.arange(len(values), dtype=float))
+            y = axes.y(values)
             painter.curve(x, y, painter.theme.muted)
             if result.k and result.k < len(values) and not np.isnan(y[result.k]):
                 painter.dots(x[result.k], y[result.k], painter.theme.accent)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSpinBox
 from explorer.drawing.base import Drawing, Hint
 from explorer.drawing.k_chart import Charts
 from explorer.drawing.k_evidence import index_chart, rule_charts
-from explorer.engine.model.partition import Cut
+from explorer.engine.model.criteria import ByCount
 from explorer.engine.validity import INDICES
 from explorer.engine.validity.assessment import Assessment
 from explorer.engine.validity.statistics import K_LIMIT
@@ -21,14 +21,15 @@ from explorer.ui.widgets.view import View
 
 
 class ChooseK(View):
-    watches = ("analysis", "cut", "theme")
+    watches = ("analysis", "visible", "theme")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.assessment: Assessment | None = None
         self._wished_k_max = 0
         self._assessing = self.queue()
-        self.summary, self.notes = label(wrap=True), label(role="muted", wrap=True)
+        self.summary = label(wrap=True)
+        self.notes = label(role="muted", wrap=True)
         self.k_max = QSpinBox(minimum=2)
         self.k_max.setKeyboardTracking(False)
         self.k_max.setAccessibleName("Largest k to try")
@@ -37,11 +38,12 @@ class ChooseK(View):
         self.details = button(f"All {len(INDICES)} indices", hint="Each index's pick and curve, in a table.")
         self.details.setCheckable(True)
         self.details.toggled.connect(self.redraw)
-        self.canvas, self.table = Canvas(document), IndexTable()
+        self.canvas = Canvas(document)
+        self.table = IndexTable()
         self.table.hide()
         self.table.itemSelectionChanged.connect(self.redraw)
         for source in (self.canvas, self.table):
-            source.chosen.connect(lambda k: document.cut_at(k=k))
+            source.chosen.connect(lambda k: document.cutting.cut_at(ByCount(k)))
         document.opened.connect(lambda: self._widen(0))
 
         top = row(self.summary, label("Up to k =", "muted"), self.k_max, self.details, margins=(8, 0, 6, 0))
@@ -55,7 +57,7 @@ class ChooseK(View):
         self.setProperty("role", "panel")
 
     def draw(self, state: State) -> None:
-        if state.analysis is None or state.cut is None:
+        if state.analysis is None or state.visible is None:
             return
         evidence = state.analysis.evidence
         limit = max(2, min(K_LIMIT, evidence.tree.n - 1))
@@ -70,7 +72,7 @@ class ChooseK(View):
             self.summary.setText(self.assessment.summary if self.assessment else "Weighing the cuts…")
             self.notes.setText(" ".join(self.assessment.notes) if self.assessment else "")
             self.table.display(self.assessment, state.theme)
-        k = len(state.cut.branches) if isinstance(state.cut, Cut) else state.cut.k
+        k = state.visible.branch_count
         key = self.table.key if self.details.isChecked() else ""
         if self.is_new("charts", self.assessment, key):
             self.table.setVisible(bool(key))

@@ -7,9 +7,16 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QSpinBox, QWidget, QWidgetAction
 
 from explorer.drawing.dendrogram.tree import is_level, line_height
 from explorer.engine.core.errors import InputError
-from explorer.engine.core.registry import Number
-from explorer.engine.model.analysis import DYNAMIC, MIN_SIZE
-from explorer.engine.model.partition import Cut
+from explorer.engine.model.criteria import (
+    DYNAMIC,
+    HEIGHT,
+    MIN_SIZE,
+    SUGGESTED,
+    ByCount,
+    ByHeight,
+    ByRule,
+    Dynamic,
+)
 from explorer.engine.validity import INDICES, RULES
 from explorer.ui.document import Document
 from explorer.ui.state import State
@@ -17,7 +24,6 @@ from explorer.ui.widgets.canvas import tip
 from explorer.ui.widgets.controls import ShortLabel, add_action, having, holder, label, menu_button, row
 from explorer.ui.widgets.editors import editor_for, show_value
 
-HEIGHT = Number("height", "The height", "", 0, 0, 1e300)
 DEPTHS = "Coarsest", "Coarse", "Medium", "Fine", "Finest"
 
 
@@ -50,62 +56,65 @@ class Header(QWidget):
         self.setLayout(row(*parts, margins=(10, 6, 8, 2)))
 
     def display(self, state: State) -> None:
-        self.setEnabled(state.cut is not None)
+        self.setEnabled(state.visible is not None)
         for field in (self.count, self.level):
             field.setFixedWidth(round(74 * state.theme.scale))
-        if cut := state.cut:
+        if cut := state.visible:
             with QSignalBlocker(self.count):
                 self.count.setMaximum(cut.analysis.tree.n)
-                self.count.setValue(len(cut.branches) if isinstance(cut, Cut) else cut.k)
+                self.count.setValue(cut.branch_count)
             self.level.setText(f"{line_height(cut):.4g}" if is_level(cut) else "")
             aside = cut.sizes[0] - (len(cut.labels) - len(cut.analysis.prepared.rows))
             self._caveat.say((f"{aside:,} set aside. " if aside else "") + cut.caveat)
 
     def _counted(self, k: int) -> None:
-        cut = self.document.state.cut
-        if cut and abs(k - cut.k) == 1 and "min_size" not in cut.recipe:
-            self.document.step_cut(k - cut.k)
+        cut = self.document.state.visible
+        if cut and abs(k - cut.k) == 1 and cut.criterion.min_size == 1:
+            self.document.cutting.step(k - cut.k)
         else:
-            self.document.cut_at(k=k)
+            self.document.cutting.cut_at(ByCount(k))
 
     def _typed(self) -> None:
         if self.level.isModified():
             try:
-                self.document.cut_at(height=HEIGHT.parse(self.level.text()))
-            except InputError:
-                self.document.report(
-                    InputError(f'The height must be a number from 0 upwards, not "{self.level.text()}".')
-                )
+                self.document.cutting.cut_at(ByHeight(HEIGHT.parse(self.level.text())))
+            except InputError as error:
+                self.document.report(error)
                 self.display(self.document.state)
 
     def _fill_cut_menu(self, menu: QMenu) -> None:
-        document, cut = self.document, self.document.state.cut
+        document = self.document
+        cut = self.document.state.cut
         assert cut is not None
         add_action(
             menu,
             "Suggested cut",
-            partial(document.cut_at, k=cut.analysis.suggested_k),
+            partial(document.cutting.cut_at, SUGGESTED),
             "The finest cut whose silhouette is near the best.",
         )
         for rule in RULES.values():
-            add_action(menu, rule.label, partial(document.cut_at, k=rule.key), rule.summary)
+            add_action(menu, rule.label, partial(document.cutting.cut_at, ByRule(rule.key)), rule.summary)
         menu.addSeparator()
         depths = menu.addMenu(DYNAMIC.label)
         for depth, name in enumerate(DEPTHS):
-            chosen = cut.recipe.get("dynamic") == depth
-            add_action(depths, name, partial(document.cut_at, dynamic=depth), DYNAMIC.summary, checked=chosen)
+            chosen = isinstance(cut.criterion, Dynamic) and cut.criterion.depth == depth
+            add_action(
+                depths,
+                name,
+                partial(document.cutting.cut_at, Dynamic(depth)),
+                DYNAMIC.summary,
+                checked=chosen,
+            )
 
-        def set_aside(size: int) -> None:
-            if now := document.state.cut:
-                document.cut_at(**{**now.recipe, "min_size": size})
-
-        editor, action = editor_for(MIN_SIZE, set_aside), QWidgetAction(menu)
-        show_value(editor, cut.recipe.get("min_size", 1))
+        editor = editor_for(MIN_SIZE, document.cutting.set_aside)
+        action = QWidgetAction(menu)
+        show_value(editor, cut.criterion.min_size)
         action.setDefaultWidget(holder(row(label("Set aside clusters under"), editor, margins=(10, 4, 8, 4))))
         menu.addAction(action)
 
     def _fill_show_menu(self, menu: QMenu) -> None:
-        state, restyle = self.document.state, self.document.restyle
+        state = self.document.state
+        restyle = self.document.restyle
         assert state.analysis is not None
         heat = add_action(
             menu,
@@ -114,11 +123,10 @@ class Header(QWidget):
             checked=state.display.heat,
         )
         heat.setEnabled(state.analysis.prepared.scaled is not None)
-        for heading in state.analysis.data.labels:
-            on = heading in state.strips
-            strips = (
-                tuple(each for each in state.strips if each != heading) if on else (*state.strips, heading)
-            )
+        shown = state.display.strips_of(state.analysis.data)
+        for heading in state.analysis.data.label_columns:
+            on = heading in shown
+            strips = tuple(each for each in shown if each != heading) if on else (*shown, heading)
             add_action(menu, f"Colour strip: {heading}", partial(restyle, strips=strips), checked=on)
         menu.addSeparator()
         curves = menu.addMenu("Index under the tree")

@@ -19,11 +19,16 @@ from explorer.drawing.axes import Axes
 from explorer.drawing.base import Hit
 from explorer.drawing.dendrogram.tree import TreeDrawing, is_level, line_height
 from explorer.drawing.painter import Painter
+from explorer.engine.core.arrays import NO_ROWS
+from explorer.engine.model.criteria import ByCount, ByHeight
+from explorer.engine.model.view import Zoom
+from explorer.engine.summaries.tree_layout import layout_of
 from explorer.ui.document import Document
-from explorer.ui.state import NOTHING, Zoom
 from explorer.ui.widgets.canvas import show_tip, toggles
 
-Key, Cursor, Modifier = Qt.Key, Qt.CursorShape, Qt.KeyboardModifier
+Key = Qt.Key
+Cursor = Qt.CursorShape
+Modifier = Qt.KeyboardModifier
 ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
 
 
@@ -36,7 +41,10 @@ class TreePlot(pg.GraphicsView):
         self._painted: TreeDrawing | None = None
         super().__init__(background=None)
         self.document = document
-        self._drag, self._from, self._offset, self._placing = "", QPointF(), 0.0, False
+        self._drag = ""
+        self._from = QPointF()
+        self._offset = 0.0
+        self._placing = False
         self._box = pg.ViewBox(enableMouse=False, enableMenu=False, invertX=True, defaultPadding=0)
         self._box.disableAutoRange()
         self.line = pg.InfiniteLine(angle=90, movable=True)
@@ -56,7 +64,7 @@ class TreePlot(pg.GraphicsView):
         if drawing is None:
             self._painted = None
         else:
-            theme = drawing.state.theme
+            theme = self.document.state.theme
             at = drawing.regions(QRectF(self.rect()), theme)
             style = Qt.PenStyle.SolidLine if is_level(drawing.cut) else Qt.PenStyle.DashLine
             self._placing = True
@@ -102,19 +110,23 @@ class TreePlot(pg.GraphicsView):
 
     def tree_axes(self) -> Axes:
         assert self.drawing is not None
-        return self.drawing.regions(QRectF(self.rect()), self.drawing.state.theme).tree
+        return self.drawing.regions(QRectF(self.rect()), self.document.state.theme).tree
 
     # The pointer
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        seen, point = self._seen(), event.position()
+        seen = self._seen()
+        point = event.position()
         if seen is None or event.button() == Qt.MouseButton.RightButton:
             return
-        self._from, self._offset, self._drag = point, 0.0, "click"
+        self._from = point
+        self._offset = 0.0
+        self._drag = "click"
         mark = seen.quality.mark_at(point) if seen.on_axis(point) else None
         if mark:
             self._drag = ""
-            self.document.cut_at(k=mark.value)
+            assert isinstance(mark.value, int)
+            self.document.cutting.cut_at(ByCount(mark.value))
         elif seen.on_line(point) or seen.on_axis(point):
             self._drag = "cut"
             self.document.history.begin_gesture()
@@ -127,22 +139,26 @@ class TreePlot(pg.GraphicsView):
             self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point, zoom = event.position(), self.document.state.zoom
+        point = event.position()
+        zoom = self.document.state.zoom
         if self.drawing is None:
             return
         if self._drag == "cut":
             self._cut_at(point)
         elif self._drag == "overview" and self._painted:
             shares = Axes(self._painted.overview, (0, 1), (1, 0))
-            width, height = zoom.right - zoom.left, zoom.bottom - zoom.top
+            width = zoom.right - zoom.left
+            height = zoom.bottom - zoom.top
             self._zoom(
                 Zoom.at(
                     shares.x_at(point.x()) - width / 2, shares.y_at(point.y()) - height / 2, width, height
                 )
             )
         elif self._drag == "pan" or (self._drag == "click" and (point - self._from).manhattanLength() > 4):
-            shift, rect = self._from - point, self.tree_axes().rect
-            self._drag, self._from = "pan", point
+            shift = self._from - point
+            rect = self.tree_axes().rect
+            self._drag = "pan"
+            self._from = point
             self.viewport().setCursor(Cursor.ClosedHandCursor)
             self._zoom(zoom.moved(shift.x() / rect.width(), shift.y() / rect.height()))
         elif not self._drag and (seen := self._seen()):
@@ -158,13 +174,14 @@ class TreePlot(pg.GraphicsView):
             )
             show_tip(self, event, hit.tip)
             self._grab(grabbed)
-            self.document.point_at(hit.rows)
+            self.document.selection.point_at(hit.rows)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        drag, self._drag = self._drag, ""
+        drag = self._drag
+        self._drag = ""
         self.document.history.end_gesture()
         if drag == "click" and (seen := self._seen()):
-            self.document.select((seen.hit(event.position()) or Hit()).rows, toggles(event))
+            self.document.selection.select((seen.hit(event.position()) or Hit()).rows, toggles(event))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         seen = self._seen()
@@ -179,17 +196,21 @@ class TreePlot(pg.GraphicsView):
 
     def leaveEvent(self, event: QEvent) -> None:
         self._grab(False)
-        self.document.point_at(NOTHING)
+        self.document.selection.point_at(NO_ROWS)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Both axes; the leaves alone with Shift or over the names; the heights alone with Ctrl or over the axis."""
         if self.drawing is None:
             return
-        point, rect = event.position(), self.tree_axes().rect
+        point = event.position()
+        rect = self.tree_axes().rect
         factor = 1.25 ** ((event.angleDelta().y() or event.angleDelta().x()) / 120)
-        across, down = factor**0.3, factor  # A tree has far more detail down its leaves than across.
+        # A tree has far more detail down its leaves than across.
+        across = factor**0.3
+        down = factor
         if event.modifiers() & Modifier.ControlModifier or point.y() > rect.bottom():
-            across, down = factor, 1.0
+            across = factor
+            down = 1.0
         elif event.modifiers() & Modifier.ShiftModifier or point.x() > rect.right():
             across = 1.0
         shares = Axes(rect, (0, 1), (1, 0))
@@ -205,11 +226,11 @@ class TreePlot(pg.GraphicsView):
     def _cut_at(self, point: QPointF) -> None:
         axes = self.tree_axes()
         x = min(max(point.x() + self._offset, axes.rect.left()), axes.rect.right())
-        self.document.cut_at(height=max(axes.x_at(x), 0.0))
+        self.document.cutting.cut_at(ByHeight(max(axes.x_at(x), 0.0)))
 
     def _line_moved(self) -> None:
         if not self._placing:
-            self.document.cut_at(height=max(float(self.line.value()), 0.0))
+            self.document.cutting.cut_at(ByHeight(max(float(self.line.value()), 0.0)))
 
     # Zoom and keys
 
@@ -222,7 +243,7 @@ class TreePlot(pg.GraphicsView):
         if node is None or self.drawing is None:
             self._zoom(Zoom())
             return
-        layout = self.drawing.cut.analysis.layout
+        layout = layout_of(self.drawing.cut.analysis)
         tree = layout.tree
         node = int(tree.parents[node]) if node < tree.n else node
         width = float(min((1.08 * tree.reach[node] - layout.floor) / (layout.top - layout.floor), 1)) or 1.0
@@ -234,10 +255,11 @@ class TreePlot(pg.GraphicsView):
         self.document.update(zoom=zoom)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        state, arrow = self.document.state, ARROWS.get(Key(event.key()))
-        if arrow is None or state.cut is None:
+        state = self.document.state
+        arrow = ARROWS.get(Key(event.key()))
+        if arrow is None or state.visible is None:
             event.ignore()
         elif event.modifiers() & Modifier.ShiftModifier:
             self._zoom(state.zoom.moved(arrow[0] / 5, arrow[1] / 5))
         else:
-            self.document.step_cut(arrow[0] - arrow[1])
+            self.document.cutting.step(arrow[0] - arrow[1])

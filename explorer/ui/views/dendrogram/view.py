@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QMenu
 from explorer.drawing.dendrogram.leaves import Leaves, leaves_for
 from explorer.drawing.dendrogram.quality import SILHOUETTE, Quality, qualities_for
 from explorer.drawing.dendrogram.tree import TreeDrawing
-from explorer.engine.model.partition import Cut
+from explorer.engine.model.analysis import Cut
+from explorer.engine.summaries.readiness import first_silhouettes, is_small
 from explorer.ui.document import Document
 from explorer.ui.state import State
 from explorer.ui.views.dendrogram.header import Header
@@ -19,46 +20,49 @@ from explorer.ui.widgets.view import View
 
 class Dendrogram(View):
     watches = (
-        "cut",
-        "scored",
-        "names",
+        "visible",
+        "scores",
+        "extras",
         "theme",
         "zoom",
         "display",
         "selection",
         "hover",
-        "opinion",
-        "growing",
+        "flat",
+        "playback",
         "outdated",
     )
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.header, self.plot = Header(document), TreePlot(document)
+        self.header = Header(document)
+        self.plot = TreePlot(document)
         self.setLayout(column(self.header, self.plot, spacing=0))
         self.plot.menu_requested.connect(self._offer)
-        self._leaves, self._quality = Leaves(), Quality()
+        self._leaves = Leaves()
+        self._quality = Quality()
         self._leaves_queue, self._quality_queue = self.queue(), self.queue()
 
     def draw(self, state: State) -> None:
         analysis = state.analysis
-        if self.is_new("header", state.cut, state.theme):
+        if self.is_new("header", state.visible, state.theme):
             self.header.display(state)
-        if analysis is None or state.cut is None:
+        if analysis is None or state.visible is None:
             self.plot.display(None)
             return
         if self.is_new("tree", analysis):
-            self._leaves, self._quality = Leaves(), Quality()
+            self._leaves = Leaves()
+            self._quality = Quality()
             if (
-                analysis.small and state.display.curve == "Silhouette"
+                is_small(analysis) and state.display.curve == "Silhouette"
             ):  # So that a live drag does not flicker.
-                self._quality = Quality(SILHOUETTE, analysis.silhouette_curve)
-        if self.is_new("leaves", analysis, state.strips, state.display.heat, state.channel):
+                self._quality = Quality(SILHOUETTE, first_silhouettes(analysis))
+        if self.is_new("leaves", analysis, state.display.strips, state.display.heat, state.channel):
             self._leaves_queue.cancel()
-            if analysis.small:
-                self._leaves = leaves_for(state, analysis)
+            if is_small(analysis):
+                self._leaves = leaves_for(analysis, state.display)
             else:
-                self._leaves_queue.run(lambda _: leaves_for(state, analysis), self._take_leaves)
+                self._leaves_queue.run(lambda _: leaves_for(analysis, state.display), self._take_leaves)
         if self.is_new("quality", analysis, state.display.curve, state.outdated):
             if state.outdated:  # The next tree needs the cores.
                 self._quality_queue.cancel()
@@ -68,7 +72,7 @@ class Dendrogram(View):
                     lambda progress: qualities_for(analysis, index, progress.quiet(1)), self._take_quality
                 )
         grabbed = self.plot.drawing is not None and self.plot.drawing.grabbed
-        self.plot.display(TreeDrawing(state, state.cut, self._leaves, self._quality, grabbed))
+        self.plot.display(TreeDrawing(state, state.visible, self._leaves, self._quality, grabbed))
 
     def forget(self) -> None:
         self.plot.display(None)
@@ -82,28 +86,34 @@ class Dendrogram(View):
         self.redraw()
 
     def _offer(self, node: int | None, place: QPoint) -> None:
-        document, cut, menu = self.document, self.document.state.cut, QMenu(self)
+        document = self.document
+        cut = self.document.state.visible
+        menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if cut and node is not None:
             tree = cut.analysis.tree
-            document.select(cut.analysis.rows[tree.leaves(node)])
+            document.selection.select(cut.analysis.leaf_rows[tree.leaves(node)])
             if isinstance(cut, Cut):
                 whole = add_action(
-                    menu, "Make this branch one cluster", partial(document.cut_at, **cut.with_branch(node))
+                    menu,
+                    "Make this branch one cluster",
+                    partial(document.cutting.cut_at, cut.with_branch(node)),
                 )
                 whole.setEnabled(node not in cut.branches)
                 if node >= tree.n:
                     add_action(
-                        menu, "Split this branch in two", partial(document.cut_at, **cut.with_split(node))
+                        menu,
+                        "Split this branch in two",
+                        partial(document.cutting.cut_at, cut.with_split(node)),
                     )
             add_action(menu, "Zoom to this branch", partial(self.plot.zoom_to, node))
             menu.addSeparator()
             if node >= tree.n:
                 add_action(menu, "Align its two sides", partial(document.update, tab="alignment"))
-                add_action(menu, "Cluster only these", document.focus_on_selection)
+                add_action(menu, "Cluster only these", document.selection.cluster_alone)
             else:
                 add_action(menu, "Why is this series here?", partial(document.update, tab="members"))
-            add_action(menu, "Leave out", document.leave_out_selection)
+            add_action(menu, "Leave out", document.selection.leave_out)
             menu.addSeparator()
         add_action(menu, "Fit the whole tree", partial(self.plot.zoom_to, None))
         menu.popup(place)

@@ -7,7 +7,8 @@ T = TypeVar("T")
 
 class History(Generic[T]):
     def __init__(self, past: tuple[T, ...] = (), future: tuple[T, ...] = ()) -> None:
-        self.past, self.future = past, future
+        self.past = past
+        self.future = future
         self.in_gesture = self._recorded = False
 
     def copy(self) -> "History[T]":
@@ -15,19 +16,26 @@ class History(Generic[T]):
 
     def begin_gesture(self) -> None:
         """Until `end_gesture`, all changes are one step: a drag is undone as a whole."""
-        self.in_gesture, self._recorded = True, False
+        self.in_gesture = True
+        self._recorded = False
 
     def end_gesture(self) -> None:
         self.in_gesture = False
 
     def record(self, before: T) -> None:
         if not (self.in_gesture and self._recorded):
-            self.past, self.future, self._recorded = (*self.past[-499:], before), (), True
+            self.past = (*self.past[-499:], before)
+            self.future = ()
+            self._recorded = True
 
     def undo(self, now: T) -> T:
-        step, self.past, self.future = self.past[-1], self.past[:-1], (*self.future, now)
+        step = self.past[-1]
+        self.past = self.past[:-1]
+        self.future = (*self.future, now)
         return step
 
     def redo(self, now: T) -> T:
-        step, self.future, self.past = self.future[-1], self.future[:-1], (*self.past, now)
+        step = self.future[-1]
+        self.future = self.future[:-1]
+        self.past = (*self.past, now)
         return step

@@ -23,7 +23,7 @@ LIMIT = 4_000_000_000
 CHECKSUM = 8
 
 
-class Store:
+class TileStore:
     """Trouble with the disk is never an error: the tiles are computed instead."""
 
     def __init__(self, job: Job) -> None:
@@ -76,7 +76,9 @@ class Store:
 def _fingerprint(job: Job) -> str:
     arrays = [job.series.values, job.series.offsets, *([] if job.categories is None else [job.categories])]
     shapes = [array.shape for array in arrays], job.tiles.height, job.tiles.width
-    digest = hashlib.sha256(repr((edition(), job.metric, sorted(job.values.items()), shapes)).encode())
+    digest = hashlib.sha256(
+        repr((edition(), job.metric, sorted(job.values.items()), job.rounding, shapes)).encode()
+    )
     for array in arrays:
         digest.update(array.ravel().data)
     return digest.hexdigest()

@@ -1,0 +1,36 @@
+"""What the steps of reshaping and of preparation have in common."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from explorer.engine.core.params import Param, Values
+from explorer.engine.core.registry import Method
+from explorer.engine.data.dataset import Kind
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step(Method):
+    """A step runs if any of its parameters is set. Their keys are keywords of `explorer.cluster`."""
+
+    phrase: Callable[[Values], str] = lambda values: ""
+    """A word or two for headings, such as "smoothed over 3"."""
+    sentence: Callable[[Values], str] = lambda values: ""
+    """For the methods paragraph."""
+    kinds: tuple[Kind, ...] = ("series",)
+    """The kinds of data for which the window offers it."""
+    always: bool = False
+    """Whether it also runs on its defaults."""
+
+
+AnyStep = TypeVar("AnyStep", bound=Step)
+
+
+def steps_to_run(steps: Mapping[str, AnyStep], given: Values) -> list[tuple[AnyStep, Values]]:
+    """In the registry's order, each with all its values. `given` holds those that are not the default."""
+    wanted = [step for step in steps.values() if step.always or any(p.key in given for p in step.params)]
+    return [(step, step.values(given)) for step in wanted]
+
+
+def params_of(steps: Mapping[str, Step]) -> dict[str, Param]:
+    return {param.key: param for step in steps.values() for param in step.params}

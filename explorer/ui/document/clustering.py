@@ -1,0 +1,186 @@
+"""The source and the settings: asking for their tree, taking it when it comes, and undo."""
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from explorer.engine.core.arrays import NO_ROWS
+from explorer.engine.core.cache import Cache
+from explorer.engine.core.errors import InputError, TooLargeError
+from explorer.engine.core.progress import Progress
+from explorer.engine.model.analysis import Analysis, Partition
+from explorer.engine.model.criteria import ByHeight, ByNodes
+from explorer.engine.model.keywords import revised
+from explorer.engine.model.pipeline import run
+from explorer.engine.model.spec import completed
+from explorer.engine.model.view import SavedView, Zoom
+from explorer.engine.summaries.colours import inherited_palette
+from explorer.engine.summaries.readiness import ready_to_draw
+from explorer.ui.document.cutting import Cutting
+from explorer.ui.document.history import History
+from explorer.ui.document.store import Store
+from explorer.ui.state import Message, Revision, State
+
+LIVE_SECONDS = 0.3
+"""Runs this short are allowed to finish while a slider moves on, so that the result follows it."""
+CACHE_BYTES = 200_000_000
+
+
+class Clustering:
+    def __init__(self, store: Store, cutting: Cutting) -> None:
+        self._store = store
+        self._cutting = cutting
+        self.queue = store.jobs.queue()
+        self.cache = Cache(CACHE_BYTES)
+        self._quick = False
+
+    def open(self, revision: Revision, view: SavedView | None = None) -> None:
+        """Start afresh on a new source."""
+        self._forget()
+        self._request(revision, view, afresh=True)
+
+    def adopt(self, cut: Partition) -> None:
+        """Start afresh on a result that is `ready_to_draw`, with its extras."""
+        self._forget()
+        self.queue.cancel()
+        analysis = cut.analysis
+        revision = Revision(analysis.source, cut.spec, names=cut.extras.names, stored=analysis.stored)
+        self._store.state = replace(self._store.state, revision=revision, message=None)
+        self._arrive(revision, cut, cut.extras.view)
+
+    def configure(self, **changes: Any) -> None:
+        """Change settings, by the keywords of `explorer.cluster`. None gives a setting back to its default."""
+        state = self._store.state
+        if state.revision is None:
+            return
+        try:
+            spec = revised(state.revision.spec, changes)
+        except InputError as error:
+            self._store.report(error)
+            return
+        if (
+            state.cut
+            and isinstance(spec.cut, ByHeight | ByNodes)
+            and not spec.same_merges(state.revision.spec)
+        ):
+            spec = replace(spec, cut=state.cut.portable_criterion)
+        self.revise(replace(state.revision, spec=spec))
+
+    def revise(self, revision: Revision) -> None:
+        """Go on to another revision as one step of undo."""
+        now = self._store.state.revision
+        if now and revision != now:
+            self._store.history.record(now)
+            self._request(revision)
+
+    def undo(self) -> None:
+        if (now := self._store.state.revision) and self._store.history.past:
+            self._request(self._store.history.undo(now))
+
+    def redo(self) -> None:
+        if (now := self._store.state.revision) and self._store.history.future:
+            self._request(self._store.history.redo(now))
+
+    def cancel(self) -> None:
+        """Stop the computation, and put the controls back to the result on screen."""
+        store = self._store
+        self.queue.cancel()
+        if store.state.analysis:
+            store.history = store.shown_history.copy()
+            store.update(revision=store.state.shown, spec=store.state.analysis.spec, outdated=False)
+        else:
+            store.update(outdated=False)
+
+    def _forget(self) -> None:
+        self._store.history = History()
+        self.cache.clear()
+
+    def _request(self, revision: Revision, view: SavedView | None = None, *, afresh: bool = False) -> None:
+        state = self._store.state
+        earlier = None if afresh else state.cut
+
+        def compute(progress: Progress) -> tuple[Partition, float]:
+            began = time.monotonic()
+            cut = run(
+                revision.source,
+                revision.spec,
+                progress,
+                cache=self.cache,
+                previous=state.analysis,
+                stored=revision.stored,
+                clamp_k=True,
+            )
+            if earlier:
+                same_tree = cut.analysis is earlier.analysis
+                cut = cut.with_extras(
+                    palette=earlier.extras.palette if same_tree else inherited_palette(cut, earlier)
+                )
+            return ready_to_draw(cut, progress), time.monotonic() - began
+
+        def arrive(result: tuple[Partition, float]) -> None:
+            cut, seconds = result
+            self._quick = seconds < LIVE_SECONDS
+            self._arrive(revision, cut, view)
+
+        self._cutting.queue.cancel()
+        live = self._quick and self._store.history.in_gesture
+        self.queue.run(compute, arrive, partial(self._fail, revision), finish_running=live)
+        spec = state.spec
+        with suppress(InputError):  # The run will say what is wrong.
+            spec = completed(revision.spec.uncut, state.data_of(revision))
+        self._store.update(revision=revision, spec=spec, outdated=True, message=None)
+
+    def _fail(self, revision: Revision, error: InputError) -> None:
+        self.cancel()
+        if not isinstance(error, TooLargeError):
+            self._store.report(error)
+            return
+        shown = self._store.state.shown
+        resume = self.revise if shown and shown.source is revision.source else self.open
+        sampled = replace(revision, spec=replace(revision.spec, sample=error.sample))
+        offer = f"Cluster a sample of {error.sample:,}", partial(resume, sampled)
+        self._store.update(message=Message(error.reason, error=True, actions=(offer,)))
+
+    def _arrive(self, revision: Revision, cut: Partition, view: SavedView | None) -> None:
+        store = self._store
+        old = store.state
+        wanted = old.revision or revision
+        latest = wanted.source is revision.source and wanted.spec.uncut == revision.spec.uncut
+        same_data = old.analysis is not None and old.analysis.data is cut.analysis.data
+        pinned = old.extras.pinned if same_data and view is None else cut.extras.pinned
+        cut = cut.with_extras(names=wanted.names, pinned=pinned, view=SavedView())
+        self._cutting.cancel()
+        store.shown_history = store.history.copy()
+        store.update(
+            **_view_after(old, cut.analysis, view),
+            spec=cut.analysis.spec if latest else old.spec,
+            shown=wanted if latest else revision,
+            outdated=not latest,
+            cut=cut,
+            scores=cut.scores,
+            playback=None,
+        )
+        if old.analysis is None or old.analysis.source is not revision.source:
+            store.opened.emit()
+        if (
+            latest and wanted.spec.cut != revision.spec.cut
+        ):  # The cut was moved while the tree was on its way.
+            self._request(wanted)
+
+
+def _view_after(old: State, analysis: Analysis, view: SavedView | None) -> dict[str, Any]:
+    """The parts of the state that change when `analysis` arrives, with a `view` of its own or without."""
+    if view:
+        selection = np.array(view.selection, np.int64)
+        return vars(view) | {"selection": selection, "hover": NO_ROWS, "flat": None}
+    if analysis is old.analysis:
+        return {}
+    changes: dict[str, Any] = {"zoom": Zoom(), "hover": NO_ROWS, "flat": None}
+    if old.analysis and old.analysis.data is analysis.data:
+        return changes | {"selection": np.intersect1d(old.selection, analysis.prepared.rows)}
+    display = replace(old.display, channel=0, strips=None, classes=None, second="")
+    return changes | {"selection": NO_ROWS, "display": display}
