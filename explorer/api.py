@@ -20,8 +20,9 @@ from explorer.engine.data.dataset import Dataset
 from explorer.engine.model.analysis import Analysis, Partition
 from explorer.engine.model.criteria import ByCount
 from explorer.engine.model.keywords import parse_spec, settings, unused
-from explorer.engine.model.pipeline import Stages, run
+from explorer.engine.model.pipeline import run
 from explorer.engine.model.project import project_among, read_project
+from explorer.engine.model.stages import Stages
 
 if TYPE_CHECKING:
     from explorer.ui.main_window import MainWindow

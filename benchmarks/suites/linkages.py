@@ -20,6 +20,7 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Series
 from explorer.engine.hierarchy import LINKAGES, build_tree, order_leaves
 from explorer.engine.hierarchy.dynamic import dynamic_cut
+from explorer.engine.hierarchy.explanation import LeafNames
 from explorer.engine.hierarchy.playback import playback_step
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.metrics import METRICS
@@ -107,7 +108,13 @@ def uses_of_a_tree(distances: Floats) -> Iterator[Row]:
         "Comparing two trees": lambda: compare_trees(tree, other, progress),
         "Untangling two trees": lambda: untangle(tree, other, progress),
         "Playback of the last merge": lambda: playback_step(
-            tree, DistanceMatrix(distances), LINKAGES["average"], {}, names, n - 1, progress
+            tree,
+            DistanceMatrix(distances),
+            LINKAGES["average"],
+            {},
+            LeafNames(names, np.arange(n)),
+            n - 1,
+            progress,
         ),
     }
     for work, use in uses.items():

@@ -18,7 +18,7 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.data.prepare import SCALINGS
 from explorer.engine.model.criteria import ByCount
 from explorer.engine.model.keywords import parse_spec
-from explorer.engine.model.pipeline import Stages
+from explorer.engine.model.stages import Stages
 from explorer.engine.readers import as_dataset
 from explorer.export import CONTENTS
 

@@ -83,7 +83,7 @@ def cancel(driver: Driver) -> float:
         time.sleep(0.005)
     began = time.perf_counter()
     driver.document.cancel()
-    while driver.document.queue.running:
+    while driver.document.clustering.queue.running:
         QApplication.processEvents()
     return time.perf_counter() - began
 

@@ -6,7 +6,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from explorer.drawing.theme import LIGHT, Theme
 from explorer.drawing.view_state import ViewState
 from explorer.engine.data.dataset import Dataset
-from explorer.engine.model.analysis import NO_EXTRAS, Analysis, Extras, Partition, StoredTree
+from explorer.engine.model.analysis import NO_EXTRAS, Analysis, Extras, Partition
+from explorer.engine.model.linked import StoredTree
 from explorer.engine.model.names import ClusterNames
 from explorer.engine.model.spec import Spec
 from explorer.engine.model.view import SavedView

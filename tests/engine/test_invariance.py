@@ -67,7 +67,7 @@ def test_the_last_bits_of_the_distances_change_no_cluster(monkeypatch, linkage):
     for seed in range(3):
         first = explorer.cluster(counts(seed), "euclidean", linkage)
         with monkeypatch.context() as patch:
-            patch.setattr("explorer.engine.model.pipeline.pairwise", jittered)
+            patch.setattr("explorer.engine.model.stages.pairwise", jittered)
             assert_same_clusters(first, explorer.cluster(counts(seed), "euclidean", linkage), np.arange(120))
 
 

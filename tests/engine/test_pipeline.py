@@ -15,7 +15,7 @@ from explorer.engine.data.dataset import Dataset, Series
 from explorer.engine.data.samples import SAMPLES, cylinder_bell_funnel, shifted_peaks
 from explorer.engine.hierarchy import LINKAGES
 from explorer.engine.metrics import METRICS
-from explorer.engine.model import pipeline
+from explorer.engine.model import pipeline, stages
 from explorer.engine.model.keywords import keywords_of, parse_spec, revised
 from explorer.engine.model.spec import completed
 
@@ -24,8 +24,8 @@ DATA = cylinder_bell_funnel(40, 32)
 
 @pytest.fixture
 def distance_runs(monkeypatch):
-    runs, real = [], pipeline.pairwise
-    monkeypatch.setattr(pipeline, "pairwise", lambda *given, **more: runs.append(1) or real(*given, **more))
+    runs, real = [], stages.pairwise
+    monkeypatch.setattr(stages, "pairwise", lambda *given, **more: runs.append(1) or real(*given, **more))
     return runs
 
 

@@ -9,7 +9,7 @@ import explorer
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Axis, Dataset, Series
 from explorer.engine.model.keywords import parse_spec
-from explorer.engine.model.pipeline import Stages
+from explorer.engine.model.stages import Stages
 from explorer.engine.readers import as_dataset
 
 NAN = np.nan

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QInputDialog, QMess
 import explorer
 from explorer.engine.core.params import Window
 from explorer.engine.data.samples import SAMPLES, control_charts, cylinder_bell_funnel, shifted_peaks
-from explorer.engine.model import pipeline
+from explorer.engine.model import stages
 from explorer.engine.model.criteria import ByCount
 from explorer.engine.model.spec import Spec
 from explorer.engine.readers import as_dataset
@@ -41,7 +41,7 @@ def endless(monkeypatch):
         while not threading.Event().wait(0.005):
             progress.check()
 
-    return lambda: monkeypatch.setattr(pipeline, "pairwise", never) or began
+    return lambda: monkeypatch.setattr(stages, "pairwise", never) or began
 
 
 @pytest.mark.parametrize("key", SAMPLES)
@@ -150,10 +150,10 @@ def test_bad_input_is_explained_and_the_result_stays(hands, tmp_path):
 
 
 def test_data_too_large_for_an_exact_tree_is_offered_a_sample(hands, monkeypatch):
-    monkeypatch.setattr(pipeline, "BYTES_A_PAIR", 10**10)
-    monkeypatch.setattr(pipeline, "SUGGESTED_SAMPLE", 2)
+    monkeypatch.setattr(stages, "BYTES_A_PAIR", 10**10)
+    monkeypatch.setattr(stages, "SUGGESTED_SAMPLE", 2)
     assert "GB of memory" in hands.open(cylinder_bell_funnel(90, 8)).message.text
-    monkeypatch.setattr(pipeline, "BYTES_A_PAIR", 24)
+    monkeypatch.setattr(stages, "BYTES_A_PAIR", 24)
     assert hands.click(hands.window.banner.findChildren(QPushButton)[-1]).analysis.approximate
     assert "Approximate" in hands.window.workspace.status.notes.text()
 

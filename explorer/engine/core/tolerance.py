@@ -16,7 +16,7 @@ GRID_BITS = 18
 def first_least(values: Floats) -> int:
     """The place of the least value, or of the first among those that are tied with it."""
     at = int(values.argmin())
-    least = values[at]
+    least = values.item(at)
     limit = least * (1 + TIE if least > 0 else 1 - TIE)
     return int((values[: at + 1] <= limit).argmax())
 

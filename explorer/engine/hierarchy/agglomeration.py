@@ -58,15 +58,21 @@ class _Forest:
 
     def closest(self) -> tuple[int, int, float]:
         while True:
-            node = first_least(self.bounds)
-            newest = self.n + len(self.children) - 1
-            if self.children and self.bounds[node] == self.bounds[newest] == 0:
-                node = newest
+            node = int(self.bounds.argmin())
             if not self.bounds[node] < np.inf:
                 raise too_large()
             if self.live[self.partners[node]]:
+                node = self._among_ties(node)
+            if self.live[self.partners[node]]:
                 return node, int(self.partners[node]), float(self.bounds[node])
             self.scan(node)
+
+    def _among_ties(self, least: int) -> int:
+        """The earliest node wins, except at 0, where the newest cluster goes on growing."""
+        newest = self.n + len(self.children) - 1
+        if self.children and self.bounds[least] == self.bounds[newest] == 0:
+            return newest
+        return first_least(self.bounds[: least + 1])
 
     def join(self, a: int, b: int, parts: int) -> int:
         new = self.n + len(self.children)

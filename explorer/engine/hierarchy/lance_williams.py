@@ -136,6 +136,24 @@ def _below(value: float) -> float:
 
 
 @lean(no_cpython_wrapper=True)
+def _nearest(source: Floats, start: int, table: Ints, first: int, last: int) -> tuple[int, float]:
+    """Among the live nodes from place `first` to `last`: the first that is as near as any, and its distance."""
+    best = best_before = np.inf
+    nearest = unsigned(0)
+    for i in range(unsigned(first), unsigned(last)):
+        value = source[unsigned(start + table[COLUMN, i])]
+        if value < best:
+            best_before = best
+            best = value
+            nearest = i
+    if best >= _below(best_before):  # Rare, so it is kept out of the loop above.
+        for i in range(unsigned(first), nearest):
+            if best >= _below(source[unsigned(start + table[COLUMN, i])]):
+                return i, best
+    return nearest, best
+
+
+@lean(no_cpython_wrapper=True)
 def _set_bound(bounds: Floats, winners: Ints, n: int, node: int, bound: float) -> None:
     """Of tied nodes the earliest wins, except at 0, where the newest cluster goes on growing."""
     bounds[node] = bound
@@ -188,20 +206,13 @@ def _advance(
         a = winners[1]
         count = n - step
         b = partners[a]
-        best = to_beat = np.inf
-        nearest = unsigned(0)
         at_a = _place(table, count, a)
         at_b = _place(table, count, b)
         start = table[START, at_a]
         budget -= count
         if table[NODE, at_b] != b:  # Its partner is gone.
             source, first, last = (distances, at_a + 1, leaves) if a < n else (rows, 0, at_a)
-            for i in range(unsigned(first), unsigned(last)):
-                value = source[unsigned(start + table[COLUMN, i])]
-                if value < to_beat:
-                    best = value
-                    nearest = i
-                    to_beat = _below(value)
+            nearest, best = _nearest(source, start, table, first, last)
             partners[a] = table[NODE, nearest]
             _set_bound(bounds, winners, n, a, best * best if squared and a < n else best)
             continue
@@ -215,11 +226,8 @@ def _advance(
         if b >= n:
             spare[count - leaves - 1] = table[START, at_b]
         for i in range(unsigned(count)):
-            value = rows[unsigned(start + table[COLUMN, i])] = from_a[i]
-            if value < to_beat:
-                best = value
-                nearest = i
-                to_beat = _below(value)
+            rows[unsigned(start + table[COLUMN, i])] = from_a[i]
+        nearest, best = _nearest(rows, start, table, 0, count)
 
         children[step, 0] = a
         children[step, 1] = b

@@ -1,7 +1,4 @@
-"""The result: a finished tree, and the partitions cut from it. Each refers to the other, so they share a module.
-
-Rows count the series of `data` in their own order. Leaves count the series in the tree, by `ranking`.
-"""
+"""The result: a finished tree, and the partitions cut from it. Each refers to the other, so they share a module."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
@@ -18,13 +15,10 @@ from explorer.engine.core.params import Values
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import counted
 from explorer.engine.core.tolerance import TIE, first_least
-from explorer.engine.data.dataset import Dataset
-from explorer.engine.data.prepare import Prepared
-from explorer.engine.hierarchy import LINKAGES, Linkage, build_tree
+from explorer.engine.hierarchy import LINKAGES, build_tree
 from explorer.engine.hierarchy.cuts import around, covering, height_bounds, in_leaf_order, why_no_height
 from explorer.engine.hierarchy.dynamic import dynamic_cut, usual_min_size
 from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.metrics import METRICS, Metric
 from explorer.engine.model.criteria import (
     COUNT,
     ByCount,
@@ -36,6 +30,7 @@ from explorer.engine.model.criteria import (
     parse_cut,
 )
 from explorer.engine.model.keywords import SAMPLE, keywords_of
+from explorer.engine.model.linked import LinkedData
 from explorer.engine.model.names import ClusterNames, Grouping, cluster_keys
 from explorer.engine.model.spec import Spec
 from explorer.engine.model.view import SavedView
@@ -51,19 +46,8 @@ QUICK_LEAVES = 500
 """Up to this many, a pass over the distances takes only a millisecond or so."""
 
 
-@dataclass(frozen=True, eq=False)
-class StoredTree:
-    """The slow parts of an analysis, as a project file holds them. They serve any spec with the same merges."""
-
-    spec: Spec
-    leaf_rows: Ints
-    tree: Tree
-    assigned_leaves: Ints
-    distances: Distances | None = None
-
-
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Analysis:
+class Analysis(LinkedData):
     """A finished tree, as `explorer.cluster` gives it. It can be pickled.
 
     Attributes
@@ -84,17 +68,13 @@ class Analysis:
     array([1, 1, 2, 2])
     """
 
-    source: Dataset
-    data: Dataset
-    spec: Spec
-    """Complete, and with no cut of its own."""
-    prepared: Prepared
-    leaf_rows: Ints
-    """The series of each leaf: all of them, unless some were left out or a sample was drawn."""
-    leaf_distances: Distances
-    tree: Tree
-    assigned_leaves: Ints
-    """For each series, the leaf whose cluster it takes: its own, its nearest in a sample, or −1 if left out."""
+    @classmethod
+    def of(cls, linked: LinkedData) -> "Analysis":
+        return (
+            linked
+            if isinstance(linked, cls)
+            else cls(**{each.name: getattr(linked, each.name) for each in fields(linked)})
+        )
 
     def __repr__(self) -> str:
         return f"<Analysis of {self.tree.n:,} series: {keywords_of(self.spec)}>"
@@ -189,44 +169,6 @@ class Analysis:
             "approximate", text.format_map(counts), values=counts, remedy=remedy
         ), *self.prepared.notes
 
-    @property
-    def approximate(self) -> bool:
-        """Whether the tree is of a sample."""
-        return self.tree.n < len(self.prepared.rows)
-
-    @property
-    def metric(self) -> Metric:
-        return METRICS[self.spec.metric]
-
-    @property
-    def linkage(self) -> Linkage:
-        return LINKAGES[self.spec.linkage]
-
-    @property
-    def stored(self) -> StoredTree:
-        return StoredTree(self.spec, self.leaf_rows, self.tree, self.assigned_leaves)
-
-    @cached_property
-    def leaves(self) -> Ints:
-        """For each series, its leaf, or −1."""
-        leaves = np.full(len(self.data), -1)
-        leaves[self.leaf_rows] = np.arange(self.tree.n)
-        return leaves
-
-    @cached_property
-    def leaf_names(self) -> list[str]:
-        return [self.data.names[row] for row in self.leaf_rows.tolist()]
-
-    @cached_property
-    def node_numbers(self) -> Ints:
-        """For each node of `tree`, its number in `linkage_matrix`."""
-        return node_numbers(self.leaf_rows)
-
-    def leaves_of(self, rows: Ints) -> Ints:
-        """The leaves of those of the series `rows` that are in the tree."""
-        leaves = self.leaves[rows]
-        return leaves[leaves >= 0]
-
     def node_sums(self, progress: Progress) -> NodeSums:
         """What silhouettes are read from. The first call takes a pass over the distances."""
         kept: dict[str, NodeSums] = vars(self)
@@ -284,13 +226,6 @@ class Analysis:
                 f'The rule "{RULES[rule].label}" picks no k for this tree. Give a number instead.'
             )
         return picked
-
-
-def node_numbers(leaf_rows: Ints) -> Ints:
-    """For each node of a tree of these series, its number as SciPy has it: the leaves count by their rows."""
-    numbers = np.arange(2 * len(leaf_rows) - 1)
-    numbers[np.argsort(leaf_rows)] = np.arange(len(leaf_rows))
-    return numbers
 
 
 @dataclass(frozen=True, eq=False)

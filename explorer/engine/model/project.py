@@ -18,10 +18,11 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Axis, Dataset, Series, rows_by_name
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.metrics import estimate_seconds
-from explorer.engine.model.analysis import Analysis, Extras, Partition, StoredTree
+from explorer.engine.model.analysis import Analysis, Extras, Partition
 from explorer.engine.model.archive import Archive, Arrays, opened_archive, require, texts, write_archive
 from explorer.engine.model.criteria import cut_keywords, parse_cut
 from explorer.engine.model.keywords import SCHEDULER, keywords_of, parse_spec
+from explorer.engine.model.linked import StoredTree
 from explorer.engine.model.names import ClusterName
 from explorer.engine.model.pipeline import run
 from explorer.engine.model.spec import Spec

@@ -12,7 +12,7 @@ from explorer.engine.hierarchy.explanation import LISTED, LeafNames
 from explorer.engine.hierarchy.playback import MATRIX_LIMIT, Matrix, PlaybackStep, playback_step
 from explorer.engine.model.analysis import Analysis, Cut, Partition
 from explorer.engine.model.criteria import ByCount
-from explorer.engine.model.pipeline import series_metric
+from explorer.engine.model.stages import series_metric
 from explorer.engine.validity.embedding import plane
 
 STRIDE = 0.1

@@ -23,7 +23,7 @@ from explorer.engine.data.dataset import Dataset
 from explorer.engine.data.prepare import PREPARATION, Prepared
 from explorer.engine.data.steps import params_of
 from explorer.engine.insight.wording import by_label
-from explorer.engine.model.pipeline import Stages
+from explorer.engine.model.stages import Stages
 from explorer.engine.summaries.preview import before_and_after
 from explorer.ui.document import Document
 from explorer.ui.state import Revision, State

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import explorer
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.samples import cylinder_bell_funnel
-from explorer.engine.model import pipeline, project
+from explorer.engine.model import project, stages
 from explorer.engine.model.keywords import keywords_of
 from explorer.engine.model.project import read_project
 
@@ -84,8 +84,8 @@ def test_a_long_computation_is_not_repeated(tmp_path, monkeypatch):
     cut = explorer.cluster(cylinder_bell_funnel(30, 20)).cut(k=3)
     monkeypatch.setattr(project, "QUICK_SECONDS", 0)
     explorer.save(cut, tmp_path / "work.dendro")
-    monkeypatch.delattr(pipeline, "pairwise")
-    monkeypatch.delattr(pipeline, "build_tree")
+    monkeypatch.delattr(stages, "pairwise")
+    monkeypatch.delattr(stages, "build_tree")
     assert np.array_equal(explorer.open_project(tmp_path / "work.dendro").silhouettes, cut.silhouettes)
 
 

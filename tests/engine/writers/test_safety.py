@@ -167,7 +167,7 @@ def test_a_file_name_that_is_not_utf_8_is_read_and_written_out(qapp, tmp_path):
     ],
 )
 def test_what_is_too_large_is_refused_before_any_distance(tmp_path, capsys, monkeypatch, words, said):
-    monkeypatch.delattr("explorer.engine.model.pipeline.pairwise")
+    monkeypatch.delattr("explorer.engine.model.stages.pairwise")
     np.save(tmp_path / "many.npy", np.random.default_rng(0).random((10_001, 3)))
     assert main(["cluster", str(tmp_path / "many.npy"), *words]) == 1
     assert said in capsys.readouterr().err

@@ -1,0 +1,206 @@
+"""The stages from a source to its tree, none of which is repeated while its inputs are unchanged."""
+
+import math
+from collections.abc import Callable, Hashable
+from functools import cached_property, partial
+
+import numpy as np
+
+from explorer.engine.core.arrays import Floats, Ints, pair_count
+from explorer.engine.core.cache import Cache, token
+from explorer.engine.core.distances import DistanceMatrix, Distances
+from explorer.engine.core.errors import InputError, TooLargeError
+from explorer.engine.core.memory import memory_refusal
+from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Dataset
+from explorer.engine.data.prepare import SCALINGS, Prepared, prepare
+from explorer.engine.data.reshape import reshape
+from explorer.engine.hierarchy import LEAF_ORDERS, LINKAGES, build_tree, order_leaves
+from explorer.engine.hierarchy.clusters import SeriesMetric
+from explorer.engine.hierarchy.tree import Tree
+from explorer.engine.metrics import METRICS, between, pairwise
+from explorer.engine.model.keywords import SUGGESTED_SAMPLE
+from explorer.engine.model.linked import LinkedData, StoredTree, node_numbers
+from explorer.engine.model.ranking import rank_objects, rank_series
+from explorer.engine.model.sampling import drawn_sample, nearest_leaves
+from explorer.engine.model.spec import Spec, completed
+from explorer.engine.validity.silhouette import NodeSums
+
+BYTES_A_PAIR = 24
+"""The stored distances and the linkage's working copy."""
+BYTES_A_LEAF = 200
+"""Of a tree, with all that is worked out from it."""
+
+
+class Stages:
+    """The stages of one run. Each is worked out when it is first asked for, or found in the cache."""
+
+    def __init__(self, source: Dataset, spec: Spec, progress: Progress, cache: Cache | None = None) -> None:
+        self._source = source
+        self._progress = progress
+        self._cache = cache or Cache(0)
+        self.data = source
+        if spec.reshaping:
+            key = token(source), spec.reshaping
+            self.data = self._cache.get(
+                key, lambda: reshape(source, spec.reshaping, progress), lambda data: data.nbytes
+            )
+        self.spec = completed(spec.uncut, self.data)
+        self._metric = METRICS[self.spec.metric]
+        self._linkage = LINKAGES[self.spec.linkage]
+        self._elastic = self._metric.elastic and not self._linkage.needs_series
+        self._key = token(self.data), self.spec.preparation, self.spec.scaling, self._elastic
+
+    @cached_property
+    def prepared(self) -> Prepared:
+        scaling = SCALINGS[self.spec.scaling]
+        work = partial(
+            prepare, self.data, self.spec.preparation, scaling, self._progress, elastic=self._elastic
+        )
+        return self._cache.get(self._key, work, lambda prepared: prepared.nbytes)
+
+    def distances(self, rows: Ints) -> Distances:
+        """Among some of the prepared series, in that order."""
+        if self.data.distances is not None:
+            return DistanceMatrix(self.data.distances).subset(rows, self._progress)
+        categories = self.data.categories
+        condensed = pairwise(
+            self.prepared.series_of(rows),
+            self._metric,
+            self.spec.metric_values,
+            self._progress,
+            categories=None if categories is None else categories[rows],
+            scheduler=self.spec.scheduler or None,
+            rounding=self.prepared.rounding,
+        )
+        return DistanceMatrix(condensed)
+
+    def linked(self, previous: LinkedData | None, stored: StoredTree | None) -> LinkedData:
+        if previous and previous.source is self._source and previous.spec == self.spec:
+            return previous
+        if stored and not stored.spec.same_merges(self.spec):
+            stored = None
+        if stored:
+            self._check(stored)
+        else:
+            self._require_room()
+        rows = stored.leaf_rows if stored else drawn_sample(self._ranked_rows, self.spec.sample)
+        LEAF_ORDERS[self.spec.leaf_order].require_room(len(rows))
+        distances_key = self._key, self.spec.metric, self.spec.metric_values, rows.tobytes()
+        distances = self._cache.get(
+            distances_key, lambda: self._found_distances(rows, previous, stored), lambda found: found.nbytes
+        )
+        tree_key = distances_key, self.spec.linkage, self.spec.linkage_values, self.spec.merge_ties
+        tree = stored.tree if stored else self._cached_tree(tree_key, lambda: self._linked(rows, distances))
+        if not stored or stored.spec.leaf_order != self.spec.leaf_order:
+            order_key = token(tree), self.spec.leaf_order
+            tree = self._cached_tree(order_key, partial(self._ordered, tree, rows, distances))
+        if stored:
+            assigned = stored.assigned_leaves
+        else:
+            assign = partial(self._assigned_leaves, rows, tree, distances)
+            assigned = self._cache.get((tree_key, "assigned"), assign, lambda found: found.nbytes)
+        return LinkedData(
+            source=self._source,
+            data=self.data,
+            spec=self.spec,
+            prepared=self.prepared,
+            leaf_rows=rows,
+            leaf_distances=distances,
+            tree=tree,
+            assigned_leaves=assigned,
+        )
+
+    def _check(self, stored: StoredTree) -> None:
+        assigned = np.flatnonzero(stored.assigned_leaves >= 0)
+        if len(stored.assigned_leaves) != len(self.data) or not np.array_equal(assigned, self.prepared.rows):
+            raise InputError("The project is damaged: its tree is not of its data.")
+
+    def _require_room(self) -> None:
+        n = min(self.spec.sample or math.inf, len(self.prepared.rows))
+        if reason := memory_refusal(BYTES_A_PAIR * pair_count(int(n)), f"An exact tree of {n:,} series"):
+            raise TooLargeError(reason, SUGGESTED_SAMPLE)
+
+    @cached_property
+    def _ranked_rows(self) -> Ints:
+        return self._cache.get((self._key, "ranked"), self._rank, lambda rows: rows.nbytes)
+
+    def _rank(self) -> Ints:
+        rows = self.prepared.rows
+        names = [self.data.names[row] for row in rows.tolist()]
+        if self.prepared.scaled is None:
+            return rows[rank_objects(self.distances(rows), names, self._progress)]
+        categories = self.data.categories
+        return rows[
+            rank_series(self.prepared.scaled.series, None if categories is None else categories[rows], names)
+        ]
+
+    def _found_distances(
+        self, rows: Ints, previous: LinkedData | None, stored: StoredTree | None
+    ) -> Distances:
+        if stored and stored.distances:
+            return stored.distances
+        if previous and self._still_holds(previous, rows):
+            return previous.leaf_distances.subset(previous.leaves[rows], self._progress)
+        if stored:
+            self._require_room()
+        return self.distances(rows)
+
+    def _still_holds(self, old: LinkedData, rows: Ints) -> bool:
+        """Whether an earlier run measured these very series in the same way."""
+        if old.data is not self.data or self.data.series is None or (old.leaves[rows] < 0).any():
+            return False
+        if old.spec.metric != self.spec.metric or old.spec.metric_values != self.spec.metric_values:
+            return False
+        if not (self._metric.separable or np.array_equal(rows, old.leaf_rows)):
+            return False
+        before = old.prepared.series_of(rows)
+        now = self.prepared.series_of(rows)
+        return np.array_equal(before.offsets, now.offsets) and np.array_equal(before.values, now.values)
+
+    def _cached_tree(self, key: Hashable, work: Callable[[], Tree]) -> Tree:
+        return self._cache.get(key, work, lambda tree: BYTES_A_LEAF * tree.n)
+
+    def _linked(self, rows: Ints, distances: Distances) -> Tree:
+        return build_tree(
+            distances,
+            self._linkage,
+            self.spec.linkage_values,
+            self._progress,
+            merge_ties=self.spec.merge_ties,
+            series=self.prepared.series_of(rows) if self._linkage.needs_series else None,
+            measure=series_metric(self.spec, self._progress),
+        )
+
+    def _ordered(self, tree: Tree, rows: Ints, distances: Distances) -> Tree:
+        """Each merge starts with its children in the order of the rows, so earlier series tend to come first."""
+        first, second = node_numbers(rows)[tree.children].T
+        return order_leaves(tree.flipped(first > second), distances, self.spec.leaf_order, self._progress)
+
+    def _assigned_leaves(self, rows: Ints, tree: Tree, distances: Distances) -> Ints:
+        assigned = np.full(len(self.data), -1)
+        assigned[rows] = np.arange(len(rows))
+        others = self._ranked_rows[assigned[self._ranked_rows] < 0]
+        if len(others):
+            sums = NodeSums(tree, distances, self._progress)
+            mixed = np.random.default_rng(0).permutation(
+                others
+            )  # Some metrics take statistics from each batch.
+            assigned[mixed] = nearest_leaves(mixed, rows, sums, self._between, self._progress)
+        return assigned
+
+    def _between(self, rows: Ints, columns: Ints) -> Floats:
+        codes = self.data.categories
+        return between(
+            self.prepared.series_of(rows),
+            self.prepared.series_of(columns),
+            self._metric,
+            self.spec.metric_values,
+            self._progress.quiet(),
+            categories=None if codes is None else (codes[rows], codes[columns]),
+        )
+
+
+def series_metric(spec: Spec, progress: Progress) -> SeriesMetric:
+    """The metric of a complete spec, for series that are in no data set, such as means."""
+    return partial(between, metric=METRICS[spec.metric], values=spec.metric_values, progress=progress.quiet())
