@@ -35,10 +35,13 @@ class Prepared:
     notes: tuple[Note, ...]
     rounding: float = ROUNDING
     """The share of the scaled values that may be rounding error."""
+    stepped: Curves | None = None
+    """The same after the steps, and before the scaling."""
 
     @property
     def nbytes(self) -> int:
-        return sum(curves.series.values.nbytes for curves in (self.raw, self.scaled) if curves)
+        held = {curves.series for curves in (self.raw, self.stepped, self.scaled) if curves}
+        return sum(series.values.nbytes for series in held)
 
     def places(self, rows: Ints) -> Ints:
         """Where the series `rows` stand among the prepared series."""
@@ -65,9 +68,10 @@ def prepare(data: Dataset, given: Values, scaling: Scaling, progress: Progress, 
         return Prepared(draft.rows, None, None, tuple(draft.notes))
     if not draft.series.even and (not elastic or scaling.across_series or given.get("span") == "stretch"):
         _stretch(draft)
+    stepped = draft.curves
     _scale(draft, scaling)
     rounding = _rounding(draft.raw.series, draft.series)
-    return Prepared(draft.rows, draft.raw, draft.curves, tuple(draft.notes), rounding)
+    return Prepared(draft.rows, draft.raw, draft.curves, tuple(draft.notes), rounding, stepped)
 
 
 def _empty(data: Dataset) -> Bools:
