@@ -171,6 +171,8 @@ class Dataset:
     """The annotation that holds the known classes."""
     prices: bool = False
     """Whether the values look like market prices, for which returns with Pearson is offered."""
+    unordered: bool = False
+    """Whether the positions are separate samples, whose order means nothing. They are not warped by default."""
     title: str = ""
     notes: Sequence[str] = ()
     """What reading left out or changed, as short phrases: "10 empty rows left out"."""
