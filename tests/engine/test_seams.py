@@ -19,7 +19,7 @@ from explorer.engine.data.dataset import Dataset, Series
 from explorer.engine.data.prepare import PREPARATION
 from explorer.engine.data.prepare.draft import PreparationStep
 from explorer.engine.data.reshape import RESHAPING
-from explorer.engine.data.reshape.step import ReshapingStep
+from explorer.engine.data.reshape.step import Reshaped, ReshapingStep
 from explorer.engine.insight.wording import by_label
 from explorer.engine.metrics import METRICS, Metric
 from explorer.engine.metrics.reductions import euclidean
@@ -101,11 +101,12 @@ def test_a_new_step_of_preparation_is_one_entry(monkeypatch, capsys, tmp_path):
 
 
 def test_a_step_of_reshaping_makes_new_series_and_the_source_is_kept(monkeypatch, capsys, tmp_path):
-    def halve(data, values, progress):
-        return Dataset(
+    def halve(data, values):
+        halves = Dataset(
             names=[name + half for name in data.names for half in "ab"],
             series=Series.of(data.series.block.reshape(24, 4)),
         )
+        return Reshaped(halves, "24 halves")
 
     step = ReshapingStep(
         key="halve", label="Halve", summary="", params=(Flag("halve", "Halve"),), apply=halve

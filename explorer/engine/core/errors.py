@@ -60,10 +60,14 @@ class AmbiguousError(InputError):
 
 
 class TooLargeError(InputError):
-    """The exact tree does not fit in memory. A tree of `sample` series would."""
+    """The exact tree does not fit in memory. A tree of `sample` series would, as would one of `profile`s."""
 
-    def __init__(self, reason: str, sample: int) -> None:
-        super().__init__(f"{reason} Cluster a sample instead, with ", Keyword("sample", sample), ".")
+    def __init__(self, reason: str, sample: int, profile: str = "") -> None:
+        mean: list[str | Keyword] = (
+            [f", or each series' mean {profile}, with ", Keyword("profile", profile)] if profile else []
+        )
+        super().__init__(f"{reason} Cluster a sample instead, with ", Keyword("sample", sample), *mean, ".")
+        self.profile = profile
         self.reason = reason
         self.sample = sample
 

@@ -8,7 +8,19 @@ from explorer.engine.core.errors import Keyword
 from explorer.engine.core.params import NO_VALUES, Values
 from explorer.engine.core.text import listed
 
-NoteKind = Literal["left out", "span", "filled", "stretched", "constant", "approximate", "unused"]
+NoteKind = Literal[
+    "left out",
+    "span",
+    "filled",
+    "stretched",
+    "constant",
+    "approximate",
+    "unused",
+    "split",
+    "unmatched",
+    "partial",
+    "offer",
+]
 
 
 @dataclass(frozen=True)

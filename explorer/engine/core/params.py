@@ -38,7 +38,10 @@ class Values(Mapping[str, Any]):
     @property
     def keywords(self) -> dict[str, Any]:
         """As plain JSON values, which parse back to these."""
-        return {key: value.plain if isinstance(value, Window) else value for key, value in self.items()}
+        return {
+            key: value.plain if isinstance(value, Window | TextTable) else value
+            for key, value in self.items()
+        }
 
 
 NO_VALUES = Values()
@@ -67,6 +70,26 @@ class Window:
 
 
 @dataclass(frozen=True)
+class TextTable:
+    """Columns of text under their headings."""
+
+    headings: tuple[str, ...]
+    columns: tuple[tuple[str, ...], ...]
+    path: str = ""
+    """The file that it was read from, if any."""
+
+    @classmethod
+    def of(cls, columns: Mapping[str, Iterable[str]], path: str = "") -> "TextTable":
+        cells = tuple(tuple(map(str, column)) for column in columns.values())
+        return cls(tuple(map(str, columns)), cells, path)
+
+    @property
+    def plain(self) -> dict[str, Any]:
+        columns = dict(zip(self.headings, map(list, self.columns), strict=True))
+        return {"columns": columns, "path": self.path}
+
+
+@dataclass(frozen=True)
 class _Named:
     key: str
     label: str
@@ -91,7 +114,8 @@ class Number(_Named):
                 return int(number)
         kind = "a whole number" if self.whole else "a number"
         top = f"to {self.high:,.15g}" if math.isfinite(self.high) else "upwards"
-        raise InputError(f'{self.label} must be {kind} from {self.low:,.15g} {top}, not "{value}".')
+        limits = f" from {self.low:,.15g} {top}" if math.isfinite(self.low) else ""
+        raise InputError(f'{self.label} must be {kind}{limits}, not "{value}".')
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,6 +128,18 @@ class Choice(_Named):
         if not isinstance(value, str) or value not in self.options:
             raise InputError(f'{self.label} must be one of {", ".join(self.options)}, not "{value}".')
         return value
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChoiceOrCount(Choice):
+    """One of the options, or a whole number, which is kept as its digits."""
+
+    count: Number
+
+    def parse(self, value: object) -> str:
+        if str(value)[:1].isalpha():
+            return super().parse(value)
+        return str(self.count.parse(value))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -171,7 +207,20 @@ class Items(_Named):
         return [str(item) for item in value] if isinstance(value, list | tuple) else str(value)
 
 
-Param = Number | Choice | WindowParam | Flag | Text | Names | Items
+@dataclass(frozen=True, kw_only=True)
+class TableParam(_Named):
+    """A file or a DataFrame, once it has been read."""
+
+    default: None = None
+
+    def parse(self, value: object) -> TextTable:
+        table = TextTable.of(value["columns"], str(value["path"])) if isinstance(value, dict) else value
+        if not isinstance(table, TextTable) or len(set(map(len, table.columns))) != 1:
+            raise InputError(f"{self.label} must be a file or a DataFrame.")
+        return table
+
+
+Param = Number | Choice | WindowParam | Flag | Text | Names | Items | TableParam
 
 
 def _number(value: object, label: str, *, whole: bool) -> float:

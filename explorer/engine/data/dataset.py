@@ -1,16 +1,25 @@
 """The data as the rest of the program sees it, whatever file it came from."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
 from explorer.engine.core.arrays import Bools, Floats, Ints
+from explorer.engine.core.distances import DistanceMatrix
+from explorer.engine.core.notes import Note
+from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import natural_key
 
 Kind = Literal["series", "features", "distances"]
+
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,6 +140,32 @@ class Axis:
         return Axis(self.labels[part], None if self.times is None else self.times[part])
 
 
+@dataclass(frozen=True, eq=False)
+class Pieces:
+    """Where the days, weeks, months or years that were split from long series lie on the calendar."""
+
+    period: str
+    firsts: Ints
+    ends: Ints
+    """Each covers the days from its `firsts` up to its `ends`, counted from 1970."""
+    sources: Ints
+    """The long series of each, as a place in `source_names`."""
+    source_names: Sequence[str]
+
+    def take(self, rows: Ints) -> "Pieces":
+        return replace(self, firsts=self.firsts[rows], ends=self.ends[rows], sources=self.sources[rows])
+
+
+@dataclass(frozen=True)
+class StepRecord:
+    """What came of one step of reshaping."""
+
+    key: str
+    outcome: str
+    """Such as "365 days"."""
+    notes: tuple[Note, ...] = ()
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Dataset:
     """Series with their names and label columns, as `explorer.load` gives them. `len` counts them.
@@ -182,9 +217,35 @@ class Dataset:
     """The project file that it was taken from, if it was not read from `paths` just now."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """The reading options that were given, as plain JSON values: `load(paths, **options)` reads it again."""
+    history: tuple[StepRecord, ...] = ()
+    """The steps of reshaping that made it from its source."""
+    pieces: Pieces | None = None
 
     def __len__(self) -> int:
         return len(self.names)
+
+    def take(self, rows: Ints) -> "Dataset":
+        """Some of the series, with their names and labels."""
+        places = rows.tolist()
+        distances = None
+        if self.distances is not None:
+            distances = DistanceMatrix(self.distances).subset(rows, Progress()).condensed()
+        return replace(
+            self,
+            names=[self.names[row] for row in places],
+            series=None if self.series is None else self.series.take(rows),
+            distances=distances,
+            starts=None if self.starts is None else self.starts[rows],
+            annotations={
+                heading: [cells[row] for row in places] for heading, cells in self.annotations.items()
+            },
+            pieces=self.pieces and self.pieces.take(rows),
+        )
+
+    @property
+    def firsts(self) -> Ints:
+        """Where each series begins on `axis`."""
+        return np.zeros(len(self), np.int64) if self.starts is None else self.starts
 
     @cached_property
     def label_columns(self) -> Mapping[str, Sequence[str]]:
@@ -221,6 +282,9 @@ class Dataset:
 def class_codes(cells: Sequence[str]) -> tuple[list[str], Ints]:
     """The different texts in natural order, and each cell's place among them from 1; 0 if it is empty."""
     kinds = sorted(set(cells) - {""}, key=natural_key)
+    for cycle in (WEEKDAYS, MONTHS):
+        if set(kinds) <= set(cycle):
+            kinds.sort(key=cycle.index)
     places = {kind: place for place, kind in enumerate(kinds, start=1)}
     return kinds, np.array([places.get(cell, 0) for cell in cells])
 
@@ -231,3 +295,12 @@ def rows_by_name(wanted: Sequence[str], names: Sequence[str]) -> Ints:
         return np.arange(len(names))
     places = {name: place for place, name in enumerate(names)}
     return np.array([places.get(name, -1) for name in wanted], np.int64)
+
+
+def label_numbers(cells: Sequence[str]) -> Floats | None:
+    """A label as numbers, with NaN where it is empty, if it holds nothing else."""
+    try:
+        numbers = np.array([float(cell or "nan") for cell in cells])
+    except ValueError:
+        return None
+    return numbers if np.isfinite(numbers).any() else None

@@ -21,6 +21,11 @@ class Step(Method):
     """The kinds of data for which the window offers it."""
     always: bool = False
     """Whether it also runs on its defaults."""
+    runs: Callable[[Values], object] | None = None
+    """Whether the values given call for it, where some of its parameters only say how."""
+
+    def is_set(self, given: Values) -> bool:
+        return bool(self.runs(given)) if self.runs else any(param.key in given for param in self.params)
 
 
 AnyStep = TypeVar("AnyStep", bound=Step)
@@ -28,7 +33,7 @@ AnyStep = TypeVar("AnyStep", bound=Step)
 
 def steps_to_run(steps: Mapping[str, AnyStep], given: Values) -> list[tuple[AnyStep, Values]]:
     """In the registry's order, each with all its values. `given` holds those that are not the default."""
-    wanted = [step for step in steps.values() if step.always or any(p.key in given for p in step.params)]
+    wanted = [step for step in steps.values() if step.always or step.is_set(given)]
     return [(step, step.values(given)) for step in wanted]
 
 

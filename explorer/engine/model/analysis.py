@@ -160,14 +160,13 @@ class Analysis(LinkedData):
     @property
     def notes(self) -> tuple[Note, ...]:
         """What was filled, stretched or left out."""
+        notes = *(note for record in self.data.history for note in record.notes), *self.prepared.notes
         if not self.approximate:
-            return self.prepared.notes
+            return notes
         counts = Values({"sample": self.tree.n, "others": len(self.prepared.rows) - self.tree.n})
         text = "Approximate: the tree is of a sample of {sample:,} series, and the other {others:,} follow a near one"
         remedy = Remedy("Make it exact", Keyword(SAMPLE.key, 0))
-        return Note(
-            "approximate", text.format_map(counts), values=counts, remedy=remedy
-        ), *self.prepared.notes
+        return Note("approximate", text.format_map(counts), values=counts, remedy=remedy), *notes
 
     def node_sums(self, progress: Progress) -> NodeSums:
         """What silhouettes are read from. The first call takes a pass over the distances."""

@@ -1,12 +1,24 @@
 """The edge: keywords, options and project files become a `Spec` here, and a `Spec` becomes keywords again."""
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, cast
 
 from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.core.notes import Note
-from explorer.engine.core.params import Choice, Flag, Keywords, Number, Param, Text, Values, Window
+from explorer.engine.core.params import (
+    Choice,
+    Flag,
+    Keywords,
+    Number,
+    Param,
+    TableParam,
+    Text,
+    TextTable,
+    Values,
+    Window,
+)
 from explorer.engine.core.registry import Method, find
 from explorer.engine.data.prepare import PREPARATION, SCALINGS
 from explorer.engine.data.reshape import RESHAPING
@@ -16,6 +28,7 @@ from explorer.engine.hierarchy import LEAF_ORDERS, LINKAGES, Linkage
 from explorer.engine.metrics import METRICS, find_metric
 from explorer.engine.model.criteria import ByCount
 from explorer.engine.model.spec import Spec, linkage_refusal
+from explorer.engine.readers.columns import read_columns
 
 SUGGESTED_SAMPLE = 5000
 PRICE_PRESET: Keywords = {"normalize": "returns", "metric": "pearson"}
@@ -88,6 +101,10 @@ def revised(spec: Spec, changes: Keywords) -> Spec:
     known = settings()
     if unknown := sorted(changes.keys() - known.keys()):
         raise InputError(f'There is no setting "{unknown[0]}". The settings are: {", ".join(sorted(known))}.')
+    if changes.get("profile") and "split" not in changes:
+        changes = {**changes, "split": None}
+    elif changes.get("split") and "profile" not in changes:
+        changes = {**changes, "profile": None}
     spec = _with_methods(spec, changes)
     options = {
         key: param.default if changes[key] is None else param.parse(changes[key])
@@ -128,11 +145,21 @@ def _step_values(steps: Mapping[str, Step], values: Values, changes: Keywords) -
     for key, param in params_of(steps).items():
         if key not in changes:
             value = values.get(key, param.default)
+        elif changes[key] is None:
+            value = param.default
+        elif isinstance(param, TableParam) and not isinstance(changes[key], TextTable | dict):
+            value = read_table(changes[key])
         else:
-            value = param.default if changes[key] is None else param.parse(changes[key])
+            value = param.parse(changes[key])
         if value != param.default:
             changed[key] = value
     return Values(changed)
+
+
+def read_table(source: object) -> TextTable:
+    """From a file or a DataFrame."""
+    path = os.path.abspath(source) if isinstance(source, str | os.PathLike) else ""
+    return TextTable.of(read_columns(source), path)
 
 
 def _with_parameter(spec: Spec, keyword: str, value: object) -> Spec:

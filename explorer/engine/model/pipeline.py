@@ -24,6 +24,5 @@ def run(
     No stage is repeated that the `cache`, a `previous` analysis or a `stored` tree of the same source still
     holds. With `clamp_k`, a count above the number of leaves stands for all of them.
     """
-    stages = Stages(source, spec, progress, cache)
-    analysis = Analysis.of(stages.linked(previous, stored))
+    analysis = Analysis.of(Stages(source, spec, progress, cache).linked(previous, stored))
     return analysis.partition(spec.cut, progress, clamp_k=clamp_k)

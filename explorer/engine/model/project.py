@@ -268,6 +268,7 @@ def _stored_tree(described: Keywords, archive: Archive, prefix: str) -> tuple[Sp
     except InputError as error:
         raise ValueError(f"its cut cannot be right: {error}") from error
     keywords = described["settings"] | {SCHEDULER.key: None}  # A file never leads to the network.
+    require(isinstance(keywords.get("label_table", {}), dict), "label table")  # Nor to another file.
     spec = replace(parse_spec(keywords), cut=cut)
     distances = None if condensed is None else DistanceMatrix(condensed)
     return spec, StoredTree(spec, rows, Tree(children, heights, groups, ranges), assigned, distances)

@@ -28,11 +28,11 @@ def _on_data(analysis: Analysis) -> Iterator[str]:
     source = analysis.source
     title = f" ({source.title})" if source.title else ""
     yield f"The data{title}: {describe(source)}"
+    for step, values in analysis.spec.steps:
+        if analysis.prepared.scaled or source.kind in step.kinds:
+            yield step.sentence(values)
     for note in analysis.notes:
         yield f"{note.text} ({note.values['rule']})" if note.kind == "filled" else note.text
-    if analysis.prepared.scaled:
-        for step, values in analysis.spec.steps:
-            yield step.sentence(values)
 
 
 def _on_methods(analysis: Analysis) -> Iterator[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.engine.core.errors import Keyword
+from explorer.engine.core.params import TextTable
 from explorer.engine.model.analysis import Partition
 from explorer.engine.model.criteria import ByNodes, cut_keywords
 from explorer.engine.model.keywords import keywords_of
@@ -25,7 +26,14 @@ def option_words(keyword: Keyword) -> list[str]:
 def needs_project(cut: Partition) -> bool:
     """Whether the result cannot be stated as files and options: a cut by hand, or data that is in no file."""
     source = cut.analysis.source
-    return isinstance(cut.criterion, ByNodes) or not source.paths or bool(source.project)
+    in_no_file = not source.paths or bool(source.project) or "" in _keywords(cut).values()
+    return isinstance(cut.criterion, ByNodes) or in_no_file
+
+
+def _keywords(cut: Partition) -> dict[str, Any]:
+    """A table is given by its file."""
+    files = {key: value.path for key, value in cut.spec.reshaping.items() if isinstance(value, TextTable)}
+    return keywords_of(cut.spec) | files
 
 
 def as_python(cut: Partition, project: str | None = None) -> str:
@@ -36,7 +44,7 @@ def as_python(cut: Partition, project: str | None = None) -> str:
         paths = _absolute(cut)
         lines = [
             f"data = explorer.load({_arguments(repr(paths[0] if len(paths) == 1 else paths), data.options)})",
-            f"analysis = explorer.cluster({_arguments('data', keywords_of(cut.spec))})",
+            f"analysis = explorer.cluster({_arguments('data', _keywords(cut))})",
             f"cut = analysis.cut({_arguments('', cut_keywords(cut.criterion))})",
         ]
     return "\n".join(["import explorer", "", *lines, "print(cut.labels)", ""])
@@ -45,9 +53,7 @@ def as_python(cut: Partition, project: str | None = None) -> str:
 def as_command(cut: Partition, project: str | None = None) -> str:
     words = ["dendrogram-explorer", "cluster", *([project] if project else _absolute(cut))]
     options = (
-        {}
-        if project
-        else {**cut.analysis.source.options, **keywords_of(cut.spec), **cut_keywords(cut.criterion)}
+        {} if project else {**cut.analysis.source.options, **_keywords(cut), **cut_keywords(cut.criterion)}
     )
     for key, value in options.items():
         for each in value if isinstance(value, list | tuple) else [value]:

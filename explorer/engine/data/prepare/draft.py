@@ -39,7 +39,7 @@ class Draft:
         self._series = data.series
         self.axis = data.axis
         self.channels = data.channels
-        self.starts = np.zeros(len(data), np.int64) if data.starts is None else data.starts
+        self.starts = data.firsts
         """Where each series begins on the axis."""
         self.firsts = self.starts
         self.ends = self.starts + (data.series.lengths if data.series else 0)
