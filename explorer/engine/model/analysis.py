@@ -21,6 +21,7 @@ from explorer.engine.hierarchy.dynamic import dynamic_cut, usual_min_size
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.model.criteria import (
     COUNT,
+    SUGGESTED,
     ByCount,
     ByHeight,
     ByNodes,
@@ -29,6 +30,7 @@ from explorer.engine.model.criteria import (
     Dynamic,
     parse_cut,
 )
+from explorer.engine.model.judging import judge
 from explorer.engine.model.keywords import SAMPLE, keywords_of
 from explorer.engine.model.linked import LinkedData
 from explorer.engine.model.names import ClusterNames, Grouping, cluster_keys
@@ -38,6 +40,7 @@ from explorer.engine.validity import RULES
 from explorer.engine.validity.evidence import Evidence
 from explorer.engine.validity.silhouette import NodeSums, Scores, score
 from explorer.engine.validity.suggestion import suggested_k
+from explorer.engine.validity.verdict import Verdict
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -139,6 +142,30 @@ class Analysis(LinkedData):
         3
         """
         return self.evidence.table(k_max, Progress())
+
+    def verdict(self, progress: Progress | None = None) -> Verdict:
+        """Test whether the series fall into groups at all, against data like them that has none.
+
+        Parameters
+        ----------
+        progress : Progress, optional
+            Lets another thread follow or cancel the first call, which takes a second or two.
+
+        Returns
+        -------
+        Verdict
+            With `groups`, `p_value` and `k`. `str` puts it in words.
+
+        Examples
+        --------
+        >>> print(explorer.cluster([[number] for number in range(30)]).verdict())
+        No groups found: the clusters are slices of one cloud.
+        """
+        kept: dict[str, Verdict] = vars(self)
+        if "_verdict" not in kept:
+            progress = progress or Progress()
+            kept["_verdict"] = judge(self, self.partition(SUGGESTED, progress).leaf_labels, progress)
+        return kept["_verdict"]
 
     @cached_property
     def rows(self) -> Ints:
