@@ -21,9 +21,9 @@ class Theme:
     alarm: str
     alarm_tint: str
     clusters: tuple[str, ...]
-    """Neighbours in this order stay apart under the common kinds of colour blindness."""
+    """The first eight stay apart under each of the three kinds of colour blindness."""
     classes: tuple[str, ...]
-    """For known classes and annotations, so that they are not mistaken for clusters."""
+    """For known classes and labels: pale or dull, so that they are not mistaken for clusters."""
     ramp: tuple[str, ...]
     """From low to high values."""
     scale: float = 1.0
@@ -64,8 +64,8 @@ LIGHT = Theme(
     tint="#e4eefc",
     alarm="#b93a2b",
     alarm_tint="#fcebe8",
-    clusters=_colours("0a72b5 e08e00 059a72 c9599b 47a9de d2500f 6a4bc4 8f9a1b 86264f 2fb5ac 8a5a2b 2b3f8c"),
-    classes=_colours("3b4a63 f2c14e 8fd0c4 b5446e b9a7e6 5d8a3a f09a7a 9aa5b1 7a4419 c7e06b 00798c f5c6dd"),
+    clusters=_colours("305fa6 eca524 009a6b bb75cb 61c3f9 b93806 46248d 6b1f38 8f9a1b 2eb5ad 845c3f 896ae0"),
+    classes=_colours("31384e ffe4a7 b4ede8 8c7f78 cfc2f1 4d5a2b f9beab b0aeb2 3a2410 b7e499 035761 fddef0"),
     ramp=_colours("21306b 3f74b3 a6cbe3 f6f3ea f6c183 dd6b3d 8f1d21"),
 )
 DARK = Theme(
@@ -81,7 +81,33 @@ DARK = Theme(
     tint="#24364f",
     alarm="#ff8f80",
     alarm_tint="#3d2527",
-    clusters=_colours("4aa3e8 f0a830 2fc79b e585bb 9bd7f5 f2763d a48df5 c2cc4a d9607f 6fe0d6 c99763 7d92e8"),
-    classes=_colours("7386a8 f2c14e 8fd0c4 c75582 b9a7e6 6d9e46 f09a7a c3cad3 9c6230 c7e06b 1a96aa f5c6dd"),
+    clusters=_colours("409af5 eeac33 00dcac d668a5 b7defa da4921 7f5bd5 f2ec8a 8ea03b 1a98a1 c99773 c0a8f5"),
+    classes=_colours("676488 ffeee6 2b7251 89816d 504078 a8aeb0 6f3842 ffc3c1 6c5827 b8d09f 1e4a56 9988af"),
     ramp=_colours("9fd0ff 4f8fd1 2d527d 262b33 7d4f2a d1853c ffd28f"),
 )
+_PRINT = replace(LIGHT, text="#111111", muted="#333333", faint="#7d848d", outline="#8b929b", weight=0.8)
+_PALETTES = {
+    "standard": _PRINT,
+    "muted": replace(
+        _PRINT,
+        clusters=_colours(
+            "314183 ecb761 3d875a b594ad 8ec6e7 6e214d 8979b7 5a4f15 47a588 97538e ab6b2e 969351"
+        ),
+        ramp=_colours("3d2a66 8a7ab5 d3cde6 f7f7f5 c5e0bd 62a56c 17542f"),
+    ),
+    "grey": replace(
+        _PRINT,
+        clusters=_colours(
+            "1a1a1a a6a6a6 616161 c8c8c8 3d3d3d 838383 2b2b2b b7b7b7 727272 0a0a0a 949494 4f4f4f"
+        ),
+        classes=_colours(
+            "000000 dddddd 777777 aaaaaa 444444 eeeeee 222222 c4c4c4 5e5e5e 909090 111111 d0d0d0"
+        ),
+        ramp=_colours("fafafa 111111"),
+    ),
+}
+
+
+def for_print(palette: str) -> Theme:
+    """On white, with darker type and finer lines. `palette` is one of `PALETTES`."""
+    return _PALETTES[palette]
