@@ -1,19 +1,23 @@
 """A rectangle with a scale on each side: the plotting area of a chart."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import QRectF
 
 from explorer.drawing.painter import CENTRE, RIGHT, SMALL, Painter
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.text import number
+from explorer.engine.data.prepare.draft import Curves
+from explorer.engine.summaries.ticks import axis_ticks
 
 V = TypeVar("V", float, Floats)
 Ticks = Sequence[tuple[float, str]]
+LABEL_GAP = 6
 
 
 @lru_cache(256)
@@ -35,6 +39,16 @@ def round_ticks(low: float, high: float, most: float, whole: bool = False) -> Ti
 def padded(low: float, high: float, share: float = 0.05) -> tuple[float, float]:
     margin = (high - low) * share or abs(high) * share or 1.0
     return low - margin, high + margin
+
+
+class _Label(NamedTuple):
+    x: float
+    box: QRectF
+    text: str
+
+
+def _apart(labels: Sequence[_Label]) -> bool:
+    return all(left.box.right() + LABEL_GAP < right.box.left() for left, right in itertools.pairwise(labels))
 
 
 @dataclass(frozen=True)
@@ -64,27 +78,36 @@ class Axes:
     def x_axis(
         self, painter: Painter, ticks: Ticks | None = None, grid: bool = False, whole: bool = False
     ) -> None:
-        """Labels under the frame, in a strip 1.4 em high. Any that would overlap is left out."""
+        """Labels under the frame, in a strip 1.4 em high: all of them, or every second, third and so on."""
         rect = self.rect
-        taken = -math.inf
         if ticks is None:
             ticks = round_ticks(*self.x_range, rect.width() / (4.5 * painter.em), whole)
-        for x, label in sorted((self.x(float(value)), label) for value, label in ticks):
-            width = min(painter.width(label, SMALL), rect.width() / 2)
-            left = max(rect.left() - 6, min(x - width / 2, rect.right() + 6 - width))
-            if grid:
-                painter.line(x, rect.top(), x, rect.bottom(), painter.theme.grid)
-            if left > taken + 6:
-                painter.line(x, rect.bottom(), x, rect.bottom() + 3, painter.theme.outline)
-                painter.text(
-                    QRectF(left, rect.bottom() + 3, width, 1.1 * painter.em),
-                    label,
-                    painter.theme.muted,
-                    CENTRE,
-                    SMALL,
-                )
-                taken = left + width
+        labels = self._x_labels(painter, ticks)
+        for x, _, _ in labels if grid and painter.settings.shows("grid") else ():
+            painter.line(x, rect.top(), x, rect.bottom(), painter.theme.grid)
+        stride = next(each for each in itertools.count(1) if _apart(labels[::each]))
+        for x, box, label in labels[::stride]:
+            painter.line(x, rect.bottom(), x, rect.bottom() + 3, painter.theme.outline)
+            painter.text(box, label, painter.theme.muted, CENTRE, SMALL)
         painter.line(rect.left(), rect.bottom(), rect.right(), rect.bottom(), painter.theme.outline)
+
+    def time_axis(self, painter: Painter, curves: Curves) -> None:
+        """As `x_axis`, with the series' own dates, times or column names at as many even steps as fit."""
+        most = max(2, int(self.rect.width() / (3 * painter.em)))
+        ticks = axis_ticks(curves, self.x_range, most)
+        while ticks and most > 1 and not _apart(self._x_labels(painter, ticks)):
+            most = len(ticks) - 1
+            ticks = axis_ticks(curves, self.x_range, most)
+        self.x_axis(painter, ticks, whole=True)
+
+    def _x_labels(self, painter: Painter, ticks: Ticks) -> list[_Label]:
+        rect = self.rect
+        labels = []
+        for x, text in sorted((self.x(float(value)), text) for value, text in ticks):
+            width = min(painter.width(text, SMALL), rect.width() / 2)
+            left = max(rect.left() - 6, min(x - width / 2, rect.right() + 6 - width))
+            labels.append(_Label(x, QRectF(left, rect.bottom() + 3, width, 1.1 * painter.em), text))
+        return labels
 
     def y_ticks(self, painter: Painter) -> Ticks:
         """Well apart if that still gives two, and otherwise as close as type allows."""
@@ -97,7 +120,7 @@ class Axes:
         rect = self.rect
         for value, label in self.y_ticks(painter) if ticks is None else ticks:
             y = self.y(float(value))
-            if grid:
+            if grid and painter.settings.shows("grid"):
                 painter.line(rect.left(), y, rect.right(), y, painter.theme.grid)
             box = QRectF(rect.left() - 4 - 8 * painter.em, y - painter.em, 8 * painter.em, 2 * painter.em)
             painter.text(box, label, painter.theme.muted, RIGHT, SMALL)

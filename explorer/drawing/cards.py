@@ -19,7 +19,6 @@ from explorer.engine.model.analysis import Analysis, Partition
 from explorer.engine.model.view import Display
 from explorer.engine.summaries.clusters import ClusterSummaries, ClusterSummary
 from explorer.engine.summaries.colours import colours_of
-from explorer.engine.summaries.columns import time_ticks
 from explorer.engine.summaries.phrases import cluster_title, describe_series
 
 Card = tuple[int, int]
@@ -153,7 +152,7 @@ class CardsDrawing(Drawing):
                 smooth=True,
             )
         axes.y_axis(painter, grid=summary.density is None)
-        axes.x_axis(painter, time_ticks(summaries.curves, axes.rect.width() / (3 * painter.em)), whole=True)
+        axes.time_axis(painter, summaries.curves)
         with painter.clipped(axes.rect.adjusted(-2, -1, 2, 0)):
             x = axes.x(summary.band[0])
             low = axes.y(summary.band[1])

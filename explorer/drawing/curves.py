@@ -8,7 +8,6 @@ from PySide6.QtCore import QPointF, QRectF
 from explorer.drawing.axes import Axes, padded
 from explorer.drawing.base import Drawing, Hit
 from explorer.drawing.painter import SMALL, Painter
-from explorer.engine.summaries.columns import time_ticks
 from explorer.engine.summaries.preview import CurveSet
 
 
@@ -41,7 +40,7 @@ class CurvesDrawing(Drawing):
             )
             axes = Axes(axes.rect.adjusted(0, 1.1 * painter.em, 0, 0), axes.x_range, axes.y_range)
         axes.y_axis(painter)
-        axes.x_axis(painter, time_ticks(curve_set.curves, axes.rect.width() / (3 * painter.em)), whole=True)
+        axes.time_axis(painter, curve_set.curves)
         for y, colour in zip(curve_set.y, self.colours, strict=True):
             width = 1.2 if colour is None or len(curve_set.y) > 2 else 2.2
             painter.curve(

@@ -17,6 +17,7 @@ from explorer.drawing.theme import Theme
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.cache import Cache
 from explorer.engine.core.text import one_line, printable
+from explorer.engine.model.figure import FigureSettings
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -25,6 +26,7 @@ SMALL = 11
 Colour = str | QColor
 _ARGB = QColor.NameFormat.HexArgb
 _PICTURES = Cache(60_000_000)
+_USUAL = FigureSettings()
 
 
 def faded(colour: Colour, opacity: float) -> QColor:
@@ -77,11 +79,15 @@ def _uses(key: Hashable) -> Iterator[int]:
 class Painter:
     """All coordinates are pixels. Line widths and type sizes grow with the theme's weight and scale."""
 
-    def __init__(self, qt_painter: QPainter, theme: Theme, figure: bool = False) -> None:
+    def __init__(
+        self, qt_painter: QPainter, theme: Theme, figure: bool = False, settings: FigureSettings = _USUAL
+    ) -> None:
         self.qt = qt_painter
         self.theme = theme
         self.figure = figure
         """Whether this goes into a file, where hints and handles have no place."""
+        self.settings = settings
+        """The titles and parts that the user has chosen for a figure."""
         self.em = 13 * theme.scale
         """The size of ordinary type: the unit for margins."""
         self._clip: QRect | None = None
@@ -151,6 +157,21 @@ class Painter:
         spare = rect.width() - text_width(text, pixels, bold)
         left = rect.left() + (spare if align == RIGHT else spare / 2 if align == CENTRE else 0)
         self.qt.drawText(QPointF(round(left), round(rect.center().y() + 0.36 * pixels)), text)
+
+    def upright(
+        self,
+        rect: QRectF,
+        text: str,
+        colour: Colour = "",
+        align: Qt.AlignmentFlag = CENTRE,
+        size: float = SMALL,
+    ) -> None:
+        """One line that reads upwards, so that `LEFT` is the rectangle's foot."""
+        before = self.qt.transform()
+        self.qt.translate(rect.bottomLeft())
+        self.qt.rotate(-90)
+        self.text(QRectF(0, 0, rect.height(), rect.width()), text, colour, align, size)
+        self.qt.setTransform(before)
 
     def hint(self, rect: QRectF, text: str) -> None:
         """What a view says when it has nothing to draw."""

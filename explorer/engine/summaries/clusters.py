@@ -17,6 +17,7 @@ from explorer.engine.model.analysis import Analysis, Partition
 from explorer.engine.model.criteria import ByCount
 from explorer.engine.model.view import Display
 from explorer.engine.summaries.columns import extremes, middles, times_of, trace, traces
+from explorer.engine.summaries.ticks import calendar_marks
 
 FEW = 25
 """Up to this many members are drawn as lines, and more as a density image."""
@@ -129,7 +130,7 @@ class ClusterSummaries:
         typical = typical_curve(cut, label, self.curves, self.typical, progress)
         if self.warp:
             series = warped(self.analysis, series, typical, progress)
-        _ = self.curves.axis and self.curves.axis.periods  # Found here, on the worker, for the ticks.
+        _ = self.curves.axis and calendar_marks(self.curves.axis)  # Found here, on the worker, for the ticks.
         x, members = traces(series, channel, self.times)
         low, high = self._range(series, typical, channel)
         density = _density(series, channel, self.times, low, high) if len(rows) > FEW else None
