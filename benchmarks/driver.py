@@ -38,6 +38,7 @@ class Driver:
         self._owned = ExitStack()
         self._owned.enter_context(owned_by_the_window())
         self.window.files.scratch = True
+        self.window.showNormal()
         self.window.resize(*size)
         self.document, self.plot = self.window.document, self.window.workspace.dendrogram.plot
 

@@ -13,7 +13,7 @@ from benchmarks.peers import orange
 from explorer.engine.data.dataset import Dataset, Series
 from explorer.engine.data.samples import cylinder_bell_funnel
 from explorer.engine.model.criteria import ByCount
-from explorer.ui.drawer import TABS
+from explorer.ui.pages import PAGES
 
 FRAME = 0.016
 
@@ -54,7 +54,7 @@ def run() -> Iterator[Row]:
     driver.plot.zoom_to(None)
     document.cutting.pin(document.state.cut)
     driver.time(lambda: document.clustering.configure(linkage="complete"))
-    for key, tab in TABS.items():
+    for key, tab in PAGES.items():
         yield Row(
             f"Longest stall as {tab.title} opens",
             driver.stall(lambda key=key: document.update(tab=key)),

@@ -10,7 +10,7 @@ from explorer.engine.core.arrays import NO_ROWS
 from explorer.engine.data.samples import SAMPLES
 from explorer.engine.writers.scripts import as_command, as_python
 from explorer.export import CONTENTS
-from explorer.ui.drawer import TABS
+from explorer.ui.pages import VIEWS
 from explorer.ui.shell import Shell
 from explorer.ui.views.start_page import recent_name
 from explorer.ui.widgets.controls import add_action, fresh_menu
@@ -93,7 +93,7 @@ class Commands:
         self.add(
             menu,
             "Export a figure…",
-            lambda: exports.ask_figure(window.workspace.drawer.current),
+            lambda: exports.ask_figure(window.workspace.current),
             "Ctrl+Shift+E",
             when=result,
         )
@@ -172,15 +172,20 @@ class Commands:
         self.add(menu, "More clusters", partial(document.cutting.step, 1), "]", when=result)
         self.add(menu, "Fewer clusters", partial(document.cutting.step, -1), "[", when=result)
         menu.addSeparator()
-        for number, (key, tab) in enumerate(TABS.items(), start=1):
+        for number, (view, question) in enumerate(VIEWS.items(), start=1):
             self.add(
                 menu,
-                tab.title,
-                partial(document.toggle_tab, key),
+                view,
+                partial(window.workspace.pane.open_view, view),
                 f"Ctrl+{number}",
                 when=lambda: document.state.revision,
-                hint=tab.hint,
+                hint=question,
             )
+        menu.addSeparator()
+        workspace = window.workspace
+        self.add(menu, "Fill the window with the tree", workspace.fill_with_tree, "Ctrl+T", when=result)
+        self.add(menu, "Fill the window with the view", workspace.fill_with_view, "Ctrl+L", when=result)
+        self.add(menu, "Show or hide a second view", workspace.toggle_second, "Ctrl+D", when=result)
         menu.addSeparator()
         fresh_menu(menu.addMenu("Theme"), self._fill_themes)
         self.add(menu, "Presentation mode", lambda: window.present(not window.presenting), "F5")
@@ -202,12 +207,14 @@ class Commands:
 
     def _find(self) -> None:
         self._document.update(tab="members")
-        self._window.workspace.drawer.view("members").setFocus()
+        self._window.workspace.page("members").setFocus()
 
     def _escape(self) -> None:
         if self._document.progress:
             self._document.cancel()
         elif len(self._document.state.selection):
             self._document.selection.select(NO_ROWS)
+        elif self._window.workspace.filled:
+            self._window.workspace.fill(None)
         else:
             self._window.present(False)

@@ -18,6 +18,12 @@ from explorer.ui.views.start_page import StartPage
 from explorer.ui.widgets.controls import column, holder
 from explorer.ui.workspace import Workspace
 
+USUAL_SIZE = QSize(1600, 950)
+SCREEN_SHARE = 0.9
+"""The most that a new window takes, which leaves room for its frame."""
+SMALL_SCREEN = 760
+"""A window that would be less high than this opens maximised."""
+
 
 class Shell(QMainWindow):
     closed = Signal()
@@ -30,16 +36,17 @@ class Shell(QMainWindow):
         self._apply_theme()
         self.files = Files(self, self.document, self.preferences)
         self.exports = Exports(self, self.document, self.files)
-        self.banner = Banner(self.document)
         self.start_page = StartPage(self.document)
         self.workspace = Workspace(self.document)
         self.recovery_bar = RecoveryBar()
         self._pages = QStackedLayout()
         self._pages.addWidget(self.start_page)
         self._pages.addWidget(self.workspace)
-        self.body = column(self.recovery_bar, self.banner, self._pages, margins=(8, 4, 8, 5), spacing=5)
-        self.body.setStretch(2, 1)
-        self.setCentralWidget(holder(self.body))
+        self.body = column(self.recovery_bar, self._pages, margins=(8, 4, 8, 8), spacing=5)
+        self.body.setStretch(1, 1)
+        centre = holder(self.body)
+        self.setCentralWidget(centre)
+        self.banner = Banner(self.document, centre)
         self._connect()
         self._restore_layout()
         self.setWindowIcon(QIcon(str(resource("icons/app.svg"))))
@@ -67,8 +74,7 @@ class Shell(QMainWindow):
         """Full screen, large type and thick lines, with only the views in use."""
         if on != self.presenting:
             self.presenting = on
-            for part in (self.menuBar(), self.workspace.footer):
-                part.setVisible(not on)
+            self.menuBar().setVisible(not on)
             self._apply_theme()
             self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
@@ -109,7 +115,10 @@ class Shell(QMainWindow):
     def _restore_layout(self) -> None:
         saved = self.preferences.layout
         if not self.restoreGeometry(saved.get("window", QByteArray())):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1600, 950)))
+            room = self.screen().availableSize() * SCREEN_SHARE
+            self.resize(room.boundedTo(USUAL_SIZE))
+            if room.height() < SMALL_SCREEN:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         for key, splitter in self.workspace.splitters.items():
             splitter.restoreState(saved.get(key, QByteArray()))
 

@@ -56,7 +56,7 @@ class State(ViewState):
     flat_refusal: str = ""
     """Why there is no second opinion."""
     tab: str = ""
-    """The key of the drawer's open tab."""
+    """The key of the open page; empty for the first."""
     message: Message | None = None
 
     @property

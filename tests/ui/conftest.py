@@ -13,6 +13,7 @@ from explorer.engine.summaries.tree_layout import layout_of
 from explorer.ui import app
 from explorer.ui.document import Document
 from explorer.ui.interpreter import owned_by_the_window
+from explorer.ui.pages import PAGES
 from explorer.ui.state import Revision
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -63,9 +64,16 @@ class Hands:
         return self.settle()
 
     def tab(self, key):
-        if self.state.tab != key:
-            self.click(self.window.workspace.tabs.buttons[key])
-        return self.window.workspace.drawer.view(key)
+        """Click the page's view and then the page. One that is not offered is opened as a lesson would."""
+        pane, page = self.window.workspace.pane, PAGES[key]
+        for bar, title in ((pane.views, page.view), (pane.pages, page.title)):
+            for index in range(bar.count()):
+                if bar.isVisible() and bar.tabText(index) == title:
+                    self.click(bar, QPointF(bar.tabRect(index).center()))
+        if not page.applies(self.state.analysis):
+            self.document.update(tab=key)
+            self.settle()
+        return self.window.workspace.page(key)
 
     def click(self, widget, point=None, modifier=PLAIN):
         QTest.mouseClick(widget, LEFT, modifier, widget.rect().center() if point is None else point.toPoint())
@@ -135,8 +143,8 @@ class Hands:
 
     def check_views_agree(self):
         state = self.settle()
-        drawings = self.plot.drawing, self.cards.canvas.drawing, self.silhouettes.canvas.drawing
-        for drawing in drawings:
+        canvases = self.plot, self.cards.canvas, self.silhouettes.canvas
+        for drawing in (canvas.drawing for canvas in canvases if canvas.isVisible()):
             assert drawing.cut.analysis is state.analysis
             assert (drawing.cut.labels == state.visible.labels).all()
 
@@ -148,6 +156,7 @@ def new_hands(qtbot):
 
     def make():
         windows[:] = [*(window for window in windows if window.isVisible()), app.new_window()]
+        windows[-1].showNormal()
         windows[-1].resize(1366, 768)
         windows[-1].activateWindow()
         qtbot.waitActive(windows[-1])

@@ -107,6 +107,7 @@ def test_a_tie_merged_at_once_is_one_step_either_way(hands, opened):
 
 def test_large_data_is_scrubbed_without_the_table(hands):
     hands.open(np.random.default_rng(0).normal(size=(700, 8)), k=3, metric="euclidean")
+    hands.window.workspace.fill_with_view()
     merges = hands.tab("merges")
     slider, middle = merges.slider, merges.slider.height() / 2
     QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=QPointF(slider.width() - 8, middle).toPoint())

@@ -18,7 +18,7 @@ from explorer.engine.model import pipeline
 from explorer.engine.model.criteria import SUGGESTED, ByCount, Dynamic
 from explorer.engine.readers import as_dataset
 from explorer.engine.summaries.colours import colours_of
-from explorer.ui.drawer import TABS
+from explorer.ui.pages import PAGES
 from explorer.ui.state import Revision
 from explorer.ui.widgets.canvas import Canvas
 
@@ -138,7 +138,7 @@ class User:
         self.hands.document.restyle(**{key: self.pick(*values)})
 
     def switch_tab(self):
-        self.hands.document.toggle_tab(self.pick(*TABS))
+        self.hands.document.update(tab=self.pick(*PAGES))
 
     def pin(self):
         self.hands.document.cutting.pin(self.hands.state.scored)

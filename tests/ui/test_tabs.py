@@ -10,7 +10,7 @@ from explorer.engine.core.params import Window
 from explorer.engine.data.samples import shifted_peaks
 from explorer.engine.readers import as_dataset
 from explorer.engine.summaries.tree_layout import layout_of
-from explorer.ui.drawer import TABS
+from explorer.ui.pages import PAGES
 
 PEAKS = shifted_peaks()
 
@@ -34,7 +34,7 @@ def test_every_tab_draws_and_exports_every_kind_of_data(hands, data):
     state = hands.open(data)
     hands.document.cutting.pin(state.cut)
     hands.document.update(selection=np.array([1]))
-    for key in TABS:
+    for key in PAGES:
         view = hands.tab(key)
         assert view.isVisible()
         assert render(view.figure(), (1300, 340), ".png").startswith(b"\x89PNG")
@@ -94,6 +94,7 @@ def test_a_selection_is_clustered_alone_or_left_out_with_a_way_back(hands):
 def test_a_bar_and_a_point_select_their_series_everywhere(hands):
     hands.open(PEAKS, k=3)
     plane, bars = hands.tab("map").plane, hands.silhouettes.canvas
+    hands.key(hands.window, Qt.Key.Key_D, Qt.KeyboardModifier.ControlModifier)
     leaf = hands.state.analysis.leaves[11]
     assert hands.click(plane, QPointF(plane.drawing.x[leaf], plane.drawing.y[leaf])).selection.tolist() == [
         11

@@ -23,7 +23,7 @@ from explorer.engine.readers import as_dataset
 from explorer.engine.summaries.colours import colours_of
 from explorer.engine.summaries.tree_layout import layout_of
 from explorer.ui import app
-from explorer.ui.drawer import TABS
+from explorer.ui.pages import PAGES
 from explorer.ui.preferences import Preferences
 from explorer.ui.state import Revision
 
@@ -289,7 +289,7 @@ def test_show_returns_a_window_that_settles(qtbot):
 
 def test_a_closed_window_gives_its_cut_and_then_frees_its_data(qtbot):
     window = explorer.show(explorer.cluster(PEAKS).cut(k=4), block=False)
-    for key in TABS:
+    for key in PAGES:
         window.document.update(tab=key)
         qtbot.waitUntil(window.is_settled, timeout=60_000)
     window.close()

@@ -31,8 +31,5 @@ class Document(Store):
         self.cutting.queue.cancel()
         self.clustering.cancel()
 
-    def toggle_tab(self, key: str) -> None:
-        self.update(tab="" if self.state.tab == key else key)
-
     def restyle(self, **changes: Any) -> None:
         self.update(display=replace(self.state.display, **changes))

@@ -125,8 +125,8 @@ class Classroom(QObject):
         if any(view.isHidden() == visible for view, visible in shown.items()):
             for view, visible in shown.items():
                 view.setVisible(visible)
-            sizes = [3700, 4000, 1700] if all(shown.values()) else [7200, 7200, 2800]
-            workspace.splitters["beside"].setSizes(sizes[-workspace.splitters["beside"].count() :])
+            sizes = [4000, 6000] if tab or shown[workspace.cards] else [7200, 2800]
+            workspace.splitters["beside"].setSizes([*sizes, 0])
 
     def _point_at(self, watch: tuple[str, ...], tab: str) -> None:
         workspace = self._window.workspace
@@ -135,7 +135,7 @@ class Classroom(QObject):
             "cards": workspace.cards,
             "silhouettes": workspace.silhouettes,
             "plane": self.board,
-            tab: workspace.drawer,
+            tab: workspace.pane,
         }
         for key, view in views.items():
             restyle(view, pointed=key in watch)

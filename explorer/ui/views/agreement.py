@@ -56,7 +56,7 @@ class Agreement(View):
             self._differing,
             margins=margins,
         )
-        layout = row(left, column(header, self.second, spacing=0))
+        layout = column(left, column(header, self.second, spacing=0))
         layout.setStretch(0, 4)
         layout.setStretch(1, 5)
         self.setLayout(layout)

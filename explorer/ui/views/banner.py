@@ -1,18 +1,23 @@
-"""A message in the window, with what can be done about it."""
+"""A message, with what can be done about it. It floats over the window's foot, so that nothing moves."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QWidget
 
 from explorer.ui.document import Document
 from explorer.ui.widgets.controls import button, empty, having, label, restyle, row
 
+WIDEST = 760
+MARGIN = 18
+
 
 class Banner(QFrame):
-    def __init__(self, document: Document) -> None:
-        super().__init__()
+    def __init__(self, document: Document, over: QWidget) -> None:
+        super().__init__(over)
+        self._over = over
+        over.installEventFilter(self)
         having(self, objectName="message")
         self._document = document
         self._message = document.state.message
@@ -21,7 +26,7 @@ class Banner(QFrame):
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setMinimumWidth(100)
         layout = row(
-            self.text, self._actions, button("Dismiss", self._dismiss, role="link"), margins=(10, 5, 6, 5)
+            self.text, self._actions, button("Dismiss", self._dismiss, role="link"), margins=(14, 9, 8, 9)
         )
         layout.setStretch(0, 1)
         self.setLayout(layout)
@@ -42,6 +47,24 @@ class Banner(QFrame):
             for text, act in message.actions:
                 self._actions.addWidget(button(text, partial(self._dismiss, act)))
         self.setVisible(message is not None)
+        self._place()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._place()
+        return super().event(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def _place(self) -> None:
+        room = self._over.size()
+        width = min(WIDEST, room.width() - 2 * MARGIN)
+        height = self.heightForWidth(width)
+        self.setGeometry((room.width() - width) // 2, room.height() - height - MARGIN, width, height)
+        self.raise_()
 
     def _dismiss(self, then: Callable[[], object] | None = None) -> None:
         self._document.update(message=None)

@@ -16,7 +16,7 @@ from explorer.engine.summaries.tree_layout import facing_layouts
 from explorer.ui.document import Document
 from explorer.ui.state import State
 from explorer.ui.widgets.canvas import Canvas
-from explorer.ui.widgets.controls import button, column, having, holder, row
+from explorer.ui.widgets.controls import button, column, having, row
 from explorer.ui.widgets.view import View
 
 
@@ -41,10 +41,11 @@ class Compare(View):
             button("Select moved", self._select_moved, "Select the series that changed cluster."),
         )
         buttons = row(self.pin, *self._when_pinned, None)
-        side = holder(column(buttons, self.facts, margins=(10, 8, 0, 4)))
         self.facts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        side.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
-        self.setLayout(row(side, self.canvas, margins=(0, 2, 0, 0)))
+        layout = column(buttons, self.canvas, self.facts, margins=(10, 6, 8, 4))
+        layout.setStretch(1, 3)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
         self._comparison: Comparison | None = None
         self._found: tuple[Partition, Match] | None = None
         self._trees_queue, self._match_queue = self.queue(), self.queue()

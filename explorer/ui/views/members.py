@@ -125,9 +125,9 @@ class Members(View):
         self.sentence = ShortLabel("heading", fill=True)
         self.why = Canvas(document)
         left = column(header, row(self.table, self.table.bar, spacing=0), self._across, spacing=0)
-        layout = row(left, column(self.sentence, self.why, margins=(6, 10, 4, 2), spacing=2))
-        layout.setStretch(0, 4)
-        layout.setStretch(1, 3)
+        layout = column(left, column(self.sentence, self.why, margins=(10, 4, 4, 2), spacing=2))
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.search)
         for signal in (

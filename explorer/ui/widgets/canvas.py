@@ -32,8 +32,10 @@ def toggles(event: QMouseEvent) -> bool:
 class Canvas(QWidget):
     chosen = Signal(object)
 
-    def __init__(self, document: "Document") -> None:
+    def __init__(self, document: "Document", name: str = "Chart") -> None:
+        """`name` is what a screen reader calls it."""
         super().__init__()
+        self.setAccessibleName(name)
         self.document = document
         self.drawing: Drawing = Hint()
         self._painted: Drawing | None = None

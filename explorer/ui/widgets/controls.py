@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QFont, QPainter, QPaintEvent, QStandardItem, QStandardItemModel
+from PySide6.QtGui import QAction, QFont, QIcon, QPainter, QPaintEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -14,9 +14,11 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QStyledItemDelegate,
+    QToolButton,
     QWidget,
 )
 
+from explorer.engine.core.folders import resource
 from explorer.engine.core.registry import Method
 from explorer.engine.core.text import one_line
 from explorer.ui.widgets.canvas import tip
@@ -43,13 +45,22 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 def button(
     text: str, clicked: Callable[[], object] | None = None, hint: str = "", role: str = ""
 ) -> QPushButton:
-    """`role` is one that the style sheet knows: primary, link, menu or tab."""
+    """`role` is one that the style sheet knows: primary, link or menu."""
     widget = QPushButton(text.replace("&", "&&"), autoDefault=False)
     widget.setProperty("role", role)
     widget.setToolTip(tip(hint))
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if clicked:
         widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def icon_button(icon: str, name: str, clicked: Callable[[], object]) -> QToolButton:
+    """A small switch that shows one of the icons in the resources."""
+    widget = having(QToolButton(), checkable=True, accessibleName=name, toolTip=tip(name))
+    widget.setIcon(QIcon(str(resource(f"icons/{icon}.svg"))))
+    widget.setIconSize(QSize(14, 14))
+    widget.clicked.connect(lambda: clicked())
     return widget
 
 

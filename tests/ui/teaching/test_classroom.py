@@ -8,7 +8,7 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.teaching import lesson
 from explorer.engine.teaching.plane import rows_of
 from explorer.ui import app
-from explorer.ui.drawer import TABS
+from explorer.ui.pages import PAGES
 
 LEFT, RIGHT, CONTROL = (
     Qt.MouseButton.LeftButton,
@@ -37,8 +37,8 @@ def to_projector(hands):
     hands.settle()
 
 
-def test_lessons_know_the_drawers_tabs():
-    assert tuple(TABS) == lesson.TABS
+def test_lessons_know_the_pages():
+    assert set(lesson.TABS) <= set(PAGES)
 
 
 @pytest.mark.parametrize("projector", [False, True])
@@ -61,10 +61,10 @@ def test_a_student_can_click_through_every_lesson(hands, projector):
             assert (panel.heading.text(), state.tab, state.message) == (step.title, step.tab, None)
             assert (state.cut.labels == step.setup.run(Progress()).labels).all()
             assert state.selection.tolist() == sorted(step.selection)
-            assert step.merge is None or workspace.drawer.view("merges").slider.value() == step.merge
+            assert step.merge is None or workspace.page("merges").slider.value() == step.merge
             for key in step.watch:
-                assert views.get(key, workspace.drawer).isVisible()
-                assert views.get(key, workspace.drawer).property("pointed")
+                assert views.get(key, workspace.pane).isVisible()
+                assert views.get(key, workspace.pane).property("pointed")
             assert (panel.scroller.verticalScrollBar().maximum(), window.size()) == (0, size), step.title
             hands.click(panel.forward)
     assert panel.isHidden()
@@ -98,6 +98,7 @@ def test_opening_own_data_ends_the_lesson_and_the_scratch(hands, tmp_path):
     hands.window.files.open([str(tmp_path / "mine.csv")])
     hands.settle()
     assert (room.lesson_panel.isVisible(), room.board.isVisible()) == (False, False)
+    hands.tab("cards")
     assert (hands.cards.isVisible(), hands.silhouettes.isVisible(), hands.state.display.heat) == (
         True,
         True,
@@ -106,7 +107,7 @@ def test_opening_own_data_ends_the_lesson_and_the_scratch(hands, tmp_path):
     hands.key(hands.plot, Qt.Key.Key_Right if hands.state.cut.k < 3 else Qt.Key.Key_Left)
     assert hands.window.files.unsaved
     assert hands.window.workspace.splitters["beside"].count() == 2
-    assert not any(view.property("pointed") for view in (hands.cards, hands.window.workspace.drawer))
+    assert not any(view.property("pointed") for view in (hands.cards, hands.window.workspace.pane))
 
 
 def test_a_teachers_lesson_stays_plain_text_and_its_false_claims_are_named(hands, tmp_path):
@@ -205,7 +206,6 @@ def test_every_tab_and_the_widest_settings_fit_a_projector(hands):
     for editor in (bar.linkages, *map(bar.editors.get, ("window", "cost", "linkage_beta"))):
         assert editor.width() >= min(editor.minimumSizeHint().width(), editor.maximumWidth())
         assert editor.mapTo(bar, editor.rect().topRight()).x() < bar.width()
-    for number, key in enumerate(TABS):
-        assert hands.key(hands.window, Qt.Key(Qt.Key.Key_1 + number), CONTROL).tab == key
-        assert hands.window.workspace.drawer.view(key).minimumSizeHint().width() <= 1008
+    for key in PAGES:
+        assert hands.tab(key).minimumSizeHint().width() <= 1008
     assert hands.window.size().toTuple() == (1024, 768)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QSpinBox, QWidget, QWidgetAction
 
 from explorer.drawing.dendrogram.tree import is_level, line_height
@@ -25,6 +26,8 @@ from explorer.ui.widgets.controls import ShortLabel, add_action, having, holder,
 from explorer.ui.widgets.editors import editor_for, show_value
 
 DEPTHS = "Coarsest", "Coarse", "Medium", "Fine", "Finest"
+ROOM_FOR_HEIGHT = 450
+"""In a narrower header the height has no field; the handle still shows it."""
 
 
 class Header(QWidget):
@@ -44,16 +47,22 @@ class Header(QWidget):
             "Cut", self._fill_cut_menu, "Cut by a rule or branch by branch, or set outliers aside."
         )
         show = menu_button("Show", self._fill_show_menu, "Choose what is drawn beside and under the tree.")
+        self._level_label = label(" Height", "muted")
         parts = (
             label("Clusters", "heading"),
             self.count,
-            label(" Height", "muted"),
+            self._level_label,
             self.level,
             cut,
             self._caveat,
             show,
         )
-        self.setLayout(row(*parts, margins=(10, 6, 8, 2)))
+        self.tools = row(*parts, margins=(10, 6, 4, 2))
+        self.setLayout(self.tools)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for part in (self._level_label, self.level):
+            part.setVisible(self.width() >= ROOM_FOR_HEIGHT * self.document.state.theme.scale)
 
     def display(self, state: State) -> None:
         self.setEnabled(state.visible is not None)

@@ -38,6 +38,7 @@ class Dendrogram(View):
         self.header = Header(document)
         self.plot = TreePlot(document)
         self.setLayout(column(self.header, self.plot, spacing=0))
+        self.setMinimumWidth(260)
         self.plot.menu_requested.connect(self._offer)
         self._leaves = Leaves()
         self._quality = Quality()

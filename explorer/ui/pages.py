@@ -1,0 +1,71 @@
+"""The views beside the tree, and the pages that they are made of."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+
+from explorer.engine.model.analysis import Analysis
+from explorer.ui.document import Document
+from explorer.ui.widgets.view import View
+
+VIEWS = {
+    "Clusters": "What does each cluster look like?",
+    "Members": "Which series is that, and why is it here?",
+    "How many": "Are there groups, and how many?",
+    "Explain": "What sets each cluster apart?",
+    "Distances": "How far apart are the series, and why?",
+    "Compare": "What would other settings give?",
+    "Merges": "How was the tree built?",
+}
+
+
+@dataclass(frozen=True)
+class Page:
+    view: str
+    title: str
+    widget: str
+    """A module of `explorer.ui.views` and a class in it. It is imported when the page is first opened."""
+    footer: str = ""
+    """Likewise, for what stands under it."""
+    applies: Callable[[Analysis], bool] = lambda _: True
+    """A page that does not apply is not offered. A lesson or a project can still open it."""
+
+
+def _in_time(analysis: Analysis) -> bool:
+    return analysis.data.kind == "series"
+
+
+PAGES = {
+    "cards": Page("Clusters", "Curves", "cards.Cards", footer="silhouettes.Silhouettes"),
+    "members": Page("Members", "Members", "members.Members"),
+    "choose_k": Page("How many", "How many", "choose_k.ChooseK"),
+    "agreement": Page("Explain", "Agreement", "agreement.Agreement"),
+    "prepare": Page("Explain", "Preparation", "prepare.Prepare"),
+    "map": Page("Distances", "Map", "map.Map"),
+    "matrix": Page("Distances", "Matrix", "matrix.Matrix", footer="tree_fit.TreeFit"),
+    "alignment": Page("Distances", "Alignment", "alignment.Inspector", applies=_in_time),
+    "compare": Page("Compare", "Pinned result", "compare.Compare"),
+    "sweep": Page("Compare", "Other groupings", "sweep.Sweep"),
+    "merges": Page("Merges", "Merges", "merges.Merges"),
+}
+"""Lessons and projects name a page by its key."""
+HOME = "cards"
+
+
+def page_named(tab: str) -> str:
+    return tab if tab in PAGES else HOME
+
+
+def pages_of(view: str, analysis: Analysis | None) -> list[str]:
+    """The keys of those that apply."""
+    return [
+        key
+        for key, page in PAGES.items()
+        if page.view == view and (analysis is None or page.applies(analysis))
+    ]
+
+
+def build(widget: str, document: Document) -> View:
+    module, name = widget.rsplit(".", 1)
+    view: View = getattr(import_module(f"explorer.ui.views.{module}"), name)(document)
+    return view

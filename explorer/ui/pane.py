@@ -1,0 +1,98 @@
+"""A place beside the tree that shows one page, with the tabs that choose it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedLayout, QTabBar, QWidget
+
+from explorer.engine.model.analysis import Analysis
+from explorer.ui.document import Document
+from explorer.ui.pages import PAGES, VIEWS, Page, build, pages_of
+from explorer.ui.widgets.canvas import tip
+from explorer.ui.widgets.controls import column, having, holder, row
+
+
+class Sheet(QWidget):
+    """The widgets of one page."""
+
+    def __init__(self, page: Page, document: Document) -> None:
+        super().__init__()
+        self.body = build(page.widget, document)
+        self.body.setAccessibleName(page.title)
+        self.footer = build(page.footer, document) if page.footer else None
+        layout = column(self.body, spacing=0)
+        layout.setStretch(0, 1)
+        if self.footer:
+            layout.addWidget(having(self.footer, role="footer"))
+        self.setLayout(layout)
+
+
+def _tabs(name: str, role: str) -> QTabBar:
+    return having(
+        QTabBar(),
+        accessibleName=name,
+        role=role,
+        drawBase=False,
+        expanding=False,
+        usesScrollButtons=False,
+        elideMode=Qt.TextElideMode.ElideRight,
+    )
+
+
+class Pane(QFrame):
+    def __init__(self, open_page: Callable[[str], None], *buttons: QWidget) -> None:
+        super().__init__()
+        having(self, role="panel")
+        self.key = ""
+        """Of the page on show."""
+        self._open_page = open_page
+        self._analysis: Analysis | None = None
+        self._offered: list[str] = []
+        self._last_pages: dict[str, str] = {}
+        """By view."""
+        self.views = _tabs("Views", "views")
+        for index, (title, question) in enumerate(VIEWS.items()):
+            self.views.addTab(title)
+            self.views.setTabToolTip(index, tip(question))
+        self.views.currentChanged.connect(lambda index: self.open_view(self.views.tabText(index)))
+        self.pages = _tabs("Pages", "pages")
+        self.pages.currentChanged.connect(lambda index: open_page(self._offered[index]))
+        self._page_row = holder(row(self.pages, None, margins=(8, 6, 8, 0)))
+        self._stack = QStackedLayout()
+        body = holder(self._stack)
+        body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        top = having(QFrame(), role="tabs")
+        top.setLayout(row(self.views, None, *buttons, margins=(2, 0, 4, 0), spacing=0))
+        layout = column(top, self._page_row, body, spacing=0)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        self.setMinimumSize(380, 120)
+
+    def open_view(self, view: str) -> None:
+        """At the page where the user left it."""
+        keys = pages_of(view, self._analysis)
+        last = self._last_pages.get(view)
+        self._open_page(last if last in keys else keys[0])
+
+    def display(self, key: str, sheet: Sheet, analysis: Analysis | None) -> None:
+        view = PAGES[key].view
+        self.key = self._last_pages[view] = key
+        self._analysis = analysis
+        if sheet is not self._stack.currentWidget():
+            if self._stack.indexOf(sheet) < 0:
+                self._stack.addWidget(sheet)
+            self._stack.setCurrentWidget(sheet)
+        with QSignalBlocker(self.views):
+            self.views.setCurrentIndex(list(VIEWS).index(view))
+        self._offer([each for each in PAGES if each == key or each in pages_of(view, analysis)])
+
+    def _offer(self, keys: list[str]) -> None:
+        with QSignalBlocker(self.pages):
+            if keys != self._offered:
+                self._offered = keys
+                while self.pages.count():
+                    self.pages.removeTab(0)
+                for key in keys:
+                    self.pages.addTab(PAGES[key].title)
+            self.pages.setCurrentIndex(keys.index(self.key))
+        self._page_row.setVisible(len(keys) > 1)
