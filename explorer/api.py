@@ -1,9 +1,8 @@
 """The functions that scripts call. docs/scripting.md describes them."""
 
-import logging
 import os
 import textwrap
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from inspect import cleandoc
 from pathlib import Path
@@ -13,7 +12,7 @@ from explorer import export, qt
 from explorer.engine import readers
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.errors import InputError
-from explorer.engine.core.notes import Note
+from explorer.engine.core.notes import log_notes
 from explorer.engine.core.params import Choice, Param
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Dataset
@@ -93,7 +92,7 @@ def distances(data: Any, metric: str | None = None, *, threads: int | None = Non
     """
     source = readers.as_dataset(data, precomputed=metric == "precomputed")
     stages = Stages(source, parse_spec({"metric": metric, **options}), Progress(threads))
-    _log([*unused(options, stages.spec, str), *stages.prepared.notes])
+    log_notes([*unused(options, stages.spec, str), *stages.prepared.notes])
     return stages.distances(stages.prepared.rows).condensed()
 
 
@@ -133,7 +132,7 @@ def cluster(
     source = readers.as_dataset(data, precomputed=metric == "precomputed")
     spec = parse_spec({"metric": metric, "linkage": linkage, **options})
     analysis = run(source, replace(spec, cut=ByCount(1)), Progress(threads)).analysis
-    _log([*unused(options, analysis.spec, str), *analysis.notes])
+    log_notes([*unused(options, analysis.spec, str), *analysis.notes])
     return analysis
 
 
@@ -210,8 +209,3 @@ def show(result: Analysis | Partition | Dataset | None = None, block: bool | Non
     from explorer.ui import app  # Only now, as it loads Qt.
 
     return app.show(result.cut() if isinstance(result, Analysis) else result, block)
-
-
-def _log(notes: Iterable[Note]) -> None:
-    for note in notes:
-        logging.getLogger("explorer").warning("%s", note.worded(str))

@@ -16,11 +16,13 @@ from typing import TypeVar
 from explorer import arguments, export, qt
 from explorer.arguments import as_option
 from explorer.engine import readers
-from explorer.engine.core.errors import InputError
+from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.core.params import NO_VALUES, Keywords
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import counted
+from explorer.engine.data.dataset import Dataset
 from explorer.engine.insight.members import membership
+from explorer.engine.insight.offers import offers
 from explorer.engine.insight.second_opinion import second_opinion
 from explorer.engine.model.analysis import Partition
 from explorer.engine.model.criteria import WAYS_TO_CUT, cut_keywords, parse_cut
@@ -28,11 +30,12 @@ from explorer.engine.model.keywords import keywords_of, revised, settings, unuse
 from explorer.engine.model.pipeline import run
 from explorer.engine.model.project import Project, project_among, read_project
 from explorer.engine.model.spec import Spec
+from explorer.engine.model.succession import moves_between
 from explorer.engine.model.view import Zoom
 from explorer.engine.summaries.colours import inherited_palette
-from explorer.engine.validity.silhouette import silhouette_band
 from explorer.engine.writers.content import Content
 from explorer.engine.writers.sheets import Table, write_text
+from explorer.engine.writers.single_table import save_table
 from explorer.engine.writers.tables import TABLES
 
 T = TypeVar("T")
@@ -102,6 +105,8 @@ def _inspect(given: Keywords) -> int:
 
 
 def _cluster(given: Keywords) -> int:
+    if given.get("assign"):
+        return _assign(given)
     key = given.get("content")
     outputs = {path: export.content_for(path, key) for path in given.get("output", [])}
     if not outputs and key not in (None, *TABLES):
@@ -111,8 +116,9 @@ def _cluster(given: Keywords) -> int:
     progress = Progress(given.get("threads"))
     cut = _watched(partial(_compute, given, outputs, progress), progress)
     mean = cut.scores.mean
-    silhouette = "not defined" if math.isnan(mean) else f"{mean:.2f} ({silhouette_band(mean)})"
+    silhouette = "not defined" if math.isnan(mean) else f"{mean:.2f}"
     _say(f"{cut.spec.summary}: {counted(cut.k, 'cluster')}, silhouette {silhouette}")
+    _say(str(_watched(partial(cut.analysis.verdict, progress), progress)))
     for path, content in outputs.items():
         if content.draws:
             qt.application(offscreen=True)
@@ -125,6 +131,42 @@ def _cluster(given: Keywords) -> int:
     return 0
 
 
+def _assign(given: Keywords) -> int:
+    progress = Progress(given.get("threads"))
+    project, source = _watched(partial(_read, given, progress), progress)
+    if project is None or source is project.source:
+        raise InputError(Keyword("assign"), " needs a project, and after it the files with the new series.")
+    if changed := sorted(given.keys() & {*settings(), *WAYS_TO_CUT, "content"}):
+        raise InputError(
+            Keyword(changed[0]), " cannot be given with ", Keyword("assign"), ", which keeps the clusters."
+        )
+    placement = _watched(lambda: project.run(progress).placement(source, progress), progress)
+    for note in (*placement.notes, placement):
+        _say(str(note))
+    for path in given.get("output", []):
+        save_table("Placed", Table.of(placement.columns), path, (project.source, source), progress)
+    if "output" not in given:
+        with _printing():
+            write_text(sys.stdout, Table.of(placement.columns), progress)
+    return 0
+
+
+def _read(given: Keywords, progress: Progress) -> tuple[Project | None, Dataset]:
+    """Any project, and the source: the files after it, which are read as its own were, or else its own."""
+    files = given["paths"]
+    options = arguments.reading_options(given)
+    project = None
+    if path := project_among(files[:1]):
+        project = read_project(path, progress)
+        files = files[1:]
+        options = {**project.source.options, **options}
+    if project_among(given["paths"][1:]):
+        raise InputError("Give one project, and give it before any files of new data.")
+    source = project.source if project and not files else readers.load(files, progress=progress, **options)
+    _say(readers.describe(source))
+    return project, source
+
+
 def _short_membership(cut: Partition) -> Table:
     columns = membership(cut)
     keys = ["name", "cluster", "silhouette", *(["placement"] if cut.analysis.approximate else [])]
@@ -133,15 +175,8 @@ def _short_membership(cut: Partition) -> Table:
 
 def _compute(given: Keywords, outputs: Mapping[Path, Content], progress: Progress) -> Partition:
     changes = {key: given[key] for key in settings() if key in given}
-    path = project_among(given["paths"])
-    project = read_project(path, progress) if path else None
+    project, source = _read(given, progress)
     spec = revised(project.spec if project else Spec(), changes)
-    source = (
-        project.source
-        if project
-        else readers.load(given["paths"], progress=progress, **arguments.reading_options(given))
-    )
-    _say(readers.describe(source))
     for output, content in outputs.items():
         sure = not (spec.reshaping or spec.preparation)
         export.check(
@@ -153,30 +188,38 @@ def _compute(given: Keywords, outputs: Mapping[Path, Content], progress: Progres
         )
 
     if project:
-        cut = _from_project(project, spec, given, progress)
+        cut = _from_project(project, source, spec, given, progress)
     else:
         cut = run(source, replace(spec, cut=parse_cut(given)), progress)
     cut.score(progress)
     for note in (*unused(changes, cut.spec, as_option), *cut.analysis.notes):
         _say(note.worded(as_option))
+    for offer in offers(cut.analysis.data, cut.spec):
+        _say(offer.worded(as_option))
+    if earlier := cut.extras.earlier:
+        _say(str(moves_between(earlier, cut.roster)))
     _say(cut.caveat)
     return _with_display(cut, given, progress)
 
 
-def _from_project(project: Project, spec: Spec, given: Keywords, progress: Progress) -> Partition:
+def _from_project(
+    project: Project, source: Dataset, spec: Spec, given: Keywords, progress: Progress
+) -> Partition:
     """The saved cut, changed by the options. Its clusters keep their names and colours."""
     saved = project.run(progress)
-    same_tree = saved.spec.same_merges(spec)
+    same_tree = source is project.source and saved.spec.same_merges(spec)
     kept = cut_keywords(saved.criterion if same_tree else saved.portable_criterion)
     criterion = parse_cut(given if given.keys() & WAYS_TO_CUT else {**kept, **given})
     spec = replace(spec, cut=criterion)
+    if source is not project.source:
+        return saved.succeeded_by(source, spec, progress)
     carried_over = not given.keys() & WAYS_TO_CUT
     cut = run(
         project.source, spec, progress, previous=saved.analysis, stored=project.stored, clamp_k=carried_over
     )
-    cut = replace(cut, extras=saved.extras)
     if cut.analysis is saved.analysis:
-        return cut
+        return saved if cut.criterion == saved.criterion else replace(cut, extras=saved.extras)
+    cut = replace(cut, extras=saved.extras)
     view = replace(saved.extras.view, zoom=Zoom())
     return cut.with_extras(palette=inherited_palette(cut, saved), view=view)
 

@@ -1,6 +1,7 @@
 """What was filled, stretched, left out or not used: always counted, and named."""
 
-from collections.abc import Callable, Sequence
+import logging
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
@@ -55,3 +56,9 @@ class Note:
         if self.remedy and self.remedy.keyword.value:
             return f"{self} ({self.remedy.action}: {spell(self.remedy.keyword)})"
         return str(self)
+
+
+def log_notes(notes: Iterable[Note]) -> None:
+    """For scripts, as warnings of the logger "explorer"."""
+    for note in notes:
+        logging.getLogger("explorer").warning("%s", note.worded(str))

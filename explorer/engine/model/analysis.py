@@ -1,20 +1,22 @@
 """The result: a finished tree, and the partitions cut from it. Each refers to the other, so they share a module."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.cache import Cache
 from explorer.engine.core.distances import Distances
 from explorer.engine.core.errors import InputError, Keyword
-from explorer.engine.core.notes import Note, Remedy
+from explorer.engine.core.notes import Note, Remedy, log_notes
 from explorer.engine.core.params import Values
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import counted
 from explorer.engine.core.tolerance import TIE, first_least
+from explorer.engine.data.dataset import Dataset, rows_by_name
 from explorer.engine.hierarchy import LINKAGES, build_tree
 from explorer.engine.hierarchy.cuts import around, covering, height_bounds, in_leaf_order, why_no_height
 from explorer.engine.hierarchy.dynamic import dynamic_cut, usual_min_size
@@ -30,12 +32,25 @@ from explorer.engine.model.criteria import (
     Dynamic,
     parse_cut,
 )
+from explorer.engine.model.enrichment import Excess, excesses
 from explorer.engine.model.judging import judge
 from explorer.engine.model.keywords import SAMPLE, keywords_of
 from explorer.engine.model.linked import LinkedData
-from explorer.engine.model.names import ClusterNames, Grouping, cluster_keys
+from explorer.engine.model.names import ClusterName, ClusterNames, Grouping, cluster_keys
+from explorer.engine.model.palette import in_palette, node_colours, palette_keeping
+from explorer.engine.model.placing import Placement, place
 from explorer.engine.model.spec import Spec
-from explorer.engine.model.view import SavedView
+from explorer.engine.model.stages import Stages
+from explorer.engine.model.succession import (
+    Roster,
+    continued_numbers,
+    for_other_data,
+    moves_between,
+    partners,
+)
+from explorer.engine.model.unusual import Unusual, find_unusual
+from explorer.engine.model.view import SavedView, Zoom
+from explorer.engine.readers import as_dataset
 from explorer.engine.validity import RULES
 from explorer.engine.validity.evidence import Evidence
 from explorer.engine.validity.silhouette import NodeSums, Scores, score
@@ -44,6 +59,8 @@ from explorer.engine.validity.verdict import Verdict
 
 if TYPE_CHECKING:
     import pandas as pd
+
+T = TypeVar("T")
 
 QUICK_LEAVES = 500
 """Up to this many, a pass over the distances takes only a millisecond or so."""
@@ -161,11 +178,29 @@ class Analysis(LinkedData):
         >>> print(explorer.cluster([[number] for number in range(30)]).verdict())
         No groups found: the clusters are slices of one cloud.
         """
-        kept: dict[str, Verdict] = vars(self)
-        if "_verdict" not in kept:
-            progress = progress or Progress()
-            kept["_verdict"] = judge(self, self.partition(SUGGESTED, progress).leaf_labels, progress)
-        return kept["_verdict"]
+        progress = progress or Progress()
+        return self._once(
+            "_verdict", lambda: judge(self, self.partition(SUGGESTED, progress).leaf_labels, progress)
+        )
+
+    @property
+    def outlier_scores(self) -> Floats:
+        """One for each series, in input order. Higher is more unusual, and a series left out has NaN.
+
+        >>> explorer.cluster([[0], [1], [2], [3], [50]]).outlier_scores.argmax().item()
+        4
+        """
+        return self.unusual(Progress()).scores
+
+    def unusual(self, progress: Progress) -> Unusual:
+        return self._once("_unusual", lambda: find_unusual(self, progress))
+
+    def _once(self, name: str, work: Callable[[], T]) -> T:
+        """Like a cached property, for work that takes a `Progress`."""
+        kept: dict[str, T] = vars(self)
+        if name not in kept:
+            kept[name] = work()
+        return kept[name]
 
     @cached_property
     def rows(self) -> Ints:
@@ -197,11 +232,12 @@ class Analysis(LinkedData):
 
     def node_sums(self, progress: Progress) -> NodeSums:
         """What silhouettes are read from. The first call takes a pass over the distances."""
-        kept: dict[str, NodeSums] = vars(self)
-        if "_node_sums" not in kept:
+
+        def work() -> NodeSums:
             progress.stage("Silhouettes")
-            kept["_node_sums"] = NodeSums(self.tree, self.leaf_distances, progress)
-        return kept["_node_sums"]
+            return NodeSums(self.tree, self.leaf_distances, progress)
+
+        return self._once("_node_sums", work)
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -263,6 +299,8 @@ class Extras:
     """The order in which clusters take the theme's colours, if not the theme's own."""
     pinned: "Partition | None" = None
     """An earlier result, to compare with."""
+    earlier: Roster | None = None
+    """The result that this one repeats on new data."""
     view: SavedView = field(default_factory=SavedView)
 
 
@@ -320,6 +358,144 @@ class Partition:
         return int(
             self.analysis.leaf_rows[first_least(np.where(self.leaf_labels == label, self.scores.own, np.inf))]
         )
+
+    def explain(self) -> "pd.DataFrame":
+        """Find the labels that are more common in a cluster than in the others.
+
+        Returns
+        -------
+        pandas.DataFrame
+            With `cluster`, `label`, `value`, `share`, `share_elsewhere` and `p_value`. The test is Fisher's, with
+            Bonferroni's correction. A numeric label is divided at its median.
+
+        Examples
+        --------
+        >>> data = explorer.cluster([[0], [1], [10], [12]]).data
+        >>> list(explorer.cluster(data).cut(k=2).explain())
+        ['cluster', 'label', 'value', 'share', 'share_elsewhere', 'p_value']
+        """
+        headings = "cluster", "label", "value", "share", "share_elsewhere", "p_value"
+        return _frame({heading: [getattr(each, heading) for each in self.excesses] for heading in headings})
+
+    def assign(self, data: Any) -> "pd.DataFrame":
+        """Place new series in these clusters, with the same steps, scaling and metric.
+
+        Parameters
+        ----------
+        data : Dataset, array, DataFrame or list of arrays
+
+        Returns
+        -------
+        pandas.DataFrame
+            Each series' `name`, its `distance` to the nearest old one, and that one's `cluster`: 0 if it is
+            much farther than the members of that cluster are from one another.
+
+        Examples
+        --------
+        >>> cut = explorer.cluster([[0], [1], [10], [12]]).cut(k=2)
+        >>> cut.assign([[11], [99]]).cluster.tolist()
+        [2, 0]
+        """
+        placement = self.placement(as_dataset(data), Progress())
+        log_notes(placement.notes)
+        return _frame(placement.columns)
+
+    def repeat(self, data: Any, progress: Progress | None = None) -> "Partition":
+        """Cluster new data by the same steps and settings, into as many clusters.
+
+        Parameters
+        ----------
+        data : Dataset, array, DataFrame or list of arrays
+        progress : Progress, optional
+            Lets another thread follow or cancel it.
+
+        Returns
+        -------
+        Partition
+            Each cluster has the number, name and colour of the old one that it continues.
+
+        Examples
+        --------
+        >>> cut = explorer.cluster([[0], [1], [10], [12]]).cut(k=2)
+        >>> cut.repeat([[11], [0], [1], [2]]).k
+        2
+        """
+        source = as_dataset(data, precomputed=self.analysis.data.kind == "distances")
+        spec = replace(self.spec, cut=self.portable_criterion)
+        return self.succeeded_by(source, spec, progress or Progress())
+
+    def moves(self, earlier: "Partition") -> "pd.DataFrame":
+        """List the series whose cluster has changed since an earlier cut.
+
+        Parameters
+        ----------
+        earlier : Partition
+
+        Returns
+        -------
+        pandas.DataFrame
+            With `name`, `from` and `to`. A series that came is from 0, and one that went goes to 0.
+
+        Examples
+        --------
+        >>> cut = explorer.cluster([[0], [1], [2], [10], [12]]).cut(k=2)
+        >>> cut.repeat([[0], [1], [11], [10], [12]]).moves(cut).values.tolist()
+        [['3', 1, 2]]
+        """
+        return _frame(moves_between(earlier.roster, self.roster).columns)
+
+    @cached_property
+    def excesses(self) -> list[Excess]:
+        return excesses(self.analysis.data, self.labels, compared=self.analysis.spec.metric == "gower")
+
+    def placement(self, source: Dataset, progress: Progress) -> Placement:
+        return place(self.analysis, self.labels, self.analysis.unusual(progress), source, progress)
+
+    def succeeded_by(self, source: Dataset, spec: Spec, progress: Progress) -> "Partition":
+        """The result of `spec` on a new source, with this one's numbers, names and colours."""
+        cache = Cache(0)
+        data = Stages(source, spec, progress, cache).data
+        linked = Stages(source, for_other_data(spec, data.names), progress, cache).linked(None, None)
+        later = Analysis.of(linked).partition(spec.cut, progress, clamp_k=True)
+        before = self.roster.labels_of(data.names)
+        if 2 * np.count_nonzero(before) < min(len(data), len(self.labels)) and data.series:
+            placement = self.placement(source, progress)  # Other series, such as the next year's days.
+            before = np.append(placement.nearest, 0)[rows_by_name(data.names, placement.names)]
+        later = later.renumbered(continued_numbers(partners(before, later.labels)))
+        found = partners(before, later.labels)
+        named = [
+            (self.cluster_names[old], new)
+            for new, old in enumerate(found.tolist())
+            if self.cluster_names[old]
+        ]
+        return later.with_extras(
+            names=tuple(ClusterName(text, data.names, later.members(label)) for text, label in named),
+            palette=palette_keeping(
+                later.own_colours, in_palette(self.own_colours, self.extras.palette)[found]
+            ),
+            earlier=self.roster,
+            view=replace(self.extras.view, zoom=Zoom(), selection=()),
+        )
+
+    def renumbered(self, numbers: Ints) -> Self:
+        """`numbers` has each cluster's new label at its old one, and 0 at 0."""
+        return replace(self, leaf_labels=numbers[self.leaf_labels], _scores=[])
+
+    @property
+    def numbers(self) -> Ints:
+        """0, then the labels in the order in which the clusters are drawn."""
+        drawn = np.append(0, self.leaf_labels[np.argsort(self.analysis.tree.starts[: self.analysis.tree.n])])
+        return drawn[np.sort(np.unique(drawn, return_index=True)[1])]
+
+    @property
+    def roster(self) -> Roster:
+        data = self.analysis.data
+        return Roster(data.title, data.names, self.labels, self.cluster_names)
+
+    @property
+    def own_colours(self) -> Ints:
+        """By label, before the order of the palette is applied."""
+        return np.arange(-1, self.k)
 
     @cached_property
     def k(self) -> int:
@@ -432,6 +608,13 @@ class Cut(Partition):
     def branch_count(self) -> int:
         return len(self.branches)
 
+    @property
+    def own_colours(self) -> Ints:
+        return np.append(-1, node_colours(self.analysis.tree)[self.nodes])
+
+    def renumbered(self, numbers: Ints) -> Self:
+        return replace(super().renumbered(numbers), nodes=self.nodes[np.argsort(numbers[1:])])
+
     @cached_property
     def bounds(self) -> tuple[float, float]:
         return height_bounds(self.analysis.tree, self.branches)
@@ -476,3 +659,9 @@ class Cut(Partition):
         return ByNodes(
             tuple(sorted(self.analysis.node_numbers[nodes].tolist())), min_size=self.criterion.min_size
         )
+
+
+def _frame(columns: Mapping[str, Any]) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(columns)

@@ -18,7 +18,7 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Axis, Dataset, Series, rows_by_name
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.metrics import estimate_seconds
-from explorer.engine.model.analysis import Analysis, Extras, Partition
+from explorer.engine.model.analysis import Analysis, Partition
 from explorer.engine.model.archive import Archive, Arrays, opened_archive, require, texts, write_archive
 from explorer.engine.model.criteria import cut_keywords, parse_cut
 from explorer.engine.model.keywords import SCHEDULER, keywords_of, parse_spec
@@ -26,6 +26,7 @@ from explorer.engine.model.linked import StoredTree
 from explorer.engine.model.names import ClusterName
 from explorer.engine.model.pipeline import run
 from explorer.engine.model.spec import Spec
+from explorer.engine.model.succession import Roster
 from explorer.engine.model.view import parse_view
 
 SUFFIX = ".dendro"
@@ -45,18 +46,29 @@ class Project:
     stored: StoredTree
     described: Keywords
     pinned: tuple[Spec, StoredTree] | None
+    earlier: Roster | None
 
     def run(self, progress: Progress, cache: Cache | None = None) -> Partition:
         """The saved cut, with its extras."""
-        cut = run(self.source, self.spec, progress, cache=cache, stored=self.stored)
+        cut = _numbered(
+            run(self.source, self.spec, progress, cache=cache, stored=self.stored), self.described
+        )
         pinned = None
         if self.pinned:
             spec, stored = self.pinned
             pinned = run(self.source, spec, progress, cache=cache, previous=cut.analysis, stored=stored)
-            pinned = pinned.with_extras(palette=tuple(self.described["pinned"]["palette"]))
+            pinned = _numbered(pinned, self.described["pinned"])
         names = tuple(_cluster_name(entry, cut) for entry in self.described["cluster_names"])
         view = parse_view(self.described["view"], len(cut.labels))
-        return replace(cut, extras=Extras(names, tuple(self.described["palette"]), pinned, view))
+        return cut.with_extras(names=names, pinned=pinned, earlier=self.earlier, view=view)
+
+
+def _numbered(cut: Partition, described: Keywords) -> Partition:
+    """With the numbers and colours that its clusters had."""
+    numbers = described.get("numbers", [])
+    if sorted(numbers) == list(range(1, cut.k + 1)):
+        cut = cut.renumbered(np.array([0, *numbers], np.int64))
+    return cut.with_extras(palette=tuple(described["palette"]))
 
 
 def project_among(paths: Sequence[str | PathLike[str]]) -> Path | None:
@@ -109,6 +121,7 @@ def result_part(cut: Partition, *, with_distances: bool) -> tuple[dict[str, Any]
         "cluster_names": [_described_name(name) for name in extras.names],
         "view": extras.view.keywords,
         "pinned": extras.pinned and _described_cut(extras.pinned),
+        "earlier": extras.earlier and _described_roster(extras.earlier),
     }
     arrays = _tree_arrays(cut.analysis, "", with_distances=with_distances)
     if pinned := extras.pinned:
@@ -122,6 +135,16 @@ def _described_cut(cut: Partition) -> dict[str, Any]:
         "settings": keywords_of(cut.spec),
         "cut": cut_keywords(cut.criterion),
         "palette": cut.extras.palette,
+        "numbers": cut.numbers[1:].tolist(),
+    }
+
+
+def _described_roster(roster: Roster) -> dict[str, Any]:
+    return {
+        "title": roster.title,
+        "series": list(roster.series),
+        "clusters": roster.labels.tolist(),
+        "cluster_names": list(roster.cluster_names),
     }
 
 
@@ -169,7 +192,18 @@ def read_project(path: Path, progress: Progress, *more_parts: Path) -> Project:
         spec, stored = _stored_tree(described, archive, "")
         pinned = described["pinned"] and _stored_tree(described["pinned"], archive, PINNED)
         _check_extras(described)
-        return Project(source, spec, stored, described, pinned)
+        return Project(source, spec, stored, described, pinned, _roster(described.get("earlier")))
+
+
+def _roster(described: Keywords | None) -> Roster | None:
+    if described is None:
+        return None
+    labels = np.array(described["clusters"], np.int64)
+    names = texts(described["cluster_names"], "earlier result")
+    require(labels.ndim == 1 and labels.min() >= 0 and labels.max() < len(names), "earlier result")
+    return Roster(
+        str(described["title"]), texts(described["series"], "earlier result", len(labels)), labels, names
+    )
 
 
 def _from_version_1(described: dict[str, Any]) -> dict[str, Any]:
@@ -252,6 +286,7 @@ def _stored_tree(described: Keywords, archive: Archive, prefix: str) -> tuple[Sp
     require(
         sorted(palette) == list(range(len(palette))) and all(type(each) is int for each in palette), "palette"
     )
+    require(all(type(each) is int for each in described.get("numbers", [])), "cluster numbers")
     rows = archive.get(prefix + "rows", np.int64, None, low=0)
     n = len(rows)
     assigned = archive.get(prefix + "stand_ins", np.int64, None, low=-1, high=n - 1)

@@ -143,7 +143,7 @@ def test_mistaken_arguments_are_explained(tmp_path, capsys):
     with pytest.raises(explorer.InputError, match="Only a cut or an analysis"):
         explorer.save(np.eye(3), tmp_path / "a.csv")
     assert main(["cluster", str(RELEASED / "named.dendro"), "more.csv"]) == 1
-    assert "Open it alone" in capsys.readouterr().err
+    assert "before any files" in capsys.readouterr().err
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems allow no such name.")

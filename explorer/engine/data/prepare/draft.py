@@ -29,11 +29,13 @@ class Curves:
 class Draft:
     """The series still taking part, and the record of what was done to them. Steps change it in place."""
 
-    def __init__(self, data: Dataset, dropped: int, progress: Progress) -> None:
+    def __init__(self, data: Dataset, dropped: int, progress: Progress, like: Curves | None = None) -> None:
         self.data = data
         self.dropped = dropped
         """How many values the steps and the scaling will take from the start of each series."""
         self.progress = progress
+        self.like = like
+        """Series that were clustered before, as they were read, if these are to be placed among them."""
         self.notes: list[Note] = []
         self.rows = np.arange(len(data))
         self._series = data.series
@@ -73,7 +75,7 @@ class Draft:
             text = f"{marked.sum():,} series {why}"
             self.notes.append(Note("left out", text, names=self.names(marked), remedy=remedy))
         kept = np.flatnonzero(~marked)
-        if len(kept) < 2:
+        if len(kept) < (1 if self.like else 2):
             cause = "".join(f" {note}." for note in self.notes)
             raise InputError(
                 f"Clustering needs at least 2 series, and there is {len(kept) or 'none'}.{cause}"

@@ -37,13 +37,11 @@ def fill(series: Series, times: Floats, rule: str) -> Series:
     return Series(values, series.offsets)
 
 
-def fill_columns(series: Series, rule: str) -> Series:
-    """For a feature table, whose neighbouring columns are unrelated: a gap takes its column's mean."""
-    block = series.block
-    known = np.maximum((~np.isnan(block)).sum(axis=0), 1)
-    return Series.of(
-        np.where(np.isnan(block), 0 if rule == "zero" else np.nansum(block, axis=0) / known, block)
-    )
+def fill_columns(series: Series, rule: str, like: Series) -> Series:
+    """For a feature table, whose neighbouring columns are unrelated: a gap takes its column's mean in `like`."""
+    known = np.maximum((~np.isnan(like.block)).sum(axis=0), 1)
+    means = np.nansum(like.block, axis=0) / known
+    return Series.of(np.where(np.isnan(series.block), 0 if rule == "zero" else means, series.block))
 
 
 GAP_RULES = {
@@ -71,7 +69,7 @@ def _fill_features(draft: Draft, rule: str) -> Ints:
     missing = draft.series.count_each(np.isnan(draft.series.values))
     empty = missing == draft.series[0].size
     draft.leave_out(empty, TOO_FEW)
-    draft.series = fill_columns(draft.series, rule)
+    draft.series = fill_columns(draft.series, rule, (draft.like or draft.curves).series)
     return np.asarray(missing[~empty])
 
 

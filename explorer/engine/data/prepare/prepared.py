@@ -1,6 +1,6 @@
 """Running the steps and the scaling, and what comes of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -16,7 +16,7 @@ from explorer.engine.core.tolerance import ROUNDING
 from explorer.engine.data.dataset import Dataset, Series
 from explorer.engine.data.prepare.catalogue import PREPARATION
 from explorer.engine.data.prepare.draft import Curves, Draft
-from explorer.engine.data.prepare.scalings import Scaling, constant_series
+from explorer.engine.data.prepare.scalings import Scaling, constant_series, standardise_like
 from explorer.engine.data.prepare.transforms import stretch
 from explorer.engine.data.steps import steps_to_run
 
@@ -54,20 +54,34 @@ class Prepared:
         return series if np.array_equal(rows, self.rows) else series.take(self.places(rows))
 
 
-def prepare(data: Dataset, given: Values, scaling: Scaling, progress: Progress, *, elastic: bool) -> Prepared:
-    """`given` are the steps' values. `elastic` says whether the metric takes series of unequal lengths."""
+def prepare(
+    data: Dataset,
+    given: Values,
+    scaling: Scaling,
+    progress: Progress,
+    *,
+    elastic: bool,
+    like: Prepared | None = None,
+) -> Prepared:
+    """`given` are the steps' values. `elastic` says whether the metric takes series of unequal lengths.
+
+    Series that are to be compared with earlier ones, `like`, take their length and their columns' scale.
+    """
     progress.stage("Preparing")
     steps = steps_to_run(PREPARATION, given)
     dropped = scaling.shortens_by + sum(step.shortens_by(values) for step, values in steps)
-    draft = Draft(data, dropped, progress)
+    draft = Draft(data, dropped, progress, like.raw if like else None)
     draft.leave_out(_empty(data), "left out, with no values")
     for step, values in steps:
         if data.series is not None or data.kind in step.kinds:
             step.apply(draft, values)
     if data.series is None:
         return Prepared(draft.rows, None, None, tuple(draft.notes))
-    if not draft.series.even and (not elastic or scaling.across_series or given.get("span") == "stretch"):
-        _stretch(draft)
+    earlier = like.stepped.series if like and like.stepped else None
+    if not elastic or scaling.across_series or given.get("span") == "stretch":
+        _stretch(draft, (earlier or draft.series).longest)
+    if earlier and scaling.across_series:
+        scaling = replace(scaling, transform=partial(standardise_like, earlier.block))
     stepped = draft.curves
     _scale(draft, scaling)
     rounding = _rounding(draft.raw.series, draft.series)
@@ -84,11 +98,12 @@ def _empty(data: Dataset) -> Bools:
     return empty
 
 
-def _stretch(draft: Draft) -> None:
+def _stretch(draft: Draft, length: int) -> None:
     series = draft.series
-    length = series.longest
+    if (series.lengths == length).all():
+        return
     require_memory(24 * len(series) * length * series.channels, "Stretching the series", "Shorten them.")
-    names = draft.names(series.lengths < length)
+    names = draft.names(series.lengths != length)
     draft.notes.append(
         Note("stretched", f"{len(names):,} series stretched to {length:,} points", names=names)
     )

@@ -39,6 +39,12 @@ def standardise(block: Floats, axis: int = 1) -> Floats:
     return scaled
 
 
+def standardise_like(earlier: Floats, block: Floats) -> Floats:
+    """Each column by the mean and standard deviation that it has in `earlier`."""
+    spreads = np.where(constant(earlier, axis=0), np.inf, earlier.std(axis=0, ddof=1))
+    return np.asarray((block - earlier.mean(axis=0)) / spreads)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Scaling(Method):
     transform: Transform | None

@@ -101,21 +101,20 @@ def _lacking_members(counts: Series, names: Sequence[str]) -> tuple[Note, ...]:
     if not lacking.any():
         return ()
     text = f"{counted(int(lacking.sum()), 'sum')} taken without a member that has a gap"
-    return (Note("partial", text, names=[names[row] for row in np.flatnonzero(lacking)]),)
+    return (Note("partial", text, names=[names[row] for row in np.flatnonzero(lacking).tolist()]),)
 
 
 def _shared_labels(data: Dataset, groups: Ints) -> dict[str, Sequence[str]]:
     """A group keeps a label on which its members agree. A column goes if most groups of several disagree."""
     sizes = np.bincount(groups)
-    first_members = np.unique(groups, return_index=True)[1]
+    first_members: list[int] = np.unique(groups, return_index=True)[1].tolist()
     shared: dict[str, Sequence[str]] = {}
     for heading, cells in data.annotations.items():
         codes = class_codes(cells)[1]
         mixed = np.bincount(groups, codes != codes[first_members][groups]) > 0
         if 2 * mixed.sum() <= (sizes > 1).sum():
             shared[heading] = [
-                "" if differ else cells[row]
-                for row, differ in zip(first_members.tolist(), mixed, strict=True)
+                "" if differ else cells[row] for row, differ in zip(first_members, mixed, strict=True)
             ]
     return shared
 
