@@ -16,7 +16,6 @@ from PySide6.QtWidgets import QApplication
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.model.criteria import ByCount
 from explorer.engine.model.keywords import parse_spec
-from explorer.engine.summaries.tree_layout import layout_of
 from explorer.ui import app
 from explorer.ui.interpreter import owned_by_the_window
 from explorer.ui.preferences import Preferences
@@ -79,28 +78,37 @@ class Driver:
         QApplication.sendEvent(self.plot.viewport(), event)
 
     def point(self, across: float, down: float) -> QPointF:
-        rect = self.plot.tree_axes().rect
-        return QPointF(rect.left() + across * rect.width(), rect.top() + down * rect.height())
+        at = self.plot.regions()
+        rect = at.tree.rect
+        return at.turn_point(QPointF(rect.left() + across * rect.width(), rect.top() + down * rect.height()))
 
     def drag_cut(self, counts: Iterable[int] = COUNTS) -> float:
         """The median move."""
         self.time(lambda: self.document.cutting.cut_at(ByCount(1)))
         drawing = self.plot.drawing
-        levels, axes, y = layout_of(drawing.cut.analysis).levels, drawing.at.tree, self.point(0, 0.5).y()
-        self.mouse(QEvent.Type.MouseButtonPress, QPointF(drawing.line_x, y), True)
+        levels = drawing.layout.levels
+        at = drawing.at
+
+        def on_line(x: float) -> QPointF:
+            return at.turn_point(QPointF(x, at.tree.rect.center().y()))
+
+        self.mouse(QEvent.Type.MouseMove, on_line(drawing.line_x), False)
+        self.mouse(QEvent.Type.MouseButtonPress, on_line(drawing.line_x), True)
 
         def move(k: int) -> None:
-            self.mouse(QEvent.Type.MouseMove, QPointF(axes.x((levels[k] + levels[k - 1]) / 2), y), True)
+            self.mouse(QEvent.Type.MouseMove, on_line(at.tree.x((levels[k] + levels[k - 1]) / 2)), True)
             assert self.document.state.cut.k == k
 
         taken = self.typical(move, counts)
-        self.mouse(QEvent.Type.MouseButtonRelease, QPointF(), False)
+        self.mouse(QEvent.Type.MouseButtonRelease, on_line(self.plot.drawing.line_x), False)
         return taken
 
     def wheel(self, steps: int) -> None:
         point = self.point(0.9, 0.4)
         phase = Qt.ScrollPhase.NoScrollPhase
-        event = QWheelEvent(point, point, QPoint(), QPoint(0, 120 * steps), NONE, PLAIN, phase, False)
+        event = QWheelEvent(
+            point, self.plot.mapToGlobal(point), QPoint(), QPoint(0, 120 * steps), NONE, PLAIN, phase, False
+        )
         QApplication.sendEvent(self.plot.viewport(), event)
 
     def pan(self) -> float:

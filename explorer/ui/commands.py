@@ -130,7 +130,9 @@ class Commands:
         self.add(menu, "Copy as command", partial(exports.copy_script, as_command), when=result)
         menu.addSeparator()
         self.add(menu, "Find a series…", self._find, "Ctrl+F", when=result)
-        self.add(menu, "Leave out the selection", document.selection.leave_out, "Del", when=selected)
+        self.add(
+            menu, "Leave out the selection", document.selection.leave_out, "Del", "Backspace", when=selected
+        )
         self.add(
             menu, "Cluster only the selection", document.selection.cluster_alone, "Ctrl+R", when=selected
         )
@@ -150,7 +152,7 @@ class Commands:
         self.add(
             menu,
             "Zoom in",
-            lambda: window.workspace.dendrogram.plot.magnify(1.12, 1.5),
+            lambda: window.workspace.dendrogram.plot.box.zoom_by_key(1.12, 1.5),
             "+",
             "=",
             when=result,
@@ -158,7 +160,7 @@ class Commands:
         self.add(
             menu,
             "Zoom out",
-            lambda: window.workspace.dendrogram.plot.magnify(1 / 1.5, 1 / 1.5),
+            lambda: window.workspace.dendrogram.plot.box.zoom_by_key(1 / 1.5, 1 / 1.5),
             "-",
             when=result,
         )
@@ -169,6 +171,8 @@ class Commands:
             "Z",
             when=result,
         )
+        self.add(menu, "Root on top, or on the left", partial(document.toggle, "upright"), "T", when=result)
+        self.add(menu, "Widen or narrow the heat map", partial(document.toggle, "heat_map"), "H", when=result)
         self.add(menu, "More clusters", partial(document.cutting.step, 1), "]", when=result)
         self.add(menu, "Fewer clusters", partial(document.cutting.step, -1), "[", when=result)
         menu.addSeparator()

@@ -107,37 +107,53 @@ class Hands:
 
     def at(self, height, position):
         """The point of the dendrogram at a height and a leaf position."""
-        axes = self.plot.tree_axes()
-        return QPointF(axes.x(float(height)), axes.y(float(position)))
+        at = self.plot.regions()
+        return at.turn_point(QPointF(at.tree.x(float(height)), at.tree.y(float(position))))
+
+    def along(self, pixels):
+        """A shift towards the leaves."""
+        return self.plot.regions().turn_point(QPointF(pixels, 0))
 
     def at_node(self, node):
-        layout = layout_of(self.state.analysis)
+        layout = self.plot.drawing.layout
         if node < layout.tree.n:  # A row of the data.
-            return self.at(0, layout.positions[self.state.analysis.leaves[node]]) + QPointF(60, 0)
+            return self.at(0, layout.positions[self.state.analysis.leaves[node]]) + self.along(60)
         return self.at(layout.tree.node_heights[node], layout.positions[node])
 
     def grab_line(self):
         self.plot.viewport().repaint()
         QTest.mousePress(self.plot.viewport(), LEFT, PLAIN, self.plot.drawing.handle.center().toPoint())
-        return self.plot.drawing.handle.center().x() - self.plot.drawing.line_x
+        return (
+            self.plot.regions().turn_point(self.plot.drawing.handle.center()).x() - self.plot.drawing.line_x
+        )
 
     def move(self, widget, point):
         QTest.mouseMove(widget, point.toPoint() + QPoint(0, 1))
         QTest.mouseMove(widget, point.toPoint())
+        self._pointer = point.toPoint()
         return self.settle()
 
     def drag_to(self, k, offset=0):
         levels = layout_of(self.state.analysis).levels
         return self.move(
-            self.plot.viewport(), self.at((levels[k] + levels[k - 1]) / 2, 1) + QPointF(offset, 0)
+            self.plot.viewport(), self.at((levels[k] + levels[k - 1]) / 2, 1) + self.along(offset)
         )
 
     def release(self):
-        QTest.mouseRelease(self.plot.viewport(), LEFT)
+        QTest.mouseRelease(self.plot.viewport(), LEFT, PLAIN, self._pointer)
 
     def wheel(self, point, steps, modifier=PLAIN):
         phase, none = Qt.ScrollPhase.NoScrollPhase, Qt.MouseButton.NoButton
-        event = QWheelEvent(point, point, QPoint(), QPoint(0, 120 * steps), none, modifier, phase, False)
+        event = QWheelEvent(
+            point,
+            self.plot.mapToGlobal(point),
+            QPoint(),
+            QPoint(0, 120 * steps),
+            none,
+            modifier,
+            phase,
+            False,
+        )
         QApplication.sendEvent(self.plot.viewport(), event)
         return self.settle()
 

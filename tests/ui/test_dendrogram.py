@@ -1,12 +1,14 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pyqtgraph as pg
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDoubleSpinBox, QMenu
 
+import explorer
 from explorer.drawing.painter import Painter
 from explorer.engine.data.samples import cylinder_bell_funnel, shifted_peaks
 from explorer.engine.model.criteria import ByCount, Dynamic
@@ -14,6 +16,12 @@ from explorer.engine.model.view import Zoom
 
 LEFT, Key, Modifier = Qt.MouseButton.LeftButton, Qt.Key, Qt.KeyboardModifier
 PEAKS = shifted_peaks()
+either_way = pytest.mark.parametrize("upright", [False, True])
+
+
+def stand(hands, upright):
+    if upright:
+        hands.key(hands.plot, Key.Key_T)
 
 
 def texts_drawn(widget, monkeypatch):
@@ -27,12 +35,15 @@ def texts_drawn(widget, monkeypatch):
                 real(painter, rect, text, *more, **named),
             ),
         )
+        patch.setattr(Painter, "cached", lambda painter, key, rect, paint: paint(painter))
         widget.grab()
     return drawn
 
 
-def test_all_views_follow_while_the_button_is_down_and_the_drag_is_one_undo_step(hands):
+@either_way
+def test_all_views_follow_while_the_button_is_down_and_the_drag_is_one_undo_step(hands, upright):
     hands.open(cylinder_bell_funnel(), k=2)
+    stand(hands, upright)
     offset = hands.grab_line()
     for k in (3, 5, 4):
         assert hands.drag_to(k, offset).cut.k == k
@@ -77,8 +88,10 @@ def test_the_line_can_be_dragged_from_either_limit_in_the_smallest_window(hands,
     assert "Silhouette 0.60: reasonable structure" in dict(texts_drawn(hands.silhouettes, monkeypatch))
 
 
-def test_the_wheel_zooms_about_the_pointer_and_each_axis_alone(hands):
+@either_way
+def test_the_wheel_zooms_about_the_pointer_and_each_axis_alone(hands, upright):
     hands.open(cylinder_bell_funnel(), k=2)
+    stand(hands, upright)
     point = hands.at(20, 40)
     hands.wheel(point, 4)
     assert (hands.at(20, 40) - point).manhattanLength() < 1
@@ -92,8 +105,10 @@ def test_the_wheel_zooms_about_the_pointer_and_each_axis_alone(hands):
     assert hands.key(hands.plot, Key.Key_F).zoom == Zoom()
 
 
-def test_a_double_click_zooms_to_a_branch_and_the_line_stays_within_reach(hands):
+@either_way
+def test_a_double_click_zooms_to_a_branch_and_the_line_stays_within_reach(hands, upright):
     tree = hands.open(cylinder_bell_funnel(), k=2).analysis.tree
+    stand(hands, upright)
     node = tree.root - 8
     QTest.mouseDClick(hands.plot.viewport(), LEFT, pos=hands.at_node(node).toPoint())
     zoom = hands.settle().zoom
@@ -129,8 +144,10 @@ def test_names_appear_with_room_never_overlap_and_never_widen_the_panel(hands, m
     assert "x" * 300 in hands.plot.drawing.hit(hands.at_node(1)).tip
 
 
-def test_hovering_and_clicking_a_leaf_or_a_merge_marks_its_series(hands):
+@either_way
+def test_hovering_and_clicking_a_leaf_or_a_merge_marks_its_series(hands, upright):
     tree = hands.open(PEAKS, k=2).analysis.tree
+    stand(hands, upright)
     assert hands.move(hands.plot.viewport(), hands.at_node(7)).hover.tolist() == [7]
     node = tree.root - 1
     assert f"{tree.sizes[node]} series, joined at height" in hands.plot.drawing.hit(hands.at_node(node)).tip
@@ -143,13 +160,75 @@ def test_hovering_and_clicking_a_leaf_or_a_merge_marks_its_series(hands):
     ).selection.tolist() == [7, 9]
 
 
-def test_a_rule_has_a_mark_that_a_click_applies(hands):
+@either_way
+def test_the_recommendation_has_a_mark_that_a_click_applies(hands, upright):
     hands.open(np.array([[0.0], [1], [10], [11], [20], [21]]), k=5)
+    stand(hands, upright)
     quality = hands.plot.drawing.quality
-    assert quality.picks["Silhouette"] == 3
+    assert quality.recommended == hands.state.analysis.cut().k == 3
     assert quality.values[3] == pytest.approx(hands.state.analysis.cut(k=3).silhouettes.mean())
-    area = next(area for area, k, _ in quality._marks if k == 3)
-    assert hands.click(hands.plot.viewport(), area.center()).cut.k == 3
+    assert hands.click(hands.plot.viewport(), hands.plot.regions().turn(quality.mark).center()).cut.k == 3
+
+
+@either_way
+def test_the_line_itself_is_dragged(hands, upright):
+    height = hands.open(cylinder_bell_funnel(), k=2).cut.height
+    stand(hands, upright)
+    hands.move(hands.plot.viewport(), hands.at(height, 1))
+    QTest.mousePress(hands.plot.viewport(), LEFT, pos=hands.at(height, 1).toPoint())
+    assert (hands.drag_to(4).cut.k, hands.plot.line.moving) == (4, True)
+    hands.release()
+    assert (hands.state.cut.k, hands.state.zoom) == (4, Zoom())
+
+
+def branch_menu(hands, node, entry):
+    hands.plot.menu_requested.emit(node, hands.plot.pos())
+    return hands.choose(hands.window.workspace.dendrogram.findChildren(QMenu)[-1], entry)
+
+
+def test_a_flip_moves_the_leaves_and_their_heat_but_no_cluster(hands):
+    before = hands.open(PEAKS, k=3).cut
+    tree = before.analysis.tree
+    heat = hands.plot.drawing.leaves.heat.values
+    first_side = tree.sizes[tree.children[-1, 0]]
+    assert branch_menu(hands, tree.root, "Flip").cut is before
+    assert hands.plot.drawing.layout.order.tolist() == np.roll(tree.order, -first_side).tolist()
+    assert np.array_equal(hands.plot.drawing.leaves.heat.values, np.roll(heat, -first_side, axis=0))
+    assert hands.click(hands.plot.viewport(), hands.at_node(7)).selection.tolist() == [7]
+    assert hands.pick(hands.window.workspace.settings.linkages, "single").display.flipped == ()
+
+
+def test_a_collapsed_branch_gives_up_its_room_and_is_saved(hands, monkeypatch, tmp_path):
+    cut = hands.open(PEAKS, k=3, window="25%").cut
+    node = int(cut.nodes[0])
+    branch_menu(hands, node, "Collapse")
+    texts = dict(texts_drawn(hands.plot, monkeypatch))
+    assert (hands.plot.drawing.layout.count, "12 series" in texts) == (25, True)
+    assert set(PEAKS.names) - set(texts) == {PEAKS.names[row] for row in cut.members(1)}
+    assert hands.plot.drawing.node_at(texts["12 series"].center()) == node
+    explorer.save(hands.state.result(), tmp_path / "p.dendro")
+    assert explorer.open_project(tmp_path / "p.dendro").extras.view.display.collapsed == (node,)
+    branch_menu(hands, node, "Expand")
+    assert hands.plot.drawing.layout.count == 36
+
+
+@either_way
+def test_the_heat_map_names_its_rows_and_columns_and_has_a_key(hands, monkeypatch, upright):
+    table = pd.DataFrame(np.random.default_rng(0).random((12, 3)), columns=["rain", "sun", "wind"])
+    hands.open(table.set_axis([f"town {row}" for row in range(12)]))
+    stand(hands, upright)
+    hands.key(hands.plot, Key.Key_H)
+    assert {"rain", "sun", "wind", "town 11", "−1", "1"} <= set(dict(texts_drawn(hands.plot, monkeypatch)))
+    assert hands.plot.regions().heat.width() > hands.plot.regions().tree.rect.width()
+
+
+def test_keys_walk_the_branches(hands):
+    tree = hands.open(PEAKS, k=3).analysis.tree
+    walked = []
+    for key in (Key.Key_Right, Key.Key_Right, Key.Key_Down, Key.Key_Left):
+        hands.key(hands.plot, key, Modifier.AltModifier)
+        walked.append(hands.document.branches.selected)
+    assert walked == [tree.root, *tree.children[-1], tree.root]
 
 
 def test_a_branch_is_split_by_hand_and_every_view_follows(hands):

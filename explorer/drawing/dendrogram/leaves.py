@@ -1,175 +1,122 @@
-"""Everything beside the leaves: cluster numbers, colour strips, the heat strip and names."""
+"""Everything beside the leaves: cluster numbers, colour strips, the series and their names."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cache, partial
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
-from explorer.drawing.dendrogram.regions import LINE_ROW, Regions
-from explorer.drawing.painter import CENTRE, RIGHT, SMALL, Painter, blend, gradient
-from explorer.drawing.theme import Theme
+from explorer.drawing.dendrogram.heat import has_room_for_curves, paint_curves, paint_heat, paint_scales
+from explorer.drawing.dendrogram.regions import LEGEND_LINE, Regions
+from explorer.drawing.keys import cluster_colours, strip_colours
+from explorer.drawing.painter import CENTRE, SMALL, Painter
+from explorer.drawing.view_state import ViewState
+from explorer.engine.core.cache import token
 from explorer.engine.insight.second_opinion import FlatPartition
 from explorer.engine.model.analysis import Analysis, Partition
 from explorer.engine.model.view import Display
 from explorer.engine.summaries.colours import colours_of
 from explorer.engine.summaries.strips import Heat, Strip, leaves_on_pixels
-from explorer.engine.summaries.tree_layout import layout_of
+from explorer.engine.summaries.tree_layout import TreeLayout, arranged
+
+STRIP_COLUMNS = 128
+MAP_COLUMNS = 400
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Leaves:
     strips: Sequence[Strip] = ()
     heat: Heat | None = None
-    token: object = field(default_factory=object)
 
-    def paint(self, painter: Painter, at: Regions, cut: Partition, flat: FlatPartition | None) -> None:
-        analysis = cut.analysis
-        (last, first) = at.tree.y_range
-        pixels = round(at.clusters.height())
-        rows = analysis.leaf_rows[analysis.tree.order[leaves_on_pixels(first, last, pixels, analysis.tree.n)]]
-        columns = [_strip_colours(painter, strip)[strip.codes[rows]] for strip in self.strips]
-        if flat:
-            columns.insert(0, _cluster_colours(painter, flat)[flat.labels[rows]])
-        for rect, colours in zip(at.strips, columns, strict=False):
-            painter.image(rect, colours[:, None])
-        painter.image(at.clusters, _cluster_colours(painter, cut)[cut.labels[rows]][:, None])
-        with painter.clipped(at.clusters.united(at.heat).united(at.names)):
-            self._numbers(painter, at, cut)
-            self._series(painter, at, cut)
-            self._names(painter, at, cut)
-        key = self.token, "legend", flat and flat.label
+    def paint(self, painter: Painter, at: Regions, cut: Partition, state: ViewState) -> None:
+        layout = arranged(cut.analysis, state.display)
+        flat = state.flat
+        curves = has_room_for_curves(painter, at) and not state.display.heat_map
+        self._bands(painter, at, layout, cut, flat)
+        with painter.clipped(at.turn(at.rows)):
+            _numbers(painter, at, layout, cut)
+            _names(painter, at, layout, cut.analysis)
+            if self.heat and curves:
+                places = _places_in_view(at)
+                labels = cut.leaf_labels[layout.order[places.start : places.stop]]
+                paint_curves(painter, at, self.heat, places, colours_of(cut)[labels])
+            elif self.heat:
+                paint_heat(painter, at, self.heat)
+            _gaps(painter, at, layout, cut)
+        if self.heat:
+            paint_scales(painter, at, self.heat, keyed=not curves)
+        key = token(self), "legend", flat and flat.label
         painter.cached(key, at.legend, lambda painter: self._legend(painter, at.legend, flat))
-        if (
-            self.heat
-            and at.row_height < LINE_ROW * painter.theme.scale
-            and at.heat.width() > 6.5 * painter.em
-        ):
-            self._scale(
-                painter,
-                QRectF(
-                    at.heat.right() - 6.5 * painter.em, at.axis.top() + 3, 6.5 * painter.em, 1.1 * painter.em
-                ),
-            )
 
-    @staticmethod
-    def _scale(painter: Painter, rect: QRectF) -> None:
-        painter.text(rect, "low", painter.theme.muted, size=SMALL)
-        painter.text(rect, "high", painter.theme.muted, RIGHT, SMALL)
-        ramp = rect.adjusted(1.9 * painter.em, 0.3 * painter.em, -2.3 * painter.em, -0.25 * painter.em)
-        painter.image(ramp, gradient(painter.theme.ramp)[None], smooth=True)
-
-    def _numbers(self, painter: Painter, at: Regions, cut: Partition) -> None:
-        runs = layout_of(cut.analysis).runs(cut.leaf_labels)
-        band = at.clusters
-        ends = np.clip(at.tree.y(runs[:, :2].astype(float)), band.top(), band.bottom())
-        roomy = (ends[:, 1] - ends[:, 0] >= 0.85 * painter.em) & (runs[:, 2] > 0)
-        for (top, bottom), label in zip(ends[roomy].tolist(), runs[roomy, 2].tolist(), strict=True):
-            colour = painter.on(painter.theme.cluster(colours_of(cut)[label]))
-            box = QRectF(band.left() - 20, top, band.width() + 40, bottom - top)
-            painter.text(box, str(label), colour, CENTRE, SMALL if label < 100 else 8, bold=label < 1000)
-        painter.segments(
-            [(band.left(), y, band.right(), y) for y in ends[roomy].ravel().tolist()], painter.theme.panel
-        )
-
-    def _series(self, painter: Painter, at: Regions, cut: Partition) -> None:
-        if self.heat is None:
-            return
+    def _bands(
+        self, painter: Painter, at: Regions, layout: TreeLayout, cut: Partition, flat: FlatPartition | None
+    ) -> None:
+        theme = painter.theme
         last, first = at.tree.y_range
-        if at.row_height < LINE_ROW * painter.theme.scale:
-            image = partial(self.heat.image, first, last, round(at.heat.height()))
-            painter.cached(
-                (self.token, first, last),
-                at.heat,
-                lambda painter: painter.image(at.heat, gradient(painter.theme.ramp)[image()]),
-            )
-            return
-        places = _places_in_view(at)
-        lines = self.heat.sparklines(places.start, places.stop)
-        x = np.linspace(at.heat.left() + 3, at.heat.right(), lines.shape[1])
-        for place, line in zip(places, lines, strict=True):
-            colour = painter.theme.cluster(colours_of(cut)[cut.leaf_labels[cut.analysis.tree.order[place]]])
-            painter.curve(
-                x, at.tree.y(place + 0.5) - line * min(0.8 * at.row_height, 3 * painter.em), colour, 0
-            )
-
-    def _names(self, painter: Painter, at: Regions, cut: Partition) -> None:
-        if at.names.width() > 0:
-            size = min(12, max(9, math.floor(at.row_height / painter.theme.scale) - 1))
-            for place in _places_in_view(at):
-                box = QRectF(at.names.left(), at.tree.y(float(place)), at.names.width(), at.row_height)
-                painter.text(box, cut.analysis.leaf_names[cut.analysis.tree.order[place]], size=size)
+        places = leaves_on_pixels(first, last, round(at.clusters.height()), layout.count)
+        rows = cut.analysis.leaf_rows[layout.order[places]]
+        bands = [cluster_colours(theme, each)[each.labels[rows]] for each in (cut, flat) if each]
+        bands += [strip_colours(theme, strip)[strip.codes[rows]] for strip in self.strips]
+        for rect, colours in zip((at.clusters, *at.strips), bands, strict=False):
+            painter.image(at.turn(rect), colours[None] if at.upright else colours[:, None])
 
     def _legend(self, painter: Painter, rect: QRectF, flat: FlatPartition | None) -> None:
-        """Each strip's heading, in the strips' order, with as many of its colours as fit."""
-        line = 1.15 * painter.em
-        side = 0.7 * painter.em
-        x = rect.left()
-        y = rect.top() - line
-        entries: list[tuple[str, int | None]] = [(flat.label, None)] if flat else []
-        spare = int(rect.height() / line) - len(entries) - len(self.strips)
+        """A line for each strip, in their order: its heading, and as many of its colours as fit."""
+        entries: list[tuple[str, list[tuple[str, QColor]]]] = []
+        if flat:
+            entries.append((f"Second opinion: {flat.label}", []))
         for strip in self.strips:
-            colours = _strip_colours(painter, strip).tolist()
-            shown = zip(strip.kinds, (colours[1], colours[-1]) if strip.ramp else colours[1:], strict=True)
-            entries += [(strip.heading, None), *list(shown)[:30]]
-        rows_left = 0
-        for text, colour in entries:
-            if colour is None:
-                x = rect.right()
-                y = y + line
-                rows_left = max(spare // max(len(self.strips), 1), 0)
-                if y + line <= rect.bottom() + 2:
-                    painter.text(QRectF(rect.left(), y, rect.width(), line), text, size=SMALL, bold=True)
-                continue
-            width = min(painter.width(text, SMALL), rect.width() - side - 4)
-            if x + side + 4 + width > rect.right():
-                if rows_left <= 0:
-                    painter.text(
-                        QRectF(x - 4, y, painter.em, line), "…" if rows_left == 0 else "", size=SMALL
-                    )
-                    x = rect.right()
-                    rows_left = -1
-                    continue
-                x = rect.left()
-                y = y + line
-                rows_left = rows_left - 1
-            painter.fill(QRectF(x, y + (line - side) / 2, side, side), QColor(colour))
-            painter.text(QRectF(x + side + 3, y, width, line), text, painter.theme.muted, size=SMALL)
-            x += side + width + 0.8 * painter.em
+            colours = strip_colours(painter.theme, strip)[1:]
+            shown = colours[[0, -1]] if strip.ramp else colours
+            entries.append((strip.heading, list(zip(strip.kinds, map(QColor, shown.tolist()), strict=True))))
+        line = QRectF(rect.left(), rect.top(), rect.width(), LEGEND_LINE * painter.em)
+        for heading, swatches in entries[: int(rect.height() / line.height() + 0.1)]:
+            width = min(painter.width(heading, SMALL, True), line.width() / (3 if swatches else 1))
+            painter.text(
+                QRectF(line.left(), line.top(), width, line.height()), heading, size=SMALL, bold=True
+            )
+            painter.legend(line.adjusted(width + 0.8 * painter.em, 0, 0, 0), swatches)
+            line.translate(0, line.height())
+
+
+def _roomy_runs(painter: Painter, at: Regions, layout: TreeLayout, cut: Partition) -> list[list[int]]:
+    """The first pixel, last pixel and label of each stretch of a cluster that has room for its number."""
+    runs = layout.runs(cut.leaf_labels)
+    ends = np.clip(at.tree.y(runs[:, :2].astype(float)), at.clusters.top(), at.clusters.bottom())
+    roomy = (ends[:, 1] - ends[:, 0] >= (1.1 if at.upright else 0.85) * painter.em) & (runs[:, 2] > 0)
+    found: list[list[int]] = np.column_stack([np.rint(ends), runs[:, 2]])[roomy].astype(int).tolist()
+    return found
+
+
+def _numbers(painter: Painter, at: Regions, layout: TreeLayout, cut: Partition) -> None:
+    for top, bottom, label in _roomy_runs(painter, at, layout, cut):
+        colour = painter.on(painter.theme.cluster(colours_of(cut)[label]))
+        box = at.turn(QRectF(at.clusters.left(), top, at.clusters.width(), bottom - top))
+        size = SMALL if label < 100 else 8
+        painter.text(box.adjusted(-20, 0, 20, 0), str(label), colour, CENTRE, size, bold=label < 1000)
+
+
+def _gaps(painter: Painter, at: Regions, layout: TreeLayout, cut: Partition) -> None:
+    """A line of the ground between clusters, through the bands and the heat."""
+    edges = {edge for top, bottom, _ in _roomy_runs(painter, at, layout, cut) for edge in (top, bottom)}
+    edges -= {at.clusters.top(), at.clusters.bottom()}
+    lines = np.array([(at.clusters.left(), y, at.heat.right(), y) for y in edges]).reshape(-1, 4)
+    painter.segments(at.turn_rows(lines), painter.theme.panel, 2)
+
+
+def _names(painter: Painter, at: Regions, layout: TreeLayout, analysis: Analysis) -> None:
+    if at.names.width() > 0:
+        size = min(12, max(9, math.floor(at.row_height / painter.theme.scale) - 1))
+        for place in _places_in_view(at):
+            box = QRectF(at.names.left(), at.tree.y(float(place)), at.names.width(), at.row_height)
+            at.write(painter, box, layout.name_at(place, analysis.leaf_names), size=size)
 
 
 def _places_in_view(at: Regions) -> range:
     last, first = at.tree.y_range
     return range(math.floor(first + 1e-6), math.ceil(last - 1e-6))
-
-
-@cache
-def _packed(colours: tuple[str, ...]) -> NDArray[np.uint32]:
-    return np.array([QColor(colour).rgba() for colour in colours], np.uint32)
-
-
-@cache
-def _class_colours(theme: Theme) -> NDArray[np.uint32]:
-    """The theme's, and then each again with the light ones darker and the dark ones lighter."""
-    others = (
-        blend(each, "black" if QColor(each).lightness() > 140 else "white", 0.42) for each in theme.classes
-    )
-    return _packed((*theme.classes, *(each.name() for each in others)))
-
-
-def _cluster_colours(painter: Painter, cut: Partition) -> NDArray[np.uint32]:
-    palette = _packed(painter.theme.clusters)
-    return np.append(_packed((painter.theme.grid,)), palette[colours_of(cut)[1:] % len(palette)])
-
-
-def _strip_colours(painter: Painter, strip: Strip) -> NDArray[np.uint32]:
-    theme = painter.theme
-    colours = gradient(theme.ramp) if strip.ramp else np.resize(_class_colours(theme), len(strip.kinds))
-    return np.append(_packed((theme.panel,)), colours)
 
 
 def leaves_for(analysis: Analysis, display: Display) -> Leaves:
@@ -178,5 +125,8 @@ def leaves_for(analysis: Analysis, display: Display) -> Leaves:
         Strip.of(heading, data.annotations[heading], may_ramp=heading != data.class_column)
         for heading in display.strips_of(data)
     ]
-    shown = display.heat and analysis.prepared.scaled is not None
-    return Leaves(strips, Heat(analysis, display.channel_of(analysis.prepared)) if shown else None)
+    if not display.heat or analysis.prepared.scaled is None:
+        return Leaves(strips)
+    columns = MAP_COLUMNS if display.heat_map else STRIP_COLUMNS
+    channel = display.channel_of(analysis.prepared)
+    return Leaves(strips, Heat(analysis, channel, columns, arranged(analysis, display).order))

@@ -1,6 +1,6 @@
-"""The strip under the tree: how good the cut is at each height, and where each rule would cut."""
+"""The strip along the heights: how good the cut is at each, and the one that is recommended."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,13 +8,17 @@ from PySide6.QtCore import QPointF, QRectF
 
 from explorer.drawing.axes import Axes
 from explorer.drawing.base import Hit
-from explorer.drawing.painter import SMALL, Painter, blend
+from explorer.drawing.dendrogram.regions import Regions
+from explorer.drawing.painter import CENTRE, SMALL, Painter, blend
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.text import counted, number, rating
+from explorer.engine.core.text import counted, number
 from explorer.engine.model.analysis import Analysis
-from explorer.engine.validity import INDICES, RULES
+from explorer.engine.model.criteria import SUGGESTED
+from explorer.engine.validity import INDICES
 from explorer.engine.validity.statistics import K_LIMIT
+
+SILHOUETTE = "Silhouette"
 
 
 @dataclass
@@ -22,101 +26,87 @@ class Quality:
     title: str = ""
     values: Floats = field(default_factory=lambda: np.zeros(0))
     """By k."""
-    picks: Mapping[str, int] = field(default_factory=dict)
-    """By the rule's label."""
+    recommended: int = 0
+    reason: str = ""
 
-    def paint(self, painter: Painter, rect: QRectF, tree: Axes, levels: Floats, k: int) -> None:
+    def paint(self, painter: Painter, at: Regions, levels: Floats, k: int) -> None:
         """A cut between `levels[k]` and `levels[k - 1]` gives k clusters."""
         theme = painter.theme
-        line = 1.05 * painter.em
-        self._edges = edges = np.clip(tree.x(levels), rect.left() - 9, rect.right() + 9)
-        self._marks: list[tuple[QRectF, int, str]] = []
+        rect = at.quality
+        self._edges = edges = np.clip(at.tree.x(levels), rect.left(), rect.right())
         counts = np.flatnonzero(np.isfinite(self.values))
-        painter.fill(rect, blend(theme.panel, theme.window, 0.6))
-        with painter.clipped(rect):
-            if len(counts):
-                values = self.values[counts]
-                low = min(values.min(), 0)
-                high = max(values.max(), 0)
-                axes = Axes(rect.adjusted(0, min(2.3 * line, rect.height() / 2), 0, 0), (0, 1), (low, high))
-                lefts = edges[counts - 1]
-                widths = edges[counts] - edges[counts - 1]
-                widths = np.where(widths > 5, widths - 1, np.maximum(widths, 1))
-                bars = np.column_stack([lefts, axes.y(values), widths, axes.y(0.0) - axes.y(values)])
-                painter.rects(bars, theme.outline)
-                painter.rects(bars[counts == k], blend(theme.accent, theme.panel, 0.35))
-            value = (
-                f": {(rating if 0.01 < abs(self.values[k]) < 1 else number)(self.values[k])}"
-                if k in counts
-                else ""
-            )
-            title = QRectF(rect.left() + 5, rect.top() + 1, painter.width(self.title + value, SMALL), line)
-            painter.text(title, self.title + value, theme.muted, size=SMALL)
-            self._paint_marks(painter, rect, title, line)
+        painter.fill(at.turn(rect), blend(theme.panel, theme.window, 0.6))
+        if not len(counts):
+            return
+        values = self.values[counts]
+        limits = min(values.min(), 0), max(values.max(), 0)
+        words = self._words(painter, at).height() + 2
+        if at.upright:
+            axes = Axes(rect.adjusted(0, 0, 0, -words), (0, 1), limits[::-1])
+        else:
+            axes = Axes(rect.adjusted(0, words, 0, 0), (0, 1), limits)
+        widths = edges[counts] - edges[counts - 1]
+        drawn = np.where(widths > 5, widths - 1, np.maximum(widths, widths > 0))
+        bars = np.column_stack([edges[counts - 1], axes.y(values), drawn, axes.y(0.0) - axes.y(values)])
+        painter.rects(at.turn_rows(bars[widths > 0]), theme.outline)
+        painter.rects(at.turn_rows(bars[counts == k]), blend(theme.accent, theme.panel, 0.35))
 
-    def _paint_marks(self, painter: Painter, rect: QRectF, title: QRectF, line: float) -> None:
-        """Rules that agree share one mark. Its label takes the first place that is free, or is left to the tip."""
-        taken = [title]
-        spots = []
-        for k in sorted(set(self.picks.values())):
-            x = (self._edges[k - 1] + self._edges[k]) / 2
-            if rect.left() <= x <= rect.right():
-                spots.append((x, k, [rule for rule, pick in self.picks.items() if pick == k]))
-                taken.append(QRectF(x - 5, rect.top() + line + 1, 10, line))
-        for (x, k, rules), spot in zip(spots, taken[1:], strict=True):
-            top = spot.center().y() - 4
-            painter.polygon([x - 4.5, x + 4.5, x], [top, top, top + 8], painter.theme.accent)
-            area = spot
-            for text in (
-                f"k = {k}: {', '.join(rules)}",
-                f"k = {k}" + f": {len(rules)} rules" * (len(rules) > 1),
-                f"k = {k}",
-                str(k),
-            ):
-                width = painter.width(text, SMALL)
-                places = (
-                    QRectF(x + 7, spot.top(), width, line),
-                    QRectF(x - 7 - width, spot.top(), width, line),
-                    QRectF(min(x - width / 2, rect.right() - width - 2), title.top(), width, line),
-                )
-                free = [
-                    p
-                    for p in places
-                    if rect.contains(p) and not any(p.adjusted(-1, 1, 1, -1).intersects(t) for t in taken)
-                ]
-                if free:
-                    painter.text(free[0], text, painter.theme.accent, size=SMALL)
-                    taken.append(free[0].adjusted(-3, 0, 3, 0))
-                    area = spot.united(free[0]) if free[0].top() == spot.top() else spot
-                    break
-            self._marks.append((area.adjusted(-2, -2, 2, 2), k, ", ".join(rules)))
+    def paint_words(self, painter: Painter, at: Regions) -> None:
+        """Each on a ground of its own, so that the cut line passes behind it."""
+        theme = painter.theme
+        row = self._words(painter, at)
+        self.mark = self._place_mark(painter, row)
+        width = painter.width(self.title, SMALL) + 8
+        for left in (row.left(), row.right() - width):
+            title = QRectF(left, row.top(), width, row.height())
+            if self.title and width < row.width() and not title.intersects(self.mark):
+                painter.fill(at.turn(title), blend(theme.panel, theme.window, 0.6))
+                at.write(painter, title, self.title, theme.muted, CENTRE)
+                break
+        if not self.mark.isEmpty():
+            x = self._middle
+            y = row.top() if at.upright else row.bottom()
+            xs = [x - 4, x + 4, x]
+            ys = [y, y, y - 5 if at.upright else y + 5]
+            painter.polygon(*((ys, xs) if at.upright else (xs, ys)), theme.accent)
+            painter.fill(at.turn(self.mark), theme.accent, 3)
+            at.write(painter, self.mark, self._advice, theme.panel, CENTRE)
 
-    def mark_at(self, point: QPointF) -> Hit | None:
-        for area, k, rules in self._marks:
-            if area.contains(point):
-                return Hit(f"Click for {counted(k, 'cluster')}, the choice of: {rules}", value=k)
-        return None
+    @property
+    def _advice(self) -> str:
+        return f"{self.recommended:,} recommended"
 
-    def describe(self, x: float) -> str:
-        k = int(np.searchsorted(self._edges, x))
-        known = k < len(self.values) and np.isfinite(self.values[k])
-        return (
-            f"{counted(k, 'cluster')}. {self.title}: {number(self.values[k])}"
-            if known
-            else "Click to cut here"
-        )
+    @property
+    def _middle(self) -> float:
+        return float(self._edges[self.recommended - 1 : self.recommended + 1].mean())
 
+    def _place_mark(self, painter: Painter, row: QRectF) -> QRectF:
+        if not self.recommended or not row.left() < self._middle < row.right():
+            return QRectF()
+        width = painter.width(self._advice, SMALL) + 10
+        left = max(min(self._middle - width / 2, row.right() + 4 - width), row.left() - 4)
+        return QRectF(round(left), row.top(), round(width), row.height())
 
-SILHOUETTE = "Mean silhouette"
+    @staticmethod
+    def _words(painter: Painter, at: Regions) -> QRectF:
+        """The edge of the strip that faces the tree."""
+        rect = at.quality
+        line = round(1.25 * painter.em)
+        return QRectF(rect.left(), rect.bottom() - line if at.upright else rect.top(), rect.width(), line)
+
+    def hit(self, point: QPointF) -> Hit:
+        if self.mark.contains(point):
+            text = f"Click for {counted(self.recommended, 'cluster')}.\n{self.reason}"
+            return Hit(text.strip(), value=self.recommended)
+        k = int(np.searchsorted(self._edges, point.x()))
+        if k < len(self.values) and np.isfinite(self.values[k]):
+            return Hit(f"Click for {counted(k, 'cluster')}.\n{self.title}: {number(self.values[k])}")
+        return Hit("Click to cut here.")
 
 
 def qualities_for(analysis: Analysis, index: str, progress: Progress) -> Iterator[Quality]:
-    """The curve with the quick rules first, and then with each slow rule."""
+    """The curve alone, and then with the recommendation."""
     values = analysis.evidence.curve(index, K_LIMIT, progress) if analysis.tree.n > 2 else Quality().values
-    quality = Quality(SILHOUETTE if index == "Silhouette" else INDICES[index].label, values)
-    for rule in RULES.values():
-        if not rule.quick:
-            yield quality
-        if (k := analysis.evidence.pick(rule.key, progress)) is not None:
-            quality = replace(quality, picks={**quality.picks, rule.label: k})
+    quality = Quality(INDICES[index].label, values)
     yield quality
+    yield replace(quality, recommended=analysis.partition(SUGGESTED, progress).k)

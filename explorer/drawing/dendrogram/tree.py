@@ -1,6 +1,6 @@
 """The dendrogram with all that surrounds it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -21,9 +21,10 @@ from explorer.engine.model.criteria import ByNodes, Dynamic
 from explorer.engine.model.view import Zoom
 from explorer.engine.summaries.colours import colours_of
 from explorer.engine.summaries.phrases import describe_series
-from explorer.engine.summaries.tree_layout import distinct, layout_of
+from explorer.engine.summaries.tree_layout import TreeLayout, arranged, distinct, layout_of
 
 WITHOUT_HEIGHT = {Dynamic: "dynamic cut", ByNodes: "by hand"}
+MOST_TAGS = 12
 
 
 def line_height(cut: Partition) -> float:
@@ -46,60 +47,72 @@ class TreeDrawing(Drawing):
     grabbed: bool = False
     """Whether the pointer is on the cut line."""
 
-    def regions(self, rect: QRectF, theme: Theme, figure: bool = False) -> Regions:
-        state = self.state
-        analysis = self.cut.analysis
-        heat = state.display.heat and analysis.prepared.scaled is not None
-        return share_out(
-            rect,
-            theme,
-            analysis,
-            state.zoom,
-            len(state.display.strips_of(analysis.data)) + bool(state.flat),
-            heat,
-            figure,
-        )
+    @property
+    def layout(self) -> TreeLayout:
+        return arranged(self.cut.analysis, self.state.display)
+
+    def regions(self, rect: QRectF, theme: Theme) -> Regions:
+        return share_out(rect, theme, self.cut.analysis, self.state)
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
         state = self.state
         cut = self.cut
+        self.at = at = self.regions(rect, painter.theme)
+        self._paint_branches(painter)
+        self.leaves.paint(painter, at, cut, state)
+        if not at.names.width() and not at.upright and 0 < len(state.selection) <= MOST_TAGS:
+            self._tag(painter, state.selection, at.rows)
+        self._strip = Quality() if state.playback else self.quality
+        self._strip.paint(painter, at, self.layout.levels, cut.k if is_level(cut) else 0)
+        self._paint_axis(painter)
+        self.overview = QRectF()
+        if state.zoom != Zoom() and not painter.figure:
+            self._paint_overview(painter)
+        self._paint_handle(painter)
+        self._strip.paint_words(painter, at)
+
+    def _paint_branches(self, painter: Painter) -> None:
+        state = self.state
+        at = self.at
         theme = painter.theme
-        analysis = self.cut.analysis
-        self.at = at = self.regions(rect, theme, painter.figure)
-        self.branches = Branches.of(layout_of(analysis), at.tree)
+        self.branches = Branches.of(self.layout, at.screen_tree, upright=at.upright)
         marked = [
             (self._leaf_marks(rows), strength)
             for rows, strength in ((state.selection, 1.0), (state.hover, 0.6))
             if len(rows)
         ]
-        rows_area = at.tree.rect.united(at.clusters).united(at.heat).united(at.names)
-        with painter.clipped(rows_area):
+        with painter.clipped(at.turn(at.rows)):
             for leaves, strength in marked:
-                boxes = self._row_boxes(leaves, rows_area)
-                painter.rects(boxes, blend(theme.panel, theme.tint, strength))
+                boxes = self._row_boxes(leaves, at.rows)
+                painter.rects(at.turn_rows(boxes), blend(theme.panel, theme.tint, strength))
                 boxes[:, ::2] = at.tree.rect.right() + 1, 3
-                painter.rects(boxes, theme.text)
-        with painter.clipped(at.tree.rect.adjusted(-1, 0, 2, 0)):
-            ghost = ("below" if analysis.linkage.divisive else "above") if state.playback else ""
-            self.branches.paint(
-                painter, cut.leaf_labels, colours_of(cut), cut if isinstance(cut, Cut) else None, ghost
-            )
-            for leaves, strength in marked:
+                painter.rects(at.turn_rows(boxes), theme.text)
+        with painter.clipped(at.turn(at.tree.rect.adjusted(-1, 0, 2, 0))):
+            self._paint_links(painter, self.branches)
+            for leaves, strength in () if state.playback else marked:
                 self.branches.highlight(painter, leaves, faded(theme.text, 0.6 * strength))
-        self.leaves.paint(painter, at, cut, state.flat)
-        if not at.names.width() and 0 < len(state.selection) <= 12:
-            self._tag(painter, state.selection, rows_area)
-        self.quality.paint(
-            painter, at.quality, at.tree, layout_of(analysis).levels, cut.k if is_level(cut) else 0
+
+    def _paint_links(self, painter: Painter, branches: Branches) -> None:
+        cut = self.cut
+        unbuilt = ("below" if cut.analysis.linkage.divisive else "above") if self.state.playback else ""
+        branches.paint(
+            painter, cut.leaf_labels, colours_of(cut), cut if isinstance(cut, Cut) else None, unbuilt
         )
-        axis = Axes(at.quality, at.tree.x_range, (0, 1))
-        painter.cached(("heights", axis.x_range), at.axis.adjusted(-8, 0, 8, 0), axis.x_axis)
-        beside_axis = QRectF(at.legend.left(), at.axis.top() + 3, at.legend.width(), 1.1 * painter.em)
-        painter.text(beside_axis, "height", theme.muted, size=SMALL)
-        self.overview = QRectF()
-        if state.zoom != Zoom() and not painter.figure:
-            self._paint_overview(painter)
-        self._paint_handle(painter)
+
+    def _paint_axis(self, painter: Painter) -> None:
+        at = self.at
+        em = painter.em
+        muted = painter.theme.muted
+        room = at.turn(at.axis.adjusted(-8, 0, 8, 0))
+
+        def paint(painter: Painter) -> None:
+            if at.upright:
+                Axes(at.turn(at.quality), (0, 1), at.tree.x_range[::-1]).y_axis(painter, grid=False)
+                painter.upright(QRectF(room.left(), room.top(), em, room.height()), "Height", muted)
+            else:
+                Axes(at.quality, at.tree.x_range, (0, 1)).x_axis(painter)
+
+        painter.cached(("heights", at.tree.x_range, at.upright), room, paint)
 
     def _leaf_marks(self, rows: Ints) -> Ints:
         marks = np.zeros(self.cut.analysis.tree.n + 1, np.int64)
@@ -108,7 +121,7 @@ class TreeDrawing(Drawing):
 
     def _row_boxes(self, leaves: Ints, rect: QRectF) -> Floats:
         """A box across `rect` for each stretch of marked leaves."""
-        runs = layout_of(self.cut.analysis).runs(leaves)
+        runs = self.layout.runs(leaves)
         ends = np.rint(
             np.clip(
                 self.at.tree.y(runs[runs[:, 2] == 1, :2].astype(float)), rect.top() - 4, rect.bottom() + 4
@@ -124,9 +137,9 @@ class TreeDrawing(Drawing):
         analysis = self.cut.analysis
         taken = area.top() - painter.em
         leaves = analysis.leaves_of(rows)
-        for leaf in sorted(leaves.tolist(), key=lambda leaf: layout_of(analysis).positions[leaf]):
+        for leaf in sorted(leaves.tolist(), key=lambda leaf: self.layout.positions[leaf]):
             name = analysis.leaf_names[leaf]
-            y = self.at.tree.y(layout_of(analysis).positions[leaf])
+            y = self.at.tree.y(self.layout.positions[leaf])
             width = min(painter.width(name, SMALL) + 10, max(self.at.heat.width(), 8 * painter.em))
             box = QRectF(area.right() - width, y - 0.6 * painter.em, width, 1.2 * painter.em)
             if taken <= box.top() and y <= area.bottom():
@@ -135,76 +148,102 @@ class TreeDrawing(Drawing):
                 taken = box.bottom()
 
     def _paint_overview(self, painter: Painter) -> None:
-        tree = self.at.tree.rect
-        layout = layout_of(self.cut.analysis)
+        at = self.at
+        tree = at.tree.rect
+        layout = self.layout
         zoom = self.state.zoom
-        box = QRectF(
-            tree.left(),
-            tree.top(),
-            round(min(6 * painter.em, tree.width() / 4)),
-            round(min(8 * painter.em, tree.height() / 3)),
-        )
-        painter.fill(box, painter.theme.panel)
+        width = round(min(6 * painter.em, tree.width() / 3))
+        box = QRectF(tree.left(), tree.top(), width, round(min(8 * painter.em, tree.height() / 3)))
+        painter.fill(at.turn(box), painter.theme.panel)
         self.overview = inner = box.adjusted(3, 3, -3, -3)
-        whole = Axes(inner, (layout.top, layout.floor), (layout.tree.n, 0))
-        with painter.clipped(box):
-            Branches.of(layout, whole, thin=True).paint(painter, self.cut.leaf_labels, colours_of(self.cut))
+        whole = replace(at, tree=Axes(inner, (layout.top, layout.floor), (layout.count, 0))).screen_tree
+        with painter.clipped(at.turn(box)):
+            self._paint_links(painter, Branches.of(layout, whole, thin=True, upright=at.upright))
         shares = Axes(inner, (0, 1), (1, 0))
         seen = QRectF(
             QPointF(shares.x(zoom.left), shares.y(zoom.top)),
             QPointF(shares.x(zoom.right), shares.y(zoom.bottom)),
         )
-        painter.fill(seen, faded(painter.theme.accent, 0.15))
-        painter.outline(seen, painter.theme.text)
-        painter.outline(box, painter.theme.outline)
+        painter.fill(at.turn(seen), faded(painter.theme.accent, 0.15))
+        painter.outline(at.turn(seen), painter.theme.text)
+        painter.outline(at.turn(box), painter.theme.outline)
 
     def _paint_handle(self, painter: Painter) -> None:
         """The handle waits at the edge when the line is out of view, so that it can always be reached."""
         at = self.at
-        cut = self.cut
         theme = painter.theme
-        height = line_height(cut)
         tree = at.tree.rect
-        x = at.tree.x(height)
-        way = WITHOUT_HEIGHT.get(type(cut.criterion), "no exact height")
-        text = f"{counted(cut.k, 'cluster')} · " + (f"height {number(height)}" if is_level(cut) else way)
-        text = f"‹ {text}" if x < tree.left() - 1 else f"{text} ›" if x > tree.right() + 1 else text
-        self.line_x = x = min(max(x, tree.left()), tree.right())
-        width = painter.width(text, 12, True) + 1.6 * painter.em
         row = at.handle_row
-        self.handle = QRectF(
-            max(row.left() - 4, min(x - width / 2, row.right() - width)), row.top(), width, row.height()
-        )
+        x = at.tree.x(line_height(self.cut))
+        self.line_x = min(max(x, tree.left()), tree.right())
+        beyond = 0 if abs(x - self.line_x) <= 1 else 1 if x > self.line_x else -1
+        text = self._handle_text(beyond)
+        length = 1.8 * painter.em if at.upright else painter.width(text, 12, True) + 1.6 * painter.em
+        left = max(row.left() - 4, min(self.line_x - length / 2, row.right() - length))
+        self.handle = at.turn(QRectF(left, row.top(), length, row.height()))
         colour = theme.accent if self.grabbed else theme.text
-        if painter.figure:  # On screen the line is an item of its own.
-            painter.line(x, row.bottom(), x, at.quality.bottom(), colour, 1.5, dashed=not is_level(cut))
-        painter.fill(self.handle, colour, row.height() / 2)
-        painter.text(self.handle, text, theme.panel, CENTRE, 12, bold=True)
+        if not beyond:
+            self._continue_line(painter, colour)
+        painter.fill(self.handle, colour, self.handle.height() / 2)
+        size = 12 if painter.width(text, 12, True) + 6 < self.handle.width() else 10
+        painter.text(self.handle, text, theme.panel, CENTRE, size, bold=True)
+
+    def _handle_text(self, beyond: int) -> str:
+        """`beyond` is −1 or 1 if the line is out of view, towards the root or the leaves."""
+        cut = self.cut
+        text = counted(cut.k, "cluster")
+        if self.at.upright:
+            return text + ("", " ▾", " ▴")[beyond]
+        way = WITHOUT_HEIGHT.get(type(cut.criterion), "no exact height")
+        text += f" · height {number(line_height(cut))}" if is_level(cut) else f" · {way}"
+        return (text, f"{text} ›", f"‹ {text}")[beyond]
+
+    def _continue_line(self, painter: Painter, colour: str) -> None:
+        """Through the quality strip and to the handle. Across the tree, the line is an item of its own."""
+        at = self.at
+        tree = at.tree.rect
+        whole = at.quality.united(at.handle_row)
+        stretches = [(whole.top(), tree.top()), (tree.bottom(), whole.bottom())]
+        for start, end in [(whole.top(), whole.bottom())] if painter.figure else stretches:
+            a = at.turn_point(QPointF(self.line_x, start + 1))
+            b = at.turn_point(QPointF(self.line_x, end - 1))
+            painter.line(a.x(), a.y(), b.x(), b.y(), colour, 2, dashed=not is_level(self.cut))
+
+    # Points are the screen's.
 
     def on_line(self, point: QPointF) -> bool:
-        near = abs(point.x() - self.line_x) <= 7 and self.at.tree.rect.adjusted(-8, -12, 8, 0).contains(point)
+        turned = self.at.turn_point(point)
+        near = abs(turned.x() - self.line_x) <= 7 and self.at.tree.rect.adjusted(-8, -6, 8, 6).contains(
+            turned
+        )
         return near or self.handle.adjusted(-4, -4, 4, 4).contains(point)
 
     def on_axis(self, point: QPointF) -> bool:
-        return self.at.quality.united(self.at.axis).adjusted(-8, 0, 4, 0).contains(point)
+        at = self.at
+        return at.quality.united(at.axis).adjusted(-8, 0, 4, 0).contains(at.turn_point(point))
+
+    def on_overview(self, point: QPointF) -> bool:
+        return self.overview.contains(self.at.turn_point(point))
 
     def node_at(self, point: QPointF) -> int | None:
-        at = self.at.tree
-        tree = self.cut.analysis.tree
-        if not at.rect.top() <= point.y() < at.rect.bottom():
+        axes = self.at.tree
+        layout = self.layout
+        point = self.at.turn_point(point)
+        if not axes.rect.top() <= point.y() < axes.rect.bottom():
             return None
-        if point.x() <= at.rect.right():
+        if point.x() <= axes.rect.right():
             return self.branches.node_at(point.x(), point.y())
-        leaf = int(tree.order[min(int(at.y_at(point.y())), tree.n - 1)])
+        place = min(int(axes.y_at(point.y())), layout.count - 1)
+        leaf = int(layout.order[place])
         label = self.cut.leaf_labels[leaf]
         if label and isinstance(self.cut, Cut) and point.x() <= self.at.clusters.right():
             return int(self.cut.nodes[label - 1])
-        return leaf
+        return layout.collapsed_at(place) or leaf
 
     def hit(self, point: QPointF) -> Hit | None:
         if self.on_axis(point):
-            return self.quality.mark_at(point) or Hit(self.quality.describe(point.x()))
-        if self.overview.contains(point) or (node := self.node_at(point)) is None:
+            return self._strip.hit(self.at.turn_point(point))
+        if self.on_overview(point) or (node := self.node_at(point)) is None:
             return None
         analysis = self.cut.analysis
         tree = analysis.tree

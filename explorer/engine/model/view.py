@@ -36,6 +36,13 @@ class Display:
     strips: tuple[str, ...] | None = None
     """The annotations beside the leaves; None for the known classes alone."""
     heat: bool = True
+    heat_map: bool = False
+    """Whether the heat takes most of the tree's room."""
+    upright: bool = False
+    """Whether the root is on top."""
+    flipped: tuple[int, ...] = ()
+    collapsed: tuple[int, ...] = ()
+    """Nodes of the tree."""
     curve: str = "Silhouette"
     """The index in the strip under the tree."""
     classes: str | None = None
@@ -61,19 +68,6 @@ class Zoom:
     right: float = 1.0
     top: float = 0.0
     bottom: float = 1.0
-
-    def scaled(self, x: float, y: float, across: float, down: float, leaves: int) -> "Zoom":
-        """Magnified by the two factors about a point, which is given as shares of what is in view."""
-        width = min(max((self.right - self.left) / across, 1e-6), 1.0)
-        height = min(max((self.bottom - self.top) / down, min(3 / leaves, 1.0)), 1.0)
-        left = self.left + x * (self.right - self.left - width)
-        return Zoom.at(left, self.top + y * (self.bottom - self.top - height), width, height)
-
-    def moved(self, x: float, y: float) -> "Zoom":
-        """Shifted by shares of what is in view."""
-        width = self.right - self.left
-        height = self.bottom - self.top
-        return Zoom.at(self.left + x * width, self.top + y * height, width, height)
 
     @staticmethod
     def at(left: float, top: float, width: float, height: float) -> "Zoom":
@@ -124,6 +118,8 @@ def _parse_display(given: Keywords) -> Display:
     style["channel"] = abs(style.get("channel", 0))
     if (strips := _list_of(given.get("strips"), str)) is not None:
         style["strips"] = tuple(strips)
+    for key in ("flipped", "collapsed"):
+        style[key] = tuple(_list_of(given.get(key), int) or ())
     if "second" in style and isinstance(values := given.get("second_values"), dict) and values:
         with suppress(InputError):
             style["second_values"] = FLAT_METHODS[style["second"]].values(values)

@@ -45,18 +45,35 @@ def leaves_on_pixels(first: float, last: float, pixels: int, n: int) -> Ints:
 class Heat:
     """The series as the metric sees them, in leaf order."""
 
-    def __init__(self, analysis: Analysis, channel: int) -> None:
+    def __init__(
+        self, analysis: Analysis, channel: int, columns: int = 128, order: Ints | None = None
+    ) -> None:
+        """With at most `columns` columns, and a row for each leaf of `order`, or else of the tree's own."""
         curves = analysis.prepared.scaled
         assert curves is not None
-        series = curves.series.take(analysis.prepared.places(analysis.leaf_rows[analysis.tree.order]))
-        if series.even and series.longest <= 128:
+        self.curves = curves
+        self.named = analysis.data.kind == "features" and curves.axis is not None
+        """Whether the columns are features with names, and not times."""
+        leaves = analysis.tree.order if order is None else order
+        series = curves.series.take(analysis.prepared.places(analysis.leaf_rows[leaves]))
+        times = times_of(curves)
+        step = (times[-1] - times[0]) / max(len(times) - 1, 1) or 1.0
+        steady = np.abs(times - times[0] - step * np.arange(len(times))).max() <= step
+        if series.even and series.longest == len(times) <= columns and steady:
             self.values = series.block[:, :, channel]
+            self.span = float(times[0] - step / 2), float(times[-1] + step / 2)
+            """The times at the two edges."""
         else:
-            lows, highs = extremes(series, channel, times_of(curves), 128)
+            lows, highs = extremes(series, channel, times, columns)
             self.values = (lows + highs) / 2
+            self.span = float(times[0]), float(times[-1])
         low, high = np.nanquantile(self.values[:: len(series) // 500 + 1], [0.01, 0.99])
         if low < 0 < high and max(-low, high) < 4 * min(-low, high):  # Zero gets the neutral colour.
-            low, high = -max(-low, high), max(-low, high)
+            high = max(-low, high)
+            low = -high
+        self.low = float(low)
+        self.high = float(high)
+        """The values at the two ends of the ramp."""
         shades = np.clip((self.values - low) / (high - low or 1), 0, 1)
         self._sums = np.pad(np.nan_to_num(shades, nan=0.5), ((1, 0), (0, 0))).cumsum(axis=0, dtype=np.float32)
 

@@ -1,9 +1,7 @@
 """The parts of the document, put together."""
 
-from dataclasses import replace
-from typing import Any
-
 from explorer.engine.core.progress import Progress
+from explorer.ui.document.branches import Branches
 from explorer.ui.document.clustering import Clustering
 from explorer.ui.document.cutting import Cutting
 from explorer.ui.document.second_opinions import SecondOpinions
@@ -18,6 +16,7 @@ class Document(Store):
         self.cutting = Cutting(self)
         self.clustering = Clustering(self, self.cutting)
         self.selection = Selection(self, self.clustering)
+        self.branches = Branches(self, self.selection)
         self.transfers = Transfers(self)
         self._second_opinions = SecondOpinions(self)
 
@@ -30,6 +29,3 @@ class Document(Store):
         self.transfers.cancel()
         self.cutting.queue.cancel()
         self.clustering.cancel()
-
-    def restyle(self, **changes: Any) -> None:
-        self.update(display=replace(self.state.display, **changes))

@@ -7,6 +7,7 @@ import numpy as np
 from explorer.engine.core.arrays import Ints
 from explorer.engine.model.keywords import revised
 from explorer.engine.model.view import Zoom
+from explorer.engine.summaries.tree_layout import arranged
 from explorer.ui.document.clustering import Clustering
 from explorer.ui.document.store import Store
 
@@ -33,12 +34,12 @@ class Selection:
 
     def reveal(self, rows: Ints) -> None:
         """Zoom the tree to where the series are, close enough for names if they are few."""
-        analysis = self._store.state.analysis
-        if analysis and len(leaves := analysis.leaves_of(rows)):
-            tree = analysis.tree
-            places = tree.starts[leaves]
-            height = float(min(max(1.1 * (np.ptp(places) + 1), FEWEST_REVEALED) / tree.n, 1.0))
-            middle = float((places.min() + places.max() + 1) / 2 / tree.n)
+        state = self._store.state
+        if state.analysis and len(leaves := state.analysis.leaves_of(rows)):
+            layout = arranged(state.analysis, state.display)
+            places = layout.positions[leaves]
+            height = float(min(max(1.1 * (np.ptp(places) + 1), FEWEST_REVEALED) / layout.count, 1.0))
+            middle = float((places.min() + places.max()) / 2 / layout.count)
             self._store.update(zoom=Zoom.at(left=0.0, top=middle - height / 2, width=1.0, height=height))
 
     def leave_out(self) -> None:

@@ -32,6 +32,13 @@ class Store(QObject):
         self.state = replace(self.state, **changes)
         self.changed.emit()
 
+    def restyle(self, **changes: Any) -> None:
+        self.update(display=replace(self.state.display, **changes))
+
+    def toggle(self, switch: str) -> None:
+        """One of the display's."""
+        self.restyle(**{switch: not getattr(self.state.display, switch)})
+
     def amend(self, change: Callable[[Revision], Revision]) -> None:
         """Make a step of undo that needs no new tree. The next `update` publishes it."""
         revision = self.state.revision

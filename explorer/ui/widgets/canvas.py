@@ -29,6 +29,12 @@ def toggles(event: QMouseEvent) -> bool:
     return bool(event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier))
 
 
+def paint_focus(painter: Painter, widget: QWidget) -> None:
+    """A ring around the widget, if the keyboard has brought the focus to it."""
+    if widget.hasFocus() and widget.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange):
+        painter.outline(QRectF(widget.rect()).adjusted(1, 1, -1, -1), painter.theme.accent, 2)
+
+
 class Canvas(QWidget):
     chosen = Signal(object)
 

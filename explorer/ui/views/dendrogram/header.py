@@ -22,12 +22,28 @@ from explorer.engine.validity import INDICES, RULES
 from explorer.ui.document import Document
 from explorer.ui.state import State
 from explorer.ui.widgets.canvas import tip
-from explorer.ui.widgets.controls import ShortLabel, add_action, having, holder, label, menu_button, row
+from explorer.ui.widgets.controls import (
+    ShortLabel,
+    add_action,
+    having,
+    holder,
+    icon_button,
+    label,
+    menu_button,
+    row,
+)
 from explorer.ui.widgets.editors import editor_for, show_value
 
 DEPTHS = "Coarsest", "Coarse", "Medium", "Fine", "Finest"
+SWITCHES = {
+    "upright": "Root on top",
+    "heat": "The series beside the leaves",
+    "heat_map": "As a wide heat map",
+}
 ROOM_FOR_HEIGHT = 450
 """In a narrower header the height has no field; the handle still shows it."""
+ROOM_FOR_SWITCHES = 540
+"""They are in the Show menu too."""
 
 
 class Header(QWidget):
@@ -48,6 +64,10 @@ class Header(QWidget):
         )
         show = menu_button("Show", self._fill_show_menu, "Choose what is drawn beside and under the tree.")
         self._level_label = label(" Height", "muted")
+        self._switches = {
+            "upright": icon_button("upright", "Root on top (T)", partial(document.toggle, "upright")),
+            "heat_map": icon_button("heat", "Wide heat map (H)", partial(document.toggle, "heat_map")),
+        }
         parts = (
             label("Clusters", "heading"),
             self.count,
@@ -56,19 +76,28 @@ class Header(QWidget):
             cut,
             self._caveat,
             show,
+            *self._switches.values(),
         )
         self.tools = row(*parts, margins=(10, 6, 4, 2))
         self.setLayout(self.tools)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        width = self.width() / self.document.state.theme.scale
         for part in (self._level_label, self.level):
-            part.setVisible(self.width() >= ROOM_FOR_HEIGHT * self.document.state.theme.scale)
+            part.setVisible(width >= ROOM_FOR_HEIGHT)
+        for switch in self._switches.values():
+            switch.setVisible(width >= ROOM_FOR_SWITCHES)
 
     def display(self, state: State) -> None:
         self.setEnabled(state.visible is not None)
         for field in (self.count, self.level):
             field.setFixedWidth(round(74 * state.theme.scale))
+        for key, switch in self._switches.items():
+            switch.setChecked(getattr(state.display, key))
         if cut := state.visible:
+            self._switches["heat_map"].setEnabled(
+                state.display.heat and cut.analysis.prepared.scaled is not None
+            )
             with QSignalBlocker(self.count):
                 self.count.setMaximum(cut.analysis.tree.n)
                 self.count.setValue(cut.branch_count)
@@ -97,9 +126,8 @@ class Header(QWidget):
         assert cut is not None
         add_action(
             menu,
-            "Suggested cut",
+            "Recommended cut",
             partial(document.cutting.cut_at, SUGGESTED),
-            "The finest cut whose silhouette is near the best.",
         )
         for rule in RULES.values():
             add_action(menu, rule.label, partial(document.cutting.cut_at, ByRule(rule.key)), rule.summary)
@@ -125,13 +153,10 @@ class Header(QWidget):
         state = self.document.state
         restyle = self.document.restyle
         assert state.analysis is not None
-        heat = add_action(
-            menu,
-            "The series beside the leaves",
-            partial(restyle, heat=not state.display.heat),
-            checked=state.display.heat,
-        )
-        heat.setEnabled(state.analysis.prepared.scaled is not None)
+        for key, text in SWITCHES.items():
+            toggle = partial(self.document.toggle, key)
+            action = add_action(menu, text, toggle, checked=getattr(state.display, key))
+            action.setEnabled(key == "upright" or state.analysis.prepared.scaled is not None)
         shown = state.display.strips_of(state.analysis.data)
         for heading in state.analysis.data.label_columns:
             on = heading in shown

@@ -10,6 +10,7 @@ from explorer.drawing.dendrogram.quality import SILHOUETTE, Quality, qualities_f
 from explorer.drawing.dendrogram.tree import TreeDrawing
 from explorer.engine.model.analysis import Cut
 from explorer.engine.summaries.readiness import first_silhouettes, is_small
+from explorer.engine.summaries.tree_layout import arranged
 from explorer.ui.document import Document
 from explorer.ui.state import State
 from explorer.ui.views.dendrogram.header import Header
@@ -46,7 +47,7 @@ class Dendrogram(View):
 
     def draw(self, state: State) -> None:
         analysis = state.analysis
-        if self.is_new("header", state.visible, state.theme):
+        if self.is_new("header", state.visible, state.theme, state.display):
             self.header.display(state)
         if analysis is None or state.visible is None:
             self.plot.display(None)
@@ -58,7 +59,11 @@ class Dendrogram(View):
                 is_small(analysis) and state.display.curve == "Silhouette"
             ):  # So that a live drag does not flicker.
                 self._quality = Quality(SILHOUETTE, first_silhouettes(analysis))
-        if self.is_new("leaves", analysis, state.display.strips, state.display.heat, state.channel):
+        display = state.display
+        layout = arranged(analysis, display)
+        if self.is_new("order", layout):
+            self._leaves = Leaves(self._leaves.strips)
+        if self.is_new("leaves", layout, display.strips, display.heat, display.heat_map, state.channel):
             self._leaves_queue.cancel()
             if is_small(analysis):
                 self._leaves = leaves_for(analysis, state.display)
@@ -89,11 +94,12 @@ class Dendrogram(View):
     def _offer(self, node: int | None, place: QPoint) -> None:
         document = self.document
         cut = self.document.state.visible
+        display = document.state.display
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if cut and node is not None:
             tree = cut.analysis.tree
-            document.selection.select(cut.analysis.leaf_rows[tree.leaves(node)])
+            document.branches.select(node)
             if isinstance(cut, Cut):
                 whole = add_action(
                     menu,
@@ -108,6 +114,11 @@ class Dendrogram(View):
                         partial(document.cutting.cut_at, cut.with_split(node)),
                     )
             add_action(menu, "Zoom to this branch", partial(self.plot.zoom_to, node))
+            if node >= tree.n:
+                add_action(menu, "Flip this branch", partial(document.branches.flip, node))
+            if tree.n <= node < tree.root:
+                verb = "Expand" if node in display.collapsed else "Collapse"
+                add_action(menu, f"{verb} this branch", partial(document.branches.toggle_collapsed, node))
             menu.addSeparator()
             if node >= tree.n:
                 add_action(menu, "Align its two sides", partial(document.update, tab="alignment"))
@@ -117,4 +128,6 @@ class Dendrogram(View):
             add_action(menu, "Leave out", document.selection.leave_out)
             menu.addSeparator()
         add_action(menu, "Fit the whole tree", partial(self.plot.zoom_to, None))
+        if display.flipped or display.collapsed:
+            add_action(menu, "Expand and unflip all branches", document.branches.restore)
         menu.popup(place)
