@@ -24,6 +24,12 @@ from explorer.engine.summaries.phrases import cluster_title, describe_series
 Card = tuple[int, int]
 """A cluster's label and a channel."""
 MOST_HIGHLIGHTED = 8
+MOST_VECTOR_POINTS = 40_000
+"""In a figure, members with no more points than this in all are lines, however many they are."""
+LINE = 1.1
+"""The height of a line under a card's heading, in ems."""
+JOINT = " · "
+"""Between names, which may have commas of their own."""
 
 
 @dataclass
@@ -37,6 +43,8 @@ class CardsDrawing(Drawing):
     stability: Floats | None = None
     largest: int | None = None
     """In a figure of the whole result: show at most this many clusters, the largest, with no scrolling."""
+    span: tuple[float, float] | None = None
+    """The times in view, if not all."""
     pictures: Mapping[Card, ClusterSummary] = field(default_factory=dict)
 
     @cached_property
@@ -54,15 +62,7 @@ class CardsDrawing(Drawing):
         )
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
-        if self.largest and self.cut.k > self.largest:
-            rect = rect.adjusted(0, 1.3 * painter.em, 0, 0)
-            note = f"The {self.largest} largest of {self.cut.k:,} clusters"
-            painter.text(
-                QRectF(rect.left() + 8, rect.top() - 1.3 * painter.em, rect.width(), 1.3 * painter.em),
-                note,
-                painter.theme.muted,
-                size=SMALL,
-            )
+        rect = self._below_note(painter, rect)
         self._grid = grid = self.grid(rect, painter.theme.scale)
         self._all_axes: dict[int, Axes] = {}
         if not self.cards:
@@ -81,17 +81,27 @@ class CardsDrawing(Drawing):
                     4,
                 )
             self._heading(painter, cell, label, channel, len(selected))
-            body = cell.adjusted(2, 2.3 * painter.em, -0.7 * painter.em, -1.5 * painter.em)
             if self.summaries is None:
                 self._names(painter, cell.adjusted(6, 2.1 * painter.em, -8, -4), label)
             elif summary := self.pictures.get((label, channel)):
-                self._all_axes[index] = axes = self._axes(painter, body, self.summaries, summary)
+                self._all_axes[index] = axes = self._axes(painter, cell, self.summaries, summary)
                 colour = painter.theme.cluster(colours_of(self.cut)[label])
-                plot = partial(self._plot, axes, self.summaries, summary, colour)
-                painter.cached((summary.token, colour), cell.adjusted(0, round(1.9 * painter.em), 0, 0), plot)
+                plot = partial(self._plot, cell, axes, self.summaries, summary, colour)
+                painter.cached(
+                    (summary.token, colour, self.span), cell.adjusted(0, round(1.9 * painter.em), 0, 0), plot
+                )
                 with painter.clipped(axes.rect.adjusted(-2, -2, 2, 2)):
                     for rows, colour in ((selected, painter.theme.text), (hovered, painter.theme.alarm)):
                         self._highlight(painter, axes, self.summaries, summary, channel, rows, colour)
+
+    def _below_note(self, painter: Painter, rect: QRectF) -> QRectF:
+        """Say so if some clusters are not shown, and give the room that is left."""
+        if not (self.largest and self.cut.k > self.largest):
+            return rect
+        line = QRectF(rect.left() + 8, rect.top(), rect.width(), 1.3 * painter.em)
+        note = f"The {self.largest} largest of {self.cut.k:,} clusters"
+        painter.text(line, note, painter.theme.muted, size=SMALL)
+        return rect.adjusted(0, line.height(), 0, 0)
 
     def _heading(self, painter: Painter, cell: QRectF, label: int, channel: int, selected: int) -> None:
         cut = self.cut
@@ -120,6 +130,10 @@ class CardsDrawing(Drawing):
         stable = "" if self.stability is None else f" · stable {rating(self.stability[label - 1])}"
         roomy = cell.width() > (28 if stable else 19) * painter.em
         facts = f"silhouette {score}{stable}" if roomy else f"s {score}{stable}"
+        if painter.figure and painter.width(title + facts, 12, True) > line.width():
+            facts = stable.removeprefix(" · ")
+        elif painter.figure:
+            facts = f"silhouette {score}{stable}"
         painter.text(line, facts, theme.muted, RIGHT, SMALL)
         line.setRight(line.right() - painter.width(facts, SMALL) - 4)
         painter.text(
@@ -129,40 +143,51 @@ class CardsDrawing(Drawing):
             bold=True,
         )
 
-    @staticmethod
-    def _axes(painter: Painter, body: QRectF, summaries: ClusterSummaries, summary: ClusterSummary) -> Axes:
-        ranges = (float(summaries.times[0]), float(summaries.times[-1])), summary.y_range
-        body = body.adjusted(0, 1.2 * painter.em if summary.caption else 0, 0, 0)
+    def _axes(
+        self, painter: Painter, cell: QRectF, summaries: ClusterSummaries, summary: ClusterSummary
+    ) -> Axes:
+        ranges = self.span or summaries.span, summary.y_range
+        top = 2.4 + LINE * len(_subtitles(painter, cell, summary))
+        body = cell.adjusted(2, top * painter.em, -0.7 * painter.em, -1.5 * painter.em)
         room = max(Axes(body, *ranges).y_room(painter), 1.8 * painter.em)
         return Axes(QRectF(body.adjusted(room, 0, 0, 0).toRect()), *ranges)
 
     @staticmethod
     def _plot(
-        axes: Axes, summaries: ClusterSummaries, summary: ClusterSummary, colour: str, painter: Painter
+        cell: QRectF,
+        axes: Axes,
+        summaries: ClusterSummaries,
+        summary: ClusterSummary,
+        colour: str,
+        painter: Painter,
     ) -> None:
         theme = painter.theme
-        caption = QRectF(
-            axes.rect.left(), axes.rect.top() - 1.5 * painter.em, axes.rect.width(), 1.2 * painter.em
-        )
-        painter.text(caption, summary.caption, theme.muted, size=SMALL)
-        if summary.density is not None:
-            painter.image(
-                axes.rect,
-                gradient((theme.panel, blend(theme.panel, colour, 0.8).name()))[summary.density],
-                smooth=True,
-            )
-        axes.y_axis(painter, grid=summary.density is None)
+        for index, text in enumerate(_subtitles(painter, cell, summary)):
+            top = cell.top() + (1.9 + LINE * index) * painter.em
+            box = QRectF(cell.left() + 4, top, cell.width() - 12, LINE * painter.em)
+            painter.text(box, text, theme.muted, size=SMALL)
+        with_members = painter.settings.shows("members") and len(summary.rows) > 1
+        as_lines = summary.density is None or (painter.figure and summary.members.size <= MOST_VECTOR_POINTS)
+        if with_members and not as_lines and summary.density is not None:
+            whole = QRectF(axes.rect)
+            whole.setLeft(axes.x(summaries.span[0]))
+            whole.setRight(axes.x(summaries.span[1]))
+            shades = gradient((theme.panel, blend(theme.panel, colour, 0.8).name()))
+            with painter.clipped(axes.rect):
+                painter.image(whole, shades[summary.density], smooth=True)
+        axes.y_axis(painter, grid=as_lines)
         axes.time_axis(painter, summaries.curves)
         with painter.clipped(axes.rect.adjusted(-2, -1, 2, 0)):
             x = axes.x(summary.band[0])
             low = axes.y(summary.band[1])
             high = axes.y(summary.band[2])
-            if summary.density is None:
+            if as_lines or not with_members:
                 painter.band(x, low, high, faded(colour, 0.14))
-                if len(summary.rows) > 1:
-                    painter.curves(axes.x(summary.x), axes.y(summary.members), faded(colour, 0.5), 0)
             else:
                 painter.curves(x, np.stack([low, high]), colour, 0)
+            if as_lines and with_members:
+                opacity = min(0.5, 2.2 / len(summary.rows) ** 0.5)
+                painter.curves(axes.x(summary.x), axes.y(summary.members), faded(colour, opacity), 0)
             typical = blend(colour, theme.text, 0.45 if len(summary.rows) > 1 else 0)
             painter.curve(axes.x(summary.typical[0]), axes.y(summary.typical[1]), typical, 1.7)
 
@@ -195,7 +220,10 @@ class CardsDrawing(Drawing):
             size=12,
         )
         rest = rect.adjusted(0, 1.4 * painter.em, 0, 0)
-        painter.text(rest, ", ".join(others), painter.theme.muted, Qt.AlignmentFlag.AlignTop, 12, wrap=True)
+        painter.text(rest, " · ".join(others), painter.theme.muted, Qt.AlignmentFlag.AlignTop, 12, wrap=True)
+
+    def axes_at(self, point: QPointF) -> Axes | None:
+        return next((axes for axes in self._all_axes.values() if axes.rect.contains(point)), None)
 
     def label_at(self, point: QPointF) -> int:
         index = self._grid.index_at(point) if self.cards else None
@@ -211,6 +239,9 @@ class CardsDrawing(Drawing):
                 )
                 if gap <= abs(axes.y_at(0) - axes.y_at(10)):
                     return Hit(describe_series(self.cut, row), np.array([row]))
+        return self._cluster_hit(label)
+
+    def _cluster_hit(self, label: int) -> Hit:
         cut = self.cut
         lines = [
             f"{cut.sizes[label]:,} series in {cluster_title(cut, label)}",
@@ -222,6 +253,26 @@ class CardsDrawing(Drawing):
                 f"Comes back in subsamples with a mean Jaccard similarity of {rating(self.stability[label - 1])}"
             )
         return Hit("\n".join([*lines, "Double-click to enlarge, right-click to name"]), cut.members(label))
+
+
+def _subtitles(painter: Painter, cell: QRectF, summary: ClusterSummary) -> list[str]:
+    """Who is in the cluster, in as many lines as the card can spare, and then any caption."""
+    caption = [summary.caption] if summary.caption else []
+    if not painter.settings.shows("names"):
+        return caption
+    medoid, *others = summary.names
+    if not others:
+        return [f"like {medoid}" if len(summary.rows) > 1 else medoid, *caption]
+    width = cell.width() - 12
+    most = min(max(int(cell.height() / (5 * painter.em)), 1), 3)
+    names = [f"{medoid} (medoid)", *others]
+    shown = len(names)
+    while len(lines := painter.lines(names, JOINT, width)) > most:
+        if shown == 1:
+            return [f"like {medoid}", *caption]
+        shown -= 1
+        names = [*names[:shown], f"{len(summary.names) - shown} more"]
+    return [*map(JOINT.join, lines), *caption]
 
 
 def summaries_for(analysis: Analysis, display: Display) -> ClusterSummaries | None:

@@ -158,6 +158,16 @@ class Painter:
         left = rect.left() + (spare if align == RIGHT else spare / 2 if align == CENTRE else 0)
         self.qt.drawText(QPointF(round(left), round(rect.center().y() + 0.36 * pixels)), text)
 
+    def lines(self, items: Sequence[str], joint: str, width: float, size: float = SMALL) -> list[list[str]]:
+        """The items shared out among lines of this width, with `joint` between those of a line."""
+        lines: list[list[str]] = []
+        for item in items:
+            if lines and self.width(joint.join([*lines[-1], item]), size) <= width:
+                lines[-1].append(item)
+            else:
+                lines.append([item])
+        return lines
+
     def upright(
         self,
         rect: QRectF,

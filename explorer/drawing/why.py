@@ -10,6 +10,7 @@ from explorer.engine.data.dataset import Series
 from explorer.engine.insight.members import nearest_others
 from explorer.engine.insight.typical import typical_curve
 from explorer.engine.model.analysis import Partition
+from explorer.engine.model.shown import curves_at
 from explorer.engine.model.view import TYPICALS, Display
 from explorer.engine.summaries.colours import colours_of
 from explorer.engine.summaries.phrases import cluster_title
@@ -52,7 +53,7 @@ def explain(display: Display, cut: Partition, row: int, progress: Progress) -> t
         for label, _, mean in sides
     ]
     titles = [f"{lead} {cluster_title(cut, label)}" for label, lead, _ in sides]
-    curves = analysis.prepared.raw if display.raw else analysis.prepared.scaled
+    curves = curves_at(analysis.prepared, display.stage)
     if curves is None:
         return sentence, Hint(
             "\n\n".join(f"{title}\n{caption}" for title, caption in zip(titles, captions, strict=True))

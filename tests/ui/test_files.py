@@ -48,7 +48,7 @@ def edited(hands):
     cut = hands.open(PEAKS, k=2, window=4).cut
     hands.document.cutting.cut_at(cut.with_branch(0))
     hands.document.cutting.rename(hands.state.cut, 1, "<first>")
-    hands.document.restyle(raw=True)
+    hands.document.restyle(stage="read")
     hands.wheel(hands.at(1, 6), 2)
     hands.tab("map")
     return hands.settle()
@@ -256,7 +256,7 @@ def test_a_version_1_project_keeps_its_view_names_and_tree(hands):
     hands.window.files.open([str(RELEASED / "named.dendro")])
     state = hands.settle()
     assert state.display == Display(
-        raw=True,
+        stage="read",
         typical="mean",
         warp=True,
         shared_axes=False,

@@ -128,7 +128,8 @@ class User:
 
     def restyle(self):
         key, values = self.pick(
-            ("raw", (True, False)),
+            ("stage", ("read", "stepped", "indexed", "compared")),
+            ("overlay", (True, False)),
             ("typical", ("medoid", "mean", "dba")),
             ("warp", (True, False)),
             ("stability", (True, False)),

@@ -1,7 +1,7 @@
 """How the user has chosen to look at a result. Projects store it, and exports follow it."""
 
 from contextlib import suppress
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
 from typing import Any
 
 from explorer.engine.core.errors import InputError
@@ -9,6 +9,8 @@ from explorer.engine.core.params import NO_VALUES, Keywords, Values
 from explorer.engine.core.registry import Method, registry
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.data.prepare import Prepared
+from explorer.engine.model.figure import FigureSettings
+from explorer.engine.model.shown import STAGES
 from explorer.engine.partitions import FLAT_METHODS
 from explorer.engine.validity import INDICES
 
@@ -27,7 +29,10 @@ TYPICALS = registry(
 class Display:
     """What the views show."""
 
-    raw: bool = False
+    stage: str = "compared"
+    """At which the series are shown: one of `STAGES`."""
+    overlay: bool = False
+    """Whether the typical curves share one chart, in place of the cards."""
     channel: int = 0
     typical: str = "medoid"
     warp: bool = False
@@ -50,6 +55,8 @@ class Display:
     second: str = ""
     """The flat method that gives a second opinion."""
     second_values: Values = NO_VALUES
+    figure: FigureSettings = field(default_factory=FigureSettings)
+    """How figures and the report look."""
 
     def strips_of(self, data: Dataset) -> tuple[str, ...]:
         """The annotations that are drawn beside the leaves."""
@@ -90,6 +97,7 @@ class SavedView:
         return {
             **vars(self.display),
             "second_values": self.display.second_values.keywords,
+            "figure": self.display.figure.keywords,
             "zoom": astuple(self.zoom),
             "tab": self.tab,
             "selection": self.selection,
@@ -115,6 +123,9 @@ def _parse_display(given: Keywords) -> Display:
     for key, known in (("typical", {*TYPICALS}), ("curve", {*INDICES}), ("second", {*FLAT_METHODS})):
         if style.get(key) not in known:
             style.pop(key, None)
+    if style.get("stage") not in STAGES:
+        style["stage"] = "read" if given.get("raw") is True else "compared"  # Version 1 had only "raw".
+    style["figure"] = FigureSettings.stored(given.get("figure"))
     style["channel"] = abs(style.get("channel", 0))
     if (strips := _list_of(given.get("strips"), str)) is not None:
         style["strips"] = tuple(strips)

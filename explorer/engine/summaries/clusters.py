@@ -1,5 +1,6 @@
 """The picture of one cluster: its members, their spread and its typical curve."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -15,12 +16,14 @@ from explorer.engine.insight.typical import distinctive_features, typical_curve,
 from explorer.engine.metrics.features import feature_table
 from explorer.engine.model.analysis import Analysis, Partition
 from explorer.engine.model.criteria import ByCount
+from explorer.engine.model.shown import curves_at
 from explorer.engine.model.view import Display
 from explorer.engine.summaries.columns import extremes, middles, times_of, trace, traces
 from explorer.engine.summaries.ticks import calendar_marks
 
 FEW = 25
 """Up to this many members are drawn as lines, and more as a density image."""
+FEW_NAMED = 12
 MOST_DRAWN = 600
 """The picture of a larger cluster is made from this many members, evenly spread through it."""
 IMAGE_ROWS = 96
@@ -44,6 +47,8 @@ class ClusterSummary:
     typical: tuple[Floats, Floats]
     y_range: tuple[float, float]
     caption: str
+    names: Sequence[str]
+    """The medoid's, and then the other members' if they are few."""
     token: object = field(default_factory=object)
     """Stands for the summary in a key, without keeping it alive."""
 
@@ -84,7 +89,7 @@ class ClusterSummaries:
     """Summaries of an analysis' clusters in one style, each kept once it is made."""
 
     def __init__(self, analysis: Analysis, display: Display) -> None:
-        curves = analysis.prepared.raw if display.raw else analysis.prepared.scaled
+        curves = curves_at(analysis.prepared, display.stage)
         assert curves is not None
         self.analysis = analysis
         self.curves = curves
@@ -92,6 +97,7 @@ class ClusterSummaries:
         self.warp = display.warp
         self.shared_axes = display.shared_axes
         self.times = times_of(curves)
+        self.span = float(self.times[0]), float(self.times[-1])
         self._ranges: dict[int, tuple[float, float]] = {}
         self._cache = Cache(64_000_000)
 
@@ -107,7 +113,7 @@ class ClusterSummaries:
         )
 
     def prepare_first_cuts(self, channel: int, progress: Progress) -> None:
-        """Make the summarys that a first drag will ask for, if they are quick to make."""
+        """Make the summaries that a first drag will ask for, if they are quick to make."""
         if self.typical == "medoid" and not self.warp:
             for k in range(1, min(self.analysis.tree.n, FIRST_CUTS) + 1):
                 cut = self.analysis.partition(ByCount(k), progress)
@@ -141,7 +147,15 @@ class ClusterSummaries:
             caption = ", ".join(filter(None, ["on its own axis", caption]))
         band = self._band(x, members[:: len(members) // 300 + 1])
         return ClusterSummary(
-            rows, x, members, density, band, trace(self.curves, typical, channel), (low, high), caption
+            rows=rows,
+            x=x,
+            members=members,
+            density=density,
+            band=band,
+            typical=trace(self.curves, typical, channel),
+            y_range=(low, high),
+            caption=caption,
+            names=_names(cut, label),
         )
 
     @cached_property
@@ -166,6 +180,12 @@ class ClusterSummaries:
         if len(x) < len(self.times):  # The points alternate between each column's low and its high.
             return middles(self.times, len(x) // 2)[: len(held) // 2], low[::2], high[1::2]
         return x[held], low, high
+
+
+def _names(cut: Partition, label: int) -> list[str]:
+    medoid = cut.medoid(label)
+    few = cut.members(label).tolist() if cut.sizes[label] <= FEW_NAMED else []
+    return [cut.analysis.data.names[row] for row in (medoid, *(row for row in few if row != medoid))]
 
 
 def _around(series: Series, channel: int, kept: Floats | None = None) -> tuple[float, float]:

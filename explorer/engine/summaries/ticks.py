@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 
+from explorer.engine.core.arrays import Floats
 from explorer.engine.core.cache import memoised
 from explorer.engine.data.dataset import Axis
 from explorer.engine.data.prepare.draft import Curves
@@ -76,3 +77,15 @@ def _starts(heads: list[str], with_first: bool) -> Marks:
 
 def _number(text: str) -> int:
     return int(text) if text.isdecimal() else 0
+
+
+def spread_out(wanted: Floats, gap: float, low: float, high: float) -> Floats:
+    """Places near those wanted, in their order and `gap` apart, between two limits."""
+    order = np.argsort(wanted, kind="stable")
+    steps = np.arange(len(wanted)) * min(gap, (high - low) / max(len(wanted) - 1, 1))
+    slack = wanted[order] - steps
+    pushed_on = np.maximum.accumulate(slack)
+    pushed_back = np.minimum.accumulate(slack[::-1])[::-1]
+    places = np.empty(len(wanted))
+    places[order] = np.clip((pushed_on + pushed_back) / 2, low, high - steps[-1]) + steps
+    return places

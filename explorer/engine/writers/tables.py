@@ -14,6 +14,8 @@ from explorer.engine.insight.members import Column, membership
 from explorer.engine.insight.second_opinion import saved_second_opinion
 from explorer.engine.insight.typical import typical_curve
 from explorer.engine.model.analysis import Partition
+from explorer.engine.model.shown import STAGES, curves_at, nearest_stage
+from explorer.engine.summaries.phrases import cluster_title
 from explorer.engine.writers.content import Content, ExportRequest
 from explorer.engine.writers.methods import methods_sentences
 from explorer.engine.writers.sheets import Table, write_csv, write_workbook
@@ -50,9 +52,9 @@ def _clusters(cut: Partition, progress: Progress) -> Table:
 
 def _curves(cut: Partition, progress: Progress) -> Table:
     prepared = cut.analysis.prepared
-    raw = cut.extras.view.display.raw
+    stage = nearest_stage(prepared, cut.extras.view.display.stage)
     kind = cut.extras.view.display.typical
-    if (curves := prepared.raw if raw else prepared.scaled) is None:
+    if (curves := curves_at(prepared, stage)) is None:
         raise InputError("A distance matrix has no series, so its clusters have no typical curves.")
     length = curves.series.longest
     columns: dict[str, Column] = {"time": curves.axis.labels if curves.axis else np.arange(1, length + 1)}
@@ -60,7 +62,7 @@ def _curves(cut: Partition, progress: Progress) -> Table:
         progress.update(label / cut.k)
         curve = typical_curve(cut, label, curves, kind, progress)
         for channel, values in zip(curves.channels, curve.T, strict=True):
-            heading = f"cluster {label} {kind} ({'raw' if raw else 'scaled'})" + (
+            heading = f"{cluster_title(cut, label)} {kind}, {STAGES[stage].label.lower()}" + (
                 f", {channel}" if curve.shape[1] > 1 else ""
             )
             columns[heading] = np.pad(values, (0, length - len(values)), constant_values=np.nan)

@@ -77,7 +77,7 @@ class LessonPanel(SidePanel):
         self._show_words()
         step = self.step
         self._awaited = Revision(step.setup.data, step.setup.spec)
-        display = Display(raw=step.raw, heat=not is_plane(step.setup.data))
+        display = Display(stage="read" if step.raw else "compared", heat=not is_plane(step.setup.data))
         self._document.cutting.end_playback()
         self._document.clustering.open(
             self._awaited, SavedView(display, tab=step.tab, selection=tuple(sorted(step.selection)))

@@ -9,8 +9,10 @@ from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QResizeEvent, QWheelEv
 from PySide6.QtWidgets import QInputDialog, QMenu, QScrollBar
 
 from explorer.drawing.cards import Card, CardsDrawing, summaries_for, with_pictures
+from explorer.drawing.overlay import OverlayDrawing
 from explorer.engine.core.arrays import NO_ROWS, Floats
 from explorer.engine.model.analysis import Cut, Partition
+from explorer.engine.model.shown import STAGES, nearest_stage, stages_of
 from explorer.engine.model.view import TYPICALS
 from explorer.engine.summaries.clusters import ClusterSummaries
 from explorer.ui.document import Document
@@ -62,8 +64,11 @@ class Cards(View):
         restyle = document.restyle
         self.canvas = CardsCanvas(document)
         self.bar = having(QScrollBar(), singleStep=40)
-        self.values = Picker(
-            lambda key: restyle(raw=key == "raw"), "Values", {"scaled": "Scaled", "raw": "Raw"}
+        self.values = Picker(lambda key: restyle(stage=key), "Values")
+        self.form = Picker(
+            lambda key: restyle(overlay=key == "overlay"),
+            "Layout",
+            {"cards": "Cards", "overlay": "One chart"},
         )
         self.typical = Picker(lambda key: restyle(typical=key), "Typical curve")
         self.typical.offer(TYPICALS.values())
@@ -73,7 +78,14 @@ class Cards(View):
         self._key = ShortLabel("muted", fill=True)
         more = menu_button("More", self._fill_menu, "Warping, axes and stability.")
         header = row(
-            self._back, self._key, self.channel, self.values, self.typical, more, margins=(10, 6, 8, 2)
+            self._back,
+            self._key,
+            self.form,
+            self.channel,
+            self.values,
+            self.typical,
+            more,
+            margins=(10, 6, 8, 2),
         )
         self.setLayout(column(header, row(self.canvas, self.bar, spacing=0), spacing=0))
         self._back.hide()
@@ -99,9 +111,9 @@ class Cards(View):
         style = state.display
         if cut is None:  # The last cards stay until the scores are there.
             return
-        if self.is_new("style", cut.analysis, style.raw, style.typical, style.warp, style.shared_axes):
+        if self.is_new("style", cut.analysis, style.stage, style.typical, style.warp, style.shared_axes):
             self._summaries = summaries_for(cut.analysis, style)
-        if self.is_new("header", self._summaries, state.channel, state.theme):
+        if self.is_new("header", self._summaries, state.channel, state.theme, style.overlay):
             self._show_header(state)
             if self._summaries and cut.analysis.tree.n > 500:
                 self._ahead_queue.run(
@@ -116,7 +128,8 @@ class Cards(View):
                 )
         enlarged = cut.keys.index(self._enlarged, 1) if self._enlarged in cut.keys[1:] else 0
         self._back.setVisible(enlarged > 0)
-        drawing = CardsDrawing(state, cut, self._summaries, enlarged, self.bar.value(), self._stability)
+        kind = OverlayDrawing if style.overlay and self._summaries and not enlarged else CardsDrawing
+        drawing = kind(state, cut, self._summaries, enlarged, self.bar.value(), self._stability)
         grid = drawing.grid(QRectF(self.canvas.rect()), state.theme.scale)
         self.bar.setPageStep(self.canvas.height())
         self.bar.setMaximum(grid.overflow)
@@ -158,11 +171,21 @@ class Cards(View):
         self.channel.list({str(index): name for index, name in enumerate(channels)})
         self.channel.choose(str(state.channel))
         self.channel.setVisible(len(channels) > 1)
-        self.values.choose("raw" if state.display.raw else "scaled")
+        if analysis := state.analysis:
+            self.values.offer(STAGES[key] for key in stages_of(analysis.prepared))
+            self.values.choose(nearest_stage(analysis.prepared, state.display.stage))
+        self.form.choose("overlay" if state.display.overlay else "cards")
+        self.form.setVisible(bool(channels))
         self.typical.choose(state.display.typical)
-        self.values.setVisible(bool(channels))
+        self.values.setVisible(self.values.count() > 1)
         self.typical.setVisible(bool(channels))
         members = "Warped members" if state.display.warp else "Members"
+        if state.display.overlay and channels:
+            self._key_texts = (
+                "Typical curves",
+                "With up to four clusters, a band holds the middle 80% of each.",
+            )
+            return
         key = f"{members} and their middle 80%" if channels else members
         self._key_texts = key if state.theme.scale == 1 else members, key
 

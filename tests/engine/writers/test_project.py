@@ -53,7 +53,7 @@ def test_a_version_1_file_opens_whole():
         for label in (0, cut.labels[0], cut.labels[1], cut.labels[2])
     ] == [["dropped", "late"], ["Zürich"], ["北京"], ["007", "=1+1", "gappy"]]
     assert cut.cluster_names[cut.labels[2]] == "falling"
-    assert (cut.extras.view.display.raw, cut.extras.view.tab) == (True, "members")
+    assert (cut.extras.view.display.stage, cut.extras.view.tab) == ("read", "members")
 
 
 @pytest.mark.parametrize(

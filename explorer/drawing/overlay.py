@@ -1,0 +1,91 @@
+"""All the typical curves on one chart, each named at its end."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from explorer.drawing.axes import Axes, padded
+from explorer.drawing.base import Hit
+from explorer.drawing.card_grid import CardGrid
+from explorer.drawing.cards import CardsDrawing
+from explorer.drawing.painter import SMALL, Painter, faded
+from explorer.engine.summaries.colours import PALETTE, colours_of
+from explorer.engine.summaries.ticks import spread_out
+
+MOST_BANDS = 4
+"""The bands of more clusters would hide one another."""
+REACH = 10
+
+
+@dataclass
+class OverlayDrawing(CardsDrawing):
+    largest: int | None = PALETTE
+
+    def grid(self, rect: QRectF, scale: float) -> CardGrid:
+        return CardGrid.of(rect, len(self.cards), scale, scrolls=False)
+
+    def paint(self, painter: Painter, rect: QRectF) -> None:
+        self._all_axes = {}
+        self._curves = {
+            label: self.pictures[label, c] for label, c in self.cards if (label, c) in self.pictures
+        }
+        if not (self._curves and self.summaries):
+            return
+        theme = painter.theme
+        rect = self._below_note(painter, rect)
+        widest = max(painter.width(self._title(label), SMALL) for label in self._curves)
+        names_width = min(widest + 3 * painter.em, rect.width() / 3)
+        banded = len(self._curves) <= MOST_BANDS and painter.settings.shows("members")
+        drawn = [each.typical[1] for each in self._curves.values()]
+        drawn += [edge for each in self._curves.values() for edge in each.band[1:] if banded]
+        values = np.concatenate(drawn)
+        self.axes = axes = Axes.within(
+            painter,
+            rect.adjusted(0, 0, -names_width, 0),
+            self.summaries.span,
+            padded(float(np.nanmin(values)), float(np.nanmax(values))),
+        )
+        axes.y_axis(painter)
+        axes.time_axis(painter, self.summaries.curves)
+        colours = {label: theme.cluster(colours_of(self.cut)[label]) for label in self._curves}
+        for label, summary in self._curves.items() if banded else ():
+            x, low, high = summary.band
+            painter.band(axes.x(x), axes.y(low), axes.y(high), faded(colours[label], 0.12))
+        marked = {*self.cut.labels[self.state.selection], *self.cut.labels[self.state.hover]}
+        for label, summary in self._curves.items():
+            x, y = summary.typical
+            painter.curve(axes.x(x), axes.y(y), colours[label], 3.2 if label in marked else 1.8)
+        self._name_ends(painter, rect.right(), colours)
+
+    def _title(self, label: int) -> str:
+        name = self.cut.cluster_names[label] or f"like {self._curves[label].names[0]}"
+        return f"{name} ({self.cut.sizes[label]:,})"
+
+    def _name_ends(self, painter: Painter, right: float, colours: dict[int, str]) -> None:
+        frame = self.axes.rect
+        curves = [each.typical[1] for each in self._curves.values()]
+        ends = self.axes.y(np.array([y[~np.isnan(y)][-1] for y in curves]))
+        places = spread_out(ends, 1.45 * painter.em, frame.top(), frame.bottom())
+        for label, end, y in zip(self._curves, ends.tolist(), places.tolist(), strict=True):
+            centre = QPointF(frame.right() + 1.8 * painter.em, y)
+            painter.line(
+                frame.right() + 2, end, centre.x() - 0.7 * painter.em, y, faded(colours[label], 0.6), 0
+            )
+            left = painter.badge(centre, str(label), colours[label]).right() + 4
+            box = QRectF(left, y - painter.em, right - left, 2 * painter.em)
+            painter.text(box, self._title(label), size=SMALL)
+
+    def label_at(self, point: QPointF) -> int:
+        if not self._curves:
+            return 0
+        time = self.axes.x_at(point.x())
+        gaps = {
+            label: abs(self.axes.y(float(np.interp(time, *each.typical))) - point.y())
+            for label, each in self._curves.items()
+        }
+        near = [label for label, gap in gaps.items() if gap <= REACH]
+        return min(near, key=gaps.__getitem__, default=0)
+
+    def hit(self, point: QPointF) -> Hit | None:
+        return self._cluster_hit(label) if (label := self.label_at(point)) else None
