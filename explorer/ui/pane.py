@@ -61,9 +61,9 @@ class Pane(QFrame):
         self._stack = QStackedLayout()
         body = holder(self._stack)
         body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        top = having(QFrame(), role="tabs")
-        top.setLayout(row(self.views, None, *buttons, margins=(2, 0, 4, 0), spacing=0))
-        layout = column(top, self._page_row, body, spacing=0)
+        self._top = having(QFrame(), role="tabs")
+        self._top.setLayout(row(self.views, None, *buttons, margins=(2, 0, 4, 0), spacing=0))
+        layout = column(self._top, self._page_row, body, spacing=0)
         layout.setStretch(2, 1)
         self.setLayout(layout)
         self.setMinimumSize(380, 120)
@@ -73,6 +73,11 @@ class Pane(QFrame):
         keys = pages_of(view, self._analysis)
         last = self._last_pages.get(view)
         self._open_page(last if last in keys else keys[0])
+
+    def show_tabs(self, shown: bool) -> None:
+        """A lesson hides them on a projector, and while a question is open."""
+        self._top.setVisible(shown)
+        self._offer(self._offered)
 
     def display(self, key: str, sheet: Sheet, analysis: Analysis | None) -> None:
         view = PAGES[key].view
@@ -95,4 +100,4 @@ class Pane(QFrame):
                 for key in keys:
                     self.pages.addTab(PAGES[key].title)
             self.pages.setCurrentIndex(keys.index(self.key))
-        self._page_row.setVisible(len(keys) > 1)
+        self._page_row.setVisible(len(keys) > 1 and not self._top.isHidden())
