@@ -4,7 +4,7 @@ from explorer.engine.core.arrays import Floats
 from explorer.engine.core.cache import memoised
 from explorer.engine.core.progress import Progress
 from explorer.engine.model.analysis import QUICK_LEAVES, Analysis, Partition
-from explorer.engine.summaries.colours import node_colours
+from explorer.engine.model.palette import node_colours
 from explorer.engine.summaries.tree_layout import layout_of, longest_names
 
 QUICK_VALUES = 200_000
