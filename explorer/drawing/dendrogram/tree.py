@@ -51,13 +51,13 @@ class TreeDrawing(Drawing):
     def layout(self) -> TreeLayout:
         return arranged(self.cut.analysis, self.state.display)
 
-    def regions(self, rect: QRectF, theme: Theme) -> Regions:
-        return share_out(rect, theme, self.cut.analysis, self.state)
+    def regions(self, rect: QRectF, theme: Theme, figure: bool = False) -> Regions:
+        return share_out(rect, theme, self.cut.analysis, self.state, figure)
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
         state = self.state
         cut = self.cut
-        self.at = at = self.regions(rect, painter.theme)
+        self.at = at = self.regions(rect, painter.theme, painter.figure)
         self._paint_branches(painter)
         self.leaves.paint(painter, at, cut, state)
         if not at.names.width() and not at.upright and 0 < len(state.selection) <= MOST_TAGS:
