@@ -78,7 +78,7 @@ def cluster_parser() -> argparse.ArgumentParser:
     parser = _parser(
         "cluster", "Cluster the series, and print each one's name, cluster and silhouette as CSV.", "+"
     )
-    about = "After a project, files of new data are clustered in the same way. This places them in its clusters instead."
+    about = "Place the series of the files after a project in its clusters, instead of repeating it on them."
     _add(parser, "assign", about, action="store_true")
     _add_params(parser.add_argument_group("reshaping"), params_of(RESHAPING))
     _add_params(parser.add_argument_group("preparation"), params_of(PREPARATION))

@@ -112,9 +112,9 @@ class Files(QObject):
         self.confirm(lambda: self.start(Revision(sample.data(), sample_spec(sample))))
 
     def start(self, revision: Revision) -> None:
-        self._coming = revision
         self.scratch = False
         self._document.clustering.open(revision)
+        self._coming = self._document.state.revision
 
     def adopt(self, cut: Partition) -> None:
         """Show a result that is `ready_to_draw`."""

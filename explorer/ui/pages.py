@@ -35,10 +35,17 @@ def _in_time(analysis: Analysis) -> bool:
     return analysis.data.kind == "series"
 
 
+def _on_a_calendar(analysis: Analysis) -> bool:
+    return analysis.data.pieces is not None
+
+
 PAGES = {
     "cards": Page("Clusters", "Curves", "cards.Cards", footer="silhouettes.Silhouettes"),
+    "calendar": Page("Clusters", "Calendar", "calendar.Calendar", applies=_on_a_calendar),
     "members": Page("Members", "Members", "members.Members"),
+    "outliers": Page("Members", "Outliers", "outliers.Outliers"),
     "choose_k": Page("How many", "How many", "choose_k.ChooseK"),
+    "findings": Page("Explain", "What sets them apart", "explain.Findings"),
     "agreement": Page("Explain", "Agreement", "agreement.Agreement"),
     "prepare": Page("Explain", "Preparation", "prepare.Prepare"),
     "map": Page("Distances", "Map", "map.Map"),
@@ -46,6 +53,7 @@ PAGES = {
     "alignment": Page("Distances", "Alignment", "alignment.Inspector", applies=_in_time),
     "compare": Page("Compare", "Pinned result", "compare.Compare"),
     "sweep": Page("Compare", "Other groupings", "sweep.Sweep"),
+    "moves": Page("Compare", "New data", "moves.NewData"),
     "merges": Page("Merges", "Merges", "merges.Merges"),
 }
 """Lessons and projects name a page by its key."""

@@ -44,6 +44,8 @@ class Note:
     """The series it is about."""
     values: Values = NO_VALUES
     remedy: Remedy | None = None
+    step: str = ""
+    """The key of the step of preparation that it arose in, if any."""
 
     def __str__(self) -> str:
         return self.naming(100)

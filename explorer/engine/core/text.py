@@ -14,7 +14,8 @@ def counted(count: int, one: str, many: str = "") -> str:
 
 def listed(names: Sequence[str], most: int = 8) -> str:
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+    separator = "; " if any("," in name for name in names[:most]) else ", "
+    return separator.join(names[:most]) + more
 
 
 def joined(items: Sequence[str], word: str = "and") -> str:

@@ -7,8 +7,8 @@ import numpy as np
 
 from explorer.engine.core.arrays import Bools, Floats, Ints
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.text import joined, number
-from explorer.engine.data.dataset import Series
+from explorer.engine.core.text import joined, listed, number
+from explorer.engine.data.dataset import Series, class_codes
 from explorer.engine.data.prepare import Curves
 from explorer.engine.model.analysis import Partition
 from explorer.engine.model.enrichment import Excess
@@ -17,6 +17,7 @@ LEVEL = 0.05
 """An excess with a larger corrected p-value is not told of."""
 NAMED = 3
 TOLD_LABELS = 3
+TOLD_VALUES = 6
 LEAST_DEPARTURE = 0.5
 """In standard deviations of all series at that time."""
 MOST_EXPLAINED = 60
@@ -37,6 +38,9 @@ class Departure:
     outside: Floats
     """The two means at each position."""
 
+    def span(self, times: Floats) -> Floats:
+        return times[[self.first, self.last]]
+
 
 @dataclass(frozen=True, eq=False)
 class Finding:
@@ -52,7 +56,7 @@ class Finding:
 
     @property
     def who(self) -> str:
-        return f"{self.size:,} series{', such as' if self.size > len(self.typical) else ':'} {'; '.join(self.typical)}."
+        return f"{self.size:,} series{', such as' if self.size > len(self.typical) else ':'} {listed(self.typical)}."
 
     @property
     def sentence(self) -> str:
@@ -71,8 +75,8 @@ class Finding:
         lacking = f" ({self.unlabelled[heading]:,} unlabelled)" if self.unlabelled[heading] else ""
         if medians := found[0].medians:
             return f"Its median {heading} is {number(medians[0])}, against {number(medians[1])} elsewhere{lacking}."
-        found = found[: NAMED + 1]
-        values = joined([excess.value for excess in found], "or")
+        found = found[:TOLD_VALUES]
+        values = joined(class_codes([excess.value for excess in found])[0], "or")
         share = sum(excess.share for excess in found)
         elsewhere = sum(excess.share_elsewhere for excess in found)
         return f"The {heading or 'label'} is {values} for {share:.0%}, against {elsewhere:.0%} elsewhere{lacking}."

@@ -47,9 +47,10 @@ from explorer.engine.model.succession import (
     for_other_data,
     moves_between,
     partners,
+    view_for_other_data,
 )
 from explorer.engine.model.unusual import Unusual, find_unusual
-from explorer.engine.model.view import SavedView, Zoom
+from explorer.engine.model.view import SavedView
 from explorer.engine.readers import as_dataset
 from explorer.engine.validity import RULES
 from explorer.engine.validity.evidence import Evidence
@@ -474,7 +475,7 @@ class Partition:
                 later.own_colours, in_palette(self.own_colours, self.extras.palette)[found]
             ),
             earlier=self.roster,
-            view=replace(self.extras.view, zoom=Zoom(), selection=()),
+            view=view_for_other_data(self.extras.view, self.analysis.data, data),
         )
 
     def renumbered(self, numbers: Ints) -> Self:

@@ -43,12 +43,21 @@ def excesses(data: Dataset, labels: Ints, *, compared: bool = False) -> list[Exc
     """By cluster, the surest first. If the text columns were `compared`, only the known class is tested."""
     headings = [heading for heading in data.label_columns if not compared or heading == data.class_column]
     columns = [_categories(heading, data.annotations[heading], labels > 0) for heading in headings]
-    columns = [column for column in columns if len(column.values) > 1]
+    columns = _unlike([column for column in columns if len(column.values) > 1])
     tests = int(labels.max()) * sum(len(column.values) for column in columns)
     found = [excess for column in columns for excess in _tested(column, labels, tests)]
     return sorted(
         found, key=lambda excess: (excess.cluster, excess.p_value, excess.share_elsewhere - excess.share)
     )
+
+
+def _unlike(columns: list[_Categories]) -> list[_Categories]:
+    """Of labels that divide the series alike, such as a region and its code, the one in words."""
+    kept: dict[bytes, _Categories] = {}
+    for column in sorted(columns, key=lambda column: column.values[0].isdigit()):
+        _, firsts, places = np.unique(column.codes, return_index=True, return_inverse=True)
+        kept.setdefault(firsts[places].tobytes(), column)
+    return list(kept.values())
 
 
 def _categories(heading: str, cells: Sequence[str], clustered: Bools) -> _Categories:

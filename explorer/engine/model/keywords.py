@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, cast
 
 from explorer.engine.core.errors import InputError, Keyword
@@ -158,7 +159,7 @@ def _step_values(steps: Mapping[str, Step], values: Values, changes: Keywords) -
 
 def read_table(source: object) -> TextTable:
     """From a file or a DataFrame."""
-    path = os.path.abspath(source) if isinstance(source, str | os.PathLike) else ""
+    path = str(Path(source).absolute()) if isinstance(source, str | os.PathLike) else ""
     return TextTable.of(read_columns(source), path)
 
 

@@ -1,14 +1,15 @@
 """From one result to the next, on new data: what carries over, and who moved, came and went."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.engine.core.arrays import Ints
-from explorer.engine.data.dataset import rows_by_name
+from explorer.engine.data.dataset import Dataset, rows_by_name
 from explorer.engine.model.keywords import revised
 from explorer.engine.model.spec import Spec
+from explorer.engine.model.view import SavedView, Zoom
 from explorer.engine.validity.agreement import crosstab
 
 
@@ -87,3 +88,11 @@ def for_other_data(spec: Spec, series: Sequence[str]) -> Spec:
         for key in ("only", "exclude")
     }
     return revised(spec, chosen)
+
+
+def view_for_other_data(view: SavedView, old: Dataset, new: Dataset) -> SavedView:
+    """Without what belongs to the old tree, or to labels that are no longer there."""
+    display = replace(view.display, flipped=(), collapsed=())
+    if list(old.annotations) != list(new.annotations):
+        display = replace(display, strips=None, classes=None)
+    return replace(view, display=display, zoom=Zoom(), selection=())

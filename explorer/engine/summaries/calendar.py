@@ -22,6 +22,8 @@ class CalendarYear:
     weekdays: Ints
     months: Ints
     """From 0."""
+    dates: Ints
+    """Within the month, from 1."""
     rows: Ints
     """The series that covers the day, or −1. Of several sources, it is one in the day's commonest cluster."""
 
@@ -32,6 +34,8 @@ class CalendarYear:
 def calendar_years(pieces: Pieces, labels: Ints, source: int | None = None) -> list[CalendarYear]:
     """The latest years that have any piece, of one source or of all."""
     rows = np.arange(len(labels)) if source is None else np.flatnonzero(pieces.sources == source)
+    if not len(rows):
+        return []
     rows = _commonest(pieces.firsts[rows], labels[rows], rows)
     years = PERIODS["year"]
     numbers = np.unique(years.numbers(np.concatenate([pieces.firsts[rows], pieces.ends[rows] - 1]) * DAY))
@@ -41,10 +45,17 @@ def calendar_years(pieces: Pieces, labels: Ints, source: int | None = None) -> l
         latest = rows[np.maximum(np.searchsorted(pieces.firsts[rows], days, side="right") - 1, 0)]
         covered = (pieces.firsts[latest] <= days) & (days < pieces.ends[latest])
         weeks, weekdays = np.divmod(days + PERIODS["week"].lead, 7)
-        months = PERIODS["month"].numbers(days * DAY) % 12
+        months = PERIODS["month"].numbers(days * DAY)
+        dates = days - PERIODS["month"].beginnings(months) // DAY + 1
         found.append(
             CalendarYear(
-                1970 + number, days, weeks - weeks[0], weekdays, months, np.where(covered, latest, -1)
+                1970 + number,
+                days,
+                weeks - weeks[0],
+                weekdays,
+                months % 12,
+                dates,
+                np.where(covered, latest, -1),
             )
         )
     return found

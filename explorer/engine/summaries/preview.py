@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
-from explorer.engine.data.dataset import Dataset, Series
+from explorer.engine.data.dataset import Dataset, Series, rows_by_name
 from explorer.engine.data.prepare import Prepared
 from explorer.engine.data.prepare.draft import Curves
 from explorer.engine.summaries.columns import times_of, traces
@@ -35,7 +35,7 @@ class CurveSet:
 def as_read(data: Dataset, rows: Ints, channel: int) -> CurveSet:
     """Some of the series, each in its place on the axis."""
     assert data.series is not None
-    starts = np.zeros(len(data), np.int64) if data.starts is None else data.starts
+    starts = data.firsts
     placed = [np.pad(data.series[row], ((starts[row], 0), (0, 0)), constant_values=np.nan) for row in rows]
     return CurveSet.of(Curves(data.series, data.axis, data.channels), Series.of(placed), channel)
 
@@ -46,13 +46,16 @@ def spread_through(rows: Ints) -> Ints:
 
 
 def before_and_after(
-    data: Dataset, prepared: Prepared, selection: Ints, channel: int
-) -> tuple[Ints, CurveSet, CurveSet]:
-    """The selected series, or else a few spread through the data."""
+    source: Dataset, data: Dataset, prepared: Prepared, selection: Ints, channel: int
+) -> tuple[CurveSet, CurveSet]:
+    """The selected series, or else a few spread through the data. Reshaped data has others before it."""
     scaled = prepared.scaled
     assert scaled is not None
     selected = np.intersect1d(selection, prepared.rows)
     rows = spread_through(selected if len(selected) else prepared.rows)
     channel = min(channel, len(scaled.channels) - 1)
-    before = as_read(data, rows, list(data.channels).index(scaled.channels[channel]))
-    return rows, before, CurveSet.of(scaled, prepared.series_of(rows), channel)
+    originals = rows_by_name([data.names[row] for row in rows.tolist()], source.names)
+    if (originals < 0).any():
+        originals = spread_through(np.arange(len(source)))
+    before = as_read(source, originals, list(source.channels).index(scaled.channels[channel]))
+    return before, CurveSet.of(scaled, prepared.series_of(rows), channel)

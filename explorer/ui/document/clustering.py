@@ -5,19 +5,25 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from explorer.engine.core.arrays import NO_ROWS
 from explorer.engine.core.cache import Cache
 from explorer.engine.core.errors import InputError, TooLargeError
+from explorer.engine.core.params import Keywords
 from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Dataset
+from explorer.engine.data.reshape import completed_reshaping
 from explorer.engine.model.analysis import Analysis, Partition
 from explorer.engine.model.criteria import ByHeight, ByNodes
 from explorer.engine.model.keywords import revised
 from explorer.engine.model.pipeline import run
 from explorer.engine.model.spec import completed
+from explorer.engine.model.succession import Roster
 from explorer.engine.model.view import SavedView, Zoom
+from explorer.engine.readers import Source
 from explorer.engine.summaries.colours import inherited_palette
 from explorer.engine.summaries.readiness import ready_to_draw
 from explorer.ui.document.cutting import Cutting
@@ -37,6 +43,10 @@ class Clustering:
         self.queue = store.jobs.queue()
         self.cache = Cache(CACHE_BYTES)
         self._quick = False
+        self._afresh = False
+        """Whether the next source to arrive begins new work, rather than carrying the old on."""
+        self._earlier: WeakKeyDictionary[Dataset, Roster] = WeakKeyDictionary()
+        """For a source that took another's place, the result that it was compared with."""
 
     def open(self, revision: Revision, view: SavedView | None = None) -> None:
         """Start afresh on a new source."""
@@ -51,6 +61,17 @@ class Clustering:
         revision = Revision(analysis.source, cut.spec, names=cut.extras.names, stored=analysis.stored)
         self._store.state = replace(self._store.state, revision=revision, message=None)
         self._arrive(revision, cut, cut.extras.view)
+
+    def carry_on(self, cut: Partition, origin: Source) -> None:
+        """Go on to the same analysis of a new source, which is `ready_to_draw`, as one step of undo."""
+        store = self._store
+        if store.state.revision:
+            self.queue.cancel()
+            self._afresh = False
+            store.history.record(store.state.revision)
+            revision = Revision(cut.analysis.source, cut.spec, names=cut.extras.names, origin=origin)
+            store.state = replace(store.state, revision=revision)
+            self._arrive(revision, cut, cut.extras.view)
 
     def configure(self, **changes: Any) -> None:
         """Change settings, by the keywords of `explorer.cluster`. None gives a setting back to its default."""
@@ -98,9 +119,12 @@ class Clustering:
     def _forget(self) -> None:
         self._store.history = History()
         self.cache.clear()
+        self._afresh = True
 
     def _request(self, revision: Revision, view: SavedView | None = None, *, afresh: bool = False) -> None:
         state = self._store.state
+        reshaping = completed_reshaping(revision.source, revision.spec.reshaping)
+        revision = replace(revision, spec=replace(revision.spec, reshaping=reshaping))
         earlier = None if afresh else state.cut
 
         def compute(progress: Progress) -> tuple[Partition, float]:
@@ -141,9 +165,14 @@ class Clustering:
             return
         shown = self._store.state.shown
         resume = self.revise if shown and shown.source is revision.source else self.open
-        sampled = replace(revision, spec=replace(revision.spec, sample=error.sample))
-        offer = f"Cluster a sample of {error.sample:,}", partial(resume, sampled)
-        self._store.update(message=Message(error.reason, error=True, actions=(offer,)))
+        ways: dict[str, Keywords] = {f"Cluster a sample of {error.sample:,}": {"sample": error.sample}}
+        if error.profile:
+            ways[f"Use each series' mean {error.profile}"] = {"profile": error.profile}
+        actions = tuple(
+            (text, partial(resume, replace(revision, spec=revised(revision.spec, changes))))
+            for text, changes in ways.items()
+        )
+        self._store.update(message=Message(error.reason, error=True, actions=actions))
 
     def _arrive(self, revision: Revision, cut: Partition, view: SavedView | None) -> None:
         store = self._store
@@ -152,7 +181,10 @@ class Clustering:
         latest = wanted.source is revision.source and wanted.spec.uncut == revision.spec.uncut
         same_data = old.analysis is not None and old.analysis.data is cut.analysis.data
         pinned = old.extras.pinned if same_data and view is None else cut.extras.pinned
-        cut = cut.with_extras(names=wanted.names, pinned=pinned, view=SavedView())
+        if cut.extras.earlier:
+            self._earlier[revision.source] = cut.extras.earlier
+        earlier = self._earlier.get(revision.source)
+        cut = cut.with_extras(names=wanted.names, pinned=pinned, earlier=earlier, view=SavedView())
         self._cutting.cancel()
         store.shown_history = store.history.copy()
         store.update(
@@ -164,7 +196,8 @@ class Clustering:
             scores=cut.scores,
             playback=None,
         )
-        if old.analysis is None or old.analysis.source is not revision.source:
+        if self._afresh and (old.analysis is None or old.analysis.source is not revision.source):
+            self._afresh = False
             store.opened.emit()
         if (
             latest and wanted.spec.cut != revision.spec.cut
@@ -179,8 +212,9 @@ def _view_after(old: State, analysis: Analysis, view: SavedView | None) -> dict[
         return vars(view) | {"selection": selection, "hover": NO_ROWS, "flat": None}
     if analysis is old.analysis:
         return {}
-    changes: dict[str, Any] = {"zoom": Zoom(), "hover": NO_ROWS, "flat": None}
+    display = replace(old.display, flipped=(), collapsed=())
+    changes: dict[str, Any] = {"zoom": Zoom(), "hover": NO_ROWS, "flat": None, "display": display}
     if old.analysis and old.analysis.data is analysis.data:
         return changes | {"selection": np.intersect1d(old.selection, analysis.prepared.rows)}
-    display = replace(old.display, channel=0, strips=None, classes=None, second="")
+    display = replace(display, channel=0, strips=None, classes=None, second="")
     return changes | {"selection": NO_ROWS, "display": display}

@@ -142,7 +142,7 @@ def test_a_flipped_bit_in_an_arrays_header_gives_a_message(tmp_path):
 def test_mistaken_arguments_are_explained(tmp_path, capsys):
     with pytest.raises(explorer.InputError, match="Only a cut or an analysis"):
         explorer.save(np.eye(3), tmp_path / "a.csv")
-    assert main(["cluster", str(RELEASED / "named.dendro"), "more.csv"]) == 1
+    assert main(["cluster", "more.csv", str(RELEASED / "named.dendro")]) == 1
     assert "before any files" in capsys.readouterr().err
 
 

@@ -74,7 +74,9 @@ def prepare(
     draft.leave_out(_empty(data), "left out, with no values")
     for step, values in steps:
         if data.series is not None or data.kind in step.kinds:
+            known = len(draft.notes)
             step.apply(draft, values)
+            draft.notes[known:] = [replace(note, step=step.key) for note in draft.notes[known:]]
     if data.series is None:
         return Prepared(draft.rows, None, None, tuple(draft.notes))
     earlier = like.stepped.series if like and like.stepped else None

@@ -46,7 +46,7 @@ def _keep_channels(draft: Draft, values: Values) -> None:
 
 SELECT = PreparationStep(
     key="select",
-    label="Series",
+    label="Choose by name",
     summary="Keep or leave out series, by name.",
     params=(
         Names("exclude", "Leave out", "Leave out the series with these names."),

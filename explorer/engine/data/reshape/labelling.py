@@ -46,8 +46,9 @@ class Join:
         wanted = _folded(name)
         found = [row for row in free if any(column[row] == name for column in self.table.columns)]
         folded = {_folded(self.keys[row]): row for row in free}
-        found += [row for key, row in folded.items() if f" {wanted} " in f" {key} "]
-        found += [folded[key] for key in difflib.get_close_matches(wanted, folded, cutoff=0.7)]
+        stem = wanted.partition(" ")[0]
+        found = found or [row for key, row in folded.items() if key.startswith(stem) and stem]
+        found = found or [folded[key] for key in difflib.get_close_matches(wanted, folded, cutoff=0.8)]
         return list(dict.fromkeys(self.keys[row] for row in found))
 
 

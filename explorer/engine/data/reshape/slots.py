@@ -49,16 +49,16 @@ def calendar_slots(times: Ints, period: Period) -> Slots:
     edges = period.beginnings(np.arange(numbers[0], numbers[-1] + 2))
     if monthly:
         ticks = PERIODS["month"].numbers(times) % 12 // round(step / MONTH)
+        ticks_in_piece = np.full(len(edges) - 1, 12.0)
     else:
         ticks = (times - edges[pieces]) // step
+        ticks_in_piece = np.diff(edges) / step
     used = np.flatnonzero(np.bincount(ticks))
-    lengths = np.searchsorted(used, np.full(len(edges) - 1, 12) if monthly else np.diff(edges) / step)
+    lengths = np.searchsorted(used, ticks_in_piece)
     slots = np.searchsorted(used, ticks)
-    last = int(slots.argmax())
-    examples = np.zeros(len(used), np.int64)
-    examples[slots] = times
-    if not monthly:
-        examples = times[last] + (used - used[-1]) * step
+    examples = times[slots.argmax()] + (used - used[-1]) * step
+    if monthly:
+        examples[slots] = times
     axis = Axis(_labels(examples, period, step), (used - used[0]).astype(float))
     return Slots(pieces, slots, lengths, axis, step, int(numbers[0]))
 
