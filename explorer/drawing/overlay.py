@@ -10,7 +10,8 @@ from explorer.drawing.base import Hit
 from explorer.drawing.card_grid import CardGrid
 from explorer.drawing.cards import CardsDrawing
 from explorer.drawing.painter import SMALL, Painter, faded
-from explorer.engine.summaries.colours import PALETTE, colours_of
+from explorer.engine.model.palette import PALETTE
+from explorer.engine.summaries.colours import colours_of
 from explorer.engine.summaries.ticks import spread_out
 
 MOST_BANDS = 4

@@ -10,7 +10,8 @@ import explorer
 from explorer.engine.core.distances import DistanceMatrix
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.samples import cylinder_bell_funnel
-from explorer.engine.summaries.colours import PALETTE, colours_of
+from explorer.engine.model.palette import PALETTE
+from explorer.engine.summaries.colours import colours_of
 from explorer.engine.summaries.tree_layout import TreeLayout
 from explorer.engine.validity.silhouette import score, silhouette_band
 from explorer.engine.writers.trees import newick
