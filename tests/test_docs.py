@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import explorer
@@ -34,6 +35,12 @@ def test_an_example_runs(qapp, tmp_path, monkeypatch, language, code):
         for month, row in enumerate(prices)
     ]
     (tmp_path / "prices.csv").write_text("\n".join(["date," + ",".join("ABCDEFGHIJKL"), *lines]))
+    times = pd.date_range("2021-01-01", "2021-02-28 23:00", freq="h")
+    load = (
+        np.exp(-(((times.hour - np.where(times.dayofweek < 5, 7, 17)) / 3) ** 2))
+        + times.day * times.hour / 1e4
+    )
+    pd.DataFrame({"time": times, "load": load}).to_csv(tmp_path / "load.csv", index=False)
     monkeypatch.chdir(tmp_path)
     if language == "python":
         exec(code, {})
