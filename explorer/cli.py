@@ -16,20 +16,23 @@ from typing import TypeVar
 from explorer import arguments, export, qt
 from explorer.arguments import as_option
 from explorer.engine import readers
+from explorer.engine.core.cache import Cache
 from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.core.params import NO_VALUES, Keywords
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.text import counted
+from explorer.engine.core.text import counted, duration
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.insight.members import membership
-from explorer.engine.insight.offers import offers
+from explorer.engine.insight.offers import Offer, offers
 from explorer.engine.insight.second_opinion import second_opinion
+from explorer.engine.insight.shortcuts import Shortcuts, shortcuts
 from explorer.engine.model.analysis import Partition
 from explorer.engine.model.criteria import WAYS_TO_CUT, cut_keywords, parse_cut
 from explorer.engine.model.keywords import keywords_of, revised, settings, unused
 from explorer.engine.model.pipeline import run
 from explorer.engine.model.project import Project, project_among, read_project
 from explorer.engine.model.spec import Spec
+from explorer.engine.model.stages import Stages
 from explorer.engine.model.succession import moves_between
 from explorer.engine.model.view import Zoom
 from explorer.engine.summaries.colours import inherited_palette
@@ -187,10 +190,13 @@ def _compute(given: Keywords, outputs: Mapping[Path, Content], progress: Progres
             min(spec.sample or len(source), len(source)) if sure else 2,
         )
 
+    cache = Cache(0)
     if project:
         cut = _from_project(project, source, spec, given, progress)
     else:
-        cut = run(source, replace(spec, cut=parse_cut(given)), progress)
+        stages = Stages(source, spec, progress, cache)
+        _say_shortcuts(shortcuts(stages, progress.threads))
+        cut = run(source, replace(spec, cut=parse_cut(given)), progress, cache=cache)
     cut.score(progress)
     for note in (*unused(changes, cut.spec, as_option), *cut.analysis.notes):
         _say(note.worded(as_option))
@@ -200,6 +206,13 @@ def _compute(given: Keywords, outputs: Mapping[Path, Content], progress: Progres
         _say(str(moves_between(earlier, cut.roster)))
     _say(cut.caveat)
     return _with_display(cut, given, progress)
+
+
+def _say_shortcuts(found: Shortcuts | None) -> None:
+    if found:
+        first = Offer("", "A few seconds", {"shorten": found.first_length})
+        ways = ". ".join(offer.worded(as_option) for offer in (first, *found.others))
+        _say(f"The exact distances take about {duration(found.seconds)}. There are quicker ways. {ways}.")
 
 
 def _from_project(

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
 from explorer.engine.core.errors import InputError
+from explorer.engine.core.text import duration
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -25,13 +26,7 @@ class Status(NamedTuple):
     def __str__(self) -> str:
         text = f"{self.stage or 'Working'} {self.fraction:.0%}"
         left = self.seconds_left or 0
-        if left <= 0.5:
-            return text
-        if left < 90:
-            return f"{text}, {left:.0f} s left"
-        if left < 5400:
-            return f"{text}, {left / 60:.0f} min left"
-        return f"{text}, {left / 3600:,.1f} hours left"
+        return f"{text}, {duration(left)} left" if left > 0.5 else text
 
 
 class Progress:

@@ -71,3 +71,10 @@ def unguarded(text: str) -> str:
 def readable(file_name: str) -> str:
     """A file's name with any bytes that the system could not decode shown as Latin-1."""
     return re.sub("[\udc80-\udcff]", lambda byte: chr(ord(byte[0]) - 0xDC00), file_name)
+
+
+def duration(seconds: float) -> str:
+    """Roughly, as in "5 s", "33 min" and "2.5 hours"."""
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:,.1f} hours"

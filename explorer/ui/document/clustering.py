@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
 import numpy as np
 
@@ -14,13 +14,17 @@ from explorer.engine.core.cache import Cache
 from explorer.engine.core.errors import InputError, TooLargeError
 from explorer.engine.core.params import Keywords
 from explorer.engine.core.progress import Progress
+from explorer.engine.core.text import duration
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.data.reshape import completed_reshaping
+from explorer.engine.insight.offers import Offer
+from explorer.engine.insight.shortcuts import Shortcuts, shortcuts
 from explorer.engine.model.analysis import Analysis, Partition
 from explorer.engine.model.criteria import ByHeight, ByNodes
 from explorer.engine.model.keywords import revised
 from explorer.engine.model.pipeline import run
 from explorer.engine.model.spec import completed
+from explorer.engine.model.stages import Stages
 from explorer.engine.model.succession import Roster
 from explorer.engine.model.view import SavedView, Zoom
 from explorer.engine.readers import Source
@@ -45,6 +49,7 @@ class Clustering:
         self._quick = False
         self._afresh = False
         """Whether the next source to arrive begins new work, rather than carrying the old on."""
+        self._shortened: WeakSet[Dataset] = WeakSet()
         self._earlier: WeakKeyDictionary[Dataset, Roster] = WeakKeyDictionary()
         """For a source that took another's place, the result that it was compared with."""
 
@@ -127,8 +132,13 @@ class Clustering:
         revision = replace(revision, spec=replace(revision.spec, reshaping=reshaping))
         earlier = None if afresh else state.cut
 
-        def compute(progress: Progress) -> tuple[Partition, float]:
+        may_shorten = revision.source not in self._shortened and revision.stored is None
+
+        def compute(progress: Progress) -> tuple[Partition, float] | Shortcuts:
             began = time.monotonic()
+            stages = Stages(revision.source, revision.spec, progress, self.cache)
+            if may_shorten and (found := shortcuts(stages, progress.threads)):
+                return found
             cut = run(
                 revision.source,
                 revision.spec,
@@ -145,7 +155,10 @@ class Clustering:
                 )
             return ready_to_draw(cut, progress), time.monotonic() - began
 
-        def arrive(result: tuple[Partition, float]) -> None:
+        def arrive(result: tuple[Partition, float] | Shortcuts) -> None:
+            if isinstance(result, Shortcuts):
+                self._shorten_first(revision, result, view, afresh=afresh)
+                return
             cut, seconds = result
             self._quick = seconds < LIVE_SECONDS
             self._arrive(revision, cut, view)
@@ -157,6 +170,22 @@ class Clustering:
         with suppress(InputError):  # The run will say what is wrong.
             spec = completed(revision.spec.uncut, state.data_of(revision))
         self._store.update(revision=revision, spec=spec, outdated=True, message=None)
+
+    def _shorten_first(
+        self, exact: Revision, found: Shortcuts, view: SavedView | None, *, afresh: bool
+    ) -> None:
+        """Only once for a source, so that the user who asks for the slow run gets it."""
+        self._shortened.add(exact.source)
+        self._request(
+            replace(exact, spec=revised(exact.spec, {"shorten": found.first_length})), view, afresh=afresh
+        )
+        choices = [Offer(f"Exact ({duration(found.seconds)})", "", {}), *found.others]
+        actions = tuple(
+            (offer.action, partial(self.configure, **{"shorten": None, **offer.keywords}))
+            for offer in choices
+        )
+        text = f"For a quick first result, the series are shortened to {found.first_length:,} points."
+        self._store.update(message=Message(text, actions=actions))
 
     def _fail(self, revision: Revision, error: InputError) -> None:
         self.cancel()
