@@ -1,7 +1,5 @@
 """The verdict on an analysis: which series are tested, and how they and their reference sets are measured."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -12,61 +10,64 @@ from explorer.engine.core.params import Values, Window
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Series
 from explorer.engine.data.prepare import SCALINGS
-from explorer.engine.data.prepare.blocks import Transform, transformed
+from explorer.engine.data.prepare.blocks import transformed
 from explorer.engine.data.prepare.transforms import shorten, stretch
 from explorer.engine.metrics import METRICS, Metric, estimate_seconds, pairwise
 from explorer.engine.model.linked import LinkedData
-from explorer.engine.validity.references import Cloud, coordinates
-from explorer.engine.validity.verdict import ENOUGH, FEWEST, LEVEL, Finding, Verdict, run_trials
+from explorer.engine.validity.references import coordinates
+from explorer.engine.validity.trials import Specimen, run_trials
+from explorer.engine.validity.verdict import Finding, Verdict
 
-MOST_TESTED = 400
-KEPT_OF_A_CLUSTER = 8
-"""A sample holds this many of each recommended cluster, or all of it, so that no rare group is lost."""
-SECONDS_A_SET = 0.06
-"""Series are shortened until one set's distances are estimated to take no longer."""
-SHORTEST = 64
+FEWEST = 6
+"""With fewer different series, nothing is tested."""
+ENOUGH = 12
+"""With fewer, only very clear groups show, so that finding none says little."""
 MOST_ORIGINALS = 20
 """Copies of up to this many different series are groups, if none of them stands alone."""
+MOST_TESTED = 300
+SMALLEST_SAMPLE = 120
+KEPT_OF_A_CLUSTER = 6
+"""A sample holds this many of each recommended cluster, or all of it, so that no rare group is lost."""
+SECONDS_A_SET = 0.03
+"""Series are shortened, or fewer are taken, until one set's distances are estimated to take no longer."""
+MOST_VALUES = 60_000
+"""In one set, likewise."""
+SHORTEST = 64
+FAITHFUL = 0.9
+"""Shortening that keeps this share of the variance is preferred to a smaller sample."""
 
-
-@dataclass(frozen=True, eq=False)
-class Specimen:
-    """What is tested: a row for each object, and what the reference sets need to be treated alike."""
-
-    block: Floats
-    measure: Callable[[Floats], Floats]
-    scale: Transform | None = None
+BY_DESCRIPTION = ("Model", "Features", "Mixed columns")
+"""Metrics of these families do not compare the values themselves, so only their distances are imitated."""
 
 
 def judge(linked: LinkedData, labels: Ints, progress: Progress) -> Verdict:
     """`labels` are those of the recommended cut, by leaf."""
     progress.stage("Looking for groups")
-    leaves = _sample(labels)
     k = int(labels.max())
-    quiet = progress.quiet()
+    leaves = _sample(labels)
     originals, copies = _originals(linked, leaves)
-    count = len(originals)
-    if count == 1:
-        return Verdict(Finding.IDENTICAL, k, count)
-    if count <= MOST_ORIGINALS and copies.min() > 1 and len(leaves) >= FEWEST:
-        return Verdict(Finding.COPIES, k, count, p_value=0.0)
-    if count < FEWEST:
-        return Verdict(Finding.TOO_FEW, k, count)
-    specimen = _specimen(linked, linked.leaf_rows[originals], quiet)
-    trials = run_trials(specimen.block, Cloud(specimen.block, specimen.scale), specimen.measure, progress)
-    p_value = min(trial.p_value for trial in trials)
-    otherwise = Finding.CLOUD if count >= ENOUGH else Finding.TOO_FEW
-    finding = Finding.GROUPS if p_value < LEVEL else otherwise
-    return Verdict(finding, k, count, p_value, trials, sampled=len(leaves) < len(linked.prepared.rows))
+    if len(originals) == 1:
+        return Verdict(Finding.IDENTICAL, k, 1)
+    if len(originals) <= MOST_ORIGINALS and copies.min() > 1 and len(leaves) >= FEWEST:
+        return Verdict(Finding.COPIES, k, len(originals), p_value=0.0)
+    if len(originals) < FEWEST:
+        return Verdict(Finding.TOO_FEW, k, len(originals))
+    specimen = _specimen(linked, linked.leaf_rows[originals], progress.quiet(1))
+    trials = run_trials(specimen, progress)
+    tested = len(specimen.block)
+    otherwise = Finding.CLOUD if tested >= ENOUGH else Finding.TOO_FEW
+    finding = Finding.GROUPS if any(trial.passed for trial in trials) else otherwise
+    return Verdict(finding, k, tested, min(trial.p_value for trial in trials), trials)
 
 
 def _sample(labels: Ints) -> Ints:
-    """Leaves, ascending. Their numbers follow from the values, and so the sample does too."""
-    priority = np.random.default_rng(0).random(len(labels))
+    """Leaves, such that the first few are a sample too. Leaves are numbered by their values, never by row."""
+    shuffled = np.random.default_rng(0).permutation(len(labels))
+    turns = np.empty(len(labels))
     for label in np.unique(labels):
-        members = np.flatnonzero(labels == label)
-        priority[members[np.argsort(priority[members])[:KEPT_OF_A_CLUSTER]]] -= 1
-    return np.sort(np.argsort(priority)[:MOST_TESTED])
+        members = labels[shuffled] == label
+        turns[members] = np.minimum(np.arange(members.sum()), KEPT_OF_A_CLUSTER)
+    return shuffled[np.argsort(turns, kind="stable")[:MOST_TESTED]]
 
 
 def _originals(linked: LinkedData, leaves: Ints) -> tuple[Ints, Ints]:
@@ -77,16 +78,29 @@ def _originals(linked: LinkedData, leaves: Ints) -> tuple[Ints, Ints]:
 
 
 def _specimen(linked: LinkedData, rows: Ints, progress: Progress) -> Specimen:
-    """Series where the metric compares their values, and else points that lie as far apart as they do."""
     if linked.data.distances is not None:
         return _points(DistanceMatrix(linked.data.distances).block(rows, rows))
     series = linked.prepared.series_of(rows)
     metric, values = _plain_metric(linked)
+    if metric.family in BY_DESCRIPTION:
+        codes = linked.data.categories
+        return _points(_square(series, metric, values, progress, None if codes is None else codes[rows]))
+    length = int(np.median(series.lengths))
+    if "window" in values:
+        share = 100 * values["window"].radius(length) / length
+        values = Values({**values, "window": Window(share, percent=True)})
+    block = transformed(partial(stretch, length=length), series, progress).block
+    binary = metric.family == "Binary"
+    if binary:
+        block = (block != 0).astype(float)
+    elif linked.data.kind == "series":
+        block = _affordable(block, metric, values)
     scale = SCALINGS[linked.spec.scaling].transform if linked.spec.scaling in ("zscore", "minmax") else None
-    if metric.family != "Model" and metric.separable and (metric.elastic or scale):
-        return _curves(series, metric, values, scale, progress)
-    codes = linked.data.categories
-    return _points(_square(series, metric, values, progress, None if codes is None else codes[rows]))
+
+    def measure(drawn: Floats) -> Floats:
+        return _square(Series.of(drawn), metric, values, progress.quiet())
+
+    return Specimen(scale(block) if scale else block, measure, scale, binary)
 
 
 def _plain_metric(linked: LinkedData) -> tuple[Metric, Values]:
@@ -103,23 +117,20 @@ def _points(square: Floats) -> Specimen:
     return Specimen(coordinates(square), lambda points: squareform(pdist(points)))
 
 
-def _curves(
-    series: Series, metric: Metric, values: Values, scale: Transform | None, progress: Progress
-) -> Specimen:
-    length = int(np.median(series.lengths))
-    if "window" in values:
-        share = 100 * values["window"].radius(length) / length
-        values = Values({**values, "window": Window(share, percent=True)})
-    whole = transformed(partial(stretch, length=length), series, progress).block
+def _affordable(whole: Floats, metric: Metric, values: Values) -> Floats:
+    """The first of the series, shortened: as much of them as can be measured many times over."""
     block = whole
-    while length > SHORTEST and estimate_seconds(Series.of(block), metric, values, 1) > SECONDS_A_SET:
-        length = length * 3 // 4
-        block = shorten(whole, length)
-
-    def measure(drawn: Floats) -> Floats:
-        return _square(Series.of(drawn), metric, values, progress.quiet(1))
-
-    return Specimen(scale(block) if scale else block, measure, scale)
+    while block.size > MOST_VALUES or estimate_seconds(Series.of(block), metric, values, 1) > SECONDS_A_SET:
+        count, length, _ = block.shape
+        shorter = shorten(whole[:count], max(SHORTEST, length * 7 // 8))
+        faithful = shorter.var(axis=1).sum() >= FAITHFUL * whole[:count].var(axis=1).sum()
+        if length > SHORTEST and (faithful or count <= SMALLEST_SAMPLE):
+            block = shorter
+        elif count > SMALLEST_SAMPLE:
+            block = block[: max(SMALLEST_SAMPLE, count * 7 // 8)]
+        else:
+            break
+    return block
 
 
 def _square(

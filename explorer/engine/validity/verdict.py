@@ -1,24 +1,10 @@
-"""Whether there are groups at all: the data set against reference sets that have none."""
+"""Whether there are groups at all, and how that is put in words."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-import numpy as np
-
-from explorer.engine.core.arrays import Floats
-from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import counted
-from explorer.engine.validity.references import Cloud
-from explorer.engine.validity.separation import isolation, partedness
-
-REFERENCE_SETS = 19
-LEVEL = 0.05
-"""Groups are claimed below this p-value."""
-FEWEST = 6
-"""With fewer different series, nothing is tested."""
-ENOUGH = 12
-"""With fewer, only very clear groups show, so that finding none says little."""
+from explorer.engine.validity.trials import Trial
 
 
 class Finding(Enum):
@@ -27,18 +13,6 @@ class Finding(Enum):
     CLOUD = auto()
     TOO_FEW = auto()
     IDENTICAL = auto()
-
-
-@dataclass(frozen=True)
-class Trial:
-    """One measure of separation, in standard deviations from the mean of the reference sets."""
-
-    label: str
-    data: float
-    references: tuple[float, ...]
-    needed: float
-    """What the data must pass to be said to have groups."""
-    p_value: float
 
 
 @dataclass(frozen=True)
@@ -67,7 +41,7 @@ class Verdict:
     """How many different series were looked at."""
     p_value: float = 1.0
     trials: tuple[Trial, ...] = field(default=(), repr=False)
-    sampled: bool = False
+    """The evidence: one for each sign of groups, if anything was tested."""
 
     @property
     def groups(self) -> bool:
@@ -87,43 +61,14 @@ class Verdict:
     @property
     def explanation(self) -> str:
         """What follows the headline."""
-        cut = f"the recommended cut has {counted(self.k, 'cluster')}"
+        cut = f"The recommended cut has {counted(self.k, 'cluster')}."
         return {
-            Finding.GROUPS: f"the series separate more clearly than data with none, and {cut}.",
-            Finding.COPIES: f"the series are copies of {self.tested} different ones, and {cut}.",
+            Finding.GROUPS: f"the series separate more clearly than similar data with no groups. {cut}",
+            Finding.COPIES: f"the series are copies of {self.tested} different ones. {cut}",
             Finding.CLOUD: "the clusters are slices of one cloud.",
-            Finding.TOO_FEW: f"with only {self.tested} different series, the program cannot tell groups from chance.",
+            Finding.TOO_FEW: f"with only {self.tested} different series, one cannot tell groups from chance.",
             Finding.IDENTICAL: "all the series are identical.",
         }[self.finding]
 
     def __str__(self) -> str:
         return f"{self.headline}: {self.explanation}"
-
-
-def run_trials(
-    block: Floats, cloud: Cloud, measure: Callable[[Floats], Floats], progress: Progress
-) -> tuple[Trial, ...]:
-    """`measure` gives the square table of distances among the objects of a block."""
-
-    def separation(seed: int) -> tuple[Floats, Floats]:
-        square = measure(cloud.draw(np.random.default_rng(seed)) if seed else block)
-        return partedness(square), np.log(isolation(square) + 1e-3)
-
-    parted, isolated = zip(*progress.map(separation, range(REFERENCE_SETS + 1)), strict=True)
-    return _trial("Few links between parts", np.array(parted)), _trial(
-        "Empty space around groups", np.array(isolated)
-    )
-
-
-def _trial(label: str, values: Floats) -> Trial:
-    """`values` has a row for the data, then one for each reference set. Each row's best column counts."""
-    from scipy.special import stdtr, stdtrit
-
-    references = values[1:]
-    spread = np.maximum(references.std(axis=0, ddof=1), 0.02)
-    scores = ((values - references.mean(axis=0)) / spread).max(axis=1)
-    looks = 2 * values.shape[1]
-    freedom = REFERENCE_SETS - 1
-    p_value = min(1.0, looks * float(stdtr(freedom, -scores[0])))
-    needed = -float(stdtrit(freedom, LEVEL / looks))
-    return Trial(label, float(scores[0]), tuple(scores[1:].tolist()), needed, p_value)
