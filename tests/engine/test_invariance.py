@@ -49,7 +49,9 @@ def test_no_linkage_follows_the_rows_or_the_scale(linkage, seed):
         for each in (block, block[rows], block[rows] * 0.3, block[rows] * 7e11)
     )
     for other in others:
-        assert_same_clusters(first, other, rows, LEVELS if linkage.startswith("min_") else WAYS)
+        assert_same_clusters(
+            first, other, rows, LEVELS if linkage.startswith(("min_", "likelihood")) else WAYS
+        )
 
 
 @pytest.mark.parametrize("metric", MAY_SEE_COUNTS)
