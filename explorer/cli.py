@@ -1,5 +1,7 @@
 """The commands: open the window, `inspect` and `cluster`."""
 
+import atexit
+import gc
 import io
 import math
 import os
@@ -55,8 +57,8 @@ def main(words: Sequence[str] | None = None) -> int:
     parsed = vars(make_parser().parse_intermixed_args(rest))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    if words is None and named:  # Then a kill, like Ctrl-C, leaves no half-written file.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if words is None and named:
+        _own_the_process()
     try:
         return command({key: value for key, value in parsed.items() if value is not None})
     except InputError as error:
@@ -69,6 +71,13 @@ def main(words: Sequence[str] | None = None) -> int:
         return 130
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         return 141
+
+
+def _own_the_process() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # A kill, like Ctrl-C, then leaves no draft.
+    # Searching the libraries' objects for garbage, as they load and at exit, is a quarter of a small job.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def _fail(text: str) -> int:
