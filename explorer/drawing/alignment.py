@@ -3,33 +3,37 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
 from explorer.drawing.axes import Axes, padded
 from explorer.drawing.base import Drawing
 from explorer.drawing.painter import RIGHT, SMALL, Painter, faded, gradient
-from explorer.engine.core.arrays import Ints
+from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.params import Window
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import number
 from explorer.engine.data.dataset import Series
+from explorer.engine.data.prepare.draft import Curves
 from explorer.engine.insight.pairing import pair_for
 from explorer.engine.metrics.alignment import Alignment, align
 from explorer.engine.model.analysis import Analysis
-from explorer.engine.summaries.columns import time_ticks, times_of
-from explorer.engine.summaries.preview import CurveSet
+from explorer.engine.summaries.columns import times_of, traces_within
 
 
 @dataclass
 class AlignmentDrawing(Drawing):
     reason: str
     names: tuple[str, str]
-    pair: Series
+    curves: Curves
+    lines: Series
+    """The two series, then the lower and upper envelope of each."""
     channel: int
     alignment: Alignment
-    curve_set: CurveSet
-    """The two series, then the lower and upper envelope of the second."""
+    metric: str
+    """The key of the one in use."""
+    span: tuple[float, float] | None = None
+    """The times in view, if not all."""
 
     @classmethod
     def of(
@@ -40,52 +44,66 @@ class AlignmentDrawing(Drawing):
         a, b, reason = pair_for(analysis, np.intersect1d(selection, analysis.prepared.rows))
         pair = curves.series.take(analysis.prepared.places(np.array([a, b])))
         found = align(pair[0], pair[1], window, progress)
-        curve_set = CurveSet.of(curves, Series.of([*pair, *found.envelopes[1]]), channel)
-        return cls(reason, (analysis.data.names[a], analysis.data.names[b]), pair, channel, found, curve_set)
+        lines = Series.of([*pair, *found.envelopes[0], *found.envelopes[1]])
+        names = analysis.data.names[a], analysis.data.names[b]
+        return cls(reason, names, curves, lines, channel, found, analysis.spec.metric)
+
+    @property
+    def whole_span(self) -> tuple[float, float]:
+        times = times_of(self.curves)
+        return float(times[0]), float(times[self.lines.longest - 1])
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
-        numbers = QRectF(rect.right() - 16 * painter.em, rect.top(), 15 * painter.em, rect.height())
-        side = min(rect.height() + painter.em, (numbers.left() - rect.left()) / 3)
-        rest = numbers.left() - rect.left() - side - painter.em
-        self._matches(painter, QRectF(rect.left(), rect.top(), 0.56 * rest, rect.height()))
-        self._costs(painter, QRectF(rect.left() + 0.56 * rest, rect.top(), side, rect.height()))
-        self._envelope(
-            painter, QRectF(rect.left() + 0.56 * rest + side, rect.top(), 0.44 * rest, rect.height())
-        )
-        self._numbers(painter, numbers)
+        rect = rect.adjusted(4, 0, -4, -2)
+        side = min(0.36 * rect.width(), 0.6 * rect.height())
+        left = rect.adjusted(0, 0, -side - 0.6 * painter.em, 0)
+        upper = 0.55 * rect.height()
+        self._charts: list[Axes] = []
+        x, y = traces_within(self.lines, self.channel, times_of(self.curves), self.span or self.whole_span)
+        self._matches(painter, left.adjusted(0, 0, 0, upper - rect.height()), x, y)
+        self._envelopes(painter, left.adjusted(0, upper, 0, 0), x, y)
+        self._costs(painter, QRectF(rect.right() - side, rect.top(), side, min(side + 2 * painter.em, upper)))
+        numbers = QRectF(rect.right() - side, rect.top() + upper, side, rect.height() - upper)
+        self._numbers(painter, numbers.adjusted(6, 0, -0.8 * painter.em, 0))
+
+    def axes_at(self, point: QPointF) -> Axes | None:
+        return next((axes for axes in self._charts if axes.rect.contains(point)), None)
+
+    @property
+    def _y_range(self) -> tuple[float, float]:
+        values = self.lines.values[:, self.channel]
+        return float(values.min()), float(values.max())
 
     def _axes(self, painter: Painter, rect: QRectF, y_range: tuple[float, float], title: str) -> Axes:
-        x = self.curve_set.x[~np.isnan(self.curve_set.y).all(axis=0)]
-        axes = Axes.within(painter, rect, (x[0], x[-1]), padded(*y_range), title)
-        ticks = time_ticks(self.curve_set.curves, axes.rect.width() / (3 * painter.em))
-        axes.x_axis(painter, ticks and [tick for tick in ticks if tick[0] <= x[-1]], whole=True)
+        axes = Axes.within(painter, rect, self.span or self.whole_span, padded(*y_range), title)
+        axes.time_axis(painter, self.curves)
+        self._charts.append(axes)
         return axes
 
-    def _matches(self, painter: Painter, rect: QRectF) -> None:
+    def _matches(self, painter: Painter, rect: QRectF, x: Floats, y: Floats) -> None:
         theme = painter.theme
-        curve_set = self.curve_set
-        (low, high) = self.curve_set.y_range
+        low, high = self._y_range
         lift = 1.05 * (high - low) or 1
-        axes = self._axes(painter, rect, (low, high + lift), "Matched points")
-        start = rect.left() + painter.width("Matched points", 12, True) + 1.5 * painter.em
-        painter.legend(
-            QRectF(start, rect.top(), rect.right() - start, 1.8 * painter.em),
-            list(zip(self.names, (theme.text, theme.accent), strict=True)),
-        )
+        axes = self._axes(painter, rect, (low, high + 1.25 * lift), "Matched points")
+        key = QRectF(rect.left() + 6, rect.top() + 1.7 * painter.em, rect.width() - 6, 1.2 * painter.em)
+        painter.legend(key, list(zip(self.names, (theme.text, theme.accent), strict=True)))
+        times = times_of(self.curves)
+        first, last = axes.x_range
         path = self.alignment.path
-        times = times_of(curve_set.curves)
+        path = path[(times[path].max(axis=1) >= first) & (times[path].min(axis=1) <= last)]
         i, j = path[:: int(4 * len(path) / max(axes.rect.width(), 1)) + 1].T
-        a = self.pair[0][i, self.channel] + lift
-        b = self.pair[1][j, self.channel]
+        a = self.lines[0][i, self.channel] + lift
+        b = self.lines[1][j, self.channel]
         ends = np.column_stack([axes.x(times[i]), axes.y(a), axes.x(times[j]), axes.y(b)])
-        painter.segments(ends, faded(theme.faint, 0.6), 0, smooth=True)
-        painter.curve(axes.x(curve_set.x), axes.y(curve_set.y[0] + lift), theme.text, 1.5)
-        painter.curve(axes.x(curve_set.x), axes.y(curve_set.y[1]), theme.accent, 1.5)
+        with painter.clipped(axes.rect):
+            painter.segments(ends, faded(theme.faint, 0.6), 0, smooth=True)
+            painter.curve(axes.x(x), axes.y(y[0] + lift), theme.text, 1.5)
+            painter.curve(axes.x(x), axes.y(y[1]), theme.accent, 1.5)
 
     def _costs(self, painter: Painter, rect: QRectF) -> None:
         theme = painter.theme
         found = self.alignment
-        rows, columns = self.pair.lengths.tolist()
+        rows, columns = self.lines.lengths[:2].tolist()
         axes = Axes.within(painter, rect, (0.5, columns + 0.5), (0.5, rows + 0.5), "Costs, band and path")
         shades = np.nan_to_num(255 * found.costs / (np.nanmax(found.costs) or 1)).astype(np.uint8)
         pixels = gradient((theme.tint, theme.accent))[shades]
@@ -99,19 +117,31 @@ class AlignmentDrawing(Drawing):
         path = found.path[:: len(found.path) // 800 + 1].astype(float) + 1
         painter.curve(axes.x(path[:, 1]), axes.y(path[:, 0]), theme.alarm, 1.6)
 
-    def _envelope(self, painter: Painter, rect: QRectF) -> None:
+    def _envelopes(self, painter: Painter, rect: QRectF, x: Floats, y: Floats) -> None:
+        """What the bound adds up is red: the gap between the envelopes for LB_Hust, or else the part outside one."""
         theme = painter.theme
-        curve_set = self.curve_set
-        axes = self._axes(painter, rect, curve_set.y_range, f"Envelope of {self.names[1]}")
+        both = self.metric == "lb_hust"
+        axes = self._axes(
+            painter, rect, self._y_range, "Both envelopes" if both else f"Envelope of {self.names[1]}"
+        )
         axes.y_axis(painter)
-        held = ~np.isnan(curve_set.y[2])
-        x = axes.x(curve_set.x)
-        (first, second, low, high) = axes.y(curve_set.y)
-        painter.band(x[held], low[held], high[held], faded(theme.accent, 0.16))
-        if self.alignment.lb_keogh is not None:  # What LB_Keogh adds up.
-            painter.band(x, first, np.clip(first, high, low), faded(theme.alarm, 0.45))
-        painter.curve(x, second, theme.accent, 0)
-        painter.curve(x, first, theme.text, 1.3)
+        x = axes.x(x)
+        first, second, first_low, first_high, low, high = y
+        if not both:
+            first_low = first_high = first
+
+        def band(lower: Floats, upper: Floats, colour: QColor) -> None:
+            held = ~np.isnan(lower + upper)
+            painter.band(x[held], axes.y(lower[held]), axes.y(upper[held]), colour)
+
+        with painter.clipped(axes.rect):
+            band(low, high, faded(theme.accent, 0.16))
+            band(first_low, first_high, faded(theme.text, 0.12))
+            if self.alignment.lb_keogh is not None:
+                band(high, np.maximum(first_low, high), faded(theme.alarm, 0.45))
+                band(np.minimum(first_high, low), low, faded(theme.alarm, 0.45))
+            painter.curve(x, axes.y(second), theme.accent, 0)
+            painter.curve(x, axes.y(first), theme.text, 1.3)
 
     def _numbers(self, painter: Painter, rect: QRectF) -> None:
         theme = painter.theme
@@ -122,27 +152,19 @@ class AlignmentDrawing(Drawing):
             "LB_Keogh": found.lb_keogh,
             "LB_Hust": found.lb_hust,
         }
-        painter.text(
-            QRectF(rect.left(), rect.top(), rect.width(), 1.8 * painter.em),
-            f"Distances at radius {found.radius:,}",
-            size=12,
-            bold=True,
-        )
+        title = QRectF(rect.left(), rect.top(), rect.width(), 1.8 * painter.em)
+        painter.text(title, f"Distances at radius {found.radius:,}", size=12, bold=True)
         pitch = min(2.8 * painter.em, (rect.height() - 2.4 * painter.em) / 4)
         largest = max(each or 0 for each in values.values()) or 1
         for index, (name, value) in enumerate(values.items()):
             line = QRectF(
                 rect.left(), rect.top() + 2.1 * painter.em + index * pitch, rect.width(), 1.3 * painter.em
             )
-            painter.text(line, name, size=12)
-            painter.text(
-                line,
-                "needs equal lengths" if value is None else number(value, 4),
-                theme.muted,
-                RIGHT,
-                SMALL if value is None else 12,
-            )
+            in_use = name.lower() == self.metric
+            painter.text(line, name, size=12, bold=in_use)
+            text = "unequal lengths" if value is None else number(value, 4)
+            painter.text(line, text, theme.muted, RIGHT, SMALL if value is None else 12)
             bar = QRectF(
                 line.left(), line.bottom() + 1, line.width() * (value or 0) / largest, 0.4 * painter.em
             )
-            painter.fill(bar, theme.accent if name == "DTW" else theme.faint)
+            painter.fill(bar, theme.accent if in_use else theme.faint)

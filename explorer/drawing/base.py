@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from PySide6.QtCore import QPointF, QRectF
 
+from explorer.drawing.axes import Axes
 from explorer.drawing.painter import Painter
 from explorer.engine.core.arrays import NO_ROWS, Ints
 
@@ -30,6 +31,10 @@ class Drawing:
         raise NotImplementedError
 
     def hit(self, point: QPointF) -> Hit | None:
+        return None
+
+    def axes_at(self, point: QPointF) -> Axes | None:
+        """Those of a chart that can be zoomed in time."""
         return None
 
 

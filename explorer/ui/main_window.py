@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint
 
 from explorer.ui.commands import Commands
 from explorer.ui.shell import Shell
+from explorer.ui.shortcuts import WindowShortcuts
 from explorer.ui.teaching.menus import Teaching
 
 
@@ -15,6 +16,7 @@ class MainWindow(Shell):
         super().__init__()
         self._new_window = new_window
         self.commands = Commands(self)
+        WindowShortcuts(self)
         self.teaching = Teaching(self, self.commands, self._free_room)
 
     def _free_room(self) -> Teaching:

@@ -142,11 +142,12 @@ class Hands:
     def release(self):
         QTest.mouseRelease(self.plot.viewport(), LEFT, PLAIN, self._pointer)
 
-    def wheel(self, point, steps, modifier=PLAIN):
+    def wheel(self, point, steps, modifier=PLAIN, plot=None):
+        plot = plot or self.plot
         phase, none = Qt.ScrollPhase.NoScrollPhase, Qt.MouseButton.NoButton
         event = QWheelEvent(
             point,
-            self.plot.mapToGlobal(point),
+            plot.mapToGlobal(point),
             QPoint(),
             QPoint(0, 120 * steps),
             none,
@@ -154,7 +155,7 @@ class Hands:
             phase,
             False,
         )
-        QApplication.sendEvent(self.plot.viewport(), event)
+        QApplication.sendEvent(plot.viewport(), event)
         return self.settle()
 
     def check_views_agree(self):

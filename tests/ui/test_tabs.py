@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
@@ -7,12 +9,13 @@ from scipy.spatial.distance import squareform
 import explorer
 from explorer.drawing.figures import render
 from explorer.engine.core.params import Window
-from explorer.engine.data.samples import shifted_peaks
+from explorer.engine.data.samples import control_charts, shifted_peaks
 from explorer.engine.readers import as_dataset
 from explorer.engine.summaries.tree_layout import layout_of
 from explorer.ui.pages import PAGES
 
 PEAKS = shifted_peaks()
+CONTROL, SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 
 
 def button(parent, text):
@@ -65,20 +68,115 @@ def test_search_finds_a_series_jumps_to_it_and_says_why_it_is_there(hands):
     assert members.why.drawing.parts[0][0].caption.endswith(f"{own.sum() / (len(own) - 1):.3g}")
 
 
+def headings(table):
+    model = table.model()
+    return [model.headerData(place, Qt.Orientation.Horizontal) for place in range(model.columnCount())]
+
+
+def cells(table, heading):
+    model, place = table.model(), headings(table).index(heading)
+    return [model.index(row, place).data() for row in range(model.rowCount())]
+
+
+def sort_by(hands, table, heading):
+    left = table.columnViewportPosition(headings(table).index(heading))
+    hands.click(table.horizontalHeader().viewport(), QPointF(left + 20, 8))
+
+
 def test_the_table_sorts_selects_and_copies(hands):
     cut = hands.open(PEAKS, k=3).cut
-    members = hands.tab("members")
-    table = members.table
-    hands.click(table, QPointF(table.drawing._lefts[2] + 20, 8))
+    table = hands.tab("members").table
+    sort_by(hands, table, "Silhouette")
     assert table.rows.tolist() == np.argsort(cut.silhouettes).tolist()
-    hands.click(table, QPointF(30, 30))
-    assert set(hands.key(table, Qt.Key.Key_Down, Qt.KeyboardModifier.ShiftModifier).selection) == set(
-        table.rows[:2]
-    )
-    hands.key(table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    hands.click(table.viewport(), QPointF(30, 10))
+    assert set(hands.key(table, Qt.Key.Key_Down, SHIFT).selection) == set(table.rows[:2])
+    hands.key(table, Qt.Key.Key_C, CONTROL)
     header, *lines = (line.split("\t") for line in QApplication.clipboard().text().splitlines())
-    assert header == ["name", "cluster", "silhouette", "nearest other", "kind"]
+    assert header == headings(table)
     assert [line[0] for line in lines] == [PEAKS.names[row] for row in table.rows[:2]]
+
+
+def test_the_table_has_each_series_statistics(hands):
+    hands.open(np.array([[1.0, 2, 3, 6], [5, np.nan, 5, 5], [0, 10, 20, 10]]))
+    table = hands.tab("members").table
+    for _ in range(2):
+        sort_by(hands, table, "Total")
+    assert [cells(table, heading) for heading in ("Total", "Mean", "Spread", "Missing")] == [
+        ["40", "15", "12"],
+        ["10", "5", "3"],
+        ["8.16", "0", "2.16"],
+        ["0%", "25%", "0%"],
+    ]
+
+
+def test_a_series_whose_neighbours_have_another_class_is_marked_and_can_be_listed_alone(hands):
+    kinds = list(PEAKS.annotations["kind"])
+    kinds[0] = next(kind for kind in kinds if kind != kinds[0])
+    hands.open(replace(PEAKS, annotations={"kind": kinds}), k=3, window="25%")
+    members = hands.tab("members")
+    hands.pick(members.only, "misfits")
+    assert (members.table.rows.tolist(), cells(members.table, "kind")) == ([0], [f"≠ {kinds[0]}"])
+
+
+def test_a_scattered_selection_is_shaded_and_can_be_added_to(hands):
+    hands.open(shifted_peaks(600, 12), k=3)
+    table = hands.tab("members").table
+    hands.document.selection.select(table.rows[::2])
+    shaded = [
+        table.model().index(row, 0).data(Qt.ItemDataRole.BackgroundRole) is not None for row in range(3)
+    ]
+    assert shaded == [True, False, True]
+    assert len(hands.click(table.viewport(), QPointF(30, 33), CONTROL).selection) == 301
+
+
+def test_shortcuts_work_from_a_field_and_the_search_ends_with_its_data(hands):
+    hands.open(PEAKS, k=3)
+    count, search = hands.window.workspace.dendrogram.header.count, hands.tab("members").search
+    assert hands.type(count, "7").cut.k == 7
+    assert hands.key(count, Qt.Key.Key_Z, CONTROL).cut.k == 3
+    hands.type(search, "two")
+    assert hands.key(search, Qt.Key.Key_Y, CONTROL).cut.k == 7
+    hands.open(shifted_peaks(9))
+    assert search.text() == ""
+
+
+@pytest.mark.parametrize("key", ["cards", "alignment"])
+def test_an_enlarged_card_and_the_alignment_zoom_in_time(hands, key):
+    hands.open(PEAKS, k=3)
+    hands.cards.enlarge(1)
+    canvas = hands.tab(key).canvas
+    point = QPointF(200, 150)
+    time = canvas.painted().axes_at(point).x_at(point.x())
+    hands.wheel(point, 5, plot=canvas.glass)
+    axes = canvas.painted().axes_at(point)
+    assert axes.x_at(point.x()) == pytest.approx(time, abs=0.5)
+    assert np.ptp(axes.x_range) < 50
+    hands.key(canvas, Qt.Key.Key_Right, SHIFT)
+    assert canvas.painted().axes_at(point).x_range[0] > axes.x_range[0]
+    hands.wheel(point, -9, plot=canvas.glass)
+    assert canvas.painted().axes_at(point).x_range == (1, 100)
+
+
+def test_keys_reach_the_series_of_a_chart(hands):
+    hands.open(PEAKS, k=3)
+    canvas = hands.tab("matrix").canvas
+    pointed = hands.key(canvas, Qt.Key.Key_Right).hover
+    assert PEAKS.names[pointed[0]] in canvas.accessibleDescription()
+    assert set(hands.key(canvas, Qt.Key.Key_Return).selection) == set(pointed)
+
+
+def test_a_pin_holds_k_and_the_same_distances_bring_no_warning(hands):
+    k = hands.open(control_charts(), metric="dtw").cut.k
+    view = hands.tab("compare")
+    hands.click(view.pin)
+    state = hands.pick(hands.window.workspace.settings.linkages, "single")
+    assert state.cut.k == k != state.analysis.cut().k
+    assert "roughly" not in view.facts.toPlainText()
+
+
+def test_series_with_no_class_are_counted(hands):
+    hands.open(replace(PEAKS, annotations={"kind": ["", "", *PEAKS.annotations["kind"][2:]]}))
+    assert hands.tab("agreement").unlabelled.text().startswith("2 series with no class")
 
 
 def test_a_selection_is_clustered_alone_or_left_out_with_a_way_back(hands):

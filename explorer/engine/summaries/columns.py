@@ -73,13 +73,12 @@ def trace(curves: Curves, values: Floats, channel: int) -> tuple[Floats, Floats]
     return x, y[0]
 
 
-def time_ticks(curves: Curves, most: float) -> list[tuple[float, str]] | None:
-    """Labels of the data's own axis at about `most` places, or None where plain numbers serve."""
-    axis = curves.axis
-    times = times_of(curves)
-    if axis is None or (axis.times is not None and axis.labels[0] == f"{times[0]:g}"):
-        return None
-    count = max(2, int(most))
-    if periods := axis.periods:
-        return [(times[at], label) for at, label in periods[:: -(-len(periods) // count)]]
-    return [(times[at], axis.labels[at]) for at in range(0, len(axis), -(-len(axis) // count))]
+def traces_within(
+    series: Series, channel: int, times: Floats, span: tuple[float, float]
+) -> tuple[Floats, Floats]:
+    """As `traces`, in all the detail of one span. A series that ends before it is all NaN."""
+    first = max(int(np.searchsorted(times, span[0], "right")) - 1, 0)
+    end = int(np.searchsorted(times, span[1])) + 1
+    gap = np.full((1, series.channels), np.nan)
+    parts = [values[first:end] if len(values) > first else gap for values in series]
+    return traces(Series.of(parts), channel, times[first:end])

@@ -58,6 +58,10 @@ class Cutting:
         self._change_extras(names=names)
 
     def pin(self, cut: Partition | None) -> None:
+        """A k that a rule chose is fixed from here on, so that the next change is the only one."""
+        state = self._store.state
+        if cut and state.cut and state.shown and isinstance(state.shown.spec.cut, ByRule):
+            self._take(state.cut)
         self._change_extras(pinned=cut and replace(cut, extras=Extras(palette=cut.extras.palette)))
 
     def cancel(self) -> None:

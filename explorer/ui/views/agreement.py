@@ -17,7 +17,7 @@ from explorer.engine.validity.agreement import adjusted_rand
 from explorer.ui.document import Document
 from explorer.ui.state import State
 from explorer.ui.widgets.canvas import Canvas
-from explorer.ui.widgets.controls import Picker, button, column, empty, label, row
+from explorer.ui.widgets.controls import Picker, ShortLabel, button, column, empty, label, row
 from explorer.ui.widgets.editors import editor_for, show_value
 from explorer.ui.widgets.view import View
 
@@ -38,25 +38,27 @@ class Agreement(View):
             lambda key: document.restyle(second=key, second_values=NO_VALUES), "Second opinion"
         )
         self.method.offer([NO_OPINION, *FLAT_METHODS.values()])
-        self.classes = Canvas(document)
-        self.second = Canvas(document)
-        self._params = row()
-        self._differing = button("Select where they differ", self._select_differing)
+        self.classes = Canvas(document, "Known classes by cluster")
+        self.second = Canvas(document, "The second opinion by cluster")
+        self.unlabelled = ShortLabel("muted", fill=True)
+        self._params = row(margins=(10, 2, 8, 0))
+        self._differing = button(
+            "Select differing", self._select_differing, "Select the series on which they differ.", "link"
+        )
         margins = (10, 6, 8, 2)
         left = column(
-            row(label("Known classes", "heading"), self.column, None, margins=margins),
+            row(label("Known classes", "heading"), self.column, self.unlabelled, margins=margins),
             self.classes,
             spacing=0,
         )
         header = row(
             label("Second opinion", "heading"),
             self.method,
-            self._params,
             None,
             self._differing,
             margins=margins,
         )
-        layout = column(left, column(header, self.second, spacing=0))
+        layout = column(left, column(header, self._params, self.second, spacing=0))
         layout.setStretch(0, 4)
         layout.setStretch(1, 5)
         self.setLayout(layout)
@@ -76,6 +78,8 @@ class Agreement(View):
             self._strip = (
                 None if heading is None else Strip.of(heading, data.annotations[heading], may_ramp=False)
             )
+            missing = np.count_nonzero(self._strip.codes == 0) if self._strip else 0
+            self.unlabelled.say(f"{missing:,} series with no class take no part" if missing else "")
         if strip := self._strip:
             title = f"Adjusted Rand index {rating(adjusted_rand(strip.codes, cut.labels))} {SCALE}"
             self.classes.display(cross_table(title, cut, strip.codes, strip.kinds))
@@ -112,6 +116,7 @@ class Agreement(View):
             show_value(editor, state.display.second_values.get(param.key, param.default))
             self._params.addWidget(label(param.label, "muted"))
             self._params.addWidget(editor)
+        self._params.addStretch(1)
 
     def _set(self, key: str, value: Any) -> None:
         self.document.restyle(second_values=Values({**self.document.state.display.second_values, key: value}))

@@ -1,5 +1,6 @@
 """How warping matches two series, and what it does to their distance."""
 
+from dataclasses import replace
 from functools import partial
 
 from explorer.drawing.alignment import AlignmentDrawing
@@ -8,9 +9,9 @@ from explorer.engine.core.errors import InputError
 from explorer.engine.core.params import WINDOW, Window
 from explorer.ui.document import Document
 from explorer.ui.state import State
-from explorer.ui.widgets.canvas import Canvas
 from explorer.ui.widgets.controls import ShortLabel, column, holder, label, row
 from explorer.ui.widgets.editors import WindowEditor
+from explorer.ui.widgets.time_zoom import HINT, TimeCanvas
 from explorer.ui.widgets.view import View
 
 
@@ -19,7 +20,8 @@ class Inspector(View):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.canvas = Canvas(document)
+        self.canvas = TimeCanvas(document, "The two series, matched")
+        self.canvas.zoomed.connect(self._zoom)
         self.reason = ShortLabel("muted", fill=True)
         self._window = WINDOW.default
         self._editor = WindowEditor(WINDOW, self._set_window)
@@ -40,18 +42,27 @@ class Inspector(View):
         if scaled is None or not usable:
             self._queue.cancel()
             self.reason.say("")
+            self.canvas.allow_zoom(None)
             self.canvas.display(Hint("Only series in time can be aligned."))
             return
         self._editor.length = scaled.series.longest
         self._editor.display(self._window)
         window = spec.metric_values.get("window", self._window)
-        if self.is_new("pair", scaled, state.selection.tobytes(), window, state.channel):
+        if self.is_new(
+            "pair", scaled, state.selection.tobytes(), window, state.channel, analysis.spec.metric
+        ):
             work = partial(AlignmentDrawing.of, analysis, state.selection, window, state.channel)
             self._queue.run(work, self._take, finish_running=scaled.series.longest < 2000)
 
     def _take(self, drawing: AlignmentDrawing) -> None:
-        self.reason.say(f"{drawing.reason}. Click a merge, or Ctrl-click any two series, to align those.")
-        self.canvas.display(drawing)
+        advice = f"{drawing.reason}. Select a merge or any two series to align those."
+        self.reason.say(advice, f"{advice}\n{HINT}")
+        self.canvas.allow_zoom(drawing.whole_span)
+        self.canvas.display(replace(drawing, span=self.canvas.span))
+
+    def _zoom(self) -> None:
+        if isinstance(drawing := self.canvas.drawing, AlignmentDrawing):
+            self.canvas.display(replace(drawing, span=self.canvas.span))
 
     def _set_window(self, value: Window | str) -> None:
         try:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QInputDialog, QMenu, QScrollBar
 
 from explorer.drawing.cards import Card, CardsDrawing, summaries_for, with_pictures
@@ -17,7 +17,6 @@ from explorer.engine.model.view import TYPICALS
 from explorer.engine.summaries.clusters import ClusterSummaries
 from explorer.ui.document import Document
 from explorer.ui.state import State
-from explorer.ui.widgets.canvas import Canvas
 from explorer.ui.widgets.controls import (
     Picker,
     ShortLabel,
@@ -28,10 +27,11 @@ from explorer.ui.widgets.controls import (
     menu_button,
     row,
 )
+from explorer.ui.widgets.time_zoom import HINT, TimeCanvas
 from explorer.ui.widgets.view import View
 
 
-class CardsCanvas(Canvas):
+class CardsCanvas(TimeCanvas):
     resized = Signal()
     scrolled = Signal(int)
     activated = Signal(int)
@@ -43,7 +43,14 @@ class CardsCanvas(Canvas):
         )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
         self.resized.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+            self.scrolled.emit(self.height() * (1 if event.key() == Qt.Key.Key_PageUp else -1))
+        else:
+            super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.scrolled.emit(event.pixelDelta().y() or event.angleDelta().y() // 2)
@@ -62,8 +69,8 @@ class Cards(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         restyle = document.restyle
-        self.canvas = CardsCanvas(document)
-        self.bar = having(QScrollBar(), singleStep=40)
+        self.canvas = CardsCanvas(document, "The clusters")
+        self.bar = having(QScrollBar(), singleStep=40, accessibleName="Scroll the cards")
         self.values = Picker(lambda key: restyle(stage=key), "Values")
         self.form = Picker(
             lambda key: restyle(overlay=key == "overlay"),
@@ -92,6 +99,7 @@ class Cards(View):
         self.channel.hide()
         self.bar.valueChanged.connect(self.redraw)
         self.canvas.resized.connect(self.redraw)
+        self.canvas.zoomed.connect(self.redraw)
         self.canvas.scrolled.connect(lambda pixels: self.bar.setValue(self.bar.value() - pixels))
         self.canvas.activated.connect(lambda label: self.enlarge(0 if self._enlarged else label))
         self.canvas.menu_requested.connect(self._offer)
@@ -100,11 +108,9 @@ class Cards(View):
         self._key_texts = "", ""
         self._enlarged: int = 0
         """The key of the enlarged cluster."""
-        self._pictures_queue, self._ahead_queue, self._stability_queue = (
-            self.queue(),
-            self.queue(),
-            self.queue(),
-        )
+        self._pictures_queue = self.queue()
+        self._ahead_queue = self.queue()
+        self._stability_queue = self.queue()
 
     def draw(self, state: State) -> None:
         cut = state.scored
@@ -129,7 +135,11 @@ class Cards(View):
         enlarged = cut.keys.index(self._enlarged, 1) if self._enlarged in cut.keys[1:] else 0
         self._back.setVisible(enlarged > 0)
         kind = OverlayDrawing if style.overlay and self._summaries and not enlarged else CardsDrawing
-        drawing = kind(state, cut, self._summaries, enlarged, self.bar.value(), self._stability)
+        zooms = enlarged or kind is OverlayDrawing
+        self.canvas.allow_zoom(self._summaries.span if self._summaries and zooms else None)
+        drawing = kind(
+            state, cut, self._summaries, enlarged, self.bar.value(), self._stability, span=self.canvas.span
+        )
         grid = drawing.grid(QRectF(self.canvas.rect()), state.theme.scale)
         self.bar.setPageStep(self.canvas.height())
         self.bar.setMaximum(grid.overflow)
@@ -164,7 +174,7 @@ class Cards(View):
 
     def _take_cards(self, drawing: CardsDrawing) -> None:
         self.canvas.display(drawing)
-        self._key.say(*self._key_texts)
+        self._key.say(*((HINT,) if self.canvas.whole else self._key_texts))
 
     def _show_header(self, state: State) -> None:
         channels = self._summaries.curves.channels if self._summaries else ()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSizePolicy
 from explorer.drawing.base import Hint
 from explorer.drawing.tanglegram import Tanglegram
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.text import listed, rating
+from explorer.engine.core.text import counted, listed, rating
 from explorer.engine.insight.comparison import Comparison
 from explorer.engine.insight.second_opinion import Match
 from explorer.engine.model.analysis import Analysis, Partition
@@ -25,7 +25,7 @@ class Compare(View):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.canvas = Canvas(document)
+        self.canvas = Canvas(document, "The pinned tree facing this one")
         self.facts = having(
             QPlainTextEdit(), readOnly=True, frameShape=QFrame.Shape.NoFrame, accessibleName="Comparison"
         )
@@ -110,14 +110,28 @@ def _compared(pinned: Analysis, current: Analysis, progress: Progress) -> Compar
 
 def _facts(pinned: Partition, cut: Partition, match: Match, comparison: Comparison) -> str:
     moved = [cut.analysis.data.names[row] for row in match.differing.tolist()]
+    before = pinned.analysis.spec
+    now = cut.analysis.spec
+    if not moved:
+        headline = "No series moved."
+    elif pinned.k == cut.k:
+        headline = f"{len(moved):,} series moved, drawn in red: {listed(moved, 12)}"
+    else:
+        headline = (
+            f"The pinned cut has {counted(pinned.k, 'cluster')} and this one {cut.k:,}, so they cannot match. "
+            f"The {len(moved):,} series outside the best match are drawn in red."
+        )
+    same_distances = (before.metric, before.metric_values, before.scaling) == (
+        now.metric,
+        now.metric_values,
+        now.scaling,
+    )
+    caveat = "" if same_distances else " The distances differ, so these are only roughly comparable."
     lines = [
+        headline,
+        f"Cuts: adjusted Rand index {rating(match.adjusted_rand)}",
+        f"Silhouette: {rating(pinned.scores.mean)} pinned, {rating(cut.scores.mean)} now.{caveat}",
         f"Trees: cophenetic correlation {rating(comparison.agreement.cophenetic)}, "
         f"Baker's gamma {rating(comparison.agreement.bakers_gamma)}",
-        f"Cuts ({pinned.k:,} and {cut.k:,} clusters): adjusted Rand index {rating(match.adjusted_rand)}",
-        f"Silhouette: {rating(pinned.scores.mean)} pinned, {rating(cut.scores.mean)} now. "
-        "Under different metrics these are only roughly comparable.",
-        f"\n{len(moved):,} series moved, drawn in red: {listed(moved, 30)}"
-        if moved
-        else "\nNo series moved.",
     ]
     return "\n".join(lines)

@@ -4,7 +4,7 @@ import html
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from explorer.drawing.base import Drawing, Hint, Hit
@@ -13,6 +13,11 @@ from explorer.engine.core.arrays import NO_ROWS
 
 if TYPE_CHECKING:
     from explorer.ui.document import Document
+
+ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+PROBE = 4
+LONGEST_STEP = 48
+"""In pixels: how finely and how far an arrow key looks for the next part of a drawing."""
 
 
 def tip(text: str) -> str:
@@ -24,7 +29,7 @@ def show_tip(widget: QWidget, event: QMouseEvent, text: str) -> None:
     QToolTip.showText(event.globalPosition().toPoint(), tip(text), widget)
 
 
-def toggles(event: QMouseEvent) -> bool:
+def toggles(event: QMouseEvent | QKeyEvent) -> bool:
     """Whether a click adds to the selection instead of replacing it."""
     return bool(event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier))
 
@@ -45,6 +50,9 @@ class Canvas(QWidget):
         self.document = document
         self.drawing: Drawing = Hint()
         self._painted: Drawing | None = None
+        self.cursor_at: QPointF | None = None
+        """Where the arrow keys have got to."""
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -58,16 +66,25 @@ class Canvas(QWidget):
         self.drawing = Hint()
         self._painted = None
 
-    def hit(self, point: QPointF) -> Hit | None:
+    def painted(self) -> Drawing:
+        """The drawing, once it knows where its parts are."""
         if self._painted is not self.drawing:
             self.repaint()
-        return self.drawing.hit(point) if self._painted is self.drawing else None
+        return self.drawing if self._painted is self.drawing else Hint()
+
+    def hit(self, point: QPointF) -> Hit | None:
+        return self.painted().hit(point)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self.document.state.theme
         with QPainter(self) as qt_painter:
             qt_painter.fillRect(self.rect(), QColor(theme.panel))
-            self.drawing.paint(Painter(qt_painter, theme), QRectF(self.rect()))
+            painter = Painter(qt_painter, theme)
+            self.drawing.paint(painter, QRectF(self.rect()))
+            paint_focus(painter, self)
+            if self.cursor_at is not None:
+                painter.dots(self.cursor_at.x(), self.cursor_at.y(), theme.panel, 11)
+                painter.dots(self.cursor_at.x(), self.cursor_at.y(), theme.accent, 7)
         self._painted = self.drawing
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -78,11 +95,52 @@ class Canvas(QWidget):
         self.document.selection.point_at(hit.rows)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and (hit := self.hit(event.position())):
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.choose_at(event.position(), toggles(event))
+
+    def choose_at(self, point: QPointF, toggle: bool = False) -> None:
+        if hit := self.hit(point):
             if hit.value is not None:
                 self.chosen.emit(hit.value)
             elif len(hit.rows):
-                self.document.selection.select(hit.rows, toggles(event))
+                self.document.selection.select(hit.rows, toggle)
 
     def leaveEvent(self, event: QEvent) -> None:
         self.document.selection.point_at(NO_ROWS)
+
+    @staticmethod
+    def arrow(event: QKeyEvent) -> QPointF | None:
+        step = ARROWS.get(Qt.Key(event.key()))
+        return QPointF(*step) if step else None
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Arrow keys move a cursor from one part of the drawing to the next, and Enter clicks."""
+        if (step := self.arrow(event)) is not None:
+            self._move_cursor(step)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.cursor_at is not None:
+            self.choose_at(self.cursor_at, toggles(event))
+        else:
+            event.ignore()
+
+    def _move_cursor(self, step: QPointF) -> None:
+        rect = QRectF(self.rect())
+        point = rect.center() if self.cursor_at is None else self.cursor_at
+        left = hit = self.hit(point) or Hit()
+        for _ in range(LONGEST_STEP // PROBE):
+            if not rect.contains(point + step * PROBE):
+                break
+            point = point + step * PROBE
+            hit = self.hit(point) or Hit()
+            if hit.tip not in ("", left.tip):
+                break
+        self.cursor_at = point
+        self.setAccessibleDescription(hit.tip)
+        QToolTip.showText(self.mapToGlobal(point.toPoint()), tip(hit.tip), self)
+        self.document.selection.point_at(hit.rows)
+        self.update()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if self.cursor_at is not None and event.reason() != Qt.FocusReason.PopupFocusReason:
+            self.cursor_at = None
+            self.document.selection.point_at(NO_ROWS)

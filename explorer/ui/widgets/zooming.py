@@ -1,5 +1,6 @@
 """What plots that are zoomed have in common. pyqtgraph's view box turns the pointer's gestures into ranges."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pyqtgraph as pg
@@ -20,10 +21,13 @@ class ZoomBox(pg.ViewBox):
         super().__init__(enableMenu=False, defaultPadding=0)
         self.disableAutoRange()
 
-    def place(self, rect: QRectF, whole: QRectF) -> None:
+    def place(self, rect: QRectF, whole: QRectF, x: Sequence[float], y: Sequence[float] = (0, 1)) -> None:
+        """Show these ranges in `rect`, which lies in the view's `whole` rectangle."""
         self.prepareGeometryChange()
         self._reach = whole.translated(-rect.topLeft())
         self.setGeometry(rect)
+        self.setRange(xRange=sorted(x), yRange=sorted(y))
+        self.updateMatrix()
 
     def boundingRect(self) -> QRectF:
         return self._reach

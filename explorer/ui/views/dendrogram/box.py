@@ -45,8 +45,7 @@ class TreeBox(ZoomBox):
             }
         )
         axes = at.screen_tree
-        self.place(axes.rect, whole)
-        self.setRange(xRange=sorted(axes.x_range), yRange=sorted(axes.y_range))
+        self.place(axes.rect, whole, axes.x_range, axes.y_range)
 
     @property
     def zoom(self) -> Zoom:

@@ -17,13 +17,11 @@ from explorer.engine.model.criteria import ByCount, ByHeight
 from explorer.engine.model.view import Zoom
 from explorer.ui.document import Document
 from explorer.ui.views.dendrogram.box import TreeBox
-from explorer.ui.widgets.canvas import paint_focus, show_tip, toggles
+from explorer.ui.widgets.canvas import ARROWS, paint_focus, show_tip, toggles
 from explorer.ui.widgets.zooming import ZoomView
 
-Key = Qt.Key
 Cursor = Qt.CursorShape
 Modifier = Qt.KeyboardModifier
-ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
 
 
 class TreePlot(ZoomView):
@@ -242,7 +240,7 @@ class TreePlot(ZoomView):
         self.document.update(zoom=zoom)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        arrow = ARROWS.get(Key(event.key()))
+        arrow = ARROWS.get(Qt.Key(event.key()))
         if arrow is None or self.drawing is None:
             event.ignore()
             return

@@ -1,0 +1,103 @@
+"""A `MemberTable`, as Qt's item views ask for it. A row costs nothing until it is in view."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from explorer.drawing.painter import LEFT, RIGHT
+from explorer.drawing.theme import LIGHT
+from explorer.engine.summaries.colours import colours_of
+from explorer.engine.summaries.member_table import MISFIT, Clusters, Column, MemberTable, Numbers, Words
+from explorer.engine.summaries.phrases import describe_series
+from explorer.ui.state import State
+from explorer.ui.widgets.canvas import tip
+
+Role = Qt.ItemDataRole
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+
+
+def _alignment(column: Column) -> Qt.AlignmentFlag:
+    return RIGHT if isinstance(column, Numbers) else LEFT
+
+
+class MemberModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table: MemberTable | None = None
+        self.theme = LIGHT
+        self._selected = self._hovered = np.zeros(0, bool)
+        self._roles: dict[int, Callable[[MemberTable, Column, int], object]] = {
+            Role.DisplayRole: self.text,
+            Role.ToolTipRole: self._tip,
+            Role.TextAlignmentRole: lambda table, column, row: _alignment(column),
+            Role.DecorationRole: self.swatch,
+            Role.ForegroundRole: self.ink,
+            Role.BackgroundRole: self.ground,
+        }
+
+    def take(self, table: MemberTable | None) -> None:
+        if table and self.table and _shape(table) == _shape(self.table):
+            self.table = table
+            self.dataChanged.emit(self.index(0, 0), self.index(len(table.rows) - 1, len(table.columns) - 1))
+        else:
+            self.beginResetModel()
+            self.table = table
+            self.endResetModel()
+
+    def mark(self, state: State) -> None:
+        """Take the theme, and the series that are selected and pointed at."""
+        every = np.arange(len(self.table.cut.labels) if self.table else 0)
+        self.theme = state.theme
+        self._selected = np.isin(every, state.selection)
+        self._hovered = np.isin(every, state.hover)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.table.rows) if self.table and not parent.isValid() else 0
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.table.columns) if self.table and not parent.isValid() else 0
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if self.table is None or orientation != Qt.Orientation.Horizontal:
+            return None
+        column = self.table.columns[section]
+        answers: dict[int, object] = {
+            Role.DisplayRole: column.heading,
+            Role.ToolTipRole: tip(column.hint),
+            Role.TextAlignmentRole: _alignment(column),
+        }
+        return answers.get(role)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if (answer := self._roles.get(role)) is None or (table := self.table) is None:
+            return None
+        return answer(table, table.columns[index.column()], int(table.rows[index.row()]))
+
+    def text(self, table: MemberTable, column: Column, row: int) -> str:
+        misfit = isinstance(column, Words) and table.is_alarming(column, row)
+        return f"≠ {column.text(row)}" if misfit else column.text(row)
+
+    def swatch(self, table: MemberTable, column: Column, row: int) -> QColor | None:
+        if isinstance(column, Clusters) and (label := column.cells[row]):
+            return QColor(self.theme.cluster(colours_of(table.cut)[label]))
+        return None
+
+    def ink(self, table: MemberTable, column: Column, row: int) -> QColor | None:
+        return QColor(self.theme.alarm) if table.is_alarming(column, row) else None
+
+    def ground(self, table: MemberTable, column: Column, row: int) -> QColor | None:
+        if self._selected[row]:
+            return QColor(self.theme.tint)
+        return QColor(self.theme.grid) if self._hovered[row] else None
+
+    def _tip(self, table: MemberTable, column: Column, row: int) -> str:
+        misfit = isinstance(column, Words) and table.is_alarming(column, row)
+        return tip(MISFIT if misfit else describe_series(table.cut, row))
+
+
+def _shape(table: MemberTable) -> tuple[int, list[str]]:
+    return len(table.rows), [column.heading for column in table.columns]

@@ -1,0 +1,155 @@
+"""The table with its search and filter, over the reasons for the selected series."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFrame, QLineEdit
+
+from explorer.drawing.base import Drawing, Hint
+from explorer.drawing.why import explain
+from explorer.engine.core.arrays import NO_ROWS
+from explorer.engine.model.analysis import Partition
+from explorer.engine.model.unusual import Unusual
+from explorer.engine.summaries.member_table import FILTERS, MemberTable, Query
+from explorer.engine.writers.sheets import clipboard_text
+from explorer.ui.document import Document
+from explorer.ui.state import State
+from explorer.ui.views.members.table import Table
+from explorer.ui.widgets.canvas import Canvas
+from explorer.ui.widgets.controls import Picker, ShortLabel, button, column, having, row
+from explorer.ui.widgets.view import View
+
+
+class Members(View):
+    watches = ("scores", "extras", "selection", "hover", "display", "theme")
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._query = Query()
+        self._table: MemberTable | None = None
+        self._unusual: Unusual | None = None
+        self._table_queue = self.queue()
+        self._unusual_queue = self.queue()
+        self._why_queue = self.queue()
+        self._copy_queue = document.jobs.queue()
+        self.search = having(
+            QLineEdit(),
+            placeholderText="Find",
+            clearButtonEnabled=True,
+            objectName="search",
+            accessibleName="Find",
+        )
+        self.search.setMaximumWidth(200)
+        self.only = Picker(lambda key: self._ask(only=key), "Which series", FILTERS)
+        self.only.fix_width(11)
+        self.count = ShortLabel("muted", fill=True)
+        self.table = Table(document)
+        self.sentence = ShortLabel("heading", fill=True)
+        self.why = Canvas(document, "The series and its two nearest clusters")
+        selection = document.selection
+        self._on_selection = (
+            button("Leave out", selection.leave_out, "Cluster again without the selected series.", "link"),
+            button("Cluster only these", selection.cluster_alone, "Build a tree of them alone.", "link"),
+        )
+        copy = button("Copy", self.copy, "Copy the rows that are listed, for a spreadsheet.")
+        header = row(self.search, self.only, self.count, copy, margins=(10, 6, 8, 2))
+        footer = having(QFrame(), role="footer", minimumHeight=130)
+        footer.setLayout(
+            column(row(self.sentence, *self._on_selection, margins=(10, 6, 6, 0)), self.why, spacing=0)
+        )
+        layout = column(header, row(self.table, margins=(4, 0, 0, 0)), footer, spacing=0)
+        layout.setStretch(1, 7)
+        layout.setStretch(2, 3)
+        self.setLayout(layout)
+        self.setFocusProxy(self.search)
+        self.search.textChanged.connect(lambda text: self._ask(search=text.strip()))
+        self.search.returnPressed.connect(self._jump)
+        self.table.horizontalHeader().sortIndicatorChanged.connect(self._sort)
+        self.table.copy_requested.connect(partial(self.copy, selected=True))
+        document.opened.connect(self._reset)
+
+    def draw(self, state: State) -> None:
+        if (cut := state.scored) is None:
+            return
+        analysis = cut.analysis
+        if self.is_new("unusual", analysis):
+            self._unusual = None
+            self._unusual_queue.run(lambda progress: analysis.unusual(progress.quiet(1)), self._take_unusual)
+        within = state.selection if self._query.only == "selected" else NO_ROWS
+        if self.is_new("table", cut.scores, state.extras, self._unusual, self._query, within.tobytes()):
+            work = partial(MemberTable.of, cut, self._unusual, self._query, within)
+            self._table_queue.run(lambda _: work(), self._take_table, finish_running=True)
+        table = self._table if self._table and self._table.cut.analysis.data is analysis.data else None
+        self.table.display(table, state)
+        listed = len(self.table.rows)
+        self.count.say(f"{listed:,} of {len(cut.labels):,}" if table and listed < len(cut.labels) else "")
+        self._explain(state, cut)
+
+    def _explain(self, state: State, cut: Partition) -> None:
+        count = len(state.selection)
+        row = int(state.selection[0]) if count == 1 else -1
+        if not self.is_new("why", cut.scores, row, count, state.display, state.extras):
+            return
+        for widget in self._on_selection:
+            widget.setVisible(count > 0)
+        if count == 1:
+            self._why_queue.run(partial(explain, state.display, cut, row), self._take_why)
+        else:
+            self._why_queue.cancel()
+            sentence = f"{count:,} series are selected" if count else "Why is this series here?"
+            self._take_why(
+                (sentence, Hint("Click one series, here or in any view, to see why it is in its cluster."))
+            )
+
+    def forget(self) -> None:
+        super().forget()
+        self._table = self._unusual = None
+        self.table.display(None, self.document.state)
+
+    def copy(self, selected: bool = False) -> None:
+        selection = self.document.state.selection
+        if table := self._table:
+            rows = table.rows[np.isin(table.rows, selection)] if selected and len(selection) else table.rows
+            self._copy_queue.run(
+                lambda _: clipboard_text(table.cells_by_heading(), rows), QGuiApplication.clipboard().setText
+            )
+
+    def _jump(self) -> None:
+        """Each press goes on to the next match."""
+        state = self.document.state
+        if cut := state.scored:
+            rows = MemberTable.of(cut, self._unusual, self._query, state.selection).rows
+            if len(rows):
+                now = np.flatnonzero(np.isin(rows, state.selection))
+                found = rows[[(now[-1] + 1) % len(rows) if len(now) else 0]]
+                self.document.selection.select(found)
+                self.document.selection.reveal(found)
+
+    def _ask(self, **changes: Any) -> None:
+        self._query = replace(self._query, **changes)
+        self.table.scrollToTop()
+        self.redraw()
+
+    def _sort(self, column: int, order: Qt.SortOrder) -> None:
+        self._ask(sort=column, descending=order == Qt.SortOrder.DescendingOrder)
+
+    def _reset(self) -> None:
+        self.search.clear()
+        self.only.setCurrentIndex(0)
+        self.table.horizontalHeader().setSortIndicator(Query().sort, Qt.SortOrder.AscendingOrder)
+
+    def _take_table(self, table: MemberTable) -> None:
+        self._table = table
+        self.redraw()
+
+    def _take_unusual(self, unusual: Unusual) -> None:
+        self._unusual = unusual
+        self.redraw()
+
+    def _take_why(self, result: tuple[str, Drawing]) -> None:
+        self.sentence.say(result[0])
+        self.why.display(result[1])
