@@ -73,6 +73,7 @@ class Commands:
             files.change_reading,
             when=lambda: (revision := self._document.state.revision) and revision.origin,
         )
+        self.add(menu, "Repeat on new data…", partial(self._document.update, tab="moves"), when=result)
         menu.addSeparator()
         self.add(menu, "Save project", files.save, "Ctrl+S", when=result)
         self.add(menu, "Save project as…", files.save_as, "Ctrl+Shift+S", when=result)

@@ -87,7 +87,7 @@ class Shell(QMainWindow):
         page.files_chosen.connect(files.open)
         page.sample_chosen.connect(files.open_sample)
         workspace.settings.open_requested.connect(files.ask_open)
-        workspace.status.import_requested.connect(files.change_reading)
+        workspace.steps.import_requested.connect(files.change_reading)
         self.recovery_bar.recover_requested.connect(files.recover)
         files.recovered.connect(self.offer_recovery)
         files.changed.connect(self._follow)

@@ -15,6 +15,7 @@ from explorer.ui.views.dendrogram import Dendrogram
 from explorer.ui.views.settings_bar import SettingsBar
 from explorer.ui.views.silhouettes import Silhouettes
 from explorer.ui.views.status_line import StatusLine
+from explorer.ui.views.steps_line import StepsLine
 from explorer.ui.widgets.controls import button, column, having, icon_button, row
 from explorer.ui.widgets.view import View
 
@@ -42,6 +43,7 @@ class Workspace(QWidget):
         self._second_key = ""
         self._filled: QWidget | None = None
         self.settings = SettingsBar(document)
+        self.steps = StepsLine(document)
         self.status = StatusLine(document)
         self.other_groupings = button(
             "Other groupings",
@@ -64,7 +66,7 @@ class Workspace(QWidget):
         """The views, beside which a lesson finds room."""
         self.stage.setStretch(0, 1)
         self._settings_row = row(self.settings, self.other_groupings)
-        self._status_row = row(self.status)
+        self._status_row = row(self.steps, self.status)
         self._settings_row.setStretch(0, 1)
         self._status_row.setStretch(0, 1)
         layout = column(self._settings_row, self._status_row, self.stage, spacing=5)

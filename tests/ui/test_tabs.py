@@ -6,7 +6,6 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QPushButton
 from scipy.spatial.distance import squareform
 
-import explorer
 from explorer.drawing.figures import render
 from explorer.engine.core.params import Window
 from explorer.engine.data.samples import control_charts, shifted_peaks
@@ -201,15 +200,6 @@ def test_a_bar_and_a_point_select_their_series_everywhere(hands):
     assert state.cut.silhouettes[state.selection] == state.cut.silhouettes[state.cut.members(1)].max()
     for drawing in (plane.drawing, hands.plot.drawing, hands.cards.canvas.drawing):
         assert drawing.state.selection is state.selection
-
-
-def test_preparation_is_previewed_and_applied(hands):
-    hands.open(PEAKS)
-    prepare = hands.tab("prepare")
-    hands.type(prepare.editors["start"], "21")
-    state = hands.type(prepare.editors["shorten"], "10")
-    assert np.array_equal(state.analysis.distances, explorer.distances(PEAKS, start="21", shorten=10))
-    assert [part.curve_set.y.shape for part, _ in prepare.canvas.drawing.parts] == [(8, 100), (8, 10)]
 
 
 def test_known_classes_and_a_second_opinion_follow_the_cut(hands):

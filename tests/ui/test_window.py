@@ -47,7 +47,7 @@ def endless(monkeypatch):
 @pytest.mark.parametrize("key", SAMPLES)
 def test_one_click_on_a_sample_gives_a_full_result(hands, key):
     assert hands.click(hands.window.findChild(QAbstractButton, f"sample-{key}")).cut.k == SAMPLES[key].k
-    assert SAMPLES[key].credit[1:] in hands.window.workspace.status.summary.text()
+    assert SAMPLES[key].credit[1:] in hands.window.workspace.steps.chips[0].toolTip()
     hands.check_views_agree()
 
 
@@ -155,7 +155,7 @@ def test_data_too_large_for_an_exact_tree_is_offered_a_sample(hands, monkeypatch
     assert "GB of memory" in hands.open(cylinder_bell_funnel(90, 8)).message.text
     monkeypatch.setattr(stages, "BYTES_A_PAIR", 24)
     assert hands.click(hands.window.banner.findChildren(QPushButton)[-1]).analysis.approximate
-    assert "Approximate" in hands.window.workspace.status.notes.text()
+    assert "Approximate" in hands.window.workspace.steps.chips[-1].accessibleName()
 
 
 def test_nothing_old_remains_after_other_data_is_opened(hands):
@@ -382,7 +382,7 @@ def test_distance_matrices_opened_in_turn_are_freed(hands):
 @pytest.mark.parametrize("place", ["prepare", "figure"])
 def test_a_fault_in_a_preview_is_reported_with_its_traceback(hands, qtbot, monkeypatch, place):
     hands.open(PEAKS)
-    monkeypatch.setattr("explorer.ui.views.prepare.before_and_after", lambda *_: {}["lost"])
+    monkeypatch.setattr("explorer.drawing.preview.before_and_after", lambda *_: {}["lost"])
     monkeypatch.setattr("explorer.drawing.figures.of_cut", lambda *_: {}["lost"])
     with qtbot.captureExceptions() as faults:
         hands.tab(place) if place == "prepare" else hands.window.exports.ask_figure(None)
