@@ -18,7 +18,7 @@ from explorer.engine.data.prepare.draft import Curves
 from explorer.engine.insight.pairing import pair_for
 from explorer.engine.metrics.alignment import Alignment, align
 from explorer.engine.model.analysis import Analysis
-from explorer.engine.summaries.columns import times_of, traces_within
+from explorer.engine.summaries.columns import cropped, part_within, times_of, traces
 
 
 @dataclass
@@ -59,7 +59,9 @@ class AlignmentDrawing(Drawing):
         left = rect.adjusted(0, 0, -side - 0.6 * painter.em, 0)
         upper = 0.55 * rect.height()
         self._charts: list[Axes] = []
-        x, y = traces_within(self.lines, self.channel, times_of(self.curves), self.span or self.whole_span)
+        times = times_of(self.curves)
+        part = part_within(times, self.span or self.whole_span)
+        x, y = traces(cropped(self.lines, part), self.channel, times[part])
         self._matches(painter, left.adjusted(0, 0, 0, upper - rect.height()), x, y)
         self._envelopes(painter, left.adjusted(0, upper, 0, 0), x, y)
         self._costs(painter, QRectF(rect.right() - side, rect.top(), side, min(side + 2 * painter.em, upper)))

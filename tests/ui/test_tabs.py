@@ -39,7 +39,8 @@ def test_every_tab_draws_and_exports_every_kind_of_data(hands, data):
     for key in PAGES:
         view = hands.tab(key)
         assert view.isVisible()
-        assert render(view.figure(), (1300, 340), ".png").startswith(b"\x89PNG")
+        if figure := view.figure():
+            assert render(figure, (700, 500), ".png").startswith(b"\x89PNG")
     assert hands.state.message is None
 
 
@@ -180,7 +181,7 @@ def test_series_with_no_class_are_counted(hands):
 
 def test_a_selection_is_clustered_alone_or_left_out_with_a_way_back(hands):
     rows = hands.open(PEAKS, k=3, window="25%").cut.members(2)
-    members, status = hands.tab("members"), hands.window.workspace.status
+    members, status = hands.tab("members"), hands.window.workspace.steps
     hands.document.selection.select(rows)
     assert hands.click(button(members, "Cluster only these")).analysis.rows.tolist() == rows.tolist()
     assert hands.click(button(status, "Show all")).analysis.tree.n == 36

@@ -73,12 +73,13 @@ def trace(curves: Curves, values: Floats, channel: int) -> tuple[Floats, Floats]
     return x, y[0]
 
 
-def traces_within(
-    series: Series, channel: int, times: Floats, span: tuple[float, float]
-) -> tuple[Floats, Floats]:
-    """As `traces`, in all the detail of one span. A series that ends before it is all NaN."""
+def part_within(times: Floats, span: tuple[float, float]) -> slice:
+    """The positions that cover a span."""
     first = max(int(np.searchsorted(times, span[0], "right")) - 1, 0)
-    end = int(np.searchsorted(times, span[1])) + 1
+    return slice(first, int(np.searchsorted(times, span[1])) + 1)
+
+
+def cropped(series: Series, part: slice) -> Series:
+    """A series that ends before the part is one NaN."""
     gap = np.full((1, series.channels), np.nan)
-    parts = [values[first:end] if len(values) > first else gap for values in series]
-    return traces(Series.of(parts), channel, times[first:end])
+    return Series.of([values[part] if len(values) > part.start else gap for values in series])

@@ -135,8 +135,7 @@ class Cards(View):
         enlarged = cut.keys.index(self._enlarged, 1) if self._enlarged in cut.keys[1:] else 0
         self._back.setVisible(enlarged > 0)
         kind = OverlayDrawing if style.overlay and self._summaries and not enlarged else CardsDrawing
-        zooms = enlarged or kind is OverlayDrawing
-        self.canvas.allow_zoom(self._summaries.span if self._summaries and zooms else None)
+        self.canvas.allow_zoom(self._summaries.span if self._summaries and enlarged else None)
         drawing = kind(
             state, cut, self._summaries, enlarged, self.bar.value(), self._stability, span=self.canvas.span
         )
