@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from explorer.drawing.axes import Axes, round_ticks
 from explorer.drawing.base import Drawing, Hit
+from explorer.drawing.merge_map import SceneMarks
 from explorer.drawing.painter import Painter, blend
 from explorer.drawing.view_state import ViewState
 from explorer.engine.data.dataset import Dataset
@@ -16,8 +17,10 @@ from explorer.engine.summaries.matrix import nearest_point
 from explorer.engine.summaries.phrases import describe_series
 from explorer.engine.teaching import plane
 from explorer.engine.teaching.plane import Range
+from explorer.engine.teaching.playing import Scene
 
 MOST_NAMED = 15
+MOST_THICK = 30
 
 
 @dataclass
@@ -28,30 +31,31 @@ class BoardDrawing(Drawing):
     cut: Partition | None
     data: Dataset
     extent: tuple[Range, Range]
+    scene: Scene | None = None
+    """A step of playback, to be drawn among the points."""
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
-        state = self.state
+        theme = painter.theme
+        names = self.data.names
         rows = plane.rows_of(self.data)
-        colours = dict.fromkeys(self.data.names, painter.theme.faint)
-        marks: dict[str, str] = {}
+        colours = dict.fromkeys(names, theme.muted)
         if cut := self.cut:
-            names = cut.analysis.data.names
-            colours |= zip(
-                names, map(painter.theme.cluster, colours_of(cut)[cut.labels].tolist()), strict=True
-            )
-            marks = {names[each]: painter.theme.text for each in (*state.selection, *state.hover)}
-        self._reach = 10 * painter.theme.scale
+            cluster_colours = map(theme.cluster, colours_of(cut)[cut.labels].tolist())
+            colours |= zip(cut.analysis.data.names, cluster_colours, strict=True)
+        marked = {names[row] for row in (*self.state.selection, *self.state.hover) if row < len(names)}
+        self._reach = 10 * theme.scale
         self.axes = self._axes(painter, rect)
-        self.axes.y_axis(painter, round_ticks(*self.axes.y_range, 6) if plane.is_plane(self.data) else None)
         if plane.is_plane(self.data):
+            self.axes.y_axis(painter, round_ticks(*self.axes.y_range, 6))
             self.axes.x_axis(painter, round_ticks(*self.axes.x_range, 9), grid=True)
             self.x = self.axes.x(rows[:, :1])
             self.y = self.axes.y(rows[:, 1:])
-            self._points(painter, colours, marks)
+            self._points(painter, colours, marked)
         else:
+            self.axes.y_axis(painter)
             self.y = self.axes.y(rows)
             self.x = np.broadcast_to(self.axes.x(np.arange(rows.shape[1], dtype=float)), rows.shape)
-            self._curves(painter, colours, marks)
+            self._curves(painter, colours, marked)
 
     def _axes(self, painter: Painter, rect: QRectF) -> Axes:
         across, up = self.extent
@@ -65,31 +69,37 @@ class BoardDrawing(Drawing):
         box.moveCenter(axes.rect.center())
         return replace(axes, rect=box)
 
-    def _points(self, painter: Painter, colours: dict[str, str], marks: dict[str, str]) -> None:
+    def _points(self, painter: Painter, colours: dict[str, str], marked: set[str]) -> None:
+        theme = painter.theme
         size = 12 if len(self.data) <= MOST_NAMED else 9
-        taken = list[QRectF]()
-        for name, x, y in zip(self.data.names, self.x[:, 0].tolist(), self.y[:, 0].tolist(), strict=True):
-            painter.dots(x, y, marks.get(name, painter.theme.panel), size + (5 if name in marks else 2))
+        marks = None
+        if self.scene and self.scene.cut.analysis.data is self.data:
+            rows = self.scene.cut.analysis.leaf_rows
+            marks = SceneMarks(self.scene, self.x[rows, 0], self.y[rows, 0])
+            marks.under_points(painter)
+        places = list(zip(self.data.names, self.x[:, 0].tolist(), self.y[:, 0].tolist(), strict=True))
+        for name, x, y in places:
+            painter.dots(
+                x, y, theme.text if name in marked else theme.panel, size + (5 if name in marked else 2)
+            )
             painter.dots(x, y, colours[name], size)
-            taken.append(QRectF(x - 4, y - 4, 8, 8))
-        for name, dot in zip(self.data.names, taken.copy(), strict=True):
-            corner = dot.center() + QPointF(0.055 * size * painter.em, -1.1 * painter.em)
-            box = QRectF(corner.x(), corner.y(), min(painter.width(name, 12), 8 * painter.em), painter.em)
-            if len(self.data) <= MOST_NAMED and not any(map(box.intersects, taken)):
-                painter.text(box, name, painter.theme.muted, size=12)
+        if marks:
+            marks.over_points(painter)
+        taken = [QRectF(x - 4, y - 4, 8, 8) for _, x, y in places]
+        for name, x, y in places:
+            width = min(painter.width(name), 8 * painter.em)
+            box = QRectF(x + 0.055 * size * painter.em, y - 1.3 * painter.em, width, painter.em)
+            if name in marked or (len(places) <= MOST_NAMED and not any(map(box.intersects, taken))):
+                painter.text(box, name)
                 taken.append(box)
 
-    def _curves(self, painter: Painter, colours: dict[str, str], marks: dict[str, str]) -> None:
+    def _curves(self, painter: Painter, colours: dict[str, str], marked: set[str]) -> None:
+        """The marked ones lie on top, and the others pale beside them."""
         curves = zip(self.data.names, self.x, self.y, strict=True)
-        for name, x, y in sorted(curves, key=lambda curve: curve[0] in marks):
-            colour = (
-                blend(colours[name], painter.theme.panel, 0.6)
-                if marks and name not in marks
-                else colours[name]
-            )
-            painter.curve(
-                x, y, colour, 1.3 if len(self.data) <= 30 or (name in marks and len(marks) <= 30) else 0
-            )
+        for name, x, y in sorted(curves, key=lambda curve: curve[0] in marked):
+            paleness = 0.7 if marked and name not in marked else 0
+            thick = len(marked if name in marked else self.data) <= MOST_THICK
+            painter.curve(x, y, blend(colours[name], painter.theme.panel, paleness), 1.3 if thick else 0)
 
     def row_at(self, point: QPointF) -> int | None:
         found = nearest_point(self.x.ravel(), self.y.ravel(), point.x(), point.y(), self._reach)
@@ -104,6 +114,9 @@ class BoardDrawing(Drawing):
 
     def hit(self, point: QPointF) -> Hit | None:
         found = self.row_at(point)
-        if found is None or self.cut is None or self.cut.analysis.data is not self.data:
+        if found is None:
             return None
-        return Hit(describe_series(self.cut, found), np.array([found]))
+        if self.cut is None:
+            return Hit(self.data.names[found], np.array([found]))
+        current = self.cut.analysis.data is self.data
+        return Hit(describe_series(self.cut, found), np.array([found])) if current else None

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from explorer.engine.model.analysis import Analysis
+from explorer.engine.teaching.plane import is_plane
 from explorer.ui.document import Document
 from explorer.ui.widgets.view import View
 
@@ -42,6 +43,7 @@ def _on_a_calendar(analysis: Analysis) -> bool:
 PAGES = {
     "cards": Page("Clusters", "Curves", "cards.Cards", footer="silhouettes.Silhouettes"),
     "calendar": Page("Clusters", "Calendar", "calendar.Calendar", applies=_on_a_calendar),
+    "plane": Page("Clusters", "Plane", "plane.Board", applies=lambda analysis: is_plane(analysis.data)),
     "members": Page("Members", "Members", "members.Members"),
     "outliers": Page("Members", "Outliers", "outliers.Outliers"),
     "choose_k": Page("How many", "How many", "choose_k.ChooseK"),
@@ -51,9 +53,11 @@ PAGES = {
     "map": Page("Distances", "Map", "map.Map"),
     "matrix": Page("Distances", "Matrix", "matrix.Matrix", footer="tree_fit.TreeFit"),
     "alignment": Page("Distances", "Alignment", "alignment.Inspector", applies=_in_time),
+    "dtw_table": Page("Distances", "DTW by hand", "dtw_table.DtwTable", applies=_in_time),
     "compare": Page("Compare", "Pinned result", "compare.Compare"),
     "sweep": Page("Compare", "Other groupings", "sweep.Sweep"),
     "moves": Page("Compare", "New data", "moves.NewData"),
+    "linkages": Page("Compare", "Linkages", "linkages.Linkages"),
     "merges": Page("Merges", "Merges", "merges.Merges"),
 }
 """Lessons and projects name a page by its key."""

@@ -110,7 +110,7 @@ SAMPLES = registry(
         label="Cylinder, bell, funnel",
         summary="Three noisy shapes that start and end at different times.",
         make=cylinder_bell_funnel,
-        settings={"normalize": "none", "window": "40%"},
+        settings={"metric": "dtw", "normalize": "none", "window": "40%"},
         k=3,
     ),
     Sample(
@@ -118,7 +118,7 @@ SAMPLES = registry(
         label="Control charts",
         summary="Six ways for a process to behave: steady, cycles, trends and steps.",
         make=control_charts,
-        settings={"window": "30%"},
+        settings={"metric": "dtw", "window": "30%"},
         k=6,
     ),
     Sample(
@@ -126,7 +126,7 @@ SAMPLES = registry(
         label="Shifted peaks",
         summary="The same events, early or late. Narrow the window and watch them mix.",
         make=shifted_peaks,
-        settings={"window": "25%"},
+        settings={"metric": "dtw", "window": "25%"},
         k=3,
     ),
 )

@@ -88,9 +88,10 @@ class Merge:
 
     @cached_property
     def sides(self) -> tuple[Ints, Ints]:
-        """The leaves of A and of B, ascending."""
-        a, b = self.tree.children[self.node - self.tree.n]
-        return np.sort(self.tree.leaves(a)), np.sort(self.tree.leaves(b))
+        """The leaves of A and of B, ascending. A comes first in the data."""
+        sides = [np.sort(self.tree.leaves(child)) for child in self.tree.children[self.node - self.tree.n]]
+        a, b = sorted(sides, key=lambda leaves: self.names.rows[leaves].min())
+        return a, b
 
     @cached_property
     def members(self) -> Ints:

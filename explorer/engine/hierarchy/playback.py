@@ -80,7 +80,7 @@ def playback_step(
     if linkage.divisive:
         return _split(Merge(tree, 2 * n - 1 - step, distances, values, names, progress), linkage, step)
     matrices = []
-    if n <= MATRIX_LIMIT and (series is not None or not linkage.needs_series):
+    if n <= MATRIX_LIMIT and linkage.clusters and (series is not None or not linkage.needs_series):
         matrices = _replay(
             tree, linkage, LinkageInput(distances, values, progress, series, measure), names, step
         )

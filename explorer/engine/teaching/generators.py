@@ -12,12 +12,13 @@ from numpy.typing import ArrayLike
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.params import Keywords, Number
 from explorer.engine.core.registry import Method, registry
-from explorer.engine.data.dataset import Dataset, Series
+from explorer.engine.data.dataset import Axis, Dataset, Series
 from explorer.engine.data.samples import SYNTHETIC, labelled
 from explorer.engine.teaching.plane import FIELD, letters, points
 
 POINTS = "Points on a plane"
 SERIES = "Series"
+LONG = "One long series"
 LENGTH = 60
 MIDDLE = np.mean(FIELD, axis=1)
 SEED = Number(
@@ -187,6 +188,33 @@ def stocks(seed: int, size: int, noise: float) -> Dataset:
     return _annotated(data, "price", ("cheap", "dear"), dear)
 
 
+def walks(seed: int, groups: int, size: int, noise: float) -> Dataset:
+    """The walks of a group share part of their steps. With all noise, they share none."""
+    kinds = np.arange(groups * size) % groups
+    shared = _stream(seed, 1).normal(size=(groups, LENGTH))[kinds]
+    own = _stream(seed, 0).normal(size=shared.shape)
+    steps = np.sqrt(1 - noise**2) * shared + noise * own
+    data = Dataset(
+        names=[f"walk {row + 1}" for row in range(len(kinds))], series=Series.of(steps.cumsum(axis=1))
+    )
+    if noise == 1:
+        return data
+    return replace(_annotated(data, "kind", "ABCDEF", kinds), class_column="kind")
+
+
+def office(seed: int, weeks: int, noise: float) -> Dataset:
+    """It is shut at weekends and on one Wednesday, and on one Friday the machines are left on."""
+    hours = np.datetime64("2024-01-08T00:00") + np.arange(weeks * 7 * 24) * np.timedelta64(1, "h")
+    day, hour = np.divmod(np.arange(len(hours)), 24)
+    working = (day % 7 < 5) & (day != 16)
+    load = 20 + 60 * working * np.exp(-(((hour - 12.5) / 5) ** 4))
+    load[(day == 11) & (hour > 12)] = 80
+    load += 10 * noise * _stream(seed, 0).normal(size=len(hours))
+    labels = [str(each).replace("T", " ") for each in hours]
+    axis = Axis(labels, hours.astype(np.int64) / (24 * 60))
+    return Dataset(names=["office"], series=Series.of(load[None]), channels=("kW",), axis=axis)
+
+
 def _first_sketches(_: int) -> Dataset:
     ramp = np.linspace(-1.5, 1.5, LENGTH)
     return Dataset(names=letters(2), series=Series.of(np.array([ramp, -ramp])))
@@ -292,6 +320,25 @@ GENERATORS = registry(
         summary="A year of made-up prices. The stocks of a sector share their daily news.",
         params=(_size(5), _noise(0.3)),
         make=stocks,
+    ),
+    Generator(
+        key="walks",
+        label="Random walks",
+        family=SERIES,
+        summary="Each value is the last plus a random step. With less noise, a group shares its steps.",
+        params=(_groups(3, 6), _size(12), _noise(0.35)),
+        make=walks,
+    ),
+    Generator(
+        key="office",
+        label="An invented office",
+        family=LONG,
+        summary="Hourly use of electricity, with a holiday and a night when the machines stayed on.",
+        params=(
+            Number("weeks", "Weeks", "How long it runs.", default=8, low=3, high=104, whole=True),
+            _noise(0.2),
+        ),
+        make=office,
     ),
     Generator(
         key="own_series",

@@ -1,34 +1,44 @@
 """Lessons, read from TOML files. A lesson is data: nothing in it is run, and it reaches no network."""
 
-import math
 import tomllib
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from explorer.engine import readers
 from explorer.engine.core.errors import InputError, errors_in
-from explorer.engine.core.params import Number
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.registry import find
-from explorer.engine.data.dataset import Dataset, Series
-from explorer.engine.data.reshape import reshape
-from explorer.engine.data.samples import SAMPLES
-from explorer.engine.model.criteria import CUT_KEYWORDS, NODES, parse_cut
-from explorer.engine.model.keywords import SCHEDULER, revised, sample_spec, settings
-from explorer.engine.model.spec import completed
-from explorer.engine.teaching.claims import MEASURES, Claim, Setup, Written, rows_named
-from explorer.engine.teaching.generators import GENERATORS, SEED
-from explorer.engine.teaching.plane import points
+from explorer.engine.teaching.claims import Claim, Written
+from explorer.engine.teaching.keys import Table
+from explorer.engine.teaching.measures import MEASURES, Setup, rows_named
+from explorer.engine.teaching.plane import is_plane
+from explorer.engine.teaching.questions import (
+    ChoiceQuestion,
+    GoalQuestion,
+    NumberQuestion,
+    PairQuestion,
+    Question,
+)
+from explorer.engine.teaching.setups import SETUP, clustered_data, read_setup
+from explorer.engine.teaching.shipped import fingerprint
 
 MOST_BYTES = 1_000_000
 PANELS = "tree", "cards", "silhouettes", "plane"
-TABS = "prepare", "members", "choose_k", "agreement", "alignment", "map", "compare", "sweep", "merges"
-KINDS = {str: "text in quotes", dict: "a table", list: "a list", int: "a whole number", bool: "true or false"}
-SETUP = "data", "settings", "cut"
+TABS = (
+    *("members", "outliers", "choose_k", "findings", "calendar", "agreement", "prepare", "map", "matrix"),
+    *("alignment", "dtw_table", "compare", "sweep", "linkages", "merges"),
+)
+MEASURING = "measure", "of", *SETUP
+TESTS = "is", "above", "below"
+QUESTION_KEYS = {
+    "number": (*MEASURING, "within", "cover"),
+    "choice": (*MEASURING, "choices", "cover"),
+    "pair": (),
+    "goal": (*MEASURING, *TESTS),
+}
+"""By kind: the keys beside "kind", "ask" and "because"."""
+SetupReader = Callable[[Table, Setup | None], Setup]
 
 
 @dataclass(frozen=True)
@@ -43,13 +53,21 @@ class LessonStep:
     selection: list[int]
     merge: int | None
     """The step of playback to show."""
+    cell: int | None
+    """The step of the DTW table to show."""
     raw: bool
     """Whether the cards show the values as they were before scaling."""
     claims: tuple[Claim, ...]
+    question: Question | None
 
     @property
     def tab(self) -> str:
-        return next((view for view in self.watch if view in TABS), "")
+        """The page to open. If none is named, it is the one that shows the data best."""
+        if tab := next((view for view in self.watch if view in TABS), ""):
+            return tab
+        if "silhouettes" in self.watch:
+            return "silhouettes"
+        return "plane" if is_plane(self.setup.data) else "cards"
 
 
 @dataclass(frozen=True)
@@ -57,41 +75,18 @@ class Lesson:
     path: Path
     title: str
     steps: tuple[LessonStep, ...]
+    fingerprint: str
 
     def false_claims(self, progress: Progress) -> list[str]:
-        """A sentence for each claim that does not hold."""
-        return [
-            f'Step {number} says "{claim.says}", but {fault}'
-            for number, step in enumerate(self.steps, start=1)
-            for claim in step.claims
-            if (fault := claim.fault(progress))
-        ]
-
-
-class _Table:
-    """A TOML table whose keys and kinds of value are checked."""
-
-    def __init__(self, values: object, known: Collection[str]) -> None:
-        if not isinstance(values, dict):
-            raise InputError(f"{values!r} stands where a table is needed.")
-        if unknown := [key for key in values if key not in known]:
-            raise InputError(f'There is no key "{unknown[0]}". The keys here are: {", ".join(known)}.')
-        self.values: dict[str, Any] = values
-
-    def get(self, key: str, kind: type, default: Any = ...) -> Any:
-        if key not in self.values and default is ...:
-            raise InputError(f'"{key}" is missing.')
-        if key in self.values and type(self.values[key]) is not kind:
-            raise InputError(f'"{key}" must be {KINDS[kind]}.')
-        return self.values.get(key, default)
-
-    def words(self, key: str) -> list[str]:
-        """One text, or a list of them."""
-        value = self.values.get(key, [])
-        words = value if isinstance(value, list) else [value]
-        if not all(isinstance(word, str) for word in words):
-            raise InputError(f'"{key}" must be text in quotes, or a list of such.')
-        return words
+        """A sentence for each claim that does not hold, and each question that has no answer."""
+        faults = []
+        for number, step in enumerate(self.steps, start=1):
+            for claim in step.claims:
+                if fault := claim.fault(progress):
+                    faults.append(f'Step {number} says "{claim.says}", but {fault}')
+            if step.question and (fault := step.question.fault(progress)):
+                faults.append(f"The question of step {number} cannot be asked. {fault}")
+        return faults
 
 
 def read_lesson(path: Path, progress: Progress) -> Lesson:
@@ -99,120 +94,120 @@ def read_lesson(path: Path, progress: Progress) -> Lesson:
         try:
             if path.stat().st_size > MOST_BYTES:
                 raise InputError("It is over 1 MB. Put its data in a file beside it.")
-            top = _Table(
-                tomllib.loads(path.read_text("utf-8-sig"), parse_float=Written), ("title", "summary", "step")
-            )
+            text = path.read_text("utf-8-sig")
+            top = Table(tomllib.loads(text, parse_float=Written), ("title", "summary", "step"))
         except OSError as error:
             raise InputError(f"{error.strerror}.") from None
         except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
             raise InputError(f"It must be a TOML file in UTF-8. {error}.") from None
+        setup_of = partial(read_setup, path=path, progress=progress)
         steps: list[LessonStep] = []
         for number, values in enumerate(top.get("step", list, []), start=1):
             with errors_in(f"Step {number}"):
-                steps.append(_step(values, steps[-1].setup if steps else None, path, progress))
+                steps.append(_step(values, steps[-1].setup if steps else None, setup_of, progress))
         if not steps:
             raise InputError("It has no steps. Begin each with a line [[step]].")
-        return Lesson(path, top.get("title", str), tuple(steps))
+        return Lesson(path, top.get("title", str), tuple(steps), fingerprint(text))
 
 
-def _step(values: object, before: Setup | None, path: Path, progress: Progress) -> LessonStep:
-    table = _Table(values, ("title", "text", "try", *SETUP, "watch", "select", "merge", "raw", "claims"))
-    setup = _setup(table, before, path, progress)
-    text, task = (_flowed(each) for each in (table.get("text", str), table.get("try", str, "")))
+def _step(values: object, before: Setup | None, setup_of: SetupReader, progress: Progress) -> LessonStep:
+    keys = "title", "text", "try", *SETUP, "watch", "select", "merge", "cell", "raw", "claims", "question"
+    table = Table(values, keys)
+    setup = setup_of(table, before)
+    clustered = clustered_data(setup, progress)
+    text = table.prose("text")
+    task = table.prose("try", "")
     watch = table.words("watch") or ["tree"]
     if unknown := [view for view in watch if view not in (*PANELS, *TABS)]:
         raise InputError(f'There is no view "{unknown[0]}". The views are: {", ".join((*PANELS, *TABS))}.')
     merge = table.get("merge", int, None)
-    if merge is not None and not ("merges" in watch and 0 <= merge < len(setup.data)):
-        raise InputError(f'"merge" must be from 0 to {len(setup.data) - 1}, in a step that watches "merges".')
+    if merge is not None and not ("merges" in watch and 0 <= merge < len(clustered)):
+        raise InputError(f'"merge" must be from 0 to {len(clustered) - 1}, in a step that watches "merges".')
+    cell = table.get("cell", int, None)
+    if cell is not None and not ("dtw_table" in watch and cell >= 0):
+        raise InputError('"cell" must be 0 or more, in a step that watches "dtw_table".')
+    question = None
+    if "question" in table.values:
+        with errors_in("Its question"):
+            question = _question(table.get("question", dict), setup, merge, setup_of, progress)
+    words = " ".join([text, task, question.ask, question.because] if question else [text, task])
     claims = []
-    for number, claim in enumerate(table.get("claims", list, []), start=1):
+    for number, each in enumerate(table.get("claims", list, []), start=1):
         with errors_in(f"Claim {number}"):
-            claims.append(_claim(claim, f"{text} {task}", setup, path, progress))
-    selection = rows_named(setup.data, table.words("select"))
-    title = table.get("title", str, "")
-    raw = table.get("raw", bool, False)
-    return LessonStep(title, text, task, setup, tuple(watch), selection, merge, raw, tuple(claims))
+            claims.append(_claim(Table(each, ("says", *MEASURING, *TESTS)), setup, setup_of))
+            if claims[-1].says not in words:
+                raise InputError(f'The words "{claims[-1].says}" are not in this step.')
+    return LessonStep(
+        title=table.get("title", str, ""),
+        text=text,
+        task=task,
+        setup=setup,
+        watch=tuple(watch),
+        selection=rows_named(clustered, table.words("select")),
+        merge=merge,
+        cell=cell,
+        raw=table.get("raw", bool, False),
+        claims=tuple(claims),
+        question=question,
+    )
 
 
-def _flowed(text: str) -> str:
-    """Only an empty line starts a new paragraph."""
-    return "\n\n".join(" ".join(paragraph.split()) for paragraph in text.strip().split("\n\n"))
-
-
-def _claim(values: object, text: str, setup: Setup, path: Path, progress: Progress) -> Claim:
-    table = _Table(values, ("says", "measure", "of", "is", "above", "below", *SETUP))
-    says = table.get("says", str)
+def _subject(table: Table, says: str, setup: Setup) -> Claim:
+    """What is measured, and what it is said to be, if anything."""
     measure = table.get("measure", str)
     of = table.words("of")
-    if says not in text:
-        raise InputError(f'The words "{says}" are not in this step.')
     if len(of) not in find(MEASURES, measure, "measure").takes:
         raise InputError(f'"of" does not suit the measure "{measure}". {MEASURES[measure].summary}')
-    if not {"is", "above", "below"} & set(table.values):
-        raise InputError('It needs "is", "above" or "below".')
-    above, below = (
-        Number(key, f'"{key}"', low=-np.inf).parse(table.values[key]) if key in table.values else None
-        for key in ("above", "below")
-    )
     return Claim(
-        says, _setup(table, setup, path, progress), measure, of, table.values.get("is"), above, below
+        says, setup, measure, of, table.values.get("is"), table.number("above"), table.number("below")
     )
 
 
-def _setup(table: _Table, before: Setup | None, path: Path, progress: Progress) -> Setup:
-    """What the table leaves unsaid stays as it was. New data starts from its own defaults."""
-    setup = (
-        _data(table.get("data", dict), path, progress) if before is None or "data" in table.values else before
-    )
-    changes = _Table(table.get("settings", dict, {}), sorted(settings().keys() - {SCHEDULER.key}))
-    spec = revised(setup.spec, changes.values)
-    completed(spec, reshape(setup.data, spec.reshaping, progress))
-    if "cut" in table.values:
-        cut = _Table(table.get("cut", dict), [key for key in CUT_KEYWORDS if key != NODES.key])
-        spec = replace(spec, cut=parse_cut(cut.values, math.inf if spec.reshaping else len(setup.data)))
-    return Setup(setup.data, spec)
+def _claim(table: Table, setup: Setup, setup_of: SetupReader, words: str = "says") -> Claim:
+    claim = _subject(table, table.get(words, str), setup_of(table, setup))
+    if not set(TESTS) & set(table.values):
+        raise InputError('It needs "is", "above" or "below".')
+    return claim
 
 
-def _data(values: Mapping[str, Any], path: Path, progress: Progress) -> Setup:
-    if "sample" in values:
-        sample = find(SAMPLES, _Table(values, ("sample",)).get("sample", str), "sample")
-        return Setup(sample.data(), sample_spec(sample))
-    if "generator" in values:
-        generator = find(GENERATORS, str(values["generator"]), "generator")
-        _Table(values, ("generator", SEED.key, *(param.key for param in generator.params)))
-        return Setup(generator.data(values))
-    if "file" in values:
-        name = _Table(values, ("file", *(option.key for option in readers.OPTIONS))).get("file", str)
-        folder = path.resolve().parent
-        if (
-            set(name) & set("/\\:\0")
-            or (folder / name).resolve().parent != folder
-            or not (folder / name).is_file()
-        ):
-            raise InputError(
-                f'There is no file "{name}" beside the lesson. Give its name alone, with no folder.'
-            )
-        options = {key: value for key, value in values.items() if key != "file"}
-        return Setup(readers.load(str(folder / name), progress=progress, **options))
-    table = _Table(values, ("sample", "generator", "file", "points", "series", "title"))
-    kind = "series" if "series" in values else "points"
-    data = _inline(table.get(kind, dict, {}), kind)
-    return Setup(replace(data, title=table.get("title", str, path.stem)))
+def _question(
+    values: dict[str, object], setup: Setup, merge: int | None, setup_of: SetupReader, progress: Progress
+) -> Question:
+    kind = str(values.get("kind"))
+    if kind not in QUESTION_KEYS:
+        raise InputError(f'"kind" must be one of: {", ".join(QUESTION_KEYS)}.')
+    table = Table(values, ("kind", "ask", "because", *QUESTION_KEYS[kind]))
+    ask = table.prose("ask")
+    because = table.prose("because", "")
+    if kind == "pair":
+        if merge is None:
+            raise InputError('A pair is asked for in a step that has "merge".')
+        return PairQuestion.after(merge, setup, ask, because, progress)
+    if kind == "goal":
+        goal = _claim(table, setup, setup_of, "ask")
+        return GoalQuestion(ask=ask, because=because, covered=False, start=setup, goal=goal)
+    asked = setup_of(table, setup)
+    if kind == "choice":
+        choices = _choices(table, asked, setup_of)
+        covered = table.get("cover", bool, any(choice.setup == setup for choice in choices))
+        return ChoiceQuestion(ask=ask, because=because, covered=covered, choices=choices)
+    subject = _subject(table, ask, asked)
+    if not MEASURES[subject.measure].numeric:
+        raise InputError(f'The measure "{subject.measure}" gives no number. Ask with choices instead.')
+    covered = table.get("cover", bool, asked == setup)
+    within = table.number("within", low=0)
+    return NumberQuestion(ask=ask, because=because, covered=covered, subject=subject, within=within)
 
 
-def _inline(rows: Mapping[str, Any], kind: str) -> Dataset:
-    if len(rows) < 2:
-        raise InputError('"data" needs a sample, a generator, a file, or at least two points or series.')
-    for name, row in rows.items():
-        numbers = isinstance(row, list) and all(
-            type(each) in (int, Written) and abs(each) < 1e100 for each in row
-        )
-        if not (numbers and (len(row) == 2 if kind == "points" else len(row) >= 1)):
-            raise InputError(
-                f'"{name}" must be a list of {"two " * (kind == "points")}numbers, such as [1, 2.5].'
-            )
-    arrays = [np.array(row, float) for row in rows.values()]
-    if kind == "points":
-        return points(np.array(arrays), list(rows))
-    return Dataset(names=list(rows), series=Series.of(arrays))
+def _choices(question: Table, setup: Setup, setup_of: SetupReader) -> tuple[Claim, ...]:
+    """Each is a claim, which takes "measure" and "of" from the question unless it has its own."""
+    shared = {key: value for key, value in question.values.items() if key in ("measure", "of")}
+    choices = []
+    for number, values in enumerate(question.get("choices", list), start=1):
+        with errors_in(f"Choice {number}"):
+            table = Table(values, ("says", *MEASURING, *TESTS))
+            table.values = shared | table.values
+            choices.append(_claim(table, setup, setup_of))
+    if len({choice.says for choice in choices} - {""}) < max(len(choices), 2):
+        raise InputError("It needs at least two choices, each with words of its own.")
+    return tuple(choices)

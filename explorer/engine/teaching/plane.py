@@ -14,6 +14,8 @@ from explorer.engine.data.dataset import Axis, Dataset, Series
 Range = tuple[float, float]
 FIELD: tuple[Range, Range] = (0.0, 16.0), (0.0, 10.0)
 """Where generated points lie."""
+CORNER = 0.3
+"""Points that all lie within this share of the field, from its origin, are on a smaller scale of their own."""
 PAD: Range = (-3.0, 3.0)
 """The least range of values that there is room to sketch in."""
 MOST_POINTS = 1000
@@ -41,6 +43,14 @@ def is_plane(data: Dataset) -> bool:
     return data.series.values.shape == (2 * len(data), 1) and not np.isnan(data.series.values).any()
 
 
+def is_drawable(data: Dataset) -> bool:
+    """Whether the board can show it: one channel, one length, and no gaps."""
+    series = data.series
+    if series is None or len(data) > MOST_POINTS:
+        return False
+    return series.even and series.channels == 1 and not np.isnan(series.values).any()
+
+
 def rows_of(data: Dataset) -> Floats:
     """(n, length), for data of one length and one channel."""
     assert data.series is not None
@@ -53,9 +63,13 @@ def extent(data: Dataset) -> tuple[Range, Range]:
     low = rows.min(axis=0)
     high = rows.max(axis=0)
     if not is_plane(data):
-        return (0.0, rows.shape[1] - 1.0), (min(PAD[0], low.min()), max(PAD[1], high.max()))
+        times = 0.0, rows.shape[1] - 1.0
+        if low.min() > PAD[1]:
+            return times, (low.min(), high.max())
+        return times, (min(PAD[0], low.min()), max(PAD[1], high.max()))
     corners = np.transpose(FIELD)
-    if (low >= corners[0]).all() and (high <= corners[1]).all():
+    inside = (low >= corners[0]).all() and (high <= corners[1]).all()
+    if inside and (high / corners[1]).max() > CORNER:
         return FIELD
     margin = 0.1 * (high - low).max() or 1.0
     return (low[0] - margin, high[0] + margin), (low[1] - margin, high[1] + margin)

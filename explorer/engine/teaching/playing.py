@@ -13,6 +13,7 @@ from explorer.engine.hierarchy.playback import MATRIX_LIMIT, Matrix, PlaybackSte
 from explorer.engine.model.analysis import Analysis, Cut, Partition
 from explorer.engine.model.criteria import ByCount
 from explorer.engine.model.stages import series_metric
+from explorer.engine.teaching.plane import is_plane
 from explorer.engine.validity.embedding import plane
 
 STRIDE = 0.1
@@ -33,6 +34,10 @@ def step_of(cut: Partition) -> int:
     return step_at(cut.analysis, cut.analysis.tree.attainable(k))
 
 
+def step_title(analysis: Analysis, step: int) -> str:
+    return f"{'Split' if analysis.linkage.divisive else 'Merge'} {step:,} of {analysis.tree.n - 1:,}"
+
+
 def stepped(analysis: Analysis, step: int, by: int) -> int:
     """At least `by` steps on or back, as far as the ends allow, and never inside a tie that merges at once."""
     tree = analysis.tree
@@ -45,6 +50,11 @@ def stepped(analysis: Analysis, step: int, by: int) -> int:
 def next_beat(analysis: Analysis, step: int) -> int:
     """One step at a time among few clusters, and in strides among many, so that any tree plays in a minute."""
     return stepped(analysis, step, max(1, int(STRIDE * clusters_at(analysis, step))))
+
+
+def shows_own_plane(analysis: Analysis) -> bool:
+    """Whether the data are points whose distances are those that the eye sees."""
+    return is_plane(analysis.data) and analysis.spec.metric == "euclidean" and analysis.spec.scaling == "none"
 
 
 def map_of(analysis: Analysis, progress: Progress) -> tuple[Floats, str]:
@@ -67,6 +77,11 @@ class Scene:
     new_rows: list[int]
     """Of `step.after`."""
 
+    @property
+    def title(self) -> str:
+        """Such as "Merge 2 of 5"."""
+        return step_title(self.cut.analysis, step_at(self.cut.analysis, self.cut.k))
+
 
 def scene_at(analysis: Analysis, step: int, progress: Progress) -> Scene:
     tree = analysis.tree
@@ -78,7 +93,7 @@ def scene_at(analysis: Analysis, step: int, progress: Progress) -> Scene:
             analysis.leaf_distances,
             analysis.linkage,
             analysis.spec.linkage_values,
-            _names(analysis),
+            leaf_names(analysis),
             at,
             progress,
             series=analysis.prepared.series_of(analysis.leaf_rows) if small else None,
@@ -97,7 +112,18 @@ def scene_at(analysis: Analysis, step: int, progress: Progress) -> Scene:
     return Scene(cut, last, sides, marked, [] if last.new_row is None else [last.new_row])
 
 
-def _names(analysis: Analysis) -> LeafNames:
+def scenes(analysis: Analysis, progress: Progress) -> list[Scene]:
+    """One for each merge or split, in order."""
+    found = []
+    step = 0
+    while step < analysis.tree.n - 1:
+        progress.check()
+        step = stepped(analysis, step, 1)
+        found.append(scene_at(analysis, step, progress))
+    return found
+
+
+def leaf_names(analysis: Analysis) -> LeafNames:
     return LeafNames(analysis.leaf_names, analysis.leaf_rows)
 
 
@@ -113,7 +139,7 @@ def _tie(cut: Cut, last: PlaybackStep, before: Matrix | None, earlier: Ints) -> 
     def named(nodes: list[int]) -> str:
         if len(nodes) > LISTED:
             return f"{len(nodes):,} clusters"
-        return joined([_names(analysis).braced(tree.leaves(node)) for node in nodes])
+        return joined([leaf_names(analysis).braced(tree.leaves(node)) for node in nodes])
 
     who = (
         ", and also ".join(map(named, groups))

@@ -1,46 +1,78 @@
-"""Turns a window into a place to practise: a lesson or the sandbox beside the views, and the board among them."""
+"""Turns a window into a place to practise: a lesson or the sandbox, and the views that it needs."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
-from explorer.engine.teaching.lesson import Lesson
+from explorer.engine.teaching.lesson import TABS, Lesson
 from explorer.engine.teaching.plane import is_plane
 from explorer.ui.shell import Shell
 from explorer.ui.state import Message
-from explorer.ui.teaching.board import Board
 from explorer.ui.teaching.lesson_panel import LessonPanel
+from explorer.ui.teaching.record import Record
 from explorer.ui.teaching.sandbox import Sandbox
-from explorer.ui.widgets.controls import restyle
+from explorer.ui.views.dtw_table import DtwTable
+from explorer.ui.views.plane import Board
+from explorer.ui.widgets.board import BoardCanvas
+from explorer.ui.widgets.controls import having, restyle
+from explorer.ui.widgets.player import Player
+from explorer.ui.widgets.view import View
 
-SIDE_WIDTH = 290
+SIDE_WIDTH = 280
 NARROW = 1250
-"""In a window of fewer pixels across, a panel lies above the views."""
+"""In a window of fewer pixels across, the tree gives way to a page that a step is about."""
+WITH_PLANE = "plane", "merges"
+"""The pages that show the data themselves."""
+BOARD_SHARES = 4000, 6000, 6000
+"""Of the height, for the board and the two panes."""
+
+
+@dataclass(frozen=True)
+class Staging:
+    """What is on show, and what may be touched."""
+
+    panel: QWidget | None = None
+    tab: str = ""
+    pointed: tuple[str, ...] = ()
+    points: bool = False
+    board: bool = False
+    editable: bool = False
+    locked: bool = False
+    """Settings and playback wait for an answer."""
+    covered: bool = False
+    spare: bool = False
+    """Only the views that the step uses are shown."""
+    treeless: bool = False
+    scale: float = 1.0
 
 
 class Classroom(QObject):
-    def __init__(self, window: Shell, shipped: list[Path], open_lesson: Callable[[Path], None]) -> None:
+    def __init__(
+        self, window: Shell, record: Record, shipped: list[Path], open_lesson: Callable[[Path], None]
+    ) -> None:
         super().__init__(window)
         self._shipped = shipped
         self._window = window
         self._document = window.document
-        workspace = window.workspace
-        self.lesson_panel = LessonPanel(self._document)
+        self._workspace = window.workspace
+        self.lesson_panel = LessonPanel(self._document, record)
         self.sandbox = Sandbox(self._document)
-        self.board = Board(self._document)
+        self.board = having(Board(self._document), role="panel", minimumHeight=150)
+        """Above any page that does not show the data itself."""
         self._panel: QWidget | None = None
         self._checking = self._document.jobs.queue()
-        self._arranged: object = None
-        self._plane = False
+        self._staging = Staging()
         for panel in (self.lesson_panel, self.sandbox):
             panel.hide()
             panel.closed.connect(self.close)
-            workspace.stage.insertWidget(0, panel)
+            self._workspace.stage.insertWidget(0, panel)
         self.board.setParent(window)
         self.board.hide()
         self.lesson_panel.next_lesson.connect(open_lesson)
+        self.lesson_panel.arrived.connect(self._turn_to_cell)
         self._document.changed.connect(self._arrange)
         window.installEventFilter(self)
 
@@ -64,79 +96,108 @@ class Classroom(QObject):
     def start_sandbox(self, generator: str) -> None:
         self._open(self.sandbox)
         self.sandbox.start(generator)
-        self._window.workspace.dendrogram.plot.setFocus()
+        self._workspace.dendrogram.plot.setFocus()
 
     def close(self) -> None:
-        self._checking.cancel()
-        self._panel = None
+        self._open_panel(None)
         self._document.update()
 
     def _open(self, panel: QWidget) -> None:
-        self._checking.cancel()
-        self._panel = panel
+        self._open_panel(panel)
         self._window.files.scratch = True
-        beside = self._window.workspace.splitters["beside"]
-        beside.insertWidget(0, self.board)
-        beside.setStretchFactor(0, 1)
+        self._workspace.splitters["beside"].insertWidget(0, self.board)
+        self._workspace.splitters["beside"].setStretchFactor(0, 1)
+
+    def _open_panel(self, panel: QWidget | None) -> None:
+        self._checking.cancel()
+        self.lesson_panel.stop()
+        self._panel = panel
 
     def _warn(self, faults: list[str]) -> None:
         if faults:
             self._document.update(message=Message(" ".join(faults), error=True))
 
+    def _turn_to_cell(self) -> None:
+        if (cell := self.lesson_panel.step.cell) is not None:
+            page = self._workspace.page("dtw_table")
+            assert isinstance(page, DtwTable)
+            page.start_at(cell)
+
     def _arrange(self) -> None:
-        state = self._document.state
-        scratch = self._window.files.scratch
-        if not scratch and self.board.parent() is not self._window:  # The user has opened data of their own.
+        if not self._window.files.scratch and self.board.parent() is not self._window:
             self.board.setParent(self._window)  # Or it would count in the layout that is remembered.
-            self.close()
+            self.close()  # The user has opened data of their own.
             return
-        watch = self.lesson_panel.watch if self.teaching else ()
-        plane = scratch and state.revision is not None and is_plane(state.revision.source)
-        flat = self._window.presenting or self._window.width() < NARROW
-        if (wanted := (self._panel, watch, plane, flat, state.tab)) != self._arranged:
-            self._arranged = wanted
-            was_plane = self._plane
-            self._plane = plane
-            self._place_panels(flat)
-            self._choose_views(watch, state.tab, flat)
-            self._point_at(watch, state.tab)
-            if plane != was_plane:  # Two coordinates make no curve to draw beside a leaf.
-                self._document.restyle(heat=not plane)
-
-    def _place_panels(self, flat: bool) -> None:
-        way = QBoxLayout.Direction.TopToBottom if flat else QBoxLayout.Direction.LeftToRight
-        self._window.workspace.stage.setDirection(way)
+        before = self._staging
+        self._staging = staging = self._wanted()
+        if staging == before:
+            return
         for panel in (self.lesson_panel, self.sandbox):
-            panel.lie(flat)
-            panel.setMinimumWidth(0 if flat else SIDE_WIDTH)
-            panel.setMaximumWidth(self._window.maximumWidth() if flat else SIDE_WIDTH)
-            panel.setVisible(panel is self._panel)
+            panel.setFixedWidth(round(SIDE_WIDTH * staging.scale))
+            panel.setVisible(panel is staging.panel)
+        if staging.board != before.board:
+            self.board.setVisible(staging.board)
+            self._workspace.splitters["beside"].setSizes(
+                BOARD_SHARES[-self._workspace.splitters["beside"].count() :]
+            )
+        if (staging.treeless, staging.pointed) != (before.treeless, before.pointed):
+            self._workspace.fill(self._workspace.pane if staging.treeless else None)
+        self._lock(staging)
+        self._point(staging)
+        if staging.points != before.points:  # Two coordinates make no curve to draw beside a leaf.
+            self._document.restyle(heat=not staging.points)
 
-    def _choose_views(self, watch: tuple[str, ...], tab: str, flat: bool) -> None:
-        """Beside the tree there is room for three views at most, and for one above an open tab."""
-        workspace = self._window.workspace
-        drawing = self._plane or self._panel is self.sandbox
-        crowded = bool(tab) and (flat or drawing) and self._panel is not None
-        shown = {
-            workspace.cards: not drawing or not (self._plane or flat or tab),
-            workspace.silhouettes: not crowded or "silhouettes" in watch,
-            self.board: drawing,
-        }
-        if any(view.isHidden() == visible for view, visible in shown.items()):
-            for view, visible in shown.items():
-                view.setVisible(visible)
-            sizes = [4000, 6000] if tab or shown[workspace.cards] else [7200, 2800]
-            workspace.splitters["beside"].setSizes([*sizes, 0])
+    def _wanted(self) -> Staging:
+        state = self._document.state
+        if not self._window.files.scratch or state.revision is None:
+            return Staging()
+        lesson = self.lesson_panel
+        watch = lesson.step.watch if self.teaching else ()
+        tab = self._workspace.pane.key
+        spare = self.teaching and self._window.presenting
+        crowded = spare or (self._window.width() < NARROW and bool(set(watch) & set(TABS)))
+        points = is_plane(state.revision.source)
+        drawn = points or self._panel is self.sandbox
+        board = drawn and tab not in WITH_PLANE and not lesson.covered
+        return Staging(
+            panel=self._panel,
+            tab=tab,
+            pointed=watch,
+            points=points,
+            board=board and ("plane" in watch or "silhouettes" in watch or not self.teaching),
+            editable=drawn and not state.revision.spec.reshaping and not lesson.predicting,
+            locked=lesson.predicting,
+            covered=lesson.covered,
+            spare=spare,
+            treeless=lesson.covered or (crowded and not {"tree", "merges"} & set(watch)),
+            scale=state.theme.scale,
+        )
 
-    def _point_at(self, watch: tuple[str, ...], tab: str) -> None:
-        workspace = self._window.workspace
-        views: dict[str, QWidget] = {
-            "tree": workspace.dendrogram,
-            "cards": workspace.cards,
-            "silhouettes": workspace.silhouettes,
-            "plane": self.board,
-            tab: workspace.pane,
+    def _lock(self, staging: Staging) -> None:
+        workspace = self._workspace
+        for part in (workspace.settings, workspace.status, workspace.other_groupings):
+            part.setEnabled(not staging.locked)
+        workspace.pane.show_tabs(not (staging.covered or staging.spare))
+        if staging.covered and not workspace.second_pane.isHidden():
+            workspace.toggle_second()
+        for player in workspace.findChildren(Player):
+            player.controls.setEnabled(not staging.locked)
+        for canvas in workspace.findChildren(BoardCanvas):
+            canvas.editable = staging.editable
+        for board in workspace.findChildren(Board):
+            board.coloured = not staging.covered
+        pages: tuple[View, ...] = self.board, workspace.page(workspace.pane.key)
+        for page in pages:
+            page.redraw()
+
+    def _point(self, staging: Staging) -> None:
+        """Outline the views that the step speaks of, unless they are all that there is."""
+        watch = set() if staging.spare or staging.covered else set(staging.pointed)
+        pointed: dict[QWidget, bool] = {
+            self._workspace.dendrogram: "tree" in watch,
+            self.board: "plane" in watch,
+            self._workspace.pane: staging.tab in watch,
         }
-        for key, view in views.items():
-            restyle(view, pointed=key in watch)
+        for view, on in pointed.items():
+            restyle(view, pointed=on)
             QCoreApplication.sendEvent(view, QEvent(QEvent.Type.StyleChange))  # Makes room for the border.

@@ -1,57 +1,63 @@
-"""One step of a lesson at a time: its words, and the controls set as it says."""
+"""One step of a lesson at a time: its words, its question, and the controls set as it says."""
 
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtWidgets import QFrame, QScrollArea
+from PySide6.QtCore import QTimer, Signal
 
+from explorer.engine.model.analysis import Partition
 from explorer.engine.model.view import Display, SavedView
+from explorer.engine.summaries.colours import inherited_palette
 from explorer.engine.teaching.lesson import Lesson, LessonStep
+from explorer.engine.teaching.measures import Setup
 from explorer.engine.teaching.plane import is_plane
 from explorer.engine.teaching.playing import clusters_at
+from explorer.engine.teaching.questions import GIVEN_UP, GoalQuestion, Mark, NumberQuestion, PairQuestion
 from explorer.ui.document import Document
 from explorer.ui.state import Revision
+from explorer.ui.teaching.question_box import QuestionBox, paragraph
+from explorer.ui.teaching.record import Record
 from explorer.ui.teaching.side_panel import SidePanel
-from explorer.ui.widgets.controls import ShortLabel, button, column, having, holder, label, row
-
-FLAT_SHARE = 0.3
-"""The most of the window's height that the words take when the panel lies flat."""
+from explorer.ui.widgets.controls import ShortLabel, button, column, label, row
+from explorer.ui.widgets.player import Player
 
 
 class LessonPanel(SidePanel):
     next_lesson = Signal(object)
+    arrived = Signal()
+    """The step's result is on screen."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, record: Record) -> None:
         super().__init__()
         self._document = document
+        self._record = record
+        self._marking = document.jobs.queue()
         self.index = 0
-        self._flat = False
         self.lesson: Lesson | None = None
+        self.asking = False
+        """Whether the step has a question that is still open."""
         self._following: Path | None = None
-        self._awaited: Revision | None = None
+        self._awaiting = False
+        self._merge: int | None = None
+        """To play to, once the awaited result is there."""
+        self._seen = document.state
         self.title = ShortLabel("muted", fill=True)
         self.count = label(role="muted")
-        self.heading = label(role="subtitle", wrap=True)
-        self.text = label(wrap=True)
-        self.task = having(label(role="notice", wrap=True), margin=7, indent=0)
-        for words in (self.text, self.task):
-            words.setAlignment(Qt.AlignmentFlag.AlignTop)
-            words.setMinimumWidth(1)
-        self._words = self.turning(column(self.text, self.task, spacing=12))
-        self._column = column(self.heading, self._words, None, spacing=8)
-        self.scroller = having(QScrollArea(), widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
-        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.scroller.setWidget(holder(self._column))
-        self.scroller.installEventFilter(self)
-        self.back = button("‹ Back", partial(self.turn, -1), "The step before (Page Up).")
-        self.forward = button("", self._go_on, "Go on (Page Down).", "primary")
-        self.reset = button("Reset", partial(self.turn, 0), "Set everything as this step had it.", "link")
-        self._steering = holder(row(self.back, self.reset, None, self.forward))
-        self._top = row(self.count, self.title, self.close_button)
-        self._whole = column(self._top, self.scroller, self._steering, margins=(12, 8, 10, 8))
-        self.setLayout(self._whole)
-        document.changed.connect(self._play)
+        self.heading = paragraph("subtitle")
+        self.text = paragraph()
+        self.question = QuestionBox()
+        self.question.answered.connect(self._answer)
+        self.question.check_requested.connect(partial(self._judge, asked=True))
+        self.task = paragraph()
+        self.score = paragraph("muted")
+        self.back = button("‹ Back", partial(self.turn, -1), "The step before.")
+        self.forward = button("", self._go_on, "Go on.", "primary")
+        self.reset = button("Reset", self._reset, "Start this step again.", "link")
+        body = column(self.heading, self.text, self.question, self.task, None, self.score, spacing=10)
+        self.arrange(
+            row(self.count, self.title), body, row(self.back, self.reset, None, self.forward, spacing=2)
+        )
+        document.changed.connect(self._follow)
 
     @property
     def step(self) -> LessonStep:
@@ -59,83 +65,168 @@ class LessonPanel(SidePanel):
         return self.lesson.steps[self.index]
 
     @property
-    def watch(self) -> tuple[str, ...]:
-        return self.step.watch if self.lesson else ()
+    def predicting(self) -> bool:
+        """Whether the student is to answer before changing anything."""
+        return self.asking and not isinstance(self.step.question, GoalQuestion)
+
+    @property
+    def covered(self) -> bool:
+        """Whether only the data may be seen."""
+        return self.asking and self.step.question is not None and self.step.question.covered
 
     def start(self, lesson: Lesson, following: Path | None) -> None:
+        """Where the student left it."""
         self.lesson = lesson
         self._following = following
-        self.index = 0
+        place = self._record.place(lesson.fingerprint)
+        self.index = place if 0 <= place < len(lesson.steps) else 0
         self.turn(0)
-        self.forward.setFocus()
+
+    def stop(self) -> None:
+        self._marking.cancel()
+        self.asking = False
+        self._awaiting = False
 
     def turn(self, by: int) -> None:
-        """Whatever the student has changed, a step starts as its author saw it."""
+        """Whatever the student has changed, a step starts as its author saw it. An earlier answer still stands."""
         if self.lesson is None or not 0 <= self.index + by < len(self.lesson.steps):
             return
         self.index += by
-        self._show_words()
+        self._record.keep_place(self.lesson.fingerprint, self.index)
+        self._reset()
+        earlier = self._record.answer(self.lesson.fingerprint, self.index)
+        if earlier is not None and self.predicting:
+            self._answer(earlier)
+
+    def advance(self, by: int, player: Player | None) -> None:
+        """For a clicker, whose one key goes through the answer, the playback, and on to the next step."""
+        if self.asking and by > 0:
+            self._answer(GIVEN_UP)
+        elif player and player.can_step(by) and self._plays_on(player.now + by):
+            player.step(by)
+        else:
+            self.turn(by)
+
+    def _plays_on(self, to: int) -> bool:
+        """Playback runs from where the step begins it to where the next takes it up."""
+        assert self.lesson is not None
         step = self.step
-        self._awaited = Revision(step.setup.data, step.setup.spec)
-        display = Display(stage="read" if step.raw else "compared", heat=not is_plane(step.setup.data))
+        for following in self.lesson.steps[self.index + 1 : self.index + 2]:
+            if following.setup == step.setup and following.merge is not None and to >= following.merge:
+                return False
+        return to >= (step.merge or step.cell or 0)
+
+    def _reset(self) -> None:
+        step = self.step
+        self._marking.cancel()
+        self.asking = step.question is not None
+        self.question.pose(step.question)
+        self._show_words()
+        self.scroller.verticalScrollBar().setValue(0)
+        self._open(step.setup, step.merge)
+        if isinstance(step.question, NumberQuestion):
+            self.question.field.setFocus()
+
+    def _open(self, setup: Setup, merge: int | None) -> None:
+        step = self.step
+        self._awaiting = False
+        tab = step.tab
+        if self.covered:
+            tab = "merges" if isinstance(step.question, PairQuestion) else "plane"
+        same_names = (
+            setup.data.names == step.setup.data.names and setup.spec.reshaping == step.setup.spec.reshaping
+        )
+        selection = tuple(sorted(step.selection)) if same_names else ()
+        display = Display(stage="read" if step.raw else "compared", heat=not is_plane(setup.data))
         self._document.cutting.end_playback()
         self._document.clustering.open(
-            self._awaited, SavedView(display, tab=step.tab, selection=tuple(sorted(step.selection)))
+            Revision(setup.data, setup.spec), SavedView(display, tab=tab, selection=selection)
         )
-
-    def lie(self, flat: bool) -> None:
-        super().lie(flat)
-        self._flat = flat
-        (self._top.insertWidget(2, self._steering) if flat else self._whole.addWidget(self._steering))
-        self._words.setStretch(0, 2 * flat)
-        self._words.setStretch(1, 1 * flat)
-        if self.lesson:
-            self._show_words()
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._fit()
-        return False
-
-    def _fit(self) -> None:
-        self._column.activate()
-        most = self.window().height()
-        needed = min(self._column.heightForWidth(self.scroller.width() - 12), round(FLAT_SHARE * most))
-        self.scroller.setMinimumHeight(needed if self._flat else 0)
-        self.scroller.setMaximumHeight(needed if self._flat else self.maximumHeight())
+        self._awaiting = True
+        self._merge = merge
 
     def _show_words(self) -> None:
         assert self.lesson is not None
         step = self.step
         count = len(self.lesson.steps)
         self.count.setText(f"{self.index + 1}/{count}")
-        self.title.say(
-            f"{self.lesson.title} · {step.title}" if self._flat and step.title else self.lesson.title
-        )
+        self.title.say(self.lesson.title)
         self.heading.setText(step.title)
-        self.heading.setVisible(bool(step.title) and not self._flat)
-        self.text.setText(step.text.replace("\n\n", " ") if self._flat else step.text)
+        self.heading.setVisible(bool(step.title))
+        self.text.setText(step.text)
         self.task.setText(f"Try this: {step.task}")
-        self.task.setVisible(bool(step.task))
+        self.task.setVisible(bool(step.task) and not self.asking)
+        questions = sum(each.question is not None for each in self.lesson.steps)
+        self.score.setText(self._record.score(self.lesson.fingerprint, questions))
         self.back.setEnabled(self.index > 0)
         self.forward.setText(
             "Next ›" if self.index + 1 < count else "Next lesson ›" if self._following else "Finish"
         )
-        self.scroller.verticalScrollBar().setValue(0)
-        self._fit()
 
     def _go_on(self) -> None:
-        if self.lesson and self.index + 1 < len(self.lesson.steps):
+        assert self.lesson is not None
+        if self.index + 1 < len(self.lesson.steps):
             self.turn(1)
-        elif self._following:
+            return
+        self._record.keep_place(self.lesson.fingerprint, 0)
+        if self._following:
             self.next_lesson.emit(self._following)
         else:
             self.closed.emit()
 
-    def _play(self) -> None:
-        """Playback can only go to the step's merge once the step's tree is there."""
-        analysis = self._document.state.analysis
-        if analysis and self._awaited is not None and self._document.state.shown is self._awaited:
-            self._awaited = None
-            if self.step.merge is not None:
-                self._document.cutting.play_to(clusters_at(analysis, self.step.merge))
+    def _answer(self, answer: str) -> None:
+        if question := self.step.question:
+            self._marking.run(
+                partial(question.mark, answer),
+                partial(self._conclude, answer),
+                lambda error: self.question.reply.say(str(error), wrong=True),
+            )
+
+    def _judge(self, asked: bool) -> None:
+        """A goal is noticed as soon as it is reached. A miss is mentioned only if the student `asked`."""
+
+        def take(mark: Mark) -> None:
+            if mark.right and self.asking:
+                self._conclude(None, mark)
+            elif asked:
+                self.question.reply.say(f"Not yet. {mark.reason}", wrong=True)
+
+        question = self.step.question
+        if isinstance(question, GoalQuestion) and (cut := self._document.state.cut):
+            self._marking.run(partial(question.judge, cut), take, finish_running=True)
+
+    def _conclude(self, answer: str | None, mark: Mark) -> None:
+        assert self.lesson is not None and self.step.question is not None
+        self.asking = False
+        self._record.keep_answer(self.lesson.fingerprint, self.index, answer, mark.right)
+        wrong = not mark.right and answer != GIVEN_UP
+        opening = "Right. " if mark.right else "Not quite. " if wrong else ""
+        self.question.conclude(f"{opening}{mark.reason}\n\n{self.step.question.because}".strip(), wrong)
+        self._show_words()
+        QTimer.singleShot(0, self, lambda: self.scroller.ensureWidgetVisible(self.question.reply, 0, 0))
+        if mark.setup or mark.merge is not None:
+            setup = mark.setup or self.step.setup
+            self._open(setup, mark.merge or (self.step.merge if setup == self.step.setup else None))
+        else:
+            self._document.update()
+
+    def _keep_colours(self, cut: Partition, earlier: Partition | None) -> None:
+        """From step to step, the same series keep their colours as far as they can."""
+        if earlier and earlier.analysis.data.names == cut.analysis.data.names:
+            self._document.update(cut=cut.with_extras(palette=inherited_palette(cut, earlier)))
+
+    def _follow(self) -> None:
+        state = self._document.state
+        seen = self._seen
+        self._seen = state
+        if self._awaiting:
+            if state.cut and not state.outdated:
+                self._awaiting = False
+                self._keep_colours(state.cut, seen.cut)
+                if self._merge is not None:
+                    self._document.cutting.play_to(clusters_at(state.cut.analysis, self._merge))
+                self.arrived.emit()
+        elif self.asking and state.cut is not seen.cut:
+            self._judge(asked=False)
+        elif self.asking and state.selection is not seen.selection:
+            self.question.point_at(state.selection.tolist())

@@ -9,16 +9,24 @@ from PySide6.QtWidgets import QLabel, QSlider
 from explorer.engine.core.params import Keywords, Number
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.model.criteria import SUGGESTED, ByCount
-from explorer.engine.teaching.generators import GENERATORS, SEED, Generator
+from explorer.engine.model.spec import Spec
+from explorer.engine.model.view import Display, SavedView
+from explorer.engine.teaching.generators import GENERATORS, LONG, SEED, Generator
+from explorer.engine.teaching.plane import is_plane
+from explorer.engine.teaching.setups import with_plain_metric
 from explorer.ui.document import Document
 from explorer.ui.state import Revision
-from explorer.ui.teaching.board import redraw_data
 from explorer.ui.teaching.side_panel import SidePanel
+from explorer.ui.widgets.board import redraw_data
 from explorer.ui.widgets.canvas import tip
 from explorer.ui.widgets.controls import Picker, button, column, empty, having, holder, label, row
 
 NOTCHES = 100
 """To the unit, on the slider of a parameter that is not whole."""
+
+
+def _afresh(data: Dataset) -> Revision:
+    return Revision(data, with_plain_metric(Spec(), data))
 
 
 class Sandbox(SidePanel):
@@ -30,30 +38,22 @@ class Sandbox(SidePanel):
         self._origins = WeakKeyDictionary[Dataset, tuple[Generator, Keywords]]()
         """So that the sliders follow undo."""
         self.picker = Picker(self._choose, "Generator")
-        self.picker.offer(GENERATORS.values())
+        self.picker.offer(each for each in GENERATORS.values() if each.family != LONG)
+        self.picker.fix_width(12)
         self.sliders: dict[str, QSlider] = {}
         self._readings: dict[str, QLabel] = {}
-        self._summary, self._dials = label(role="muted", wrap=True), self.turning(column(spacing=12))
+        self._summary = label(role="muted", wrap=True)
+        self._dials = column(spacing=12)
         self.shuffle = button("Draw again", self._shuffle, "Other random data of the same kind.")
-        self._note = label("The sliders make the data afresh. Undo brings back what you drew.", "muted", True)
-        self._top = row(label("Sandbox", "subtitle"), None, self.close_button)
-        self._choice = holder(self.turning(column(self.picker, self._summary, self.shuffle, spacing=8)))
-        self._whole = column(
-            self._top, self._choice, self._dials, None, self._note, margins=(12, 8, 10, 8), spacing=12
-        )
-        self.setLayout(self._whole)
+        note = label("The sliders make the data afresh. Undo brings back what you drew.", "muted", True)
+        body = column(self.picker, self._summary, self.shuffle, self._dials, None, note, spacing=10)
+        self.arrange(row(label("Sandbox", "subtitle"), None), body)
         document.changed.connect(self._follow)
 
     def start(self, key: str) -> None:
-        self._document.clustering.open(Revision(self._made(GENERATORS[key], {})))
-        self._document.update(tab="")
-
-    def lie(self, flat: bool) -> None:
-        super().lie(flat)
-        (self._top if flat else self._whole).insertWidget(1, self._choice)
-        self._whole.setSpacing(4 if flat else 12)
-        for words in (self._summary, self._note):
-            words.setVisible(not flat)
+        data = self._made(GENERATORS[key], {})
+        tab = "plane" if is_plane(data) else "cards"
+        self._document.clustering.open(_afresh(data), SavedView(Display(heat=not is_plane(data)), tab=tab))
 
     def _made(self, generator: Generator, values: Keywords) -> Dataset:
         data = generator.data(values)
@@ -66,7 +66,8 @@ class Sandbox(SidePanel):
         if revision and self._generator and self._generator.family == GENERATORS[key].family:
             redraw_data(self._document, data, SUGGESTED)
         else:
-            self._document.clustering.revise(Revision(data))
+            self._document.clustering.revise(_afresh(data))
+            self._document.update(tab="plane" if is_plane(data) else "cards")
 
     def _set(self, key: str, value: float) -> None:
         assert self._generator is not None

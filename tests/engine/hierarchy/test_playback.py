@@ -15,7 +15,7 @@ from explorer.engine.hierarchy.playback import playback_step
 from tests.engine.hierarchy.definitions import Plain, build, measure, plain_splinter, sample
 from tests.reference import results, table
 
-AGGLOMERATIVE = [key for key, linkage in LINKAGES.items() if not linkage.divisive]
+AGGLOMERATIVE = [key for key, linkage in LINKAGES.items() if linkage.clusters]
 
 
 def name(leaf):
@@ -77,7 +77,8 @@ def test_captions_and_drawings_come_from_the_real_values(key, n):
     for node, step in enumerate(steps[1:], n):
         pair = sorted(tree.children[node - n].tolist())
         height, a, b = plain.apart(*pair), *(plain.members[child] for child in pair)
-        assert sorted(numbers(step.caption)) == pytest.approx(sorted(quoted(plain, *pair)), rel=6e-3)
+        expected = [max(height, 0)] if key == "likelihood" else quoted(plain, *pair)
+        assert sorted(numbers(step.caption)) == pytest.approx(sorted(expected), rel=6e-3)
         assert step.caption.startswith(f"{LINKAGES[key].label} linkage joins {{")
         assert ("inversion" in step.caption) == tree.inversions[node - n]
         assert step.pairs or step.centres

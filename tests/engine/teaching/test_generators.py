@@ -1,12 +1,9 @@
 import numpy as np
 import pytest
 
+import explorer
 from explorer.engine.core.errors import InputError
-from explorer.engine.core.progress import Progress
-from explorer.engine.model.criteria import ByCount
-from explorer.engine.model.spec import Spec
 from explorer.engine.teaching import plane
-from explorer.engine.teaching.claims import Setup
 from explorer.engine.teaching.generators import GENERATORS, POINTS
 
 
@@ -18,7 +15,7 @@ def test_every_generator_clusters_at_both_ends_of_its_sliders(generator, end):
     assert all(len(cells) == len(data) for cells in data.annotations.values())
     assert plane.is_plane(data) == (generator.family == POINTS)
     assert not plane.is_plane(data) or plane.extent(data) == plane.FIELD
-    assert Setup(data, Spec(cut=ByCount(2))).run(Progress()).k == 2
+    assert explorer.cluster(data, split="day" if len(data) == 1 else None).cut(k=2).k == 2
 
 
 @pytest.mark.parametrize("generator", GENERATORS.values(), ids=GENERATORS)

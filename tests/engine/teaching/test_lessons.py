@@ -9,15 +9,15 @@ from explorer.engine.data.samples import SAMPLES
 from explorer.engine.model.criteria import ByCount
 from explorer.engine.model.keywords import parse_spec
 from explorer.engine.model.spec import Spec
-from explorer.engine.teaching.claims import MEASURES
 from explorer.engine.teaching.generators import GENERATORS
 from explorer.engine.teaching.lesson import read_lesson
+from explorer.engine.teaching.measures import MEASURES
 from explorer.engine.teaching.shipped import shipped_lessons
 
-SHIPPED = [path for _, _, path in shipped_lessons()]
+SHIPPED = [each.path for each in shipped_lessons()]
 POINTS = "data = { points = { a = [0, 0], b = [3, 4], c = [20, 0] } }"
 NUMBER = re.compile(r"(?<![\w+])\d+(?:\.\d+)?")
-CONVENTIONS = {"Heights run from 0", "Near 1 means", "Near 0 means"}
+CONVENTIONS = {"Near 1 means", "Near 0 means"}
 
 
 @pytest.fixture
@@ -32,7 +32,8 @@ def read(tmp_path):
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
 def test_every_claim_of_a_lesson_holds(path):
     lesson = read_lesson(path, Progress())
-    assert all(step.claims for step in lesson.steps)
+    assert all(step.claims or step.question for step in lesson.steps)
+    assert sum(step.question is not None for step in lesson.steps) >= 2
     assert lesson.false_claims(Progress()) == []
 
 
@@ -40,6 +41,8 @@ def test_every_claim_of_a_lesson_holds(path):
 def test_every_number_in_a_lesson_is_claimed_as_it_is_written(path):
     for step in read_lesson(path, Progress()).steps:
         rest = f"{step.text} {step.task}"
+        if step.question:
+            rest += f" {step.question.ask} {step.question.because}"
         for words in sorted({claim.says for claim in step.claims} | CONVENTIONS, key=len, reverse=True):
             rest = rest.replace(words, "")
         assert not NUMBER.findall(rest), rest

@@ -4,7 +4,7 @@ import pytest
 from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy import LINKAGES
 from explorer.engine.model.keywords import parse_spec
-from explorer.engine.teaching.claims import Setup
+from explorer.engine.teaching.measures import Setup
 from explorer.engine.teaching.plane import points
 from explorer.engine.teaching.playing import clusters_at, map_of, next_beat, scene_at, step_of, stepped
 
@@ -20,7 +20,9 @@ def test_each_scene_is_the_cut_of_its_step_with_the_tables_for_it(linkage):
         scene, cut = scene_at(analysis, step, Progress()), analysis.cut(clusters_at(analysis, step))
         assert (scene.cut.labels == cut.labels).all()
         assert step_of(cut) == step
-        assert (len(scene.joining), len(scene.marked)) == ((2, 1) if step else (0, 0))
+        assert (len(scene.joining), len(scene.marked)) == (
+            (2, int(analysis.linkage.clusters is not None or analysis.linkage.divisive)) if step else (0, 0)
+        )
 
 
 def test_ties_merged_at_once_are_one_scene():

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
@@ -8,7 +10,7 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.teaching import lesson
 from explorer.engine.teaching.plane import rows_of
 from explorer.ui import app
-from explorer.ui.pages import PAGES
+from explorer.ui.pages import PAGES, page_named
 
 LEFT, RIGHT, CONTROL = (
     Qt.MouseButton.LeftButton,
@@ -41,39 +43,44 @@ def test_lessons_know_the_pages():
     assert set(lesson.TABS) <= set(PAGES)
 
 
-@pytest.mark.parametrize("projector", [False, True])
-def test_a_student_can_click_through_every_lesson(hands, projector):
+def test_a_projector_shows_only_what_each_step_uses(hands):
     window = hands.window
     hands.click(next(each for each in window.start_page.findChildren(QPushButton) if each.text()[:2] == "1."))
-    if projector:
-        to_projector(hands)
-    room, size = window.teaching.classroom, window.size()
-    panel, workspace = room.lesson_panel, window.workspace
-    views = {
-        "tree": workspace.dendrogram,
-        "cards": hands.cards,
-        "silhouettes": hands.silhouettes,
-        "plane": room.board,
-    }
-    for _, _, path in window.teaching.lessons:
-        for step in lesson.read_lesson(path, Progress()).steps:
-            state = hands.settle()
-            assert (panel.heading.text(), state.tab, state.message) == (step.title, step.tab, None)
-            assert (state.cut.labels == step.setup.run(Progress()).labels).all()
-            assert state.selection.tolist() == sorted(step.selection)
-            assert step.merge is None or workspace.page("merges").slider.value() == step.merge
-            for key in step.watch:
-                assert views.get(key, workspace.pane).isVisible()
-                assert views.get(key, workspace.pane).property("pointed")
-            assert (panel.scroller.verticalScrollBar().maximum(), window.size()) == (0, size), step.title
+    to_projector(hands)
+    room, workspace = window.teaching.classroom, window.workspace
+    panel = room.lesson_panel
+    for listing in window.teaching.lessons:
+        for step in lesson.read_lesson(listing.path, Progress()).steps:
+            hands.settle()
+            assert panel.heading.text() == step.title
+            if panel.asking:
+                hands.click(panel.question.give_up)
+            assert workspace.dendrogram.isVisible() == bool({"tree", "merges"} & set(step.watch))
+            assert (workspace.pane.key, workspace.pane.views.isVisible()) == (page_named(step.tab), False)
+            assert window.size().toTuple() == (1024, 768), step.title
             hands.click(panel.forward)
-    assert panel.isHidden()
-    assert size.toTuple() == ((1024, 768) if projector else (1366, 768))
-    assert not any(view.property("pointed") for view in views.values())
+    assert (panel.isVisible(), workspace.dendrogram.isVisible(), workspace.pane.views.isVisible()) == (
+        False,
+        True,
+        True,
+    )
+
+
+def test_a_lesson_of_the_first_release_shows_each_view_that_it_names(hands):
+    hands.window.teaching.open_lesson(Path(__file__).parents[2] / "released/lesson/every-key.toml")
+    hands.settle()
+    room, workspace = hands.window.teaching.classroom, hands.window.workspace
+    for step in room.lesson_panel.lesson.steps:
+        assert (hands.state.cut.labels == step.setup.run(Progress()).labels).all()
+        assert (workspace.pane.key, hands.state.message) == (page_named(step.tab), None)
+        assert (workspace.dendrogram.isVisible(), room.board.isVisible()) == (True, "plane" in step.watch)
+        assert step.merge is None or workspace.page("merges").player.now == step.merge
+        hands.click(room.lesson_panel.forward)
 
 
 def test_page_keys_turn_and_reset_undoes_the_students_changes(hands):
     panel = learn(hands, "2.").lesson_panel
+    hands.click(panel.question.give_up)
     assert hands.key(panel.forward, Qt.Key.Key_PageDown).spec.linkage == "complete"
     hands.pick(hands.window.workspace.settings.linkages, "ward")
     assert hands.click(panel.reset).analysis.spec.linkage == "complete"
@@ -87,7 +94,7 @@ def test_the_users_work_is_left_in_its_window(hands, qtbot, entry):
     other = app._windows[-1]
     assert other is not hands.window
     qtbot.waitUntil(other.is_settled)
-    assert (other.files.scratch, other.teaching.classroom.board.isVisible()) == (True, True)
+    assert (other.files.scratch, other.workspace.isVisible()) == (True, True)
     assert (hands.state.cut, hands.window.files.scratch) == (own, False)
     assert other.close()
 
@@ -148,12 +155,12 @@ def test_a_dragged_point_is_followed_live_and_undone_as_one(hands):
 
 
 def test_points_are_added_selected_and_removed_down_to_two(hands):
-    room = learn(hands, "Sandbox: place")
-    hands.pick(room.sandbox.picker, "own_points")
-    assert hands.click(room.board.canvas, at(room.board, 2, 8)).analysis.data.names == ["a", "b", "c"]
-    assert hands.click(room.board.canvas, at(room.board, 6, 5)).selection.tolist() == [0]
+    hands.pick(learn(hands, "Sandbox: place").sandbox.picker, "own_points")
+    board = hands.window.workspace.page("plane")
+    assert hands.click(board.canvas, at(board, 2, 8)).analysis.data.names == ["a", "b", "c"]
+    assert hands.click(board.canvas, at(board, 6, 5)).selection.tolist() == [0]
     for place in ((6, 5), (2, 8)):
-        QTest.mouseClick(room.board.canvas, RIGHT, pos=at(room.board, *place).toPoint())
+        QTest.mouseClick(board.canvas, RIGHT, pos=at(board, *place).toPoint())
         assert hands.settle().analysis.data.names == ["b", "c"]
     assert "at least two" in hands.state.message.text
 

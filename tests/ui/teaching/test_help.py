@@ -52,7 +52,7 @@ def test_the_hint_shows_once_beside_the_handle_and_moves_nothing(new_hands, qtbo
         assert hint.isVisible()
         assert not hint.geometry().intersects(hands.plot.drawing.handle.toRect())
     place = hands.plot.geometry()
-    hands.grab_line()
+    hands.drag_to(5, hands.grab_line())
     hands.release()
     hands.settle()
     assert (hint.isVisible(), hands.plot.geometry()) == (False, place)
@@ -72,4 +72,6 @@ def test_start_up_loads_no_lesson_machinery():
         "hint",
         "menus",
         "shipped",
+        "plane",
+        "record",
     }

@@ -1,26 +1,24 @@
 """The board: the data itself as points or curves, to be changed with the pointer."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
-from explorer.drawing.base import Hint
 from explorer.drawing.board import BoardDrawing
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.errors import InputError
 from explorer.engine.data.dataset import Dataset
+from explorer.engine.model.analysis import Partition
 from explorer.engine.model.criteria import SUGGESTED, ByNodes, Criterion
 from explorer.engine.model.keywords import revised
 from explorer.engine.teaching import plane
 from explorer.engine.teaching.plane import Range
+from explorer.engine.teaching.playing import Scene
 from explorer.ui.document import Document
 from explorer.ui.state import State
 from explorer.ui.widgets.canvas import Canvas
-from explorer.ui.widgets.controls import ShortLabel, column, having, row
-from explorer.ui.widgets.view import View
 
 BY_NAME = "exclude", "only"
 
@@ -53,19 +51,35 @@ class Drag:
 
 class BoardCanvas(Canvas):
     def __init__(self, document: Document) -> None:
-        super().__init__(document)
+        super().__init__(document, "The data, as points or curves")
+        self.editable = False
+        """A user's own data is only shown."""
         self.drag: Drag | None = None
-        self._moved: tuple[Sequence[str], int] | None = None
-        """The names of the data in which a point was last moved, and its row."""
-        document.opened.connect(self._keep_selected)
+        self._moved: tuple[Dataset, int] | None = None
+        """The data in which a point has just been moved, and its row."""
+        document.changed.connect(self._keep_selected)
+
+    def show_data(
+        self, state: State, data: Dataset, cut: Partition | None, scene: Scene | None = None
+    ) -> None:
+        extent = self.drag.seen.extent if self.drag else plane.extent(data)
+        self.display(BoardDrawing(state, cut, data, extent, scene))
 
     def _keep_selected(self) -> None:
         """Each move makes new data, which would drop the selection that marks the point's bar and leaf."""
-        shown = self.document.state.shown
-        if self._moved and shown and shown.source.names is self._moved[0] and self.document.history.past:
-            self.document.selection.select(np.array([self._moved[1]]))
+        state = self.document.state
+        if self._moved is None or state.shown is None:
+            return
+        data, row = self._moved
+        if state.shown.source is data:
+            self._moved = None
+        if state.shown.source.names is data.names and not len(state.selection):
+            self.document.selection.select(np.array([row]))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self.editable:
+            super().mousePressEvent(event)
+            return
         point = event.position()
         self.hit(point)
         if self.drag or not isinstance(seen := self.drawing, BoardDrawing):
@@ -90,7 +104,7 @@ class BoardCanvas(Canvas):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.drag is None:
             super().mouseMoveEvent(event)
-            if self.cursor().shape() == Qt.CursorShape.ArrowCursor:
+            if self.editable and self.cursor().shape() == Qt.CursorShape.ArrowCursor:
                 self.setCursor(Qt.CursorShape.CrossCursor)
         elif self.drag.begun or (event.position() - self.drag.start).manhattanLength() > 3:
             self._draw(self.drag, event.position())
@@ -112,30 +126,6 @@ class BoardCanvas(Canvas):
             values = plane.finished(drag.curve)
         drag.last = place
         drag.begun = True
-        self._moved = (data.names, drag.row) if drag.row < len(data) else None
-        redraw_data(self.document, plane.with_row(data, drag.row, values))
-
-
-class Board(View):
-    watches = ("revision", "visible", "scores", "selection", "hover", "theme")
-
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        having(self, role="panel")
-        self.advice = ShortLabel("muted", fill=True)
-        self.canvas = BoardCanvas(document)
-        self.setLayout(column(row(self.advice, margins=(10, 6, 8, 0)), self.canvas, spacing=0))
-        self.setMinimumHeight(150)
-
-    def draw(self, state: State) -> None:
-        series = state.revision.source.series if state.revision else None
-        if state.revision is None or series is None or not series.even:
-            self.canvas.display(Hint())
-            return
-        data = state.revision.source
-        drag = self.canvas.drag
-        doing = "Click adds, drag moves" if plane.is_plane(data) else "Drag to sketch a series"
-        self.advice.say(f"{doing}, right-click removes.")
-        self.canvas.display(
-            BoardDrawing(state, state.visible, data, drag.seen.extent if drag else plane.extent(data))
-        )
+        changed = plane.with_row(data, drag.row, values)
+        self._moved = (changed, drag.row) if drag.row < len(data) else None
+        redraw_data(self.document, changed)

@@ -1,0 +1,105 @@
+"""A small tree as a textbook draws it, with only the merges or splits made so far."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+
+from explorer.drawing.axes import Axes
+from explorer.drawing.base import Drawing
+from explorer.drawing.painter import CENTRE, RIGHT, Painter
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.text import number
+from explorer.engine.model.analysis import Analysis
+
+
+@dataclass
+class GrowingTree(Drawing):
+    analysis: Analysis
+    k: int
+    """The number of clusters so far."""
+    hinting: bool = True
+    """Whether the leaves may stand in their final order, which hints at the merges to come."""
+    named: bool = True
+    latest: bool = True
+    """Whether the last step stands out."""
+
+    def paint(self, painter: Painter, rect: QRectF) -> None:
+        tree = self.analysis.tree
+        widest = max(painter.width(name, 12) for name in self.analysis.leaf_names)
+        upright = widest > (rect.width() - 4 * painter.em) / tree.n and self.named
+        room = min(widest, rect.height() / 4) if upright else 0
+        top = 1.1 * tree.heights.max() or 1
+        axes = Axes.within(painter, rect.adjusted(0, 0, 0, -room), (0, tree.n), (0, top), "Height")
+        axes.y_axis(painter)
+        order = self._order()
+        places = self._places(order)
+        if self.analysis.linkage.divisive:
+            self._unsplit(painter, axes, places)
+        self._taken: list[QRectF] = []
+        for node in reversed(self._made()):  # The latest has first claim to room for its label.
+            self._link(painter, axes, places, node)
+        for leaf in order.tolist() if self.named else ():
+            self._name(painter, axes, leaf, axes.x(float(places[leaf])), room)
+
+    def _made(self) -> range:
+        """The nodes to draw, the latest last."""
+        tree = self.analysis.tree
+        border = 2 * tree.n - self.k
+        return range(tree.root, border - 1, -1) if self.analysis.linkage.divisive else range(tree.n, border)
+
+    def _order(self) -> Ints:
+        tree = self.analysis.tree
+        if self.hinting:
+            return tree.order
+        clusters = [tree.leaves(node) for node in tree.nodes_at(self.k).tolist()]
+        return np.concatenate(sorted(clusters, key=lambda leaves: self.analysis.leaf_rows[leaves].min()))
+
+    def _places(self, order: Ints) -> Floats:
+        """Of each node, across."""
+        places = (np.argsort(order) + 0.5).tolist()
+        for first, second in self.analysis.tree.children.tolist():
+            places.append((places[first] + places[second]) / 2)
+        return np.array(places)
+
+    def _link(self, painter: Painter, axes: Axes, places: Floats, node: int) -> None:
+        tree = self.analysis.tree
+        children = tree.children[node - tree.n]
+        left, right = axes.x(places[children]).tolist()
+        under_left, under_right = axes.y(tree.node_heights[children]).tolist()
+        y = axes.y(float(tree.node_heights[node]))
+        latest = self.latest and node == self._made()[-1]
+        colour = painter.theme.accent if latest else painter.theme.text
+        lines = [(left, under_left, left, y), (left, y, right, y), (right, y, right, under_right)]
+        painter.segments(lines, colour, 2.5 if latest else 1.5)
+        text = number(tree.node_heights[node])
+        corner = QPointF((left + right) / 2 + 4, y - 1.25 * painter.em)
+        label = QRectF(corner, QSizeF(painter.width(text, 11, True), painter.em))
+        if not any(map(label.intersects, self._taken)):
+            painter.text(label, text, colour, size=11, bold=latest)
+            self._taken.append(label)
+        self._taken += [
+            QRectF(x1, y1, x2 - x1, y2 - y1).normalized().adjusted(-1, -1, 1, 1) for x1, y1, x2, y2 in lines
+        ]
+
+    def _unsplit(self, painter: Painter, axes: Axes, places: Floats) -> None:
+        """Each cluster that is still whole is a wedge over its leaves."""
+        tree = self.analysis.tree
+        for node in tree.nodes_at(self.k).tolist():
+            first, last = tree.leaves(node)[[0, -1]]
+            heights = np.array([0, tree.node_heights[node], 0])
+            painter.polygon(axes.x(places[[first, node, last]]), axes.y(heights), painter.theme.border)
+
+    def _name(self, painter: Painter, axes: Axes, leaf: int, x: float, upright_room: float) -> None:
+        name = self.analysis.leaf_names[leaf]
+        pitch = axes.rect.width() / self.analysis.tree.n
+        size = max(min(12, int(pitch / painter.theme.scale) - 1), 5)
+        painter.qt.save()
+        painter.qt.translate(x, axes.rect.bottom() + 4)
+        if upright_room:
+            painter.qt.rotate(-90)
+            length = upright_room + painter.em
+            painter.text(QRectF(-length, -pitch / 2, length, pitch), name, align=RIGHT, size=size)
+        else:
+            painter.text(QRectF(-pitch / 2, 0, pitch, 1.2 * painter.em), name, align=CENTRE, size=size)
+        painter.qt.restore()
