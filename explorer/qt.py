@@ -24,11 +24,16 @@ def require_display() -> None:
 
 
 def application(*, offscreen: bool = False) -> "QApplication":
-    """The running one, or else a new one. Call it on the main thread."""
+    """The running one, or else a new one. Call it on the main thread.
+
+    Only Linux may lack a display, and on Windows Qt's offscreen platform finds no fonts.
+    """
     from PySide6.QtWidgets import QApplication
 
     if not isinstance(running := QApplication.instance(), QApplication):
-        running = QApplication(["dendrogram-explorer", *(["-platform", "offscreen"] if offscreen else [])])
+        platform = ["-platform", "offscreen"] if offscreen and sys.platform == "linux" else []
+        running = QApplication(["dendrogram-explorer", *platform])
+        running.setDesktopFileName("dendrogram-explorer")
         running.setApplicationName("Dendrogram Explorer")
         running.setStyle("Fusion")
     return running

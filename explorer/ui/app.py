@@ -10,10 +10,13 @@ from contextlib import ExitStack
 from types import TracebackType
 from typing import Any
 
-from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer, QUrl
+from PySide6.QtGui import QDesktopServices, QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from explorer.engine.core.folders import log_failure, log_file
 from explorer.engine.core.progress import Progress
+from explorer.engine.core.version import VERSION
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.model.analysis import Partition
 from explorer.engine.summaries.readiness import ready_to_draw
@@ -67,12 +70,25 @@ def show(result: Partition | Dataset | None, block: bool | None) -> MainWindow:
     return window
 
 
+class FinderFiles(QObject):
+    """macOS hands over a double-clicked file as an event, not as an argument."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QFileOpenEvent):
+            return False
+        window = _windows[-1] if _windows else new_window()
+        window.files.open([event.file()])
+        return True
+
+
 def main(paths: Sequence[str], options: Mapping[str, Any]) -> int:
     gc.disable()
     window = new_window()
     gc.freeze()  # What exists now lasts as long as the program, and would only lengthen each collection.
     sys.excepthook = report_fault
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.platform == "darwin":
+        application().installEventFilter(FinderFiles(application()))
     if paths:
         window.files.open(paths, options)
     window.offer_recovery()
@@ -85,6 +101,7 @@ def main(paths: Sequence[str], options: Mapping[str, Any]) -> int:
 def report_fault(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     """Show an unexpected exception, and go on running."""
     details = "".join(traceback.format_exception(kind, error, trace))
+    log_failure(f"Dendrogram Explorer {VERSION}\n{details}")
     if sys.stderr:
         sys.stderr.write(details)
     QTimer.singleShot(0, application(), lambda: _show_fault(details))  # Never from inside a paint.
@@ -96,13 +113,16 @@ def _show_fault(details: str) -> None:
         box = message_box(
             parent,
             "Something went wrong inside the program.",
-            "Your work is still here. The details help to get it fixed.",
+            f"Your work is still here. To help get it fixed, send this file:\n{log_file()}",
         )
         box.setObjectName("fault")
         box.setDetailedText(details)
         box.addButton(QMessageBox.StandardButton.Close)
         box.addButton("Copy the details", QMessageBox.ButtonRole.ActionRole).clicked.connect(
             lambda: QApplication.clipboard().setText(details)
+        )
+        box.addButton("Show the file", QMessageBox.ButtonRole.ActionRole).clicked.connect(
+            lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(log_file().parent))
         )
         box.setWindowModality(Qt.WindowModality.NonModal)
         box.show()

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from PySide6.QtCore import QTimer
 from threadpoolctl import threadpool_limits
 
-SWITCH_SECONDS = 0.0001
+SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0001
+"""Windows counts in milliseconds, and would spin on less."""
 
 
 class _Handover:

@@ -1,6 +1,9 @@
 """Where the program keeps its own files."""
 
 import os
+import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -17,6 +20,19 @@ def resource(name: str) -> Path:
 def state_folder() -> Path:
     """For preferences and recovery files."""
     return Path(os.environ.get("EXPLORER_HOME") or platformdirs.user_state_dir(NAME, appauthor=False))
+
+
+def log_file() -> Path:
+    """Where failures are written down, for the user to send."""
+    return state_folder() / "failures.log"
+
+
+def log_failure(details: str) -> None:
+    """A full disk must not hide the failure itself."""
+    with suppress(OSError):
+        state_folder().mkdir(parents=True, exist_ok=True)
+        with log_file().open("a", encoding="utf-8", errors="replace") as log:
+            log.write(f"{time.ctime()}, {sys.platform}, Python {sys.version}\n{details}\n")
 
 
 def cache_folder() -> Path:

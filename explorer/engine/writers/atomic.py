@@ -29,6 +29,15 @@ def remove_abandoned_drafts(folder: Path) -> None:
                 draft.unlink()
 
 
+def _take_place(draft: Path, target: Path) -> None:
+    """Windows refuses while another program has the target open, and says only "Access is denied"."""
+    try:
+        draft.replace(target)
+    except PermissionError as error:
+        remedy = "If it is open in another program, such as Excel, close it there, or choose another name"
+        raise PermissionError(error.errno, f"The file cannot be replaced. {remedy}") from error
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A new file that takes the place of `path` only once it is complete and on the disk.
@@ -50,7 +59,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        _take_place(draft, target)
     except OSError as error:
         raise InputError(
             f'Could not write "{path}": {error.strerror or error}. Nothing was changed.'
