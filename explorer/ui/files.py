@@ -53,15 +53,18 @@ class Files(QObject):
         self._saved: tuple[Revision | None, Partition | None] | None = None
         """The revision and the pin that need no saving."""
         self._coming: Revision | None = None
+        self._sample: Dataset | None = None
         self.recovery = Recovery(document, lambda: self.unsaved)
         document.opened.connect(self._opened)
 
     @property
     def unsaved(self) -> bool:
         state = self._document.state
-        return (
-            state.shown is not None and (state.shown, state.extras.pinned) != self._saved and not self.scratch
-        )
+        if state.shown is None or self.scratch:
+            return False
+        if state.shown.source is self._sample and not self.path and not state.shown.names:
+            return False  # Trying a sample out is no work to lose.
+        return (state.shown, state.extras.pinned) != self._saved
 
     def confirm(self, then: Then) -> None:
         """Go on to something that drops the work on screen, once it is saved or given up."""
@@ -109,7 +112,11 @@ class Files(QObject):
             )
 
     def open_sample(self, sample: Sample) -> None:
-        self.confirm(lambda: self.start(Revision(sample.data(), sample_spec(sample))))
+        def start() -> None:
+            self._sample = sample.data()
+            self.start(Revision(self._sample, sample_spec(sample)))
+
+        self.confirm(start)
 
     def start(self, revision: Revision) -> None:
         self.scratch = False

@@ -51,6 +51,15 @@ def test_one_click_on_a_sample_gives_a_full_result(hands, key):
     hands.check_views_agree()
 
 
+def test_moving_a_samples_cut_is_no_unsaved_work_but_naming_a_cluster_is(hands):
+    hands.window.files.open_sample(SAMPLES["el_nino"])
+    hands.settle()
+    state = hands.key(hands.plot, Qt.Key.Key_Right)
+    assert not hands.window.files.unsaved
+    hands.document.cutting.rename(state.cut, 1, "cool")
+    assert hands.window.files.unsaved
+
+
 def test_a_dropped_file_opens_and_is_listed_next_time(new_hands, tmp_path):
     (tmp_path / "R&D.csv").write_text("name,t1,t2,t3\na,1,2,3\nb,3,2,1\nc,1,3,4\n")
     hands, held = new_hands(), QMimeData()
