@@ -157,6 +157,16 @@ def test_an_enlarged_card_and_the_alignment_zoom_in_time(hands, key):
     assert canvas.painted().axes_at(point).x_range == (1, 100)
 
 
+def test_a_zoomed_card_shows_every_value_of_long_series(hands):
+    values = np.random.default_rng(0).random((4, 3000))
+    hands.open(values, k=1, metric="euclidean", normalize="none")
+    hands.cards.enlarge(1)
+    canvas = hands.cards.canvas
+    hands.wheel(QPointF(200, 150), 15, plot=canvas.glass)
+    (picture,) = canvas.drawing.pictures.values()
+    assert np.array_equal(picture.members, values[:, picture.x.astype(int) - 1])
+
+
 def test_keys_reach_the_series_of_a_chart(hands):
     hands.open(PEAKS, k=3)
     canvas = hands.tab("matrix").canvas

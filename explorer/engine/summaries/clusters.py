@@ -1,6 +1,7 @@
 """The picture of one cluster: its members, their spread and its typical curve."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -18,7 +19,7 @@ from explorer.engine.model.analysis import Analysis, Partition
 from explorer.engine.model.criteria import ByCount
 from explorer.engine.model.shown import curves_at
 from explorer.engine.model.view import Display
-from explorer.engine.summaries.columns import extremes, middles, times_of, trace, traces
+from explorer.engine.summaries.columns import cropped, extremes, middles, part_within, times_of, traces
 from explorer.engine.summaries.ticks import calendar_marks
 
 FEW = 25
@@ -29,6 +30,7 @@ MOST_DRAWN = 600
 IMAGE_ROWS = 96
 IMAGE_COLUMNS = 224
 FIRST_CUTS = 12
+CACHE_BYTES = 64_000_000
 RARE = 0.005
 BAND = 0.1, 0.9
 
@@ -99,7 +101,24 @@ class ClusterSummaries:
         self.times = times_of(curves)
         self.span = float(self.times[0]), float(self.times[-1])
         self._ranges: dict[int, tuple[float, float]] = {}
-        self._cache = Cache(64_000_000)
+        self._cache = Cache(CACHE_BYTES)
+        self._part: slice | None = None
+
+    def within(self, span: tuple[float, float]) -> "ClusterSummaries":
+        """The same, in all the detail of one span of the times."""
+        detail = copy(self)
+        detail._part = part_within(self.times, span)
+        detail.times = self.times[detail._part]
+        detail.span = float(detail.times[0]), float(detail.times[-1])
+        detail._cache = Cache(CACHE_BYTES)
+        return detail
+
+    def _cropped(self, series: Series) -> Series:
+        return cropped(series, self._part) if self._part else series
+
+    def _trace(self, values: Floats, channel: int) -> tuple[Floats, Floats]:
+        x, y = traces(self._cropped(Series.of([values])), channel, self.times)
+        return x, y[0]
 
     def peek(self, cut: Partition, label: int, channel: int) -> ClusterSummary | None:
         found: ClusterSummary | None = self._cache.peek((cut.keys[label], channel))
@@ -125,8 +144,8 @@ class ClusterSummaries:
         """Points to draw for one member, whether or not the summary has it."""
         if len(found := np.flatnonzero(summary.rows == row)):
             return summary.x, summary.members[found[0]]
-        return trace(
-            self.curves, self.curves.series[int(self.analysis.prepared.places(np.array([row]))[0])], channel
+        return self._trace(
+            self.curves.series[int(self.analysis.prepared.places(np.array([row]))[0])], channel
         )
 
     def _paint(self, cut: Partition, label: int, channel: int, progress: Progress) -> ClusterSummary:
@@ -137,8 +156,9 @@ class ClusterSummaries:
         if self.warp:
             series = warped(self.analysis, series, typical, progress)
         _ = self.curves.axis and calendar_marks(self.curves.axis)  # Found here, on the worker, for the ticks.
-        x, members = traces(series, channel, self.times)
         low, high = self._range(series, typical, channel)
+        series = self._cropped(series)
+        x, members = traces(series, channel, self.times)
         density = _density(series, channel, self.times, low, high) if len(rows) > FEW else None
         caption = distinctive_features(
             self._features, self.analysis.prepared.places(cut.members(label)), channel
@@ -152,7 +172,7 @@ class ClusterSummaries:
             members=members,
             density=density,
             band=band,
-            typical=trace(self.curves, typical, channel),
+            typical=self._trace(typical, channel),
             y_range=(low, high),
             caption=caption,
             names=_names(cut, label),

@@ -67,12 +67,6 @@ def traces(series: Series, channel: int, times: Floats) -> tuple[Floats, Floats]
     return times, y
 
 
-def trace(curves: Curves, values: Floats, channel: int) -> tuple[Floats, Floats]:
-    """Points to draw for one curve of shape (length, channels)."""
-    x, y = traces(Series.of([values]), channel, times_of(curves))
-    return x, y[0]
-
-
 def part_within(times: Floats, span: tuple[float, float]) -> slice:
     """The positions that cover a span."""
     first = max(int(np.searchsorted(times, span[0], "right")) - 1, 0)

@@ -109,6 +109,8 @@ class Cards(View):
         self._enlarged: int = 0
         """The key of the enlarged cluster."""
         self._pictures_queue = self.queue()
+        self._detail: ClusterSummaries | None = None
+        self._detail_queue = self.queue()
         self._ahead_queue = self.queue()
         self._stability_queue = self.queue()
 
@@ -139,6 +141,7 @@ class Cards(View):
         drawing = kind(
             state, cut, self._summaries, enlarged, self.bar.value(), self._stability, span=self.canvas.span
         )
+        drawing = self._in_detail(drawing)
         grid = drawing.grid(QRectF(self.canvas.rect()), state.theme.scale)
         self.bar.setPageStep(self.canvas.height())
         self.bar.setMaximum(grid.overflow)
@@ -148,6 +151,24 @@ class Cards(View):
             index = int(cut.labels[state.selection[0]]) - 1
             if index >= 0 and index not in grid.visible:
                 self.bar.setValue(round(index // grid.columns * grid.height))
+
+    def _in_detail(self, drawing: CardsDrawing) -> CardsDrawing:
+        """A zoomed card is stretched until its times are summarised afresh."""
+        if self.is_new("detail", drawing.summaries, drawing.span):
+            self._detail = (
+                drawing.summaries.within(drawing.span) if drawing.summaries and drawing.span else None
+            )
+        if (detail := self._detail) is None:
+            return drawing
+        detailed = replace(drawing, summaries=detail)
+        if all(detail.peek(drawing.cut, *card) for card in drawing.cards):
+            return detailed
+        self._detail_queue.run(partial(with_pictures, detailed, drawing.cards), self._take_detail)
+        return drawing
+
+    def _take_detail(self, drawing: CardsDrawing) -> None:
+        if drawing.summaries is self._detail:
+            self._take_cards(drawing)
 
     def _display(self, drawing: CardsDrawing, cards: Sequence[Card]) -> None:
         """At once if the pictures are at hand; otherwise the old cards stay until they are."""
@@ -200,7 +221,7 @@ class Cards(View):
 
     def forget(self) -> None:
         super().forget()
-        self._summaries = None
+        self._summaries = self._detail = None
 
     def enlarge(self, label: int) -> None:
         cut = self.document.state.scored
