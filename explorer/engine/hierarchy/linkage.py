@@ -44,9 +44,10 @@ class Linkage(Method):
     explain: Callable[[Merge], Reason]
     """Why one merge or split came about, for playback."""
     clusters: Callable[[LinkageInput], Clusters] | None = None
-    """The distance between clusters, from which a tree can be built. A divisive linkage has none."""
+    """The distance between clusters, from which a tree can be built. Divisive and graph linkages have none."""
     direct: Callable[[LinkageInput], Tree] | None = None
     """An algorithm of its own, which is used unless ties are merged at once."""
+    divisive: bool = False
     needs_euclidean: bool = False
     needs_series: bool = False
     merges_ties: bool = True
@@ -55,10 +56,6 @@ class Linkage(Method):
     """Rough seconds for each pair of objects."""
     working_bytes: int = 16
     """The most memory that it takes for each pair of objects, beside the distances."""
-
-    @property
-    def divisive(self) -> bool:
-        return self.clusters is None
 
     def estimate_seconds(self, n: int) -> float:
         return self.pace * n * (n - 1) / 2

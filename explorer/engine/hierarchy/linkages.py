@@ -13,16 +13,27 @@ from explorer.engine.hierarchy import lance_williams as rules
 from explorer.engine.hierarchy.clusters import ByFormula, ByMeans, ByMedoids, ByReach
 from explorer.engine.hierarchy.diana import diana_tree, splinter
 from explorer.engine.hierarchy.explanation import LISTED, Centre, Merge, Reason
+from explorer.engine.hierarchy.graphs import Affinity, Graph, graph_degree, graph_tree, path_integral
 from explorer.engine.hierarchy.lance_williams import Formula, formula_tree
 from explorer.engine.hierarchy.linkage import Linkage, LinkageInput
 from explorer.engine.hierarchy.pairs import MAX, MIN, SUM, within
 from explorer.engine.hierarchy.single import single_tree
+from explorer.engine.hierarchy.squares import ByLikelihood
 
 AVERAGES = "Other averages"
 CENTRES = "Centres"
 SPREAD = "Spread"
 MEMBERS = "Deciding members"
 _SS = "SS(C) is the sum of d² over the pairs in C, divided by |C|"
+_LINKS = Number(
+    "links",
+    "Links",
+    "How many nearest neighbours each series is linked to.",
+    default=20,
+    low=1,
+    high=100,
+    whole=True,
+)
 
 
 def _by_formula(formula: Callable[[Values], Formula], /, **entry: Any) -> Linkage:
@@ -31,6 +42,35 @@ def _by_formula(formula: Callable[[Values], Formula], /, **entry: Any) -> Linkag
         direct=lambda given: formula_tree(given.distances, formula(given.values), given.progress),
         **{"working_bytes": 8, **entry},
     )
+
+
+def _by_graph(affinity_in: Callable[[Graph], Affinity], /, formula: str, **entry: Any) -> Linkage:
+    return Linkage(
+        family="Neighbour graphs",
+        formula="Each series first joins its nearest neighbour. W then links each to its K nearest, with weights "
+        f"exp(−d² / σ²), where σ² is the mean d² of those links. {formula} Parts that are not linked both ways "
+        "join last, by Ward's rule. A height is the root of the sum of SS over all the clusters after that merge.",
+        params=(_LINKS,),
+        direct=lambda given: graph_tree(given.distances, given.values["links"], affinity_in, given.progress),
+        explain=_linked,
+        merges_ties=False,
+        working_bytes=12,
+        **entry,
+    )
+
+
+def _linked(merge: Merge) -> Reason:
+    everyone = np.arange(merge.tree.n)
+    i, j = merge.extreme_pair(MIN)
+    height = (
+        f"The sum of squares of all clusters is then {number(merge.value**2)}, whose root is {merge.height}"
+    )
+    for leaf, other in ((i, j), (j, i)):
+        if merge.partner(MIN, leaf, everyone[everyone != leaf]) == other:
+            return Reason(
+                f"{merge.name(other)} is the nearest neighbour of {merge.name(leaf)}. {height}", [(i, j)]
+            )
+    return Reason(f"no two clusters are better linked by their neighbours. {height}", merge.pairs())
 
 
 def _ward(merge: Merge) -> Reason:
@@ -314,6 +354,31 @@ LINKAGES = registry(
         explain=lambda merge: Reason(f"the variance rises by {merge.height}", centres=merge.means()),
     ),
     Linkage(
+        key="likelihood",
+        label="Likelihood",
+        family=SPREAD,
+        summary="Like Ward, but a tight cluster may lie beside a loose one.",
+        formula="c(A∪B) − c(A) − c(B), where c(C) = |C| ln((SS(C) + α) / |C|), and α is the prior times the "
+        f"squared median distance to a nearest neighbour. {_SS}. A merge that gains likelihood is drawn at height 0.",
+        params=(
+            Number(
+                "prior",
+                "Prior",
+                "The spread that every cluster is assumed to have. Higher values favour clusters of like spread.",
+                default=0.25,
+                low=1e-6,
+                high=100,
+            ),
+        ),
+        clusters=lambda given: ByLikelihood(given.distances, given.values["prior"], given.progress),
+        explain=lambda merge: Reason(
+            f"one round cloud in place of two loses {merge.height} in likelihood", centres=merge.means()
+        ),
+        merges_ties=False,
+        pace=3e-7,
+        working_bytes=8,
+    ),
+    Linkage(
         key="minimax",
         label="Minimax",
         family=MEMBERS,
@@ -344,6 +409,23 @@ LINKAGES = registry(
         explain=_hacam,
         pace=2e-7,
     ),
+    _by_graph(
+        graph_degree,
+        key="graph_degree",
+        label="Graph degree",
+        summary="Joins clusters whose members are each other's neighbours, whatever their shape or density.",
+        formula="The pair with the largest 1ᵀ W_AB W_BA 1 / |A|² + 1ᵀ W_BA W_AB 1 / |B|² joins.",
+        pace=5e-7,
+    ),
+    _by_graph(
+        path_integral,
+        key="path_integral",
+        label="Path integral",
+        summary="Like Graph degree, but longer paths through the neighbours count too.",
+        formula="P is W with rows that sum to 1, and S(A in C) = 1_Aᵀ (I − 0.01 P_C)⁻¹ 1_A / |A|². The pair with "
+        "the largest S(A in A∪B) − S(A in A) + S(B in A∪B) − S(B in B) joins.",
+        pace=1e-6,
+    ),
     Linkage(
         key="diana",
         label="DIANA",
@@ -353,6 +435,7 @@ LINKAGES = registry(
         "group, and the member that gains most follows for as long as one gains. The height is the diameter.",
         direct=lambda given: diana_tree(given.distances, given.progress),
         explain=_diana,
+        divisive=True,
         merges_ties=False,
         pace=5e-8,
         working_bytes=0,

@@ -55,6 +55,12 @@ class Plain:
         self.parts[node] = list(parts)
         self.live = self.live - set(parts) | {node}
 
+    def loss(self, members):
+        nearest = np.sort(self.d, axis=1)[:, 1]
+        usual = np.median(nearest[nearest > 0]) if nearest.any() else self.d.max() / len(self.d)
+        squares = (self.block(members, members) ** 2).sum() / 2 / len(members)
+        return len(members) * np.log((squares + self.values["prior"] * usual**2) / len(members))
+
     def table(self):
         return {(a, b): self.apart(a, b) for a, b in combinations(sorted(self.live), 2)}
 
@@ -124,6 +130,8 @@ class Plain:
                 return max(between.min(axis=0).max(), between.min(axis=1).max())
             case "medoid":
                 return self.d[self.medoid(a), self.medoid(b)]
+            case "likelihood":
+                return self.loss(both) - self.loss(a) - self.loss(b)
             case "hacam":
                 return self.cost(both) - self.cost(a) - self.cost(b)
         raise KeyError(self.key)

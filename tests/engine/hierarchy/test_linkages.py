@@ -15,9 +15,16 @@ from explorer.engine.hierarchy import LINKAGES, build_tree
 from tests.engine.hierarchy.definitions import Plain, build, measure, plain_splinter, sample
 from tests.reference import results, table
 
-AGGLOMERATIVE = [key for key, linkage in LINKAGES.items() if not linkage.divisive]
+AGGLOMERATIVE = [key for key, linkage in LINKAGES.items() if linkage.clusters]
 VARIANTS = [(key, {}) for key in AGGLOMERATIVE] + [("versatile", {"p": p}) for p in (-2, 0, 0.5)]
 VARIANTS.append(("flexible", {"beta": 0.5}))
+HEIGHTS_OF_TWO = {
+    "min_variance": 1,
+    "min_variance_increase": 1,
+    "likelihood": 2 * np.log(1.5),
+    "graph_degree": 2**0.5,
+    "path_integral": 2**0.5,
+}
 REFERENCE_NAMES = {
     "mcquitty": ("weighted", {}),
     "ward.D2": ("ward", {}),
@@ -158,7 +165,7 @@ def test_two_objects_and_identical_objects(key):
     for merge_ties in {False, LINKAGES[key].merges_ties}:
         two = build([0, 2], key, merge_ties=merge_ties)
         assert two.children.tolist() == [[0, 1]]
-        assert two.heights == pytest.approx([1 if "variance" in key else 2])
+        assert two.heights == pytest.approx([HEIGHTS_OF_TWO.get(key, 2)])
         same = build(np.full((9, 2), 0.1), key, merge_ties=merge_ties)
         assert hierarchy.is_valid_linkage(same.linkage_matrix)
         assert not same.heights.any()
@@ -170,10 +177,11 @@ def test_two_objects_and_identical_objects(key):
 def test_scale_changes_only_the_heights(key, given):
     points = sample("plain", 20, 3)
     tree = build(points, key, **given)
+    power = 2 if key.startswith("min_") else int(key != "likelihood")
     for scale in (1e-16, 1e12):
         scaled = build(points * scale, key, **given)
         assert scaled.children.tolist() == tree.children.tolist()
-        assert scaled.heights / scale ** (2 if key.startswith("min_") else 1) == pytest.approx(tree.heights)
+        assert scaled.heights / scale**power == pytest.approx(tree.heights)
 
 
 def test_small_known_trees():
