@@ -5,7 +5,7 @@ A metric prepares the series once and then measures tiles of pairs, most often t
 """
 
 from explorer.engine.metrics.catalogue import METRICS, find_metric
-from explorer.engine.metrics.driver import between, estimate_seconds, pairwise
+from explorer.engine.metrics.driver import between, estimate_seconds, pairwise, through_neighbours
 from explorer.engine.metrics.metric import Metric
 
-__all__ = ["METRICS", "Metric", "between", "estimate_seconds", "find_metric", "pairwise"]
+__all__ = ["METRICS", "Metric", "between", "estimate_seconds", "find_metric", "pairwise", "through_neighbours"]

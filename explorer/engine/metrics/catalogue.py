@@ -3,6 +3,7 @@
 from explorer.engine.core.registry import find, registry
 from explorer.engine.metrics import (
     binary,
+    blend,
     correlation,
     elastic,
     envelopes,
@@ -25,6 +26,7 @@ PRECOMPUTED = Metric(
 )
 
 METRICS = registry(
+    blend.BLEND,
     elastic.DTW,
     pointwise.EUCLIDEAN,
     pointwise.MANHATTAN,

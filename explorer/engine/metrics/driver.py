@@ -1,16 +1,20 @@
 """Distances among all pairs, and between two lists of series."""
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from explorer.engine.core.arrays import Floats, Ints, pair_count
+from explorer.engine.core.distances import Distances
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.jit import kernel
 from explorer.engine.core.memory import require_memory
-from explorer.engine.core.params import Values
+from explorer.engine.core.params import NO_VALUES, Values
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.tolerance import ROUNDING
 from explorer.engine.data.dataset import Series
-from explorer.engine.metrics.metric import Metric
+from explorer.engine.metrics.metric import Metric, Request
+from explorer.engine.metrics.neighbours import neighbour_coordinates
+from explorer.engine.metrics.pointwise import EUCLIDEAN
 from explorer.engine.metrics.tile_store import TileStore
 from explorer.engine.metrics.tiles import Job, Tiles
 
@@ -50,6 +54,8 @@ def pairwise(
     estimate = estimate_seconds(series, metric, values, progress.threads)
     progress.stage("Distances", estimate)
     _check(series, metric, pair_count(n))
+    if metric.coordinates:
+        return pairwise(_points(series, metric, values, progress), EUCLIDEAN, NO_VALUES, progress)
     out = np.empty(pair_count(n))
     if n < 2:
         return out
@@ -78,6 +84,19 @@ def pairwise(
     return out
 
 
+def through_neighbours(distances: Distances, progress: Progress) -> Floats:
+    """Condensed distances within the neighbour graph of `distances`."""
+    with threadpool_limits(1, "blas"):
+        points = neighbour_coordinates(distances, progress)
+    return pairwise(Series.of(points), EUCLIDEAN, NO_VALUES, progress)
+
+
+def _points(series: Series, metric: Metric, values: Values, progress: Progress) -> Series:
+    assert metric.coordinates is not None
+    with threadpool_limits(1, "blas"):  # Its own threads would compete with ours, and change the last bits.
+        return Series.of(metric.coordinates(Request(series, values, None, progress)))
+
+
 def between(
     a: Series,
     b: Series,
@@ -102,20 +121,23 @@ def between(
         np.concatenate([a.values, b.values]), np.concatenate([a.offsets[:-1], b.offsets + a.offsets[-1]])
     )
     _check(both, metric, out.size)
+    if metric.coordinates:
+        both = _points(both, metric, values, progress.quiet())
+        metric = EUCLIDEAN
     tiles = Tiles(len(a), range(len(a), len(both)), metric.pace(both, values))
     compute = Job(both, metric.key, values, categories and np.vstack(categories), tiles).start(progress)
 
     def fill(index: int) -> None:
         rows, columns = tiles[index]
         columns = slice(columns.start - len(a), columns.stop - len(a))
-        out[(rows, columns) if both.even else np.ix_(orders[0][rows], orders[1][columns])] = compute(index)
+        out[(rows, columns) if a.even and b.even else np.ix_(orders[0][rows], orders[1][columns])] = compute(index)
 
     progress.map(fill, range(len(tiles)))
     return out
 
 
 def _check(series: Series, metric: Metric, pairs: int) -> None:
-    if metric.prepare is None:
+    if not (metric.prepare or metric.coordinates):
         raise InputError(f"{metric.refusal('series')} Choose a metric that computes them.")
     if not (metric.elastic or series.even):
         raise InputError(f"{metric.label} needs series of one length. Stretch them, or choose DTW.")

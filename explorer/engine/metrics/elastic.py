@@ -93,27 +93,54 @@ def _least_costs(series: Series, reaches: Ints, c: float | None = None) -> Measu
     return measure
 
 
+def costs_to_candidates(
+    series: Series, candidates: Ints, radius: int, c: float | None, progress: Progress
+) -> Floats:
+    """`least_cost` from each of some short series of one length to those in its row of `candidates`."""
+    if c is not None and series.channels > 1:
+        parts = [costs_to_candidates(each, candidates, radius, c, progress) for each in _channels(series)]
+        return np.asarray(np.sum(parts, axis=0))
+    n, count = candidates.shape
+    sweep = sweeper(c is not None, series.channels, False)
+    reaches = np.full(count + 1, min(radius, series.longest))
+    offsets = np.arange(count + 2) * series.longest
+    tile = 0, 1, 1, count + 1
+    out = np.zeros((n, whole_lanes(count)))
+
+    def fill(rows: Ints) -> None:
+        buffers = scratch((series.longest + 1) * series.channels), scratch(series.longest + 2), scratch(2)
+        gathered = series.block[np.column_stack([rows, candidates[rows]])]
+        for row, values in zip(rows.tolist(), gathered.reshape(len(rows), -1, series.channels), strict=True):
+            sweep(values, offsets, reaches, tile, c or 0.0, *buffers, out[row : row + 1])
+
+    progress.map(fill, np.array_split(np.arange(n), 1 + n // WIDTH))
+    return out[:, :count]
+
+
+def _channels(series: Series) -> list[Series]:
+    return [Series(values[:, None].copy(), series.offsets) for values in series.values.T]
+
+
 def _dtw(request: Request, transform: Callable[[Series], Series] = lambda series: series) -> Measure:
     costs = _least_costs(transform(request.series), radii(request.values["window"], request.series.lengths))
     return lambda rows, columns, progress: root(costs(rows, columns, progress))
 
 
-def _slopes(series: Series) -> Series:
+def slopes(series: Series) -> Series:
     """Keogh and Pazzani's estimate at each inner point. A series without one has a single slope."""
     steps = np.diff(series.values, axis=0, append=np.zeros((2, series.channels)))
-    slopes = Series(0.75 * steps[:-1] + 0.25 * steps[1:], series.offsets)
+    found = Series(0.75 * steps[:-1] + 0.25 * steps[1:], series.offsets)
     short = series.lengths < 3
     firsts = series.offsets[:-1]
-    slopes.values[firsts[short]] = series.values[series.offsets[1:][short] - 1] - series.values[firsts[short]]
-    return slopes.spans(firsts, np.maximum(series.lengths - 2, 1))
+    found.values[firsts[short]] = series.values[series.offsets[1:][short] - 1] - series.values[firsts[short]]
+    return found.spans(firsts, np.maximum(series.lengths - 2, 1))
 
 
 def _msm(request: Request) -> Measure:
     series = request.series
     c = float(request.values["cost"])
     reaches = radii(request.values["window"], series.lengths)
-    channels = [Series(values[:, None].copy(), series.offsets) for values in series.values.T]
-    parts = [_least_costs(channel, reaches, c) for channel in channels]
+    parts = [_least_costs(channel, reaches, c) for channel in _channels(series)]
     return lambda rows, columns, progress: np.sum([part(rows, columns, progress) for part in parts], axis=0)
 
 
@@ -150,7 +177,7 @@ OTHERS = (
         formula="DTW on the slopes ((xᵢ − xᵢ₋₁) + (xᵢ₊₁ − xᵢ₋₁) / 2) / 2",
         notes=f"{UNEQUAL} All channels share one path. A series of under three points has one slope.",
         params=(WINDOW,),
-        prepare=partial(_dtw, transform=_slopes),
+        prepare=partial(_dtw, transform=slopes),
         floor=in_units,
         pace=_pace,
         elastic=True,

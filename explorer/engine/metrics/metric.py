@@ -1,7 +1,7 @@
 """What a metric is: a registry entry that turns a list of series into a way to measure tiles of pairs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -61,6 +61,10 @@ def squared_angle(series: Series, rounding: float) -> Floats:
 @dataclass(frozen=True, kw_only=True)
 class Metric(Method):
     prepare: Callable[[Request], Measure] | None
+    coordinates: Callable[[Request], Floats] | None = None
+    """In place of `prepare`: a point for each series. The distances are Euclidean between them."""
+    plain: str = ""
+    """If its distances follow ranks of neighbours: the key of the metric that measures one pair alone."""
     pace: Pace = ONE_PASS
     floor: Floor | None = None
     """Distances up to this are 0. A metric that rounding cannot move, as of ranks, has none."""
@@ -75,6 +79,18 @@ class Metric(Method):
     scaling: str = "zscore"
     """The `normalize` key that suits it."""
     kinds: tuple[Kind, ...] = ("series", "features")
+
+    def through_neighbours(self) -> "Metric":
+        """How its neighbour graph is named and may be used. `neighbour_coordinates` does the work."""
+        return replace(
+            self,
+            label=f"{self.label} neighbours",
+            formula=f"{self.formula}. Each series' nearest neighbours by this were ranked, the ranks made a "
+            "weighted graph, and the distance was Euclidean between the series' places in its spectral embedding",
+            plain=self.key,
+            euclidean=True,
+            separable=False,
+        )
 
     def refusal(self, kind: Kind) -> str:
         """Why it cannot be used on such data, or "" if it can."""

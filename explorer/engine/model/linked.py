@@ -11,7 +11,7 @@ from explorer.engine.data.dataset import Dataset
 from explorer.engine.data.prepare import Prepared
 from explorer.engine.hierarchy import LINKAGES, Linkage
 from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.metrics import METRICS, Metric
+from explorer.engine.metrics import Metric
 from explorer.engine.model.spec import Spec
 
 
@@ -49,7 +49,7 @@ class LinkedData:
 
     @property
     def metric(self) -> Metric:
-        return METRICS[self.spec.metric]
+        return self.spec.measure
 
     @property
     def linkage(self) -> Linkage:

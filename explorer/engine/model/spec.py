@@ -26,6 +26,8 @@ class Spec:
     scaling: str = ""
     metric: str = ""
     metric_values: Values = NO_VALUES
+    neighbours: bool = False
+    """Whether the metric's distances are replaced by those within its neighbour graph."""
     linkage: str = ""
     linkage_values: Values = NO_VALUES
     merge_ties: bool = False
@@ -43,6 +45,12 @@ class Spec:
         return replace(self, leaf_order=other.leaf_order, scheduler=other.scheduler, cut=other.cut) == other
 
     @property
+    def measure(self) -> Metric:
+        """Of a complete one: the metric whose distances the tree is built from."""
+        metric = METRICS[self.metric]
+        return metric.through_neighbours() if self.neighbours and not metric.plain else metric
+
+    @property
     def steps(self) -> list[tuple[Step, Values]]:
         """All that run before the scaling, in order."""
         return [*steps_to_run(RESHAPING, self.reshaping), *steps_to_run(PREPARATION, self.preparation)]
@@ -54,14 +62,14 @@ class Spec:
     @property
     def summary(self) -> str:
         """Of a complete one, short enough for a heading: "z-score, Dynamic time warping 10%, Ward"."""
-        metric = " ".join([METRICS[self.metric].label, *map(str, self.metric_values.values())])
+        metric = " ".join([self.measure.label, *map(str, self.metric_values.values())])
         linkage = " ".join([self.linkage_label, *map(str, self.linkage_values.values())])
         scaling = [] if self.scaling == "none" else [SCALINGS[self.scaling].label]
         return ", ".join([*self.step_phrases, *scaling, metric, linkage])
 
     @property
     def linkage_label(self) -> str:
-        generalised = self.linkage == "ward" and not METRICS[self.metric].euclidean
+        generalised = self.linkage == "ward" and not self.measure.euclidean
         return "Generalised Ward" if generalised else LINKAGES[self.linkage].label
 
 
@@ -69,7 +77,7 @@ def completed(spec: Spec, data: Dataset) -> Spec:
     """With every choice made to suit `data`, which is reshaped already, and checked against the others."""
     points = data.series is not None and data.series.longest < SHORTEST_SHAPE
     usual = {"distances": "precomputed", "features": "euclidean", "series": "euclidean" if points else "dtw"}
-    metric = METRICS[spec.metric or usual[data.kind]]
+    metric = replace(spec, metric=spec.metric or usual[data.kind]).measure
     linkage = LINKAGES[spec.linkage or ("average" if data.series is None else "ward")]
     if reason := metric_refusal(metric, data) or linkage_refusal(linkage, metric):
         raise InputError(reason)
@@ -87,9 +95,24 @@ def completed(spec: Spec, data: Dataset) -> Spec:
         scaling=spec.scaling or scaling,
         metric=metric.key,
         metric_values=metric.values(spec.metric_values),
+        neighbours=spec.neighbours and metric.plain == metric.key,
         linkage=linkage.key,
         linkage_values=linkage.values(spec.linkage_values),
     )
+
+
+def plain(spec: Spec) -> Spec:
+    """A complete spec with a metric that measures each pair alone, in the data's own units.
+
+    Distances through neighbours hide outliers, flatter data with no groups, and cannot place a new series.
+    """
+    if not spec.measure.plain:
+        return spec
+    metric = METRICS[spec.measure.plain]
+    spec = replace(spec, metric=metric.key, metric_values=metric.values(spec.metric_values), neighbours=False)
+    if linkage_refusal(LINKAGES[spec.linkage], metric):
+        return replace(spec, linkage="ward", linkage_values=NO_VALUES)
+    return spec
 
 
 def metric_refusal(metric: Metric, data: Dataset) -> str:

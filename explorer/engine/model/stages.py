@@ -18,12 +18,12 @@ from explorer.engine.data.reshape import reshape
 from explorer.engine.hierarchy import LEAF_ORDERS, LINKAGES, build_tree, order_leaves
 from explorer.engine.hierarchy.clusters import SeriesMetric
 from explorer.engine.hierarchy.tree import Tree
-from explorer.engine.metrics import METRICS, between, pairwise
+from explorer.engine.metrics import METRICS, between, pairwise, through_neighbours
 from explorer.engine.model.keywords import SUGGESTED_SAMPLE
 from explorer.engine.model.linked import LinkedData, StoredTree, node_numbers
 from explorer.engine.model.ranking import rank_objects, rank_series
 from explorer.engine.model.sampling import drawn_sample, nearest_leaves
-from explorer.engine.model.spec import Spec, completed
+from explorer.engine.model.spec import Spec, completed, plain
 from explorer.engine.validity.silhouette import NodeSums
 
 BYTES_A_PAIR = 24
@@ -46,7 +46,7 @@ class Stages:
                 key, lambda: reshape(source, spec.reshaping, progress), lambda data: data.nbytes
             )
         self.spec = completed(spec.uncut, self.data)
-        self._metric = METRICS[self.spec.metric]
+        self._metric = self.spec.measure
         self._linkage = LINKAGES[self.spec.linkage]
         self._elastic = self._metric.elastic and not self._linkage.needs_series
         self._key = token(self.data), self.spec.preparation, self.spec.scaling, self._elastic
@@ -61,12 +61,16 @@ class Stages:
 
     def distances(self, rows: Ints) -> Distances:
         """Among some of the prepared series, in that order."""
+        measured = self._measured(rows)
+        return DistanceMatrix(through_neighbours(measured, self._progress)) if self.spec.neighbours else measured
+
+    def _measured(self, rows: Ints) -> Distances:
         if self.data.distances is not None:
             return DistanceMatrix(self.data.distances).subset(rows, self._progress)
         categories = self.data.categories
         condensed = pairwise(
             self.prepared.series_of(rows),
-            self._metric,
+            METRICS[self.spec.metric],
             self.spec.metric_values,
             self._progress,
             categories=None if categories is None else categories[rows],
@@ -86,7 +90,7 @@ class Stages:
             self._require_room()
         rows = stored.leaf_rows if stored else drawn_sample(self._ranked_rows, self.spec.sample)
         LEAF_ORDERS[self.spec.leaf_order].require_room(len(rows))
-        distances_key = self._key, self.spec.metric, self.spec.metric_values, rows.tobytes()
+        distances_key = self._key, self.spec.metric, self.spec.metric_values, self.spec.neighbours, rows.tobytes()
         distances = self._cache.get(
             distances_key, lambda: self._found_distances(rows, previous, stored), lambda found: found.nbytes
         )
@@ -129,7 +133,7 @@ class Stages:
         rows = self.prepared.rows
         names = [self.data.names[row] for row in rows.tolist()]
         if self.prepared.scaled is None:
-            return rows[rank_objects(self.distances(rows), names, self._progress)]
+            return rows[rank_objects(self._measured(rows), names, self._progress)]
         categories = self.data.categories
         return rows[
             rank_series(self.prepared.scaled.series, None if categories is None else categories[rows], names)
@@ -150,7 +154,7 @@ class Stages:
         """Whether an earlier run measured these very series in the same way."""
         if old.data is not self.data or self.data.series is None or (old.leaves[rows] < 0).any():
             return False
-        if old.spec.metric != self.spec.metric or old.spec.metric_values != self.spec.metric_values:
+        if old.metric != self._metric or old.spec.metric_values != self.spec.metric_values:
             return False
         if not (self._metric.separable or np.array_equal(rows, old.leaf_rows)):
             return False
@@ -191,16 +195,18 @@ class Stages:
 
     def _between(self, rows: Ints, columns: Ints) -> Floats:
         codes = self.data.categories
+        spec = plain(self.spec)
         return between(
             self.prepared.series_of(rows),
             self.prepared.series_of(columns),
-            self._metric,
-            self.spec.metric_values,
+            spec.measure,
+            spec.metric_values,
             self._progress.quiet(),
             categories=None if codes is None else (codes[rows], codes[columns]),
         )
 
 
 def series_metric(spec: Spec, progress: Progress) -> SeriesMetric:
-    """The metric of a complete spec, for series that are in no data set, such as means."""
+    """The plain metric of a complete spec, for series that are in no data set, such as means."""
+    spec = plain(spec)
     return partial(between, metric=METRICS[spec.metric], values=spec.metric_values, progress=progress.quiet())

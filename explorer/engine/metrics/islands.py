@@ -1,0 +1,51 @@
+"""Groups that lie clearly apart by plain distances, however few their members.
+
+Ranks cannot show them: a lone outlier has nearest neighbours like any other series.
+"""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from explorer.engine.core.arrays import Floats, Ints
+
+CLEAR_STEP = 1.5
+"""A link this many times longer than the last is a gap, however the shorter links vary."""
+LEAST_STEP = 1.15
+"""So is this, if the step is also larger than the rise from the median link to the last."""
+LEAST_LINKED = 0.4
+"""The share of all links that must lie below a gap."""
+MOST_ISLANDS = 100
+
+
+def island_axes(others: Ints, distances: Floats, copies: Ints) -> Floats:
+    """An axis for each island, with a row for each of `copies`.
+
+    An island of m among n objects lies at √(n / m) on its axis. Under Ward's linkage, joining any two islands
+    then costs the same, and more than any merge of points on a unit sphere. So islands stay whole and apart.
+    """
+    links = _shortest_links(others, distances)
+    axes = [np.zeros((len(copies), 0))]
+    for height in _gaps(np.sort(links.data)):
+        count, islands = csgraph.connected_components(links - links.multiply(links > height), directed=False)
+        members = islands[copies, None] == np.arange(count)
+        axes.append(members * np.sqrt(len(copies) / members.sum(axis=0)))
+    return np.hstack(axes)
+
+
+def _shortest_links(others: Ints, distances: Floats) -> sparse.csr_array:
+    """The minimum spanning tree over the pairs that were measured."""
+    n, count = others.shape
+    pairs, places = np.unique(np.repeat(np.arange(n), count) * n + others.ravel(), return_index=True)
+    lengths = np.maximum(distances.ravel()[places], np.finfo(float).tiny)  # SciPy takes 0 for no link.
+    return sparse.csr_array(csgraph.minimum_spanning_tree(sparse.csr_array((lengths, divmod(pairs, n)), (n, n))))
+
+
+def _gaps(heights: Floats) -> Floats:
+    """Those of the ascending `heights` after which comes a gap."""
+    first = max(int(np.ceil(LEAST_LINKED * len(heights))), len(heights) - MOST_ISLANDS + 1, 1)
+    places = np.arange(first, len(heights))
+    below = heights[places - 1]
+    above = heights[places]
+    unusual = (above > LEAST_STEP * below) & (above - below > below - heights[places // 2])
+    return np.asarray(below[(above > CLEAR_STEP * below) | unusual])

@@ -1,0 +1,149 @@
+"""From lists of nearest neighbours to coordinates, in which objects are near if many short chains link them.
+
+Far distances between series say little, and near ones are reliable. So only the ranks of near neighbours count.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from scipy import linalg, sparse
+from scipy.sparse import csgraph
+from scipy.sparse.linalg import eigsh
+
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.distances import Distances
+from explorer.engine.core.progress import Progress
+from explorer.engine.core.tolerance import on_grid
+from explorer.engine.metrics.islands import island_axes
+from explorer.engine.metrics.profiles import unit
+
+LISTED = 48
+"""The neighbours that are ranked for each object."""
+LANDMARKS = 4
+"""Objects that every other is also measured against, so that no group is left without a link to the rest."""
+BLOCK_PAIRS = 1 << 19
+"""Distances that are looked through at a time."""
+AXES = 40
+"""The eigenvectors of the graph that are kept."""
+DAMPING = 0.05
+"""A chain of neighbours counts for this share less with each link."""
+DENSE_UP_TO = 400
+"""A larger part of the graph has its eigenvectors found by iteration."""
+
+
+def nearest(n: int, distances_from: Callable[[Ints], Floats], progress: Progress) -> Ints:
+    """For each object, the `LISTED` others that are nearest, in order. Of equals the lower number is first."""
+    count = min(LISTED, n - 1)
+    bits = n.bit_length()
+
+    def listed(rows: Ints) -> Ints:
+        keys = on_grid(distances_from(rows)) >> max(bits - 18, 0) << bits | np.arange(n)
+        keys[np.arange(len(rows)), rows] = np.iinfo(np.int64).max
+        keys.partition(count - 1)
+        return np.sort(keys[:, :count]) & (1 << bits) - 1
+
+    return np.concatenate(progress.map(listed, _blocks(n)))
+
+
+def nearest_points(points: Floats, progress: Progress) -> Ints:
+    """`nearest` by Euclidean distance."""
+    centred = points - points.mean(axis=0)
+    squares = np.einsum("ij,ij->i", centred, centred)
+
+    def squared_distances(rows: Ints) -> Floats:
+        block = (-2 * centred[rows]) @ centred.T
+        block += squares
+        block += squares[rows, None]
+        return block
+
+    return nearest(len(points), squared_distances, progress)
+
+
+def _blocks(n: int) -> list[Ints]:
+    return np.array_split(np.arange(n), min(1 + n * n // BLOCK_PAIRS, n))
+
+
+def landmarks(n: int) -> Ints:
+    """The same for each object: an array (n, `LANDMARKS`)."""
+    return np.tile(np.linspace(0, n - 1, LANDMARKS).astype(np.int64), (n, 1))
+
+
+def reach(n: int) -> float:
+    """The number of ranks over which a neighbour's weight falls to 1/e."""
+    return float(np.interp(n, (10, 60, 800, 2000), (1.5, 5, 5, 12)))
+
+
+def neighbour_graph(lists: Sequence[Ints]) -> sparse.csr_array:
+    """The weights from all lists, added both ways. Squaring favours the links on which the lists agree."""
+    n, count = lists[0].shape
+    weights = np.tile(np.exp(-np.arange(count) / reach(n)), n)
+    starts = np.arange(n + 1) * count
+    total = sparse.csr_array((n, n))
+    for listed in lists:
+        total += sparse.csr_array((weights, listed.ravel(), starts), (n, n))
+    return (total + total.T).power(2)
+
+
+def graph_coordinates(graph: sparse.csr_array, progress: Progress) -> Floats:
+    """A point on the unit sphere for each object, from the slowest modes of a random walk on the graph."""
+    scale = graph.sum(axis=1) ** -0.5
+    walk = sparse.csr_array(graph * scale * scale[:, None])
+    values, vectors = _leading_modes(walk, progress)
+    vectors *= scale[:, None]
+    vectors -= vectors.mean(axis=0)
+    staying = (1 + values) / 2 if values.max(initial=0, where=values < 1 - 1e-9) <= 0 else values.clip(0)
+    return unit(vectors * staying / (1 - staying + DAMPING))
+
+
+def _leading_modes(walk: sparse.csr_array, progress: Progress) -> tuple[Floats, Floats]:
+    """Each unlinked part is solved alone, as iteration would miss their equal eigenvalues."""
+    count, parts = csgraph.connected_components(walk, directed=False)
+    modes: list[tuple[float, Ints, Floats]] = []
+    for part in range(count):
+        progress.check()
+        members = np.flatnonzero(parts == part)
+        values, vectors = _eigenpairs(walk[members][:, members])
+        modes += [(value, members, vector) for value, vector in zip(values, vectors.T, strict=True)]
+    modes.sort(key=lambda mode: -mode[0])
+    kept = modes[: AXES + count - 1]
+    vectors = np.zeros((len(parts), len(kept)))
+    for axis, (_, members, vector) in enumerate(kept):
+        vectors[members, axis] = vector
+    return np.array([mode[0] for mode in kept]), vectors
+
+
+def _eigenpairs(walk: sparse.csr_array) -> tuple[Floats, Floats]:
+    n = walk.shape[0]
+    if n <= DENSE_UP_TO:
+        values, vectors = linalg.eigh(walk.toarray(), driver="evd")
+        return values[-AXES:], vectors[:, -AXES:]
+    values, vectors = eigsh(walk, AXES, which="LA", v0=np.random.default_rng(0).random(n), tol=1e-6)
+    return values, vectors
+
+
+def placed(lists: Sequence[Ints], others: Ints, distances: Floats, copies: Ints, progress: Progress) -> Floats:
+    """Coordinates from lists of neighbours among distinct objects, with a row for each of `copies`.
+
+    `distances` are plain ones, from each object to some `others`. They keep rare groups and outliers apart.
+    """
+    points = graph_coordinates(neighbour_graph(lists), progress)
+    return np.hstack([points[copies], island_axes(others, distances, copies)])
+
+
+def neighbour_coordinates(distances: Distances, progress: Progress) -> Floats:
+    """A point for each object, from its nearest neighbours by `distances`. Objects at 0 share one."""
+    progress.stage("Neighbours")
+    firsts, copies = np.unique(_first_copies(distances, progress), return_inverse=True)
+    n = len(firsts)
+    if n == 1:
+        return np.zeros((distances.n, 1))
+    listed = nearest(n, lambda rows: distances.block(firsts[rows], firsts), progress)
+    others = np.hstack([listed, landmarks(n)])
+    near = np.vstack([distances.block(firsts[row : row + 1], firsts[others[row]]) for row in range(n)])
+    return placed([listed], others, near, copies, progress)
+
+
+def _first_copies(distances: Distances, progress: Progress) -> Ints:
+    everyone = np.arange(distances.n)
+    found = progress.map(lambda rows: distances.block(rows, everyone).argmin(axis=1), _blocks(distances.n))
+    return np.concatenate(found)
