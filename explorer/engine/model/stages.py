@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -14,7 +15,8 @@ from explorer.engine.core.memory import memory_refusal
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.data.prepare import SCALINGS, Prepared, prepare
-from explorer.engine.data.reshape import reshape
+from explorer.engine.data.reshape import completed_reshaping, reshape
+from explorer.engine.data.reshape.splitting import profile_instead
 from explorer.engine.hierarchy import LEAF_ORDERS, LINKAGES, build_tree, order_leaves
 from explorer.engine.hierarchy.clusters import SeriesMetric
 from explorer.engine.hierarchy.tree import Tree
@@ -39,6 +41,7 @@ class Stages:
         self._source = source
         self._progress = progress
         self._cache = cache or Cache(0)
+        spec = replace(spec, reshaping=completed_reshaping(source, spec.reshaping))
         self.data = source
         if spec.reshaping:
             key = token(source), spec.reshaping
@@ -123,7 +126,7 @@ class Stages:
     def _require_room(self) -> None:
         n = min(self.spec.sample or math.inf, len(self.prepared.rows))
         if reason := memory_refusal(BYTES_A_PAIR * pair_count(int(n)), f"An exact tree of {n:,} series"):
-            raise TooLargeError(reason, SUGGESTED_SAMPLE)
+            raise TooLargeError(reason, SUGGESTED_SAMPLE, profile_instead(self.data))
 
     @cached_property
     def _ranked_rows(self) -> Ints:
