@@ -8,4 +8,12 @@ from explorer.engine.metrics.catalogue import METRICS, find_metric
 from explorer.engine.metrics.driver import between, estimate_seconds, pairwise, through_neighbours
 from explorer.engine.metrics.metric import Metric
 
-__all__ = ["METRICS", "Metric", "between", "estimate_seconds", "find_metric", "pairwise", "through_neighbours"]
+__all__ = [
+    "METRICS",
+    "Metric",
+    "between",
+    "estimate_seconds",
+    "find_metric",
+    "pairwise",
+    "through_neighbours",
+]

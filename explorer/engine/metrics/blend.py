@@ -108,7 +108,9 @@ def _radius(window: Window, longest: int, length: int) -> int:
 
 def _pace(series: Series, values: Values) -> float:
     """Most of the work grows with the series, not with their pairs."""
-    return 2 * SECONDS_A_VALUE * min(series.longest, LONGEST_WARPED * 2) * series.channels / len(series) + 5e-8
+    return (
+        2 * SECONDS_A_VALUE * min(series.longest, LONGEST_WARPED * 2) * series.channels / len(series) + 5e-8
+    )
 
 
 BLEND = Metric(

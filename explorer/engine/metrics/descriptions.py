@@ -64,7 +64,9 @@ def _drawn_kernels(block: Floats, count: int) -> list[_Kernels]:
         for channel in range(channels):
             patterns = rng.permutation(PATTERNS)[:each]
             read = block[rng.integers(n, size=(each, 1)), rng.choice(taps, each), channel]
-            kernels.append(_Kernels(channel, taps, patterns, (read * patterns).sum(axis=1).astype(np.float32)))
+            kernels.append(
+                _Kernels(channel, taps, patterns, (read * patterns).sum(axis=1).astype(np.float32))
+            )
     return kernels
 
 

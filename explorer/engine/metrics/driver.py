@@ -130,7 +130,9 @@ def between(
     def fill(index: int) -> None:
         rows, columns = tiles[index]
         columns = slice(columns.start - len(a), columns.stop - len(a))
-        out[(rows, columns) if a.even and b.even else np.ix_(orders[0][rows], orders[1][columns])] = compute(index)
+        out[(rows, columns) if a.even and b.even else np.ix_(orders[0][rows], orders[1][columns])] = compute(
+            index
+        )
 
     progress.map(fill, range(len(tiles)))
     return out

@@ -38,7 +38,9 @@ def _shortest_links(others: Ints, distances: Floats) -> sparse.csr_array:
     n, count = others.shape
     pairs, places = np.unique(np.repeat(np.arange(n), count) * n + others.ravel(), return_index=True)
     lengths = np.maximum(distances.ravel()[places], np.finfo(float).tiny)  # SciPy takes 0 for no link.
-    return sparse.csr_array(csgraph.minimum_spanning_tree(sparse.csr_array((lengths, divmod(pairs, n)), (n, n))))
+    return sparse.csr_array(
+        csgraph.minimum_spanning_tree(sparse.csr_array((lengths, divmod(pairs, n)), (n, n)))
+    )
 
 
 def _gaps(heights: Floats) -> Floats:

@@ -121,7 +121,9 @@ def _eigenpairs(walk: sparse.csr_array) -> tuple[Floats, Floats]:
     return values, vectors
 
 
-def placed(lists: Sequence[Ints], others: Ints, distances: Floats, copies: Ints, progress: Progress) -> Floats:
+def placed(
+    lists: Sequence[Ints], others: Ints, distances: Floats, copies: Ints, progress: Progress
+) -> Floats:
     """Coordinates from lists of neighbours among distinct objects, with a row for each of `copies`.
 
     `distances` are plain ones, from each object to some `others`. They keep rare groups and outliers apart.

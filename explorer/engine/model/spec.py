@@ -76,7 +76,11 @@ class Spec:
 def completed(spec: Spec, data: Dataset) -> Spec:
     """With every choice made to suit `data`, which is reshaped already, and checked against the others."""
     points = data.series is not None and data.series.longest < SHORTEST_SHAPE
-    usual = {"distances": "precomputed", "features": "euclidean", "series": "euclidean" if points else "dtw"}
+    usual = {
+        "distances": "precomputed",
+        "features": "euclidean",
+        "series": "euclidean" if points or data.unordered else "dtw",
+    }
     metric = replace(spec, metric=spec.metric or usual[data.kind]).measure
     linkage = LINKAGES[spec.linkage or ("average" if data.series is None else "ward")]
     if reason := metric_refusal(metric, data) or linkage_refusal(linkage, metric):

@@ -65,7 +65,9 @@ class Stages:
     def distances(self, rows: Ints) -> Distances:
         """Among some of the prepared series, in that order."""
         measured = self._measured(rows)
-        return DistanceMatrix(through_neighbours(measured, self._progress)) if self.spec.neighbours else measured
+        return (
+            DistanceMatrix(through_neighbours(measured, self._progress)) if self.spec.neighbours else measured
+        )
 
     def _measured(self, rows: Ints) -> Distances:
         if self.data.distances is not None:
@@ -93,7 +95,13 @@ class Stages:
             self._require_room()
         rows = stored.leaf_rows if stored else drawn_sample(self._ranked_rows, self.spec.sample)
         LEAF_ORDERS[self.spec.leaf_order].require_room(len(rows))
-        distances_key = self._key, self.spec.metric, self.spec.metric_values, self.spec.neighbours, rows.tobytes()
+        distances_key = (
+            self._key,
+            self.spec.metric,
+            self.spec.metric_values,
+            self.spec.neighbours,
+            rows.tobytes(),
+        )
         distances = self._cache.get(
             distances_key, lambda: self._found_distances(rows, previous, stored), lambda found: found.nbytes
         )

@@ -47,12 +47,9 @@ class SettingsBar(View):
         self._params = {"": row(), LINKAGE_PREFIX: row()}
         self.editors: dict[str, QWidget] = {}
         self._open = button("Open…", self.open_requested.emit, "Open other data or a project.")
-        self._prepare = button(
-            "Prepare…", lambda: document.update(tab="prepare"), "Time range, gaps, trends, smoothing."
-        )
         self._more = menu_button("Tree", self._fill_menu, "Ties, leaf order and where to compute.")
         fields = [
-            row(self._open, self._prepare),
+            row(self._open),
             row(label("Scaling", "muted"), self.scalings),
             row(label("Metric", "muted"), self.metrics),
             self._params[""],
@@ -78,7 +75,7 @@ class SettingsBar(View):
     def draw(self, state: State) -> None:
         data = state.data
         spec = state.spec
-        for widget in (self._open, self._prepare, self._more):
+        for widget in (self._open, self._more):
             widget.setVisible(state.theme.scale == 1)
         if data is None or spec is None:
             return

@@ -160,7 +160,7 @@ def test_tiles_cover_each_pair_once(rows, columns, pace):
 
 
 def test_the_menu():
-    assert [key for key, metric in METRICS.items() if not metric.family] == list(METRICS)[:4]
+    assert [key for key, metric in METRICS.items() if not metric.family] == list(METRICS)[:5]
     assert find_metric("binary") is METRICS["jaccard"]
     assert "time order" in METRICS["dtw"].refusal("features")
     assert "not for series" in METRICS["gower"].refusal("series")
