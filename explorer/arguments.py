@@ -85,6 +85,7 @@ def cluster_parser() -> argparse.ArgumentParser:
     tree = parser.add_argument_group("tree")
     _add_params(tree, method_choices() | method_params() | TREE_OPTIONS)
     _add(tree, THREADS.key, THREADS.summary, type=_parsing(THREADS), metavar="N")
+    _add(tree, "try_anyway", "Go on even if the free memory seems too little.", action="store_true")
 
     cut = parser.add_argument_group("cut (a suggested one unless given)")
     ways = cut.add_mutually_exclusive_group()

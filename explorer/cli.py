@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import io
 import math
 import os
 import signal
@@ -20,8 +19,10 @@ from explorer.arguments import as_option
 from explorer.engine import readers
 from explorer.engine.core.cache import Cache
 from explorer.engine.core.errors import InputError, Keyword
+from explorer.engine.core.memory import trying_anyway
 from explorer.engine.core.params import NO_VALUES, Keywords
 from explorer.engine.core.progress import Progress
+from explorer.engine.core.terminal import expand_wildcards, prepare_streams, show_status
 from explorer.engine.core.text import counted, duration
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.insight.members import membership
@@ -47,6 +48,7 @@ T = TypeVar("T")
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    prepare_streams()
     rest = list(sys.argv[1:] if words is None else words)
     commands = {
         "cluster": (arguments.cluster_parser, _cluster),
@@ -55,8 +57,7 @@ def main(words: Sequence[str] | None = None) -> int:
     named = bool(rest) and rest[0] in commands
     make_parser, command = commands[rest.pop(0)] if named else (arguments.window_parser, _window)
     parsed = vars(make_parser().parse_intermixed_args(rest))
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    parsed["paths"] = expand_wildcards(parsed["paths"])
     if words is None and named:
         _own_the_process()
     try:
@@ -117,6 +118,8 @@ def _inspect(given: Keywords) -> int:
 
 
 def _cluster(given: Keywords) -> int:
+    if given.get("try_anyway"):
+        trying_anyway.set()
     if given.get("assign"):
         return _assign(given)
     key = given.get("content")
@@ -257,10 +260,8 @@ def _with_display(cut: Partition, given: Keywords, progress: Progress) -> Partit
 
 def _say(text: str) -> None:
     if text:
-        print(
-            ("\r\033[K" if sys.stderr.isatty() else "") + "".join(filter(str.isprintable, text)),
-            file=sys.stderr,
-        )
+        show_status("")
+        print("".join(filter(str.isprintable, text)), file=sys.stderr)
 
 
 def _watched(work: Callable[[], T], progress: Progress) -> T:
@@ -270,15 +271,9 @@ def _watched(work: Callable[[], T], progress: Progress) -> T:
         running = pool.submit(work)
         try:
             while not wait([running], 0.2 if live else 2).done:
-                print(
-                    f"\r\033[K{progress.status}" if live else progress.status,
-                    end="" if live else "\n",
-                    file=sys.stderr,
-                    flush=True,
-                )
+                show_status(str(progress.status))
         except KeyboardInterrupt:
             progress.cancel()
             raise
-    if live:
-        print("\r\033[K", end="", file=sys.stderr)
+    show_status("")
     return running.result()

@@ -1,6 +1,7 @@
 """The source and the settings: asking for their tree, taking it when it comes, and undo."""
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -12,6 +13,7 @@ import numpy as np
 from explorer.engine.core.arrays import NO_ROWS
 from explorer.engine.core.cache import Cache
 from explorer.engine.core.errors import InputError, TooLargeError
+from explorer.engine.core.memory import trying_anyway
 from explorer.engine.core.params import Keywords
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import duration
@@ -197,10 +199,17 @@ class Clustering:
         ways: dict[str, Keywords] = {f"Cluster a sample of {error.sample:,}": {"sample": error.sample}}
         if error.profile:
             ways[f"Use each series' mean {error.profile}"] = {"profile": error.profile}
-        actions = tuple(
+        actions: tuple[tuple[str, Callable[[], object]], ...] = tuple(
             (text, partial(resume, replace(revision, spec=revised(revision.spec, changes))))
             for text, changes in ways.items()
         )
+
+        def try_anyway() -> None:
+            trying_anyway.set()
+            resume(revision)
+
+        if not trying_anyway.is_set():
+            actions += (("Try anyway", try_anyway),)
         self._store.update(message=Message(error.reason, error=True, actions=actions))
 
     def _arrive(self, revision: Revision, cut: Partition, view: SavedView | None) -> None:
