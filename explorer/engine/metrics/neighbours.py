@@ -54,7 +54,7 @@ def nearest_points(points: Floats, progress: Progress) -> Ints:
         block = (-2 * centred[rows]) @ centred.T
         block += squares
         block += squares[rows, None]
-        return block
+        return np.asarray(block)
 
     return nearest(len(points), squared_distances, progress)
 
