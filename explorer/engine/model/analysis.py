@@ -55,7 +55,7 @@ from explorer.engine.readers import as_dataset
 from explorer.engine.validity import RULES
 from explorer.engine.validity.evidence import Evidence
 from explorer.engine.validity.silhouette import NodeSums, Scores, score
-from explorer.engine.validity.suggestion import suggested_k
+from explorer.engine.validity.suggestion import Recommendation, recommend
 from explorer.engine.validity.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -241,10 +241,19 @@ class Analysis(LinkedData):
         return self._once("_node_sums", work)
 
     @cached_property
+    def recommendation(self) -> Recommendation:
+        """The cut that is made when none is asked for: its `k`, and its `reason` in a sentence.
+
+        >>> explorer.cluster([[0], [1], [10], [11], [30], [31]]).recommendation.k
+        3
+        """
+        return recommend(self.node_sums(Progress()), through_neighbours=bool(self.metric.plain))
+
+    @cached_property
     def evidence(self) -> Evidence:
         """All that speaks for one cut or another."""
         points = None
-        if self.spec.metric == "euclidean":
+        if self.spec.metric == "euclidean" and not self.spec.neighbours:
             points = self.prepared.series_of(self.leaf_rows).block.reshape(self.tree.n, -1)
         linkage = self.linkage
         values = self.spec.linkage_values
@@ -282,8 +291,8 @@ class Analysis(LinkedData):
         return Cut(self, tree.labels(kept), criterion, branches=branches, nodes=kept)
 
     def _pick(self, rule: str, progress: Progress) -> int:
-        sums = self.node_sums(progress)
-        picked = self.evidence.pick(rule, progress) if rule else suggested_k(sums)
+        self.node_sums(progress)
+        picked = self.evidence.pick(rule, progress) if rule else self.recommendation.k
         if picked is None:
             raise InputError(
                 f'The rule "{RULES[rule].label}" picks no k for this tree. Give a number instead.'

@@ -54,8 +54,15 @@ SAMPLE = Number(
     whole=True,
     zero_means="all series",
 )
+NEIGHBOURS = Flag(
+    "neighbours",
+    "Through neighbours",
+    "Use only the ranks of each series' nearest neighbours, which follows long, curved groups.",
+)
 SCHEDULER = Text("scheduler", "Dask scheduler", "Compute the distances on the Dask cluster at this address.")
-TREE_OPTIONS: dict[str, Param] = {param.key: param for param in (MERGE_TIES, LEAF_ORDER, SAMPLE, SCHEDULER)}
+TREE_OPTIONS: dict[str, Param] = {
+    param.key: param for param in (NEIGHBOURS, MERGE_TIES, LEAF_ORDER, SAMPLE, SCHEDULER)
+}
 """Each is a field of `Spec`."""
 
 

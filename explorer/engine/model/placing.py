@@ -20,6 +20,7 @@ from explorer.engine.data.reshape.cells import series_of
 from explorer.engine.data.reshape.periods import calendar_times
 from explorer.engine.metrics import METRICS, between
 from explorer.engine.model.linked import LinkedData
+from explorer.engine.model.spec import plain
 from explorer.engine.model.unusual import BLOCK, Unusual
 
 SPREADS = 4
@@ -128,7 +129,7 @@ def _nearest_old(
     linked: LinkedData, data: Dataset, prepared: Prepared, progress: Progress
 ) -> tuple[Ints, Floats]:
     """A metric that takes statistics from all the series meets the new ones singly, so the old ones set its scale."""
-    spec = linked.spec
+    spec = plain(linked.spec)
     metric = METRICS[spec.metric]
     old = linked.prepared.series_of(linked.leaf_rows)
     codes = _categories(linked.data, data)

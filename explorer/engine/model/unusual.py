@@ -15,6 +15,7 @@ from explorer.engine.data.prepare.scalings import standardise
 from explorer.engine.metrics import METRICS, Metric, between
 from explorer.engine.model.linked import LinkedData
 from explorer.engine.model.sampling import drawn_sample
+from explorer.engine.model.spec import plain
 
 NEIGHBOURS = 5
 MOST_REFERENCES = 3000
@@ -70,7 +71,7 @@ def _has_rhythm(linked: LinkedData) -> bool:
 
 
 def _plain_metric(linked: LinkedData, progress: Progress) -> RowMetric:
-    spec = linked.spec
+    spec = plain(linked.spec)
     if linked.data.distances is not None:
         return DistanceMatrix(linked.data.distances).block
     if spec == linked.spec and not linked.approximate:
