@@ -104,11 +104,10 @@ def _agreement(case: Case) -> Finding:
     heading = case.of[0] if case.of else case.data.class_column or ""
     if heading not in case.data.annotations:
         raise InputError(f'The data has no labels "{heading or "of known classes"}".')
-    kinds = np.unique(np.array(case.data.annotations[heading]), return_inverse=True)[1]
+    labels, kinds = np.unique(np.array(case.data.annotations[heading]), return_inverse=True)
     value = adjusted_rand(kinds + 1, case.cut.labels)
-    return Finding(
-        value, f"The clusters' agreement with “{heading}” is {rating(value)} (0 is chance, 1 is exact)."
-    )
+    sentence = f"Held against the labels “{listed(labels.tolist(), 4)}”, the clusters score {rating(value)}"
+    return Finding(value, f"{sentence}, where 0 is chance and 1 a perfect match.")
 
 
 def _silhouette(case: Case) -> Finding:
@@ -169,7 +168,7 @@ def _inversions(case: Case) -> Finding:
     tree = case.cut.analysis.tree
     count = int(tree.inversions.sum())
     heights = listed([number(height) for height in tree.heights.tolist()])
-    return Finding(count, f"The merges come at heights {heights}: {counted(count, 'inversion')}.")
+    return Finding(count, f"The merges come at heights {heights}, with {counted(count, 'inversion')}.")
 
 
 def _rule(case: Case) -> Finding:

@@ -1,5 +1,6 @@
 """DTW by hand: the table of least costs, filled cell by cell, and its path traced back."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -114,8 +115,7 @@ def table_for(analysis: Analysis, selection: Ints, channel: int) -> WarpingTable
     if pair.longest > LONGEST:
         note += f", averaged down to {SHORTENED} values"
         a, b = (_shortened(series) for series in (a, b))
-        if not window.percent:
-            window = Window(min(100 * window.size / pair.longest, 100), percent=True)
+        window = Window(math.ceil(window.radius(pair.longest) * SHORTENED / pair.longest), percent=False)
     return WarpingTable.of((analysis.data.names[first], analysis.data.names[second]), a, b, window, note)
 
 

@@ -48,6 +48,10 @@ class Staging:
     treeless: bool = False
     scale: float = 1.0
 
+    @property
+    def tabs(self) -> bool:
+        return not (self.covered or self.spare)
+
 
 class Classroom(QObject):
     def __init__(
@@ -142,6 +146,8 @@ class Classroom(QObject):
             )
         if (staging.treeless, staging.pointed) != (before.treeless, before.pointed):
             self._workspace.fill(self._workspace.pane if staging.treeless else None)
+        if staging.tabs != before.tabs:
+            self._workspace.pane.show_tabs(staging.tabs)
         self._lock(staging)
         self._point(staging)
         if staging.points != before.points:  # Two coordinates make no curve to draw beside a leaf.
@@ -175,9 +181,8 @@ class Classroom(QObject):
 
     def _lock(self, staging: Staging) -> None:
         workspace = self._workspace
-        for part in (workspace.settings, workspace.status, workspace.other_groupings):
+        for part in (workspace.settings, workspace.steps, workspace.other_groupings):
             part.setEnabled(not staging.locked)
-        workspace.pane.show_tabs(not (staging.covered or staging.spare))
         if staging.covered and not workspace.second_pane.isHidden():
             workspace.toggle_second()
         for player in workspace.findChildren(Player):
@@ -192,7 +197,7 @@ class Classroom(QObject):
 
     def _point(self, staging: Staging) -> None:
         """Outline the views that the step speaks of, unless they are all that there is."""
-        watch = set() if staging.spare or staging.covered else set(staging.pointed)
+        watch = staging.pointed if staging.tabs else ()
         pointed: dict[QWidget, bool] = {
             self._workspace.dendrogram: "tree" in watch,
             self.board: "plane" in watch,

@@ -12,6 +12,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox, QTextBrowser
 
+from explorer.engine.core.keys import with_native_keys
 from explorer.engine.core.version import VERSION
 from explorer.engine.metrics import METRICS
 from explorer.engine.teaching.reference import escaped, method_reference, table
@@ -26,13 +27,14 @@ GESTURES = {
         ("More or fewer clusters", "Arrow keys"),
         ("Select a branch or a series", "Click it. With Ctrl or Shift, add it"),
         ("Zoom to a branch", "Double-click it. Double-click beside the branches to see all"),
-        ("Split, merge or leave out a branch", "Right-click it"),
-        ("Zoom", "Wheel"),
+        ("Split, merge, flip, collapse or leave out a branch", "Right-click it"),
+        ("Zoom", "Wheel, or pinch"),
         ("Zoom the leaves alone", "Shift+wheel, or wheel over the names"),
         ("Zoom the heights alone", "Ctrl+wheel, or wheel over the axis"),
-        ("Pan", "Drag, or Shift+arrow keys"),
+        ("Pan", "Drag, swipe sideways, or Shift+arrow keys"),
     ),
     "On a cluster's card": (("Enlarge it", "Double-click"), ("Name, split or merge it", "Right-click")),
+    "In playback and lessons": (("Step on", "Space"),),
     "In the sandbox": (
         ("Add or move a point", "Click, or drag"),
         ("Sketch a series", "Drag"),
@@ -128,7 +130,9 @@ def show_methods(window: Shell) -> None:
 
 def show_shortcuts(window: Shell, commands: Commands) -> None:
     native = QKeySequence.SequenceFormat.NativeText
-    groups = dict(GESTURES)
+    groups = {
+        title: tuple((aim, with_native_keys(way)) for aim, way in lines) for title, lines in GESTURES.items()
+    }
     groups["Keys"] = tuple(
         (text.removesuffix("…"), "  or  ".join(keys.toString(native) for keys in action.shortcuts()))
         for text, action in commands.actions.items()

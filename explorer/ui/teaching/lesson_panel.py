@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
 
+from explorer.engine.core.keys import with_native_keys
 from explorer.engine.model.analysis import Partition
 from explorer.engine.model.view import Display, SavedView
 from explorer.engine.summaries.colours import inherited_palette
@@ -153,8 +154,8 @@ class LessonPanel(SidePanel):
         self.title.say(self.lesson.title)
         self.heading.setText(step.title)
         self.heading.setVisible(bool(step.title))
-        self.text.setText(step.text)
-        self.task.setText(f"Try this: {step.task}")
+        self.text.setText(with_native_keys(step.text))
+        self.task.setText(f"Try this: {with_native_keys(step.task)}")
         self.task.setVisible(bool(step.task) and not self.asking)
         questions = sum(each.question is not None for each in self.lesson.steps)
         self.score.setText(self._record.score(self.lesson.fingerprint, questions))

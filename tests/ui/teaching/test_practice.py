@@ -67,6 +67,13 @@ def test_the_dtw_table_fills_and_then_traces_its_path(hands):
     assert page.player.caption.text().endswith("DTW is √5 = 2.24.")
 
 
+def test_leaving_playback_for_another_page_of_the_sandbox(hands):
+    hands.choose(hands.window.commands.menus["Learn"], "Sandbox: sketch")
+    hands.click(hands.tab("merges").player.first)
+    assert hands.tab("dtw_table").canvas.drawing.table.radius == 1
+    assert (hands.state.playback, hands.window.teaching.classroom.board.isVisible()) == (None, True)
+
+
 def test_four_linkages_follow_a_dragged_point_and_a_click_chooses_one(hands):
     hands.choose(hands.window.commands.menus["Learn"], "Sandbox: place")
     page = hands.tab("linkages")
