@@ -22,6 +22,8 @@ from explorer.ui.widgets.player import Player
 from explorer.ui.widgets.view import View
 
 SIDE_WIDTH = 280
+SIDE_SHARE = 0.3
+"""Of the window: the most that large type may widen the panel to."""
 NARROW = 1250
 """In a window of fewer pixels across, the tree gives way to a page that a step is about."""
 WITH_PLANE = "plane", "merges"
@@ -46,7 +48,8 @@ class Staging:
     spare: bool = False
     """Only the views that the step uses are shown."""
     treeless: bool = False
-    scale: float = 1.0
+    width: int = SIDE_WIDTH
+    """Of the panel."""
 
     @property
     def tabs(self) -> bool:
@@ -137,7 +140,7 @@ class Classroom(QObject):
         if staging == before:
             return
         for panel in (self.lesson_panel, self.sandbox):
-            panel.setFixedWidth(round(SIDE_WIDTH * staging.scale))
+            panel.setFixedWidth(staging.width)
             panel.setVisible(panel is staging.panel)
         if staging.board != before.board:
             self.board.setVisible(staging.board)
@@ -148,6 +151,9 @@ class Classroom(QObject):
             self._workspace.fill(self._workspace.pane if staging.treeless else None)
         if staging.tabs != before.tabs:
             self._workspace.pane.show_tabs(staging.tabs)
+        if staging.spare != before.spare:
+            for part in (self._workspace.dendrogram.header, self._workspace.steps):
+                part.setVisible(not staging.spare)
         self._lock(staging)
         self._point(staging)
         if staging.points != before.points:  # Two coordinates make no curve to draw beside a leaf.
@@ -176,7 +182,9 @@ class Classroom(QObject):
             covered=lesson.covered,
             spare=spare,
             treeless=lesson.covered or (crowded and not {"tree", "merges"} & set(watch)),
-            scale=state.theme.scale,
+            width=round(
+                max(min(SIDE_WIDTH * state.theme.scale, SIDE_SHARE * self._window.width()), SIDE_WIDTH)
+            ),
         )
 
     def _lock(self, staging: Staging) -> None:

@@ -13,7 +13,7 @@ from explorer.engine.teaching.lesson import Lesson, LessonStep
 from explorer.engine.teaching.measures import Setup
 from explorer.engine.teaching.plane import is_plane
 from explorer.engine.teaching.playing import clusters_at
-from explorer.engine.teaching.questions import GIVEN_UP, GoalQuestion, Mark, NumberQuestion, PairQuestion
+from explorer.engine.teaching.questions import GIVEN_UP, GoalQuestion, Mark, PairQuestion
 from explorer.ui.document import Document
 from explorer.ui.state import Revision
 from explorer.ui.teaching.question_box import QuestionBox, paragraph
@@ -120,13 +120,17 @@ class LessonPanel(SidePanel):
     def _reset(self) -> None:
         step = self.step
         self._marking.cancel()
+        self._hold_focus()
         self.asking = step.question is not None
         self.question.pose(step.question)
         self._show_words()
         self.scroller.verticalScrollBar().setValue(0)
         self._open(step.setup, step.merge)
-        if isinstance(step.question, NumberQuestion):
-            self.question.field.setFocus()
+
+    def _hold_focus(self) -> None:
+        """Or it would pass from a control that is put away to some button, which Space would then press."""
+        if not any(each.hasFocus() for each in (self.back, self.reset, self.forward)):
+            self.setFocus()
 
     def _open(self, setup: Setup, merge: int | None) -> None:
         step = self.step
@@ -198,6 +202,8 @@ class LessonPanel(SidePanel):
 
     def _conclude(self, answer: str | None, mark: Mark) -> None:
         assert self.lesson is not None and self.step.question is not None
+        if answer is not None:
+            self._hold_focus()
         self.asking = False
         self._record.keep_answer(self.lesson.fingerprint, self.index, answer, mark.right)
         wrong = not mark.right and answer != GIVEN_UP

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from explorer.engine.core.progress import Progress
 from explorer.engine.summaries.colours import colours_of
@@ -140,11 +141,12 @@ def test_words_in_place_of_a_number_leave_the_question_open(hands):
     )
 
 
-def test_a_clicker_goes_through_answers_merges_and_steps(hands):
+@pytest.mark.parametrize("key", [Qt.Key.Key_PageDown, Qt.Key.Key_Space])
+def test_a_clicker_goes_through_answers_merges_and_steps(hands, key):
     panel = start(hands, 1)
     seen = []
     for _ in range(8):
-        state = hands.key(hands.window, Qt.Key.Key_PageDown)
+        state = hands.key(QApplication.focusWidget(), key)
         seen.append((panel.index, panel.asking, state.visible.k))
     assert seen[:3] == [(0, False, 5), (1, True, 5), (1, False, 4)]
     assert seen[3:] == [(2, True, 3), (2, False, 3), (2, False, 2), (2, False, 1), (3, True, 2)]
