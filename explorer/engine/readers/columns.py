@@ -1,26 +1,35 @@
 """A table as columns of text, such as labels to attach to series."""
 
-from pathlib import Path
 from typing import Any
 
-from explorer.engine.core.errors import InputError
+from explorer.engine.core.errors import InputError, errors_in
+from explorer.engine.core.progress import Progress
+from explorer.engine.readers.build.assemble import unique
+from explorer.engine.readers.formats.catalogue import SUFFIXES, format_of
+from explorer.engine.readers.formats.cells import Cells
+from explorer.engine.readers.formats.files import Request, files_in
+from explorer.engine.readers.formats.frames import frame_cells, is_frame
+from explorer.engine.readers.loading import given_paths
 
 
 def read_columns(source: Any) -> dict[str, list[str]]:
     """From a file or a DataFrame, by heading."""
-    import pandas as pd
+    if is_frame(source):
+        return _columns(frame_cells(source, {}))
+    path = given_paths([source])[0]
+    with errors_in(path.name):
+        file = files_in(path, SUFFIXES)[0]
+        cells = format_of(file).read(Request(file, {}, Progress()))
+        if not isinstance(cells, Cells):
+            raise InputError("It is not a table of labels. Give one with headings, such as a CSV file.")
+        return _columns(cells)
 
-    if isinstance(source, pd.DataFrame):
-        frame = source if isinstance(source.index, pd.RangeIndex) else source.reset_index()
-    else:
-        try:
-            if Path(source).suffix.lower() == ".xlsx":
-                frame = pd.read_excel(source, dtype=str, keep_default_na=False, engine="calamine")
-            else:
-                frame = pd.read_csv(Path(source), sep=None, engine="python", dtype=str, keep_default_na=False)
-        except (OSError, TypeError, ValueError) as error:
-            raise InputError(f'Could not read the table "{source}": {error}') from error
-    return {
-        str(heading): ["" if pd.isna(cell) else str(cell).strip() for cell in column]
-        for heading, column in frame.items()
-    }
+
+def _columns(cells: Cells) -> dict[str, list[str]]:
+    """The headings are the first row that is more than a title."""
+    header = next((row for row, kinds in enumerate(cells.kinds) if len(kinds.replace(" ", "")) > 1), 0)
+    columns = range(cells.width)
+    body = cells.read(header + 1, columns, ".", Progress())
+    body = body.keep(body.label_counts() > 0)
+    headings = unique([cells.cell(header, at) for at in columns])
+    return {headings[at]: body.labels[at].at() for at in columns if any(body.labels[at].texts)}

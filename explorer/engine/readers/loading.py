@@ -1,18 +1,74 @@
-"""Everything that was opened together, read as one data set."""
+"""Everything that was opened together, or is already in memory, read as one data set."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+import io
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePath
 from typing import Any
 
+import numpy as np
+
+from explorer.engine.core.errors import InputError, errors_in
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import readable
 from explorer.engine.data.dataset import Dataset
-from explorer.engine.readers.files import Reading
-from explorer.engine.readers.options import checked
-from explorer.engine.readers.several import combine, common_title, guess_files
-from explorer.engine.readers.sources import Pasted, Source, files_in, given_paths
+from explorer.engine.readers.build.matrices import from_condensed, from_square
+from explorer.engine.readers.build.several import combine, common_title, guess_files
+from explorer.engine.readers.formats.arrays import floats, from_array, from_list
+from explorer.engine.readers.formats.catalogue import SUFFIXES, format_of
+from explorer.engine.readers.formats.cells import Cells
+from explorer.engine.readers.formats.files import File, Request, files_in
+from explorer.engine.readers.formats.frames import frame_cells, is_frame
+from explorer.engine.readers.infer.layouts import read_table
+from explorer.engine.readers.infer.table import Table
+from explorer.engine.readers.options import Guess, Options, checked
 
 _PREVIEW_FILES = 12
+_PASTED = "Pasted table"
+_NO_SOURCE = "Give a file, several files or a folder to open."
+
+
+@dataclass(frozen=True)
+class Pasted:
+    """A table from the clipboard."""
+
+    text: str
+
+
+Source = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | Pasted
+
+
+def given_paths(source: Source) -> list[Path]:
+    if isinstance(source, Pasted) or is_frame(source):
+        return []
+    items = [source] if isinstance(source, str | os.PathLike) else source
+    if not isinstance(items, Sequence) or not all(isinstance(item, str | os.PathLike) for item in items):
+        raise InputError(_NO_SOURCE)
+    return [Path(item).expanduser().absolute() for item in items]
+
+
+@dataclass
+class Reading:
+    """One file being read. What is found on the way stays here, even if reading fails."""
+
+    request: Request
+    per_file: bool
+    cells: Cells | None = None
+    table: Table | None = None
+
+    def read(self) -> Dataset:
+        request = self.request
+        title = PurePath(request.file.name).stem
+        with errors_in(request.file.name):
+            found = format_of(request.file).read(request)
+            if isinstance(found, Cells):
+                self.cells = found
+                self.table = Table(found, request.options, title, request.progress, per_file=self.per_file)
+                found = read_table(self.table)
+        notes = [*found.notes, *request.notes]
+        return replace(found, title=title, notes=notes, prices=found.prices or _are_quotes(found))
 
 
 class Loading:
@@ -21,43 +77,105 @@ class Loading:
     def __init__(
         self, source: Source, options: Mapping[str, Any], progress: Progress, limit: int | None
     ) -> None:
-        self.options, self.progress, self.paths = checked(options), progress, given_paths(source)
-        files = [source] if isinstance(source, Pasted) else files_in(self.paths)
+        self.options = checked(options)
+        self.progress = progress
+        self.paths = given_paths(source)
+        files = _files(source, self.paths)
         self.file_count = len(files)
-        if limit:
-            files = files[:_PREVIEW_FILES]
-            limit //= len(files)
-        several = self.file_count > 1
-        self.readings = [
-            Reading(file, self.options, progress.quiet() if several else progress, limit, several)
-            for file in files
-        ]
-        self.current = self.readings[0]
+        self.files = files[:_PREVIEW_FILES] if limit else files
+        self.limit = limit and limit // len(self.files)
+        self.whole = len(self.files) == len(files)
+        self.current = self._reading(files[0])
         """The file in which reading stopped, or else the first."""
-        self.way: str | None = None
+        self.way: Guess | None = None
 
-    @property
-    def whole(self) -> bool:
-        return len(self.readings) == self.file_count and all(reading.whole for reading in self.readings)
+    def _reading(self, file: File) -> Reading:
+        several = self.file_count > 1
+        progress = self.progress.quiet() if several else self.progress
+        return Reading(Request(file, self.options, progress, self.limit), per_file=several)
 
     def read(self) -> Dataset:
         self.progress.stage("Reading")
-        parts, by_column = [], True
-        for reading in self.readings:
-            self.current = reading
-            parts.append(reading.read())
-            by_column &= reading.table is not None and reading.table.layout == "columns"
-            if reading is not self.readings[0]:  # Free the text.
-                reading.text = reading.grid = reading.table = None
-            self.progress.update(len(parts) / len(self.readings))
-        self.current, data = self.readings[0], parts[0]
+        first = self.current
+        parts: list[Dataset] = []
+        by_column = True
+        for file in self.files:
+            reading = self.current = self._reading(file) if parts else first
+            try:
+                parts.append(reading.read())
+            finally:
+                self.whole &= reading.request.whole
+            by_column &= reading.table is not None and reading.table.plan.layout == "columns"
+            self.progress.update(len(parts) / len(self.files))
+        self.current = first
+        data = parts[0]
         if len(parts) > 1:
-            self.way = self.options.get("files") or guess_files(parts, by_column)
-            title = readable(self.paths[0].name) if len(self.paths) == 1 else common_title(parts)
-            data = replace(combine(parts, self.way), title=title)
+            self.way = (
+                Guess(self.options["files"]) if "files" in self.options else guess_files(parts, by_column)
+            )
+            title = (
+                readable(self.paths[0].name).removesuffix(".zip")
+                if len(self.paths) == 1
+                else common_title(parts)
+            )
+            data = replace(combine(parts, self.way.value), title=title)
         return replace(data, paths=[str(path) for path in self.paths], options=self.options)
 
 
+def _files(source: Source, paths: list[Path]) -> list[File]:
+    if isinstance(source, Pasted):
+        text = source.text.encode(errors="replace")
+        return [File(_PASTED, lambda: io.BytesIO(text), len(text))]
+    if not paths:
+        raise InputError(_NO_SOURCE)
+    files = []
+    for path in paths:
+        with errors_in(readable(path.name)):
+            files += files_in(path, SUFFIXES)
+    return files
+
+
 def load(source: Source, *, progress: Progress | None = None, **options: Any) -> Dataset:
-    """Read a file, several files, a folder or a `Pasted` table. `OPTIONS` lists the keywords."""
+    """Read a file, several files, a folder, a `Pasted` table or a DataFrame. `OPTIONS` lists the keywords."""
+    if is_frame(source):
+        return _from_frame(source, checked(options))
     return Loading(source, options, progress or Progress(), None).read()
+
+
+def as_dataset(data: Any, *, precomputed: bool = False) -> Dataset:
+    """A `Dataset` as it is; a DataFrame as the same table in a file; an array of series; or a list of series.
+
+    An empty series is kept, so that results line up with the caller's own. With `precomputed`, a square or
+    condensed distance matrix.
+    """
+    if isinstance(data, Dataset):
+        return data
+    if precomputed:
+        matrix = floats(data)
+        if matrix.ndim == 1:
+            return from_condensed(matrix)
+        if matrix.ndim == 0 or np.isnan(matrix).any():
+            raise InputError("The distance matrix has missing values. Each pair needs a number from 0 up.")
+        return from_square(matrix, [str(name) for name in data.index] if is_frame(data) else None)
+    if is_frame(data):
+        return _from_frame(data, {})
+    if isinstance(data, list | tuple) or getattr(data, "dtype", None) == np.dtype(object):
+        return from_list(data)
+    return from_array(floats(data))
+
+
+def _from_frame(frame: Any, options: Options) -> Dataset:
+    cells = frame_cells(frame, options, numbered=True)
+    cells.every_row = True
+    data = read_table(Table(cells, options, "", Progress()))
+    return replace(data, prices=data.prices or _are_quotes(data))
+
+
+def _are_quotes(data: Dataset) -> bool:
+    """Ticker symbols with positive values, on a calendar without weekends."""
+    if data.series is None or data.axis is None or data.axis.times is None or len(data.axis) < 20:
+        return False
+    if not all(re.fullmatch(r"\^?[A-Z][-.=A-Z]{0,9}|\d{4,6}\.[A-Z]+", name) for name in data.names):
+        return False
+    weekdays = re.match(r"\d{4}-\d\d-\d\d", data.axis.labels[0]) and ((data.axis.times + 3) % 7 < 5).all()
+    return bool(weekdays and not (data.series.values <= 0).any())

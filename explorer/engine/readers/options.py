@@ -1,7 +1,7 @@
 """The reading options: one for each guess that reading makes."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.params import Choice, Items, Keywords, Number, Param, Text
@@ -29,7 +29,7 @@ OPTIONS: tuple[Param, ...] = (
             "join": "The files continue one another",
         },
     ),
-    Text("sheet", "Sheet", "The sheet of a workbook, by name or number."),
+    Text("sheet", "Sheet", "The sheet of a workbook, by name or number, or the array of a MATLAB file."),
     Number(
         "header_row",
         "Heading row",
@@ -72,6 +72,7 @@ OPTIONS: tuple[Param, ...] = (
             "sum": "Add them up",
             "first": "Keep the first",
             "last": "Keep the last",
+            "count": "Count the rows",
         },
     ),
     Text("encoding", "Encoding", "The encoding of a text file, such as utf-8, cp1252 or gb18030."),
@@ -79,6 +80,13 @@ OPTIONS: tuple[Param, ...] = (
 
 Options = Mapping[str, Any]
 """Parsed reading options, which are plain JSON values."""
+
+
+class Guess(NamedTuple):
+    """The value that reading chose for an option, and why."""
+
+    value: Any
+    reason: str = ""
 
 
 def checked(given: Keywords) -> dict[str, Any]:

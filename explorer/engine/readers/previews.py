@@ -2,19 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, islice
+from itertools import groupby
 from typing import Any, Literal
 
 from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Dataset
-from explorer.engine.readers.assemble import describe
-from explorer.engine.readers.files import Reading
-from explorer.engine.readers.grid import SEPARATORS
-from explorer.engine.readers.loading import Loading
-from explorer.engine.readers.options import OPTIONS
-from explorer.engine.readers.sources import Pasted, Source
-from explorer.engine.readers.table import SourceTable
+from explorer.engine.readers.build.assemble import describe
+from explorer.engine.readers.infer.table import Table
+from explorer.engine.readers.loading import Loading, Pasted, Reading, Source
+from explorer.engine.readers.options import OPTIONS, Guess
 
 RowRole = Literal["heading", "data", "unused"]
 ColumnRole = Literal["time", "name", "value", "class", "label", "unused"]
@@ -39,6 +36,10 @@ class Preview:
     given: dict[str, Any] = field(default_factory=dict)
     effective: dict[str, Any] = field(default_factory=dict)
     """The value, given or guessed, of each option that applies to the file."""
+    reasons: dict[str, str] = field(default_factory=dict)
+    """Why each guess was made, by option."""
+    measures: Sequence[int] = ()
+    """The columns of a long table that could each be clustered alone."""
     data: Dataset | None = None
     whole: bool = True
     """Whether `data` is all of the source, not only its start."""
@@ -89,12 +90,22 @@ def preview(
     except InputError as error:
         fault = error
     reading = loading.current
+    guesses = reading.request.guesses | (_guesses(reading.table) if reading.table else {})
+    if loading.way:
+        guesses["files"] = loading.way
+    if isinstance(source, Pasted):
+        guesses.pop("encoding", None)
     return Preview(
-        name=reading.name,
+        name=reading.request.file.name,
         file_count=loading.file_count,
-        sheets=reading.sheets,
+        sheets=reading.request.sheets,
         given=loading.options,
-        effective=_effective(reading) | ({"files": loading.way} if loading.way else {}) | loading.options,
+        effective={key: guess.value for key, guess in guesses.items()} | loading.options,
+        reasons={
+            key: guess.reason
+            for key, guess in guesses.items()
+            if guess.reason and guess.value not in (None, [], "none") and key not in loading.options
+        },
         data=data,
         whole=loading.whole,
         error=fault,
@@ -103,30 +114,32 @@ def preview(
 
 
 def _cells(reading: Reading) -> dict[str, Any]:
-    grid, table = reading.grid, reading.table
-    if grid is None:
-        lines = islice(reading.text.stream(), 200) if reading.text else ()
-        return {"cells": [[line[:300].rstrip()] for line in lines]}
-    if table is None:
-        return {"cells": grid.rows}
-    last = int(table.options.get("last_row", len(grid.rows)))
-    rows = [
-        "heading"
-        if row in table.frame.heading_rows
-        else "data"
-        if table.frame.first <= row < last and row not in table.left_out
-        else "unused"
-        for row in range(len(grid.rows))
-    ]
-    roles = dict.fromkeys(table.labels, "label") | dict.fromkeys(table.values, "value")
-    roles |= dict.fromkeys(table.names, "name") | dict.fromkeys(table.time, "time")
-    if table.known_class is not None:
-        roles[table.known_class] = "class"
-    columns = [roles.get(at, "unused") for at in range(grid.width)]
-    return {"cells": grid.rows, "row_roles": rows, "column_roles": columns, "references": _references(table)}
+    cells, table = reading.cells, reading.table
+    if cells is None or table is None:
+        return {"cells": cells.rows if cells else [[line] for line in reading.request.lines]}
+    plan = table.plan
+    last = plan.last_row or int(table.options.get("last_row", len(cells.rows)))
+    rows = dict.fromkeys(set(range(table.frame.first, min(last, len(cells.rows)))) - plan.left_out, "data")
+    rows |= dict.fromkeys(table.frame.heading_rows, "heading")
+    roles = dict.fromkeys(plan.labels, "label") | dict.fromkeys(plan.values, "value")
+    roles |= dict.fromkeys(plan.names, "name") | dict.fromkeys(plan.time, "time")
+    if plan.known_class is not None:
+        roles[plan.known_class] = "class"
+    channelled = plan.layout == "long" or (plan.layout == "columns" and table.per_file)
+    return {
+        "cells": cells.rows,
+        "row_roles": [rows.get(row, "unused") for row in range(len(cells.rows))],
+        "column_roles": [roles.get(at, "unused") for at in range(cells.width)],
+        "references": _references(table),
+        "measures": [
+            at
+            for at, kind in enumerate(table.kinds)
+            if channelled and kind == "n" and roles.get(at, "value") == "value"
+        ],
+    }
 
 
-def _references(table: SourceTable) -> list[str]:
+def _references(table: Table) -> list[str]:
     firsts = {heading: at for at, heading in reversed(list(enumerate(table.headings)))}
     plain = [bool(text) and firsts[text] == at and ":" not in text for at, text in enumerate(table.headings)]
     return [heading if plain[at] else f"#{at + 1}" for at, heading in enumerate(table.headings)]
@@ -143,33 +156,32 @@ def _listed(columns: Sequence[int], references: Sequence[str]) -> list[str]:
     return listed
 
 
-def _effective(reading: Reading) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    if len(reading.sheets) > 1:
-        found["sheet"] = reading.sheet
-    if reading.text is not None and not isinstance(reading.source, Pasted):
-        found["encoding"] = reading.text.encoding.replace("_", "-")
-    if reading.grid is not None and reading.text is not None:
-        found["separator"] = next(key for key, mark in SEPARATORS.items() if mark == reading.grid.separator)
-    if reading.name.lower().endswith(".npy"):
-        found["layout"] = "rows"
-    if (table := reading.table) is None:
-        return found
-    references, header = _references(table), table.frame.header
-    columns = {"time": table.time, "name": table.names, "value": table.values, "label": table.labels}
-    found |= {_KEYS[role]: _listed(listed, references) for role, listed in columns.items()}
-    found |= {
-        "layout": table.layout,
+def _guesses(table: Table) -> dict[str, Guess]:
+    plan, header = table.plan, table.frame.header
+    references = _references(table)
+    columns = {"time": plan.time, "name": plan.names, "value": plan.values, "label": plan.labels}
+    values: dict[str, Any] = {_KEYS[role]: _listed(listed, references) for role, listed in columns.items()}
+    values |= {
+        "layout": plan.layout,
         "header_row": "0" if header is None else str(header + 1),
         "first_row": str(table.frame.first + 1),
-        "last_row": None,
-        "class_column": "none" if table.known_class is None else references[table.known_class],
-        "decimal": "comma" if table.decimal == "," else "point",
-        "missing": table.missing,
+        "last_row": plan.last_row and str(plan.last_row),
+        "class_column": "none" if plan.known_class is None else references[plan.known_class],
+        "decimal": "comma" if plan.decimal == "," else "point",
+        "missing": plan.missing,
     }
-    if table.date_order:
-        found["date_order"] = table.date_order
-    return found
+    values |= {
+        key: value
+        for key, value in [("date_order", plan.date_order), ("duplicates", plan.duplicates)]
+        if value
+    }
+    reasons = plan.reasons | {
+        "header_row": "no row stands out from the data"
+        if header is None
+        else "it tells the columns apart best",
+        "first_row": "the first row that is like the rows below it",
+    }
+    return {key: Guess(value, reasons.get(key, "")) for key, value in values.items()}
 
 
 def inspect(source: Source, spell: Callable[[Keyword], str] = str, **options: Any) -> str:
@@ -181,9 +193,8 @@ def inspect(source: Source, spell: Callable[[Keyword], str] = str, **options: An
     for option in OPTIONS:
         if (value := seen.effective.get(option.key)) is not None:
             shown = ",".join(value) or "none" if isinstance(value, list) else value
-            lines.append(
-                f"  {spell(Keyword(option.key)):<16} {shown}{'  (given)' * (option.key in seen.given)}"
-            )
+            why = "given" if option.key in seen.given else seen.reasons.get(option.key)
+            lines.append(f"  {spell(Keyword(option.key)):<16} {shown}" + f"  ({why})" * bool(why))
     lines.append("")
     for at, name in enumerate(data.names[:5]):
         values = [] if data.series is None else [f"{value:.6g}" for value in data.series[at][:7, 0]]

@@ -7,7 +7,8 @@ import pytest
 
 from explorer.engine.core.errors import AmbiguousError, InputError
 from explorer.engine.core.progress import Cancelled, Progress
-from explorer.engine.readers import Pasted, describe, inspect, load, preview, previews, sources
+from explorer.engine.readers import Pasted, describe, inspect, load, preview, previews
+from explorer.engine.readers.formats import files
 
 
 @pytest.mark.parametrize(
@@ -83,14 +84,14 @@ PANEL = "who,kind,year,x,y\na,p,2001,1,5\na,p,2002,2,-1\nb,q,2001,3,7\nb,q,2002,
 @pytest.mark.parametrize(
     ("options", "sentence"),
     [
-        ({}, "2 series, 2001 to 2002, 2 channels"),
+        ({}, "2 series, 2001 to 2002, 2 channels (x, y)"),
         ({"value_columns": "y"}, "2 series, 2001 to 2002"),
         (
             {"value_columns": ["4", "#5"], "class_column": "KIND"},
-            "2 series, 2001 to 2002, 2 channels, 2 known classes",
+            "2 series, 2001 to 2002, 2 channels (x, y), 2 known classes",
         ),
         ({"label_columns": "x"}, "2 series, 2001 to 2002"),
-        ({"missing": "-1,none"}, "2 series, 2001 to 2002, 2 channels, 1 gap"),
+        ({"missing": "-1,none"}, "2 series, 2001 to 2002, 2 channels (x, y), 1 gap"),
         ({"last_row": 3, "layout": "columns"}, "2 series, 2001 to 2002"),
         ({"first_row": "4"}, "2 series, 2001 to 2002"),
         ({"layout": "features"}, "4 rows of 3 features"),
@@ -124,11 +125,12 @@ def test_numeric_names_are_still_found_when_the_values_are_chosen():
 
 
 def test_input_past_the_limits_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(sources, "MAX_BYTES", 1000)
+    monkeypatch.setattr(files, "MAX_BYTES", 1000)
     (tmp_path / "small.csv.gz").write_bytes(gzip.compress(b"1,2\n" * 1000))
     with pytest.raises(InputError, match="holds more than"):
         load(tmp_path / "small.csv.gz")
-    monkeypatch.setattr(sources, "MAX_CELLS", 1000)
+    monkeypatch.undo()
+    monkeypatch.setattr(files, "MAX_CELLS", 1000)
     with pytest.raises(InputError, match="limit of 1,000 cells"):
         load(Pasted("1,2\n" * 1000))
 
@@ -165,6 +167,6 @@ def test_the_preview_of_a_large_file_reads_only_its_start(encoding, tmp_path, mo
 
 def test_inspect_lists_the_options_in_effect():
     lines = [line.split() for line in inspect(Pasted(PANEL), value_columns="y").splitlines()]
-    assert ["`layout`", "long"] in lines
+    assert ["`layout`", "long", '("year"', "holds", "times)"] in lines
     assert ["`value_columns`", "y", "(given)"] in lines
     assert ["a:", "5,", "-1"] in lines

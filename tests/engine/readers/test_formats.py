@@ -67,7 +67,7 @@ def test_npy(tmp_path):
     np.save(path, [[0, 1, 2], [1, 0, 3], [2, 3, 0]])
     assert load(path).distances.tolist() == [1, 2, 3]
     np.save(path, np.array([{"a": 1}], dtype=object))
-    with pytest.raises(InputError, match="objects"):
+    with pytest.raises(InputError, match="Object arrays"):
         load(path)
 
 
@@ -159,11 +159,11 @@ def test_arrays_and_lists():
 
 
 def test_a_data_frame():
-    frame = pd.DataFrame({"group": ["p", "q"], 2001: [1, 2], 2002: [3.5, 4]}, index=["a", "a"])
+    frame = pd.DataFrame({"group": ["p", "p"], 2001: [1, 2], 2002: [3.5, 4]}, index=["a", "a"])
     data = as_dataset(frame)
-    assert (data.names, data.classes, values(data)) == (["a", "a (2)"], ["p", "q"], [[1, 3.5], [2, 4]])
+    assert (data.names, data.classes, values(data)) == (["a", "a (2)"], ["p", "p"], [[1, 3.5], [2, 4]])
     assert data.axis.times.tolist() == [2001, 2002]
-    with pytest.raises(InputError, match='"x" in row 1, column "b"'):
+    with pytest.raises(InputError, match='Row 3, column "b": "x"'):
         as_dataset(pd.DataFrame({"a": [1, 2, 3], "b": [1, "x", 3]}))
 
 

@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from explorer.engine.core.errors import InputError
-from explorer.engine.readers import OPTIONS, body, describe, load, preview
+from explorer.engine.readers import OPTIONS, describe, load, preview
+from explorer.engine.readers.formats import bulk
 
 NAMES = [
     "Zürich",
@@ -90,7 +91,7 @@ def test_a_data_set_comes_back_from_any_layout_and_dialect(first, tmp_path, monk
         raw, names, values, times = random_file(seed)
         path = tmp_path / ("data.csv.gz" if seed % 7 == 0 else "data.csv")
         path.write_bytes(gzip.compress(raw) if seed % 7 == 0 else raw)
-        monkeypatch.setattr(body, "_BLOCK_BYTES", 20 if seed % 5 == 0 else 1 << 20)
+        monkeypatch.setattr(bulk, "_BLOCK_BYTES", 20 if seed % 5 == 0 else 1 << 20)
         data = load(path)
         read = {
             " ".join(name.split()): item[:, 0] for name, item in zip(data.names, data.series, strict=True)

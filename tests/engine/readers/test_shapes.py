@@ -34,7 +34,7 @@ SHAPES = {
         "COU,Country,TIME,Time,PowerCode Code,Reference Period,Value,Flags\n"
         "AUS,Australia,2019,2019,0,,5.1,\nAUS,Australia,2020,2020,0,,6.5,\n"
         "AUT,Austria,2019,2019,0,,4.5,\nAUT,Austria,2020,2020,0,,5.4,Break\n",
-        "2 series, 2019 to 2020",
+        '2 series, 2019 to 2020, "Time" kept apart from the values',
         ["AUS", "AUT"],
         [5.1, 6.5],
     ),
@@ -128,13 +128,13 @@ SHAPES = {
     "year and month columns": (
         "# Monthly means\n# Contact: the laboratory\nyear,month,decimal date,north,south\n"
         "1958,11,1958.87,313.3,-99.99\n1958,12,1958.95,314.7,312.5\n1959,1,1959.04,315.6,313.5\n",
-        "2 series, 1958-11 to 1959-01, -99.99 read as missing",
+        '2 series, 1958-11 to 1959-01, "decimal date" kept apart from the values, -99.99 read as missing',
         ["north", "south"],
         [313.3, 314.7, 315.6],
     ),
     "year, month, day and hour": (
         "No,year,month,day,hour,PM10,SO2,wd\n1,2013,3,1,22,4,7,NW\n2,2013,3,1,23,8,NA,N\n3,2013,3,2,0,7,5,N\n",
-        "2 series, 2013-03-01 22:00 to 2013-03-02 00:00, 1 gap",
+        '2 series, 2013-03-01 22:00 to 2013-03-02 00:00, 1 gap, "No" kept apart from the values',
         ["PM10", "SO2"],
         [4, 8, 7],
     ),
@@ -155,7 +155,7 @@ SHAPES = {
     "logger with units": (
         "Logger,CR1000,1234\nTIMESTAMP,RECORD,T1,T2\nTS,RN,degC,degC\n"
         "2021-06-01 12:00:00,0,20.5,19\n2021-06-01 12:00:30,1,20.6,NAN\n2021-06-01 12:01:00,2,20.8,18\n",
-        "2 series, 2021-06-01 12:00:00 to 2021-06-01 12:01:00, 1 gap",
+        '2 series, 2021-06-01 12:00:00 to 2021-06-01 12:01:00, 1 gap, "RECORD" kept apart from the values',
         ["T1", "T2"],
         [20.5, 20.6, 20.8],
     ),
@@ -167,8 +167,8 @@ SHAPES = {
         [0, 3, 6],
     ),
     "clocks put back": (
-        "time,a,b\n2023-10-29T02:30:00+02:00,1,2\n2023-10-29T02:00:00+01:00,3,4\n2023-10-29T02:30:00+01:00,5,6\n",
-        "2 series, 2023-10-29 00:30 to 2023-10-29 01:30, times shown in UTC",
+        "time,a,b\n2023-10-29T02:00:00+02:00,1,2\n2023-10-29T02:00:00+01:00,3,4\n2023-10-29T03:00:00+01:00,5,6\n",
+        "2 series, 2023-10-29 02:00 to 2023-10-29 03:00, the hour that repeats when clocks go back kept twice",
         ["a", "b"],
         [1, 3, 5],
     ),
@@ -269,7 +269,7 @@ SHAPES = {
     "a panel with channels": (
         "country,continent,year,life,pop\nChad,Africa,1952,38.1,26\nChad,Africa,1957,39.9,28\n"
         "Mali,Africa,1952,33.7,38\nMali,Africa,1957,35.3,42\nPeru,Americas,1952,43.9,80\nPeru,Americas,1957,46,91\n",
-        "3 series, 1952 to 1957, 2 channels",
+        "3 series, 1952 to 1957, 2 channels (life, pop)",
         ["Chad", "Mali", "Peru"],
         [38.1, 39.9],
     ),
@@ -414,7 +414,7 @@ SHAPES = {
     ),
     "one station": (
         "STATION,LATITUDE,DATE,TMAX,TMIN\n7210,40.7,2020-01-01,5,1\n7210,40.7,2020-01-02,7,2\n",
-        "2 series, 2020-01-01 to 2020-01-02",
+        '2 series, 2020-01-01 to 2020-01-02, "STATION", "LATITUDE" kept apart from the values',
         ["TMAX", "TMIN"],
         [5, 7],
     ),

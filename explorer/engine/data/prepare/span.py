@@ -13,6 +13,8 @@ from explorer.engine.data.prepare.draft import TOO_FEW, Draft, PreparationStep
 
 MOST = 0.8
 """The share of the series that the default span must be covered by."""
+HANDFUL = 5
+"""A series with no more values than this is left out by default, if most have over three times as many."""
 
 
 def on_one_calendar(data: Dataset) -> bool:
@@ -87,6 +89,8 @@ def _align(draft: Draft, values: Values) -> None:
     lengths = draft.ends - draft.firsts
     fewest = max(min(2, int(lengths.max())), 1) + draft.dropped
     draft.leave_out(lengths < fewest, TOO_FEW)
+    if values["span"] == "most":
+        _leave_out_stubs(draft)
     axis = draft.axis
     unequal = np.ptp(draft.firsts) or np.ptp(draft.ends)
     shared = values["span"] == "all" or (values["span"] == "most" and on_one_calendar(draft.data))
@@ -108,6 +112,16 @@ def _align(draft: Draft, values: Values) -> None:
     )
     draft.firsts = np.full(len(draft.rows), first)
     draft.ends = np.full(len(draft.rows), end)
+
+
+def _leave_out_stubs(draft: Draft) -> None:
+    """A handful of values has no shape, lies far from every whole series, and would take the first cut."""
+    counts = draft.series.count_each(np.isfinite(draft.series.values)) / draft.series.channels
+    stubs = (counts <= HANDFUL) & (3 * counts < np.median(counts))
+    if np.count_nonzero(~stubs) > 1:
+        draft.leave_out(
+            stubs, "left out, with only a handful of values", Remedy("Include all", Keyword("span", "own"))
+        )
 
 
 def _period_phrase(values: Values) -> str:

@@ -11,11 +11,12 @@ import numpy as np
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.data.dataset import Axis, Dataset, Series
-from explorer.engine.readers.assemble import assemble, scatter, unique
-from explorer.engine.readers.cells import quoted
+from explorer.engine.readers.build.assemble import assemble, scatter, unique
+from explorer.engine.readers.options import Guess
+from explorer.engine.readers.parse.numbers import quoted
 
 
-def guess_files(parts: Sequence[Dataset], by_column: bool) -> str:
+def guess_files(parts: Sequence[Dataset], by_column: bool) -> Guess:
     """A value of the option `files`. `by_column` says that each file had a series in each column."""
     shared = set(parts[0].names).intersection(*(part.names for part in parts[1:]))
     timed = [part.axis.times for part in parts if part.axis and part.axis.times is not None]
@@ -24,9 +25,11 @@ def guess_files(parts: Sequence[Dataset], by_column: bool) -> str:
     one_name = len({re.sub(r"\d", "", part.title) for part in parts}) == 1
     dated = one_name and all(re.search(r"(19|20)\d\d", part.title) for part in parts)
     if in_turn and shared and (not by_column or (dated and len(shared) > 1)):
-        return "join"
+        return Guess("join", "they hold the same series, for one period after another")
     alike = all(set(part.names) == shared for part in parts) or all(len(part) == 1 for part in parts)
-    return "series" if by_column and alike else "append"
+    if by_column and alike:
+        return Guess("series", "each has a column of times and the same measures")
+    return Guess("append", "they hold different series")
 
 
 def _is_timed(data: Dataset) -> bool:
@@ -79,6 +82,7 @@ def combine(parts: Sequence[Dataset], way: str) -> Dataset:
         "class_column": first.class_column,
         "channels": first.channels,
         "prices": all(part.prices for part in parts),
+        "unordered": first.unordered,
         "notes": _notes(parts),
     }
     series = Series.of([item for part in parts for item in _series_of(part)])

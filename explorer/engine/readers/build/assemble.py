@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.memory import require_memory
-from explorer.engine.core.text import counted, unguarded
+from explorer.engine.core.text import counted, listed, unguarded
 from explorer.engine.data.dataset import Axis, Dataset, Series
 
 
@@ -87,31 +86,31 @@ def assemble(
 
 
 def scatter(
-    owners: Ints, positions: Ints, values: Floats, axis: Axis, names: Sequence[str], **fields: Any
+    owners: Ints, positions: Ints, values: Floats, axis: Axis, names: Sequence[str], *, zeros: bool = False, **fields: Any
 ) -> Dataset:
     """Series from single observations: `values[i]` belongs to series `owners[i]` at `positions[i]` of `axis`.
 
     Series that hardly share their times keep their own, one after another, and get no axis.
+    With `zeros`, each series covers the whole axis, and is 0 where it has no observation.
     """
     count = len(names)
     firsts, lasts = np.full(count, len(axis)), np.full(count, -1)
     np.minimum.at(firsts, owners, positions)
     np.maximum.at(lasts, owners, positions)
+    if zeros:
+        firsts[:] = 0
+        lasts[:] = len(axis) - 1
     lengths = np.maximum(lasts - firsts + 1, 0)
-    if lengths.sum() > 5 * len(owners) or (count > 2 and len(owners) < 1.5 * len(axis)):
+    if not zeros and (lengths.sum() > 5 * len(owners) or (count > 2 and len(owners) < 1.5 * len(axis))):
         order = np.argsort(owners * len(axis) + positions, kind="stable")
         offsets = np.concatenate([[0], np.cumsum(np.bincount(owners, minlength=count))])
         fields["notes"] = [*fields.get("notes", ()), "each on its own times"]
         return assemble(Series(np.ascontiguousarray(values[order]), offsets), names, **fields)
     offsets = np.concatenate([[0], np.cumsum(lengths)])
     require_memory(16 * offsets[-1] * values.shape[1], "Laying out the series", "Keep fewer series or times.")
-    laid = np.full((offsets[-1], values.shape[1]), np.nan)
+    laid = np.full((offsets[-1], values.shape[1]), 0.0 if zeros else np.nan)
     laid[(offsets[:-1] - firsts)[owners] + positions] = values
     return assemble(Series(laid, offsets), names, starts=firsts, axis=axis, **fields)
-
-
-def noting(data: Dataset, *notes: str) -> Dataset:
-    return replace(data, notes=[*data.notes, *notes])
 
 
 def describe(data: Dataset) -> str:
@@ -127,7 +126,8 @@ def describe(data: Dataset) -> str:
         shortest = "" if series.even else f"{series.lengths.min():,} to "
         parts = [f"{len(data):,} series of {shortest}{counted(series.longest, 'value')}"]
     if series.channels > 1:
-        parts.append(f"{series.channels:,} channels")
+        named = list(data.channels) != channel_names(series.channels)
+        parts.append(f"{series.channels:,} channels" + f" ({listed(data.channels, 5)})" * named)
     if data.classes is not None:
         parts.append(counted(len(set(data.classes) - {""}), "known class", "known classes"))
     if gaps := int(np.isnan(series.values).sum()):

@@ -4,20 +4,22 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from explorer.engine.core.arrays import Floats
-from explorer.engine.core.errors import InputError
+from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import counted
 from explorer.engine.data.dataset import Axis, Dataset, Series
-from explorer.engine.readers.assemble import assemble, numbered, scatter
-from explorer.engine.readers.cells import number, quoted
-from explorer.engine.readers.sources import SourceText, check_cells
-from explorer.engine.readers.stamps import stamp
-from explorer.engine.readers.times import date_labels, read_times
+from explorer.engine.readers.build.assemble import assemble, numbered, scatter
+from explorer.engine.readers.formats.files import Request, check_cells
+from explorer.engine.readers.formats.text import Text, TextCells
+from explorer.engine.readers.parse.numbers import number, quoted
+from explorer.engine.readers.parse.stamps import stamp
+from explorer.engine.readers.parse.times import Dates, read_times
 
 _ARFF_CELL = re.compile(r"""\s*(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|([^,]*))\s*(?:,|$)""")
 _MONTHS = {"yearly": 12, "quarterly": 3, "monthly": 1}
@@ -27,8 +29,9 @@ _DAYS = {"weekly": 7, "daily": 1, "hourly": 1 / 24, "half_hourly": 1 / 48, "10_m
 class Archive:
     """A header of @ lines, then one series a line."""
 
-    def __init__(self, text: SourceText, progress: Progress) -> None:
-        self.text, self.progress = text, progress
+    def __init__(self, text: Text, progress: Progress) -> None:
+        self.text = text
+        self.progress = progress
         self._lines = self._content()
         self.header: list[tuple[str, str]] = []
         for _, line in self._lines:
@@ -40,7 +43,7 @@ class Archive:
 
     def _content(self) -> Iterator[tuple[int, str]]:
         size = 0
-        for row, line in enumerate(self.text.stream(), 1):
+        for row, line in enumerate(self.text.lines(), 1):
             size += len(line)
             self.progress.update(size / len(self.text.data))
             if (line := line.strip()) and line[0] not in "#%":
@@ -49,12 +52,12 @@ class Archive:
     def says(self, key: str) -> str:
         return dict(self.header).get(key, "").lower()
 
-    def read(self) -> Dataset | tuple[SourceText, dict[str, Any]]:
-        """The series; or, for a plain ARFF table, its text and the options that its header implies."""
+    def read(self) -> Dataset | TextCells:
+        """The series; or, for a plain ARFF table, its cells."""
         attributes = [_attribute(rest) for key, rest in self.header if key == "@attribute"]
         if not attributes:
             return self._ts()
-        if any(key in ("@frequency", "@equallength", "@missing", "@horizon") for key, _ in self.header):
+        if attributes[0][0] == "series_name" or self.says("@frequency") or self.says("@equallength"):
             return self._tsf([name for name, _ in attributes])
         if attributes[0][1] == "relational" or any(key == "@end" for key, _ in self.header):
             return self._relational(attributes)
@@ -120,23 +123,37 @@ class Archive:
         heading = attributes[-1][0]
         return assemble(_series(items), annotations={heading: labels}, class_column=heading)
 
-    def _table(self, attributes: list[tuple[str, str]]) -> tuple[SourceText, dict[str, Any]]:
+    def _table(self, attributes: list[tuple[str, str]]) -> TextCells:
         out = io.StringIO()
-        writer = csv.writer(out)
+        writer = csv.writer(out, lineterminator="\n")
         writer.writerow(name for name, _ in attributes)
         for row, line in self._lines:
             if line.startswith("{"):
                 raise InputError(f"Line {row:,} is sparse ARFF, which is not read. Save it in the full form.")
+            line = re.sub(r",?\s*\{[\d.]+\}$", "", line)  # A row's weight.
+            line = line if "," in line else line.replace("\t", ",")
             writer.writerow(_arff_cells(line) if re.search("['\"]", line) else line.split(","))
         labels = [f"#{at}" for at, (_, kind) in enumerate(attributes, 1) if kind.startswith(("{", "string"))]
         implied: dict[str, Any] = {"header_row": "1", "decimal": "point", "label_columns": labels}
         if attributes[-1][1].startswith("{"):
             implied["class_column"] = labels[-1]
-        return SourceText(out.getvalue().encode(), whole=self.text.whole, separator=","), implied
+        cells = TextCells(Text(out.getvalue().encode(), self.text.whole), {"separator": "comma"}, {})
+        cells.implied = implied
+        return cells
 
 
-def is_archive(text: SourceText) -> bool:
-    lines = (line.strip() for line in text.stream())
+def read_archive(text: Text, request: Request) -> Dataset | TextCells:
+    found = Archive(text, request.progress).read()
+    heading = request.options.get("class_column")
+    if isinstance(found, TextCells) or heading is None:
+        return found
+    if heading not in (known := [*found.annotations, "none"]):
+        raise InputError(Keyword("class_column"), f" must be one of: {', '.join(known)}.")
+    return replace(found, class_column=None if heading == "none" else heading)
+
+
+def is_archive(text: Text) -> bool:
+    lines = (line.strip() for line in text.lines())
     first = next((line for line in lines if line and line[0] not in "#%"), "")
     return bool(
         re.match(r"(?i)@(relation|problemname|attribute|timestamps|univariate|classlabel|data)\b", first)
@@ -204,4 +221,4 @@ def _calendar(began: list[str], frequency: str, series: Series) -> dict[str, Any
     if frequency in _MONTHS:
         times = times.astype("M8[M]").astype("M8[D]").astype(np.float64)
     family = {"quarterly": "quarter", "monthly": "month"}.get(frequency, "day")
-    return {"axis": Axis(date_labels(times, family), times), "starts": starts}
+    return {"axis": Axis(Dates(times, family).labels(), times), "starts": starts}

@@ -1,18 +1,26 @@
-"""Whether a row of headings counts time."""
+"""Whether a row of headings counts time, or names samples."""
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
-from explorer.engine.readers import words
-from explorer.engine.readers.cells import any_number
-from explorer.engine.readers.stamps import any_stamp, stamp
-from explorer.engine.readers.times import plain_way
+from explorer.engine.readers.infer.table import Table
+from explorer.engine.readers.parse import words
+from explorer.engine.readers.parse.numbers import any_number
+from explorer.engine.readers.parse.stamps import any_stamp, names_period, stamp
+from explorer.engine.readers.parse.times import plain_way
 
 _COUNTED = re.compile(r"(.*?)(\d+(?:\.\d+)?)(\D*)", re.DOTALL)
 _AFFIXED = re.compile(r"([^\W\d]\D*)(\d{4}(?:[-._/]?[QM]?\d\d?){0,2}|\d\d?\.\d\d?\.\d\d(?:\d\d)?)(\D*)")
 _DIGIT = re.compile(r"\d").search
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_TIME_TOKEN = re.compile(
+    r"(?i)(?<![a-z])(?:t|tp|time|timepoint|zt|ct|d|day|wk|week|h|hr|hour)[ _.]?(\d+(?:\.\d+)?)"
+    r"|(\d+(?:\.\d+)?)[ _.]?(?:s|sec|m|mins?|h|hrs?|hours?|d|days?|wks?|weeks?|[hd]p[aift])(?![a-z])"
+)
+_SAMPLE_STEMS = {"sample", "patient", "subject", "donor", "rep", "replicate", "array", "chip", "cell"}
+_ACCESSION = re.compile(r"[A-Z]{2,5}\d{5,}")
 _FEATURE_STEMS = {"feature", "feat", "pc", "dim", "component", "factor", "item"}
 
 
@@ -27,15 +35,56 @@ class Run:
     """Whether `texts` can be read as times or numbers. If not they are only in order: t0, t1, …"""
     certain: bool
     """False where they might as well number the series: s1, s2, … or 101, 102, …"""
+    of_time: bool = True
+    """False where nothing in them speaks of time or of a scale."""
 
 
-def time_run(headings: list[str]) -> Run | None:
+def heading_run(table: Table) -> Run | None:
     """The headings that are times or numbered steps, if there are three of them or half of all."""
-    enough = max(2, min(3, (len(headings) + 1) // 2))
-    for find in (_dates, _numbers, _numbered):
-        if (run := find(headings)) and len(run.columns) >= enough:
-            return run
+    headings = [" ".join(parts) for parts in table.frame.parts]
+    rows = table.cells.kinds[table.frame.first :]
+    columns = [
+        at
+        for at, kind in enumerate(table.kinds)
+        if headings[at]
+        and (kind in "n " or any_stamp(headings[at]) or (at and any(row[at] == "n" for row in rows)))
+        and not words.says_label(headings[at])
+        and (any_stamp(headings[at]) or not words.says_time(headings[at]))
+    ]
+    enough = max(2, min(3, (len(columns) + 1) // 2))
+    for find in (_dates, _periods, _numbers, _time_course, _numbered) if len(columns) > 1 else ():
+        if (run := find([headings[at] for at in columns])) and len(run.columns) >= enough:
+            return replace(run, columns=[columns[at] for at in run.columns])
     return None
+
+
+def are_samples(headings: list[str]) -> bool:
+    """Whether the headings name separate samples: GSM524662, GSM524663, or patient 1, patient 2."""
+    stems = {re.sub(r"[\W\d_]+", "", heading).lower() for heading in headings}
+    return len(headings) > 3 and (stems <= _SAMPLE_STEMS or all(map(_ACCESSION.fullmatch, headings)))
+
+
+def _periods(headings: list[str]) -> Run | None:
+    """Rising years, each above its periods, in words that need not be understood."""
+    years = {at: found[0] for at, heading in enumerate(headings) if (found := _YEAR.search(heading))}
+    named = sum(names_period(_YEAR.sub("", headings[at])) for at in years)
+    if (
+        2 * named <= len(headings)
+        or len(set(years.values())) < 2
+        or list(years.values()) != sorted(years.values())
+    ):
+        return None
+    return Run(list(years), [headings[at] for at in years], timed=False, certain=True)
+
+
+def _time_course(headings: list[str]) -> Run | None:
+    """Times among other words, as with replicates or conditions: time0_rep1, or WT_2h_a."""
+    found = {at: match for at, heading in enumerate(headings) if (match := _TIME_TOKEN.search(heading[:100]))}
+    times = Counter(match[1] or match[2] for match in found.values())
+    bare = all(len(match[0]) == len(headings[at]) for at, match in found.items())
+    if bare or len(times) < 3 or 3 * len(found) < 2 * len(headings):
+        return None
+    return Run(list(found), [headings[at] for at in found], timed=False, certain=False)
 
 
 def _dates(headings: list[str]) -> Run | None:
@@ -56,6 +105,8 @@ def _dates(headings: list[str]) -> Run | None:
     others = (text for text, family in zip(texts, families, strict=True) if not family)
     if sum(bool(re.fullmatch(r"[Qq]?[\d.]+", text)) for text in others) > len(columns) / 20:
         return None  # Numbers or questions, some of which happen to look like years or quarters.
+    if (periods := _periods(headings)) and 2 * len(columns) <= len(periods.columns):
+        return None
     years = [int(texts[at]) for at in columns if texts[at].isdecimal() and len(texts[at]) == 4]
     return Run(
         columns, [texts[at] for at in columns], True, min(years, default=2000) > 1500 and common != "step"
@@ -83,10 +134,11 @@ def _numbered(headings: list[str]) -> Run | None:
     name = " ".join(words.words("".join(stem or ())))
     timely = words.says_time(name) or name in ("h", "d", "w", "m")
     several = sum(len(course) > 2 for _, course in courses) > 1 and len(columns) >= 6
+    several &= not (timely and 2 * len(columns) >= sum(len(course) for _, course in courses))
     if several:
         columns = [at for at, heading in enumerate(headings) if heading and not words.says_label(heading)]
     covered = sum(len(course) for _, course in courses) if several else len(columns)
     if name in _FEATURE_STEMS or (not timely and (covered < 6 or 2 * covered < len(headings))):
         return None
     certain = timely and not several and (len(name) > 1 or len(columns) >= 24) and name != "t"
-    return Run(columns, [headings[at] for at in columns], False, certain)
+    return Run(columns, [headings[at] for at in columns], False, certain, timely or several)

@@ -1,10 +1,13 @@
 """A row or column of times, read together, and the axis that they make."""
 
+import calendar
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -12,14 +15,68 @@ from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.errors import AmbiguousError
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Axis
-from explorer.engine.readers import words
-from explorer.engine.readers.cells import number, quoted, spelled
-from explorer.engine.readers.stamps import CYCLIC, DATED, any_stamp, stamp
+from explorer.engine.readers.parse import words
+from explorer.engine.readers.parse.numbers import any_number, number, quoted, spelled
+from explorer.engine.readers.parse.stamps import CYCLIC, DATED, any_stamp, stamp
 
 _SLASHED = re.compile(r"(?:[A-Za-z]+,? )?\d\d?([-/. ])\d\d?\1(\d\d|\d{4})\b")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?(Z|\+00:00)?")
 _SLICE = 20_000  # Texts handled between two checks for Cancel.
 _DAY = 86_400_000_000
+_SLOTS = (48, 96, 144, 288)
+"""How many numbered intervals a meter's day may have."""
+MILLISECOND = 1 / 86_400_000
+
+
+def days_of(moments: np.ndarray) -> Floats:
+    days, rest = np.divmod(moments.astype("M8[us]").astype(np.int64), _DAY)
+    return np.asarray(days + rest / _DAY)
+
+
+class Dates(Sequence[str]):
+    """Days since 1970, spelled only when they are asked for."""
+
+    def __init__(self, days: Floats, family: str = "day", unit: str = "") -> None:
+        self.days = days
+        self.family = family
+        self._unit = unit
+
+    def __len__(self) -> int:
+        return len(self.days)
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            return Dates(self.days[at], self.family, self.unit).labels()
+        return self._spelled(self.days[[at]])[0]
+
+    def __iter__(self) -> Iterator[str]:
+        for at in range(0, len(self), _SLICE):
+            yield from self._spelled(self.days[at : at + _SLICE])
+
+    def labels(self) -> Sequence[str]:
+        """As a list, unless that would be long."""
+        return self if len(self) > _SLICE else list(self)
+
+    @cached_property
+    def unit(self) -> str:
+        """The coarsest that shows every time."""
+        if self._unit or self.family == "month":
+            return self._unit or "M"
+        ticks = np.round(self.days / MILLISECOND).astype(np.int64)
+        sizes = {"D": 86_400_000, "m": 60_000, "s": 1000, "ms": 1}
+        return next(unit for unit, size in sizes.items() if not (ticks % size).any())
+
+    def _spelled(self, days: Floats) -> list[str]:
+        moments = np.round(days / MILLISECOND).astype("M8[ms]")
+        if self.family == "week":
+            return ["{} W{:02}".format(*moment.isocalendar()) for moment in moments.tolist()]
+        if self.family in ("quarter", "half"):
+            mark, months = ("Q", 3) if self.family == "quarter" else ("H", 6)
+            return [f"{moment.year} {mark}{(moment.month - 1) // months + 1}" for moment in moments.tolist()]
+        return [
+            label.replace("T", " ")
+            for label in np.datetime_as_string(moments.astype(f"M8[{self.unit}]")).tolist()
+        ]
 
 
 @dataclass
@@ -35,19 +92,23 @@ class Times:
 
     def axis(self) -> tuple[Axis, Ints]:
         """The distinct times, oldest first, and the position of each text among them (-1 for none)."""
+        if self.family in DATED and (np.diff(self.values) > 0).all() and len(self.values) > 1:
+            return Axis(Dates(self.values, self.family).labels(), self.values), np.arange(len(self.values))
         known = np.flatnonzero(~np.isnan(self.values))
         times, first, inverse = np.unique(self.values[known], return_index=True, return_inverse=True)
         positions = np.full(len(self.values), -1)
         positions[known] = inverse
         if self.family in DATED:
-            return Axis(date_labels(times, self.family), times), positions
+            return Axis(Dates(times, self.family).labels(), times), positions
         if self.family == "number":
             return Axis([f"{time:.10g}" for time in times.tolist()], times), positions
         labels = [self.texts[at] for at in known[first].tolist()]
         if self.family == "year":
             plain = zip(labels, times.tolist(), strict=True)
             labels = [text if re.fullmatch(r"\d{4}[-/]\d+", text) else spelled(year) for text, year in plain]
-        named = self.family == "named" or (self.family in CYCLIC and self.family != "clock")
+        named = self.family == "named" or (
+            self.family in CYCLIC and self.family not in ("clock", "time of week")
+        )
         return Axis(labels, None if named else times), positions
 
 
@@ -55,32 +116,18 @@ def in_file_order(texts: Sequence[str]) -> Times:
     return Times(texts, np.where([bool(text) for text in texts], np.arange(len(texts)), np.nan), "named")
 
 
-def date_labels(days: Floats, family: str = "day") -> list[str]:
-    moments = np.round(days * 86_400_000).astype("datetime64[ms]")
-    if family == "week":
-        return ["{} W{:02}".format(*moment.isocalendar()) for moment in moments.tolist()]
-    if family in ("quarter", "half"):
-        mark, months = ("Q", 3) if family == "quarter" else ("H", 6)
-        return [f"{moment.year} {mark}{(moment.month - 1) // months + 1}" for moment in moments.tolist()]
-    units = ("M",) if family == "month" else ("D", "m", "s", "ms")
-    shown = next(cut for unit in units if ((cut := moments.astype(f"datetime64[{unit}]")) == moments).all())
-    return [
-        label.replace("T", " ")
-        for at in range(0, len(shown), _SLICE)
-        for label in np.datetime_as_string(shown[at : at + _SLICE]).tolist()
-    ]
-
-
 def read_times(
     texts: Sequence[str], heading: str, order: str | None, decimal: str, progress: Progress
 ) -> Times:
     """The times in `texts`, which are given in the order in which the file first has them."""
+    if isinstance(texts, Dates):
+        return Times(texts, texts.days, "day")
     probe = [text for text in texts[:: len(texts) // 500 + 1] if text]
     if words.UNITS["week"] & set(words.words(heading)) and all(
         re.fullmatch(r"\d{4}-?\d\d", t) for t in probe
     ):
         return _stamped(texts, "week", progress)
-    numeric = [text for text in probe if number(text, decimal) is not None]
+    numeric = [text for text in probe if any_number(text) is not None]
     if 2 * len(numeric) > len(probe) and not all(map(any_stamp, numeric)):
         return _numbered(texts, heading, decimal)
     if 2 * sum(map(bool, map(_ISO.fullmatch, probe))) > len(probe) and (times := _iso(texts, progress)):
@@ -99,7 +146,7 @@ def read_times(
 
 
 def _numbered(texts: Sequence[str], heading: str, decimal: str) -> Times:
-    values = np.array([number(text, decimal) for text in texts], dtype=float)
+    values = np.array([number(text, decimal) or any_number(text) for text in texts], dtype=float)
     known = values[np.isfinite(values)]
     values[np.isinf(values)] = np.nan
     low, high = known.min(initial=np.inf), known.max(initial=-np.inf)
@@ -123,8 +170,7 @@ def _iso(texts: Sequence[str], progress: Progress) -> Times | None:
             parts.append(np.array([text.removesuffix("+00:00").rstrip("Z") for text in part], "M8[us]"))
         except ValueError:
             return None
-    days, rest = np.divmod(np.concatenate(parts).astype(np.int64), _DAY)
-    return Times(texts, days + rest / _DAY, "day")
+    return Times(texts, days_of(np.concatenate(parts)), "day")
 
 
 def plain_way(probe: list[str]) -> str:
@@ -151,7 +197,8 @@ def _stamped(texts: Sequence[str], way: str, progress: Progress) -> Times:
     kept = [found if found and found.family == family else None for found in stamps]
     values = np.array([found.value if found else np.nan for found in kept], np.float64)
     offsets = {found.offset for found in kept if found}
-    if len(offsets) > 1 and np.nansum(values % 1):  # Clocks were changed, and these are not plain days.
+    one_place = len(offsets) < 3 and 23 * (max(offsets, default=0) - min(offsets, default=0)) < 1
+    if not one_place and np.nansum(values % 1):
         values = np.round((values - [found.offset if found else 0 for found in kept]) * 864e5) / 864e5
         return Times(texts, values, family, notes=["times shown in UTC"])
     return Times(texts, values, family)
@@ -214,6 +261,7 @@ def _unwrapped(times: Times) -> Times:
         or (np.diff(known) < 0).sum() != 1
         or known[-1] >= known[0]
         or len(known) < 3
+        or known.max() > 400
     ):
         return times
     return Times(times.texts, np.where(times.values < known[0], times.values + 1e3, times.values), "named")
@@ -222,15 +270,34 @@ def _unwrapped(times: Times) -> Times:
 def joined(headings: Sequence[str], parts: Sequence[Sequence[str]]) -> list[str]:
     """One text for each time that is spread over several columns: 2020, 3 gives "2020 M3"."""
     units = [words.time_unit(heading) for heading in headings]
-    marks = {"quarter": "Q{}", "month": "M{}" if "year" in units else "{}", "week": "W{}", "hour": "{}:00"}
-    marks["day"] = "day {}" if units == ["year", "day"] else "{}"
-    forms = [marks.get(unit or "", "{}") for unit in units]
-    texts = [
-        " ".join(
-            form.format(cell) if cell.isdecimal() else cell for form, cell in zip(forms, cells, strict=True)
-        )
-        for cells in zip(*parts, strict=True)
-    ]
+    columns = [_marked(cells, unit, units) for cells, unit in zip(parts, units, strict=True)]
+    if any(_ISO.match(cell) or _SLASHED.match(cell) for cell in parts[0][:3]) and len(parts) == 2:
+        columns[1] = _as_clock(parts[1]) or columns[1]
+    texts = [" ".join(cells) for cells in zip(*columns, strict=True)]
     if "minute" in units:
         texts = [re.sub(r":00 (\d\d?)$", lambda found: f":{found[1]:0>2}", text) for text in texts]
     return [re.sub(r" (\d\d?)\.(\d\d)\.00$", r" \1:\2", text).strip() for text in texts]
+
+
+def _marked(cells: Sequence[str], unit: str | None, units: list[str | None]) -> list[str]:
+    if unit == "month" and "year" not in units:
+        names = {
+            f"{month:{width}}": calendar.month_abbr[month] for month in range(1, 13) for width in ("", "02")
+        }
+        return [names.get(cell, cell) for cell in cells]
+    forms = {"quarter": "Q{}", "month": "M{}", "week": "W{}", "hour": "{}:00"}
+    form = "day {}" if unit == "day" and "month" not in units else forms.get(unit or "", "{}")
+    return [form.format(cell) if cell.isdecimal() else cell for cell in cells]
+
+
+def _as_clock(cells: Sequence[str]) -> list[str] | None:
+    """The intervals of a day, numbered from 1, or clock times written as 930 and 1400."""
+    numbers = {cell: int(cell) for cell in set(cells) if cell.isdecimal() and len(cell) < 5}
+    most = max(numbers.values(), default=0)
+    if most in _SLOTS and min(numbers.values()) == 1:
+        minutes = {cell: (slot - 1) * 1440 // most for cell, slot in numbers.items()}
+    elif most > _SLOTS[-1] and all(clock % 100 < 60 for clock in numbers.values()):
+        minutes = {cell: clock // 100 * 60 + clock % 100 for cell, clock in numbers.items()}
+    else:
+        return None
+    return ["{}:{:02}".format(*divmod(minutes[cell], 60)) if cell in minutes else cell for cell in cells]

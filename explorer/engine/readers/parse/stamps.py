@@ -7,18 +7,18 @@ from functools import lru_cache
 from typing import NamedTuple
 
 _MONTHS = (
-    "january januar janvier enero gennaio janeiro januari jänner",
-    "february februar février fevrier febrero febbraio fevereiro februari",
-    "march märz mrz mär mars marzo março maart mrt",
-    "april avril abril aprile",
-    "may mai mayo maggio maio mei",
-    "june juni juin junio giugno junho",
-    "july juli juillet julio luglio julho",
-    "august août aout agosto augustus",
-    "september septembre septiembre settembre setembro",
-    "october oktober octobre octubre ottobre outubro",
-    "november novembre noviembre novembro",
-    "december dezember décembre decembre diciembre dicembre dezembro",
+    "january januar janvier enero gennaio janeiro januari jänner январь января",
+    "february februar février fevrier febrero febbraio fevereiro februari февраль февраля",
+    "march märz mrz mär mars marzo março maart mrt март марта",
+    "april avril abril aprile апрель апреля",
+    "may mai mayo maggio maio mei май мая",
+    "june juni juin junio giugno junho июнь июня",
+    "july juli juillet julio luglio julho июль июля",
+    "august août aout agosto augustus август августа",
+    "september septembre septiembre settembre setembro сентябрь сентября",
+    "october oktober octobre octubre ottobre outubro октябрь октября",
+    "november novembre noviembre novembro ноябрь ноября",
+    "december dezember décembre decembre diciembre dicembre dezembro декабрь декабря",
 )
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
@@ -34,29 +34,34 @@ def _short_forms(lists: tuple[str, ...]) -> dict[str, int]:
 
 _MONTH, _WEEKDAY = _short_forms(_MONTHS), _short_forms(_WEEKDAYS)
 _MARKS = {
-    **dict.fromkeys(["q", "qtr", "quarter", "quartal", "季度"], "q"),
-    **dict.fromkeys(["t", "k", "trim"], "t"),
+    **dict.fromkeys(["q", "qtr", "quarter", "quartal", "季度", "kwartaal", "квартал", "кв"], "q"),
+    **dict.fromkeys(["t", "k", "trim", "trimestre"], "t"),
     **dict.fromkeys(["m", "mm"], "m"),
     **dict.fromkeys(["w", "wk", "week", "kw", "cw"], "w"),
     **dict.fromkeys(["h", "s"], "h"),
     "d": "d",
     **dict.fromkeys(["st", "nd", "rd", "th", "de", "of", "fy", "jj", "年", "月", "日", "年第", "月份"], ""),
+    **dict.fromkeys(["год", "года", "г", "년", "월", "일"], ""),
 }
+_ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4"}
 _CLOCK = re.compile(
     r"(?:^|[T ,_:])(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([AaPp])\.?[Mm]\.?)? ?"
-    r"(?:Z|[A-Z]{2,3}T|UTC)?(?:([-+])(\d\d):?(\d\d)?)?$"
+    r"(?:Z|[A-Z]{2,3}T|UTC|MES?Z)?(?:([-+])(\d\d):?(\d\d)?)?$"
 )
 _CLOCK_INSIDE = re.compile(r"(\D+\d\d?) (\d\d:\d\d:\d\d)(?: [A-Z]+)? (\d{4})")
 _RUN_ON = re.compile(r"((?:19|20)\d{6})T?(\d\d)(\d\d)?(\d\d)?Z?")
-_STEP = re.compile(
-    r"(?i)(?:day|week|wk|month|year|hour|period|step|time|visit|wave)[ _]?(-?\d{1,6})"
-    r"|(-?\d{1,6}(?:\.\d+)?) ?(h|hr|min|days?|weeks?|months?)"
+_ELAPSED = re.compile(
+    r"(-)?(?:(\d+)(?: days?,? |d ?|[.:](?=\d\d:\d\d:)))?(\d{1,5}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?"
 )
-_HOURS_IN = {"min": 1 / 60, "day": 24, "week": 168, "month": 730}
+_STEP = re.compile(r"(?:day|week|wk|month|year|hour|period|step|time|visit|wave)[ _]?(-?\d{1,6})")
+_HOURS_IN = {"sec": 1 / 3600, "s": 1 / 3600, "min": 1 / 60, "hour": 1, "hr": 1, "h": 1, "day": 24, "d": 24}
+_HOURS_IN |= {"week": 168, "month": 730}
+_AMOUNT = re.compile(rf"(-?\d{{1,6}}(?:\.\d+)?) ?({'|'.join(_HOURS_IN)})s? ?")
+_SPAN = re.compile(r"(.*\d:\d\d(?::\d\d)?) ?(?:-|–|to) ?(?:\S+ )?\d\d?:\d\d(?::\d\d)?(?: \(\D+\))?")
 _EPOCH = date(1970, 1, 1).toordinal()
 
 DATED = ("day", "week", "month", "quarter", "half")
-CYCLIC = ("month of year", "quarter of year", "day of year", "weekday", "clock")
+CYCLIC = ("month of year", "quarter of year", "day of year", "weekday", "time of week", "clock")
 
 
 class Stamp(NamedTuple):
@@ -73,15 +78,25 @@ def stamp(text: str, way: str = "dmy") -> Stamp | None:
     `way` settles what the text leaves open: "dmy", "mdy" or "ymd" for 01/02/03, "yearless" for Jan-20 as
     a day, and "season" or "week" for 2001-02.
     """
-    if len(text) > 48:
+    if len(text) > 60:
         return None
+    if elapsed := _ELAPSED.fullmatch(text):
+        sign, *parts = elapsed.groups("0")
+        days, hours, minutes, seconds = (float(part.replace(",", ".")) for part in parts)
+        return Stamp(
+            "clock", (-1 if sign == "-" else 1) * (24 * days + hours + (60 * minutes + seconds) / 3600)
+        )
+    if (span := _SPAN.fullmatch(text)) and (" - " in text or not re.search(r"\d{4}", text)):
+        text = span[1]  # An interval is known by its start.
     if moved := _CLOCK_INSIDE.fullmatch(text):
         text = f"{moved[1]} {moved[3]} {moved[2]}"
     elif run_on := _RUN_ON.fullmatch(text):
         text = f"{run_on[1]} {run_on[2]}:{run_on[3] or '00'}:{run_on[4] or '00'}"
     clock = _CLOCK.search(text) if ":" in text else None
-    if not clock:
-        return _calendar(text, way)
+    return _with_clock(text, clock, way) if clock else _calendar(text, way)
+
+
+def _with_clock(text: str, clock: re.Match[str], way: str) -> Stamp | None:
     hour, minute, second, half, sign, zone_hour, zone_minute = clock.groups()
     if int(hour) > 24 or int(minute) > 59:
         return None
@@ -90,6 +105,8 @@ def stamp(text: str, way: str = "dmy") -> Stamp | None:
     if not clock.start():
         return Stamp("clock", seconds / 3600)
     day = _calendar(text[: clock.start()], way)
+    if day and day.family == "weekday":
+        return Stamp("time of week", 24 * (day.value - 1) + seconds / 3600)
     if day is None or day.family not in ("day", "day of year"):
         return None
     offset = int(sign + "1") * (int(zone_hour) * 60 + int(zone_minute or 0)) / 1440 if sign else 0.0
@@ -107,8 +124,11 @@ def any_stamp(text: str) -> Stamp | None:
 def _calendar(text: str, way: str) -> Stamp | None:
     text = re.sub(r"(?<=.)(\[.*\]|\(.*\)|\*+)$", "", unicodedata.normalize("NFKC", text).lower()).strip()
     if step := _STEP.fullmatch(text):
-        hours = _HOURS_IN.get((step[3] or "").rstrip("s"), 1)
-        return Stamp("step", float(step[1] or step[2]) * hours)
+        return Stamp("step", float(step[1]))
+    if text and not _AMOUNT.sub("", text):
+        return Stamp("step", sum(float(count) * _HOURS_IN[unit] for count, unit in _AMOUNT.findall(text)))
+    if (hour := re.fullmatch(r"([a-z]+)[-_ ]?h?([01]?\d|2[0-4])h?", text)) and hour[1] in _WEEKDAY:
+        return Stamp("time of week", 24 * (_WEEKDAY[hour[1]] - 1) + int(hour[2]))
     if text in _WEEKDAY:
         return Stamp("weekday", _WEEKDAY[text])
     if not re.fullmatch(r"\w[-\w/.,' –]*", text):
@@ -117,6 +137,7 @@ def _calendar(text: str, way: str) -> Stamp | None:
         text = "-".join(filter(None, compact.groups()))
     shape, numbers = "", []
     for token in re.findall(r"[0-9]+|[^\W_0-9]+", text):
+        token = _ROMAN.get(token, token)
         if token.isdecimal():
             shape += "Y" if len(token) == 4 else "n" if len(token) <= 2 else "?"
             numbers.append(int(token))
@@ -129,6 +150,14 @@ def _calendar(text: str, way: str) -> Stamp | None:
         return _from_shape(shape, numbers, way)
     except ValueError:  # No such day.
         return None
+
+
+def names_period(text: str) -> bool:
+    """Whether the text has the name or the number of a part of a year in it."""
+    tokens = re.findall(r"[0-9]+|[^\W_0-9]+", text.lower())
+    return any(
+        token in _MONTH or token in _ROMAN or (token.isdecimal() and len(token) < 3) for token in tokens
+    )
 
 
 def _from_shape(shape: str, numbers: list[int], way: str) -> Stamp | None:

@@ -1,17 +1,14 @@
-"""Distance matrices: square, triangular, condensed and PHYLIP."""
+"""Distance matrices: square, triangular and condensed."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, pair_count, side_of
 from explorer.engine.core.errors import InputError
-from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Dataset
-from explorer.engine.readers.assemble import numbered, unique
-from explorer.engine.readers.cells import number, quoted
-from explorer.engine.readers.sources import SourceText, check_cells
+from explorer.engine.readers.build.assemble import numbered, unique
+from explorer.engine.readers.parse.numbers import quoted
 
 
 def from_square(square: Floats, names: Sequence[str] | None = None) -> Dataset:
@@ -62,52 +59,3 @@ def from_condensed(distances: Floats, names: Sequence[str] | None = None) -> Dat
             f"{'missing' if np.isnan(distances[at]) else distances[at]}. Each pair needs a number from 0 up."
         )
     return Dataset(names=names, distances=np.require(distances, np.float64, ["C", "W"]), kind="distances")
-
-
-def is_phylip(text: SourceText) -> bool:
-    """A count alone on the first line, then a name with no distance or with a row of them."""
-    lines = text.stream().read(2000).strip().splitlines()
-    if (
-        len(lines) < 3
-        or not re.fullmatch(r"[1-9][0-9]{0,5}", lines[0].strip())
-        or re.search("[,;]", lines[1])
-    ):
-        return False
-    first, second = lines[1].split() or [""], lines[2].split()
-    return number(first[-1]) is None or number(first[0]) is None or len(second) > 1
-
-
-def read_phylip(text: SourceText, progress: Progress) -> Dataset:
-    lines = (line for line in text.stream() if line.strip())
-    n = int(next(lines))
-    check_cells(n, n)
-    names: list[str] = []
-    rows: list[Floats] = []
-    for line in lines:
-        progress.check()
-        cells = line.split()
-        words = 0 if rows and line[0].isspace() and number(cells[0]) is not None else 1
-        while words and words < len(cells) and number(cells[words]) is None:
-            words += 1
-        if words:
-            names.append(" ".join(cells[:words]))
-            rows.append(np.empty(0))
-        values = [number(cell) for cell in cells[words:]]
-        if None in values:
-            stray = quoted(cells[words + values.index(None)])
-            raise InputError(f"{stray} in the row of {quoted(names[-1])} is not a number. Correct it.")
-        rows[-1] = np.append(rows[-1], np.array(values, np.float64))
-    if text.whole and len(rows) != n:
-        raise InputError(f"The first line promises a matrix of {n:,} items, but {len(rows):,} follow.")
-    lower = len(rows[0]) < len(rows[-1])
-    square = np.full((len(rows), n), np.nan)
-    for at, row in enumerate(rows):
-        if (
-            len(row) != (len(rows[0]) + (at if lower else -at if len(rows[0]) > len(rows[-1]) else 0))
-            or len(row) > n
-        ):
-            raise InputError(
-                f"The row of {quoted(names[at])} has {len(row):,} distances, which does not fit."
-            )
-        square[at, slice(len(row)) if lower else slice(n - len(row), n)] = row
-    return from_square(square[:, : len(rows)], names)

@@ -7,11 +7,13 @@ import numpy as np
 
 from explorer.engine.core.arrays import Bools, Ints
 from explorer.engine.core.text import counted
-from explorer.engine.readers import words
-from explorer.engine.readers.body import Body, Coded, factorize, first_rows
-from explorer.engine.readers.cells import quoted
-from explorer.engine.readers.table import SourceTable, is_whole, matching
-from explorer.engine.readers.times import is_sorted
+from explorer.engine.readers.formats.body import Body, Coded, factorize, first_rows
+from explorer.engine.readers.infer.table import Table, is_whole
+from explorer.engine.readers.parse import words
+from explorer.engine.readers.parse.numbers import quoted
+from explorer.engine.readers.parse.times import is_sorted
+
+_MOST_ROWS = 0.7
 
 
 def combined(columns: Sequence[Coded], rows: int) -> tuple[Ints, int]:
@@ -61,46 +63,50 @@ def joined_names(columns: Iterable[list[str]]) -> list[str]:
 
 def filled_down(coded: Coded, wanted: Bools | bool = True) -> Coded:
     """A merged cell is written in its first row only."""
-    said = matching(coded, bool)
+    said = coded.matching(bool)
     if said.all() or not said[0] or said.sum() >= len(coded.texts) * 2:
         return coded
     rows = np.arange(len(said))
     return coded.take(np.where(wanted, np.maximum.accumulate(np.where(said, rows, 0)), rows))
 
 
-def series_keys(table: SourceTable, body: Body, positions: Ints, span: int) -> dict[int, Coded]:
+def series_keys(table: Table, body: Body, positions: Ints, span: int) -> dict[int, Coded]:
     """The columns that say which series a row belongs to."""
     if (given := table.given("name_columns")) is not None:
         return {at: filled_down(body.coded(at)) for at in given}
-    if table.options.get("layout") == "columns" or not table.values:
+    if table.options.get("layout") == "columns" or not table.plan.values:
         return {}
     labels = {
-        at: filled_down(coded) if at < table.values[0] else coded
+        at: filled_down(coded) if at < table.plan.values[0] else coded
         for at, coded in body.labels.items()
-        if at not in table.time and not words.says_remark(table.heading(at)) and not _is_timely(table, at)
+        if at not in table.plan.time
+        and not words.says_remark(table.heading(at))
+        and not _is_timely(table, at)
     }
-    able = table.values if len(table.values) > 1 else []
+    able = table.plan.values if len(table.plan.values) > 1 else []
     if "value_columns" in table.options:
-        able = sorted(body.numeric.keys() - table.values)
+        able = sorted(body.numeric.keys() - table.plan.values)
     ends = dict.fromkeys(able[:12] + able[-3:])
     whole = [at for at in ends if is_whole(body.column(at)[:1000])]
     labels |= {at: body.coded(at) for at in whole if words.says_label(table.heading(at))}
-    labels = dict(sorted(labels.items(), key=lambda item: table.says_class(item[0])))
+    labels = dict(
+        sorted(labels.items(), key=lambda item: (table.says_class(item[0]), table.kinds[item[0]] == "n"))
+    )
     keys, apart = fewest_keys(labels, positions, span)
-    if apart < 0.7 * len(body):  # Perhaps the names are numbers, under headings that do not say so.
+    if apart < _MOST_ROWS * len(body):  # Perhaps the names are numbers, under headings that do not say so.
         numbers = {at: body.coded(at) for at in whole if at not in labels}
         more = labels | dict(sorted(numbers.items(), key=lambda item: _runs(item[1])))
         wider, apart = fewest_keys(more, positions, span)
         count = combined([more[at] for at in wider], len(body))[1]
         dense = 2 * count <= len(body) and count * span <= 3 * len(body)
-        if apart >= 0.99 * len(body) and dense and set(table.values) - set(wider):
+        if apart >= 0.99 * len(body) and dense and set(table.plan.values) - set(wider):
             keys, labels = wider, more
     if not keys and span == len(body):
         keys = _key_without_shared_times(table, labels, positions)
     return {at: labels[at] for at in sorted(keys)}
 
 
-def respelled(table: SourceTable, keys: dict[int, Coded], positions: Ints, span: int) -> dict[int, Coded]:
+def respelled(table: Table, keys: dict[int, Coded], positions: Ints, span: int) -> dict[int, Coded]:
     """The keys, with "NORTH" and "North." read as "North", unless two of them have a value at one time."""
 
     def apart(columns: dict[int, Coded]) -> int:
@@ -116,7 +122,9 @@ def respelled(table: SourceTable, keys: dict[int, Coded], positions: Ints, span:
             if apart(mended) == apart(keys):
                 other = int(np.flatnonzero(chosen != np.arange(len(plain)))[0])
                 example = f"{quoted(coded.texts[other])} as {quoted(coded.texts[chosen[other]])}"
-                table.notes.append(f"{counted(len(plain) - len(usual), 'name')} respelled, such as {example}")
+                table.plan.notes.append(
+                    f"{counted(len(plain) - len(usual), 'name')} respelled, such as {example}"
+                )
                 keys = mended
     return keys
 
@@ -126,45 +134,38 @@ def _runs(coded: Coded) -> tuple[int, int]:
     return int(np.count_nonzero(np.diff(coded.codes))), len(coded.texts)
 
 
-def _key_without_shared_times(table: SourceTable, labels: dict[int, Coded], positions: Ints) -> list[int]:
-    """Where no two rows share a time, a label that repeats may name series, or be only a remark."""
+def _key_without_shared_times(table: Table, labels: dict[int, Coded], positions: Ints) -> list[int]:
+    """Where no two rows share a time, a label that repeats names series only if they overlap in time."""
     repeating = [at for at, coded in labels.items() if 1 < len(coded.texts) <= len(positions) / 2]
     named = [at for at in repeating if words.says_name(table.heading(at))]
-    likely = len(table.values) == 1 or table.layout == "long" or not is_sorted(positions)
-    return (named or [at for at in repeating if likely and at < table.values[-1]])[:1]
+    likely = len(table.plan.values) == 1 or table.plan.layout == "long" or not is_sorted(positions)
+    overlapping = [
+        at
+        for at in repeating
+        if _runs(labels[at].take(np.argsort(positions)))[0] >= 2 * len(labels[at].texts)
+    ]
+    return (named or [at for at in overlapping if likely and at < table.plan.values[-1]])[:1]
 
 
-def _is_timely(table: SourceTable, column: int) -> bool:
+def _is_timely(table: Table, column: int) -> bool:
     heading = table.heading(column)
-    return words.says_time(heading) or (table.frame.kinds[column] == "d" and not words.says_label(heading))
+    return words.says_time(heading) or (table.kinds[column] == "d" and not words.says_label(heading))
 
 
-def steady_labels(
-    table: SourceTable, body: Body, owners: Ints, keys: dict[int, Coded]
-) -> dict[int, list[str]]:
+def steady_labels(table: Table, body: Body, owners: Ints, keys: dict[int, Coded]) -> dict[int, list[str]]:
     """The columns that say one thing for each series, and what they say."""
     firsts = first_rows(owners)
     steady = {at: coded.at(firsts) for at, coded in keys.items()}
     for at, coded in body.labels.items():
-        other = at not in steady and at not in table.time and any(coded.texts)
+        other = at not in steady and at not in table.plan.time and any(coded.texts)
         if other and (coded.codes == coded.codes[firsts][owners]).all():
             steady[at] = coded.at(firsts)
-    numeric = [at for at in table.values if at not in keys]
+    numeric = [at for at in table.plan.values if at not in keys]
     if len(numeric) > 1 and "value_columns" not in table.options and len(firsts) < len(body):
         fixed = {}
         for at in numeric:
             values = body.column(at)
             if np.array_equal(values, values[firsts][owners], equal_nan=True):
-                fixed[at] = Coded.of(values[firsts]).at(slice(None))
+                fixed[at] = Coded.of(values[firsts]).at()
         steady |= fixed if len(fixed) < len(numeric) else dict(list(fixed.items())[:-1])
     return dict(sorted(steady.items()))
-
-
-def constant_labels(table: SourceTable, body: Body) -> dict[int, list[str]]:
-    """A station's number or latitude, repeated in each row of its file."""
-    labels = [
-        at
-        for at in table.values
-        if words.says_label(table.heading(at)) and "value_columns" not in table.options
-    ]
-    return {at: body.coded(at).texts for at in labels if np.ptp(body.column(at)) == 0}

@@ -13,10 +13,16 @@ _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿]|USD|EUR|GBP|CHF|JPY
 _FLAG = r"(?: [bcdefnprsuz]{1,4}| [EPR]| ?\([a-zA-Z]{1,2}\)| ?\[\w{1,2}\]| ?[*†‡]+)"
 _MISSING = re.compile(
     r"(?:|[-.:?_*/]+|:-+:?|-+:|:[a-z]{1,3}|n[./]?[ad]\.?|\(?na\)?|nan|nat|null|none|nil|missing|no data"
-    r"|not available|<na>|\\n|\([a-z]\)|\[[a-z]\]|#(?:n/a|nv|div/0!|value!|ref!|num!|name\?|null!))"
+    r"|not available|<na>|\\n|\([a-z]\)|\[[a-z]\]|#(?:n/[ad]|nv|n/b|н/д|[\w/¡¿]+[!?]))"
     rf"{_FLAG}?",
     re.IGNORECASE,
 )
+_STATUS = re.compile(
+    r"unavailable|unknown|offline|invalid|undefined|undetermined|suppressed|confidential|err(or)?|bad|fail(ed)?"
+    r"|ovrflw|overflow|over|no ?(value|reading)|k\.? ?a\.?|n\.? ?v\.?|н/д|нет данных",
+    re.IGNORECASE,
+)
+_UNIT = r"(?:[kMG]?Wh?|° ?[CF]|[ck]m|mm|[mk]g|m3|ppm|hPa)"
 _SPELLING = str.maketrans("−–—’", "---'", "¹²³⁴⁵⁶⁷⁸⁹⁰\u200b\u200e\u200f")
 
 
@@ -25,7 +31,7 @@ def _numeral(mark: str, other: str) -> re.Pattern[str]:
     return re.compile(
         rf"(?P<before>(?:<|[-+(]? ?(?:{_CURRENCY}|%)? ?[-+(]?)) ?"
         rf"(?P<digits>(?:{whole})(?:{mark}\d*)?|{mark}\d+)(?P<power>[eE][-+]?\d+|[kKMB])?"
-        rf"(?P<after> ?(?:%|‰|{_CURRENCY})?[-)]?%?){_FLAG}?"
+        rf"(?P<after> ?(?:%|‰|{_CURRENCY}|{_UNIT})?[-)]?%?){_FLAG}?"
     )
 
 
@@ -63,6 +69,11 @@ def _dressed(text: str, decimal: str) -> float | None:
         return None
     power = found["power"] or ""
     return factor * float(found["digits"].translate(_DIGITS[decimal]) + _POWERS.get(power, power))
+
+
+def is_status(text: str) -> bool:
+    """Whether an instrument or an office says in a word that there is no value."""
+    return bool(_STATUS.fullmatch(text))
 
 
 def any_number(text: str) -> float | None:

@@ -1,0 +1,162 @@
+"""All the rows of a text table: cut into blocks, which pandas reads on all threads."""
+
+import io
+import re
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from explorer.engine.core.arrays import Floats
+from explorer.engine.core.memory import require_memory
+from explorer.engine.core.progress import Progress
+from explorer.engine.readers.formats.body import Body, Coded
+from explorer.engine.readers.formats.cells import Cells
+from explorer.engine.readers.formats.files import check_cells
+from explorer.engine.readers.parse.numbers import any_number
+from explorer.engine.readers.parse.times import Dates, days_of
+
+_BLOCK_BYTES = 4_000_000
+_ISO_CLOCK = re.compile(r"\d{4}-\d\d-\d\d([T ])\d\d:\d\d(:\d\d)?(\.\d+)?(Z)?")
+
+
+class _Part(NamedTuple):
+    """One block of rows, read by itself."""
+
+    numbers: Floats
+    texts: dict[int, Coded]
+    """The text columns, and the numeric ones that hold more than bare numbers."""
+
+
+class _Cancellable(io.BytesIO):
+    def __init__(self, data: bytes, progress: Progress) -> None:
+        super().__init__(data)
+        self.progress = progress
+
+    def read1(self, size: int | None = -1, /) -> bytes:
+        self.progress.check()
+        return super().read1(size)
+
+
+class BulkReader:
+    def __init__(
+        self, cells: Cells, delimiter: str, text: Sequence[int], decimal: str, progress: Progress
+    ) -> None:
+        self.delimiter = delimiter
+        self.text = text
+        self.decimal = decimal
+        self.progress = progress
+        marked = (
+            zip(*row, strict=False) for row in zip(cells.rows, cells.kinds, strict=True) if "-" in row[1]
+        )
+        marks = {cell for row in marked for cell, kind in row if kind == "-" and any_number(cell) is not None}
+        self.blanks = ["", *islice(marks, 20)]
+        self.clocks = {at: form for at in text if (form := _clock_format(cells, at))}
+
+    def read(self, data: bytes, start: int, first: int, width: int) -> Body:
+        """The rows from the byte `start`, at which the row `first` begins."""
+        numeric = sorted(set(range(width)) - set(self.text))
+        parts = self.progress.map(partial(self._part, numeric, width), self._blocks(data, start, width))
+        ends = np.cumsum([len(part.numbers) for part in parts])
+        numbers = np.empty((ends[-1], len(numeric)))
+        places = np.split(numbers, ends[:-1])
+        self.progress.quiet().map(lambda at: np.copyto(places[at], parts[at].numbers), range(len(parts)))
+        texts = {at: self._joined(parts, at) for at in {at for part in parts for at in part.texts}}
+        return Body(
+            rows=first + np.arange(len(numbers)),
+            numeric={column: place for place, column in enumerate(numeric)},
+            numbers=numbers,
+            labels={at: texts.pop(at) for at in self.text},
+            written=texts,
+        )
+
+    def _blocks(self, data: bytes, start: int, width: int) -> list[memoryview]:
+        stream = io.BytesIO(data)
+        stream.seek(start)
+        size = min(max(_BLOCK_BYTES, width * 20_000), 16 * _BLOCK_BYTES)
+        blocks: list[memoryview] = []
+        lines = 0
+        while (start := stream.tell()) < len(data) or not blocks:
+            stream.seek(min(start + size, len(data)))
+            end = stream.tell() + len(stream.readline())
+            open_quote = data.find(b'"', start, end) >= 0 and data.count(b'"', start, end) % 2
+            while open_quote and (line := stream.readline()):
+                open_quote = line.count(b'"') % 2 == 0
+            blocks.append(memoryview(data)[start : stream.tell()])
+            lines += 1 + int(np.count_nonzero(np.frombuffer(blocks[-1], np.uint8) == ord("\n")))
+            check_cells(lines, width)
+            self.progress.check()
+        require_memory(24 * lines * width, "Reading the table", "Keep fewer series or times.")
+        return blocks
+
+    def _part(self, numeric: list[int], width: int, rows: memoryview) -> _Part:
+        import pandas as pd
+
+        # Without a made-up first row, pandas would cut a long one short in silence, and turn 007 into 7.
+        lead = self.delimiter.join("_" if at in self.text else "0" for at in range(width)) + "\n"
+        block = lead.encode() + rows
+        # Any dtype costs time for every column, and a converter for every row. Categories pay where
+        # texts repeat, which those of a lone column of names or times do not.
+        dtypes = {at: object if len(self.text) == 1 or at in self.clocks else "category" for at in self.text}
+        frame = pd.read_csv(
+            _Cancellable(block, self.progress),
+            sep=r"\s+" if self.delimiter == " " else self.delimiter,
+            decimal=self.decimal,
+            header=None,
+            names=range(width),
+            index_col=False,
+            na_values=dict.fromkeys(numeric, self.blanks) if self.blanks[1:] and self.text else self.blanks,
+            keep_default_na=False,
+            skip_blank_lines=False,
+            skipinitialspace=b'"' in block,  # It is slow, and only a quote needs it.
+            low_memory=False,
+            **({"converters": dict.fromkeys(self.text, str)} if width > 100 else {"dtype": dtypes}),
+        )
+        plain = np.array([dtype.kind in "fiu" for dtype in frame.dtypes.tolist()])
+        texts = {at: self._coded(frame[at].array[1:], at) for at in np.flatnonzero(~plain).tolist()}
+        numbers = frame.select_dtypes("number").to_numpy(np.float64)[1:]
+        if plain[numeric].all():
+            return _Part(numbers, texts)
+        mixed = np.full((len(numbers), len(numeric)), np.nan, order="F")
+        mixed[:, plain[numeric]] = numbers
+        return _Part(mixed, texts)
+
+    def _coded(self, cells: Any, column: int) -> Coded:
+        import pandas as pd
+
+        self.progress.check()
+        if column in self.clocks:
+            moments = pd.to_datetime(
+                np.asarray(cells), format=self.clocks[column], errors="coerce", cache=False
+            )
+            if not moments.hasnans:
+                return Coded(np.arange(len(cells)), Dates(days_of(moments.to_numpy())))
+        codes, texts = cells.factorize(use_na_sentinel=False)
+        return Coded(codes, [text.strip() if isinstance(text, str) else "" for text in texts.tolist()])
+
+    def _joined(self, parts: list[_Part], column: int) -> Coded:
+        pieces = [
+            part.texts.get(column) or Coded(np.zeros(len(part.numbers), np.int64), [""]) for part in parts
+        ]
+        days = [piece.texts.days for piece in pieces if isinstance(piece.texts, Dates)]
+        if len(days) == len(pieces):
+            return Coded.of_days(np.concatenate(days))
+        known: dict[str, int] = {}
+        codes = np.empty(sum(len(piece.codes) for piece in pieces), np.int64)
+        places = np.split(codes, np.cumsum([len(piece.codes) for piece in pieces]))
+        for piece, place in zip(pieces, places, strict=False):
+            self.progress.check()
+            recoded = np.array([known.setdefault(text, len(known)) for text in piece.texts], np.int64)
+            recoded.take(piece.codes, out=place, mode="clip")
+        return Coded(codes, list(known))
+
+
+def _clock_format(cells: Cells, column: int) -> str | None:
+    """The format of a column of ISO timestamps that do not repeat, which are quicker parsed than coded."""
+    last = [row[column] for row in cells.rows[-100:] if column < len(row)]
+    if len(set(last)) < 100 or not (found := _ISO_CLOCK.fullmatch(last[0])):
+        return None
+    between, seconds, fraction, zone = found.groups("")
+    return f"%Y-%m-%d{between}%H:%M{seconds and ':%S'}{fraction and '.%f'}{zone}"

@@ -1,0 +1,232 @@
+"""Text: its encoding, its separator, and its cells."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from explorer.engine.core.errors import InputError, Keyword
+from explorer.engine.core.progress import Progress
+from explorer.engine.readers.formats.body import Body
+from explorer.engine.readers.formats.bulk import BulkReader
+from explorer.engine.readers.formats.cells import (
+    LATEST_START,
+    Cells,
+    first_wanted,
+    is_comment,
+    is_data,
+    kind_of,
+)
+from explorer.engine.readers.formats.files import Request
+from explorer.engine.readers.options import Guess, Options
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
+_ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254"),
+    *("gb18030", "big5hkscs", "cp932", "cp949"),
+]
+_TOKEN = re.compile(r'"((?:[^"]|"")*)"|(\S+)')
+_GLUED = re.compile(r"[-+.\deE]*\d[\s;|]+[-+.,\deE\s;|]*\d").fullmatch
+_HEAD_BYTES = 2_000_000
+_LINES_TRIED = 40
+
+
+@dataclass(frozen=True)
+class Text:
+    data: bytes
+    """UTF-8, with LF for every line end."""
+    whole: bool = True
+    """False where only the start was read."""
+
+    def lines(self) -> Iterator[str]:
+        return map(bytes.decode, io.BytesIO(self.data))
+
+
+def read_text(request: Request) -> Text:
+    data = request.content(request.limit)
+    encoding = request.options.get("encoding") or _encoding(data)
+    request.guesses["encoding"] = Guess(encoding, "it spells the words best")
+    if encoding != "utf-8" or not data.isascii():
+        errors = "strict" if "encoding" in request.options else "replace"
+        if encoding == "utf-16" and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            encoding = "utf-16-le"
+        try:
+            b"?".decode(encoding, "ignore")  # Only encodings of text, not such codecs as zip.
+            data = codecs.getincrementaldecoder(encoding)(errors).decode(data, request.whole).encode()
+        except (LookupError, ValueError) as error:
+            raise InputError(
+                f'The file cannot be read as "{encoding}". Choose another ', Keyword("encoding"), "."
+            ) from error
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if not request.whole:
+        data = data[: data.rfind(b"\n") + 1 or None]
+    if b"\0" in data[:_HEAD_BYTES]:
+        raise InputError(
+            "The file is not text. Save it as CSV or as an Excel workbook, or set ", Keyword("encoding"), "."
+        )
+    text = Text(data.removeprefix(codecs.BOM_UTF8), request.whole)
+    request.lines = [line[:300].rstrip() for line in islice(text.lines(), 200)]
+    return text
+
+
+def _encoding(data: bytes) -> str:
+    """Only the words about the first byte that is not UTF-8 are weighed, each once: numbers and repeats drown them."""
+    try:
+        if not data.isascii():
+            codecs.utf_8_decode(data)
+        fault = data.find(b"\0", 0, 100)
+    except UnicodeDecodeError as error:
+        fault = error.start
+    if fault < 0:
+        return "utf-8"
+    import chardet
+
+    start = data.rfind(b"\n", 0, max(fault - 50_000, 0)) + 1
+    words = re.sub(rb"[-\d.,;\s]{2,}", b" ", data[start : fault + 150_000])
+    words = words if b"\0" in words else b" ".join(dict.fromkeys(words.split()))
+    found = chardet.detect(words, include_encodings=_ENCODINGS)["encoding"]
+    return codecs.lookup(found or "utf-8").name
+
+
+class TextCells(Cells):
+    def __init__(self, text: Text, options: Options, guesses: dict[str, Guess]) -> None:
+        lines = [line[:400].rstrip("\n") for line in _head(text, first_wanted(options))]
+        self.separator = SEPARATORS.get(options.get("separator", "")) or _separator(lines)
+        name = next(name for name, mark in SEPARATORS.items() if mark == self.separator)
+        guesses["separator"] = Guess(name, "it parts the numbers on most lines")
+        self.text = _tabbed(text) if self.separator == " " and _has_holes(lines) else text
+        self.delimiter = self.separator if self.text is text else "\t"
+        """What `text` is really cut at."""
+        self.whole = text.whole
+        super().__init__(([cell.strip() for cell in row] for row in self.records(self.text.lines())), options)
+        self._part_headings()
+
+    def records(self, lines: Iterable[str]) -> Iterator[list[str]]:
+        try:
+            yield from _split(lines, self.delimiter)
+        except csv.Error as error:
+            raise InputError(
+                "A cell is too long to be one. Look for a quote that is never closed."
+            ) from error
+
+    def _part_headings(self) -> None:
+        """Headings may have another separator than the values below them."""
+        first = next((row for row, kinds in enumerate(self.kinds) if kinds.count("n") > 1), 0)
+        width = len(self.kinds[first].rstrip())
+        for row in range(first):
+            said = list(filter(None, self.rows[row]))
+            parts = re.split(r"\s*[;,|\t]\s*", said[0].rstrip(";,|")) if len(said) == 1 else []
+            if len(parts) == width > 2 and ", " not in said[0]:
+                self.rows[row] = parts
+                self.kinds[row] = "".join(map(kind_of, parts)).ljust(self.width)
+
+    def read(self, first: int, text: Sequence[int], decimal: str, progress: Progress) -> Body:
+        from pandas.errors import ParserError
+
+        stream = io.BytesIO(self.text.data)
+        list(islice(self.records(map(bytes.decode, stream)), first))
+        reader = BulkReader(self, self.delimiter, text, decimal, progress)
+        try:
+            return reader.read(self.text.data, stream.tell(), first, self.width)
+        except ParserError:  # Most likely a row is longer than any of the first.
+            width = max(map(len, self.records(self.text.lines())))
+        try:
+            return reader.read(self.text.data, stream.tell(), first, width)
+        except ParserError as error:
+            raise InputError(
+                "The rows cannot be told apart. Look for a quote that is never closed."
+            ) from error
+
+
+def _head(text: Text, start: int = 0) -> Iterator[str]:
+    size = 0
+    for line in islice(text.lines(), start, start + LATEST_START):
+        yield line
+        if (size := size + len(line)) > _HEAD_BYTES:
+            return
+
+
+def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator == " ":
+        return ([bare or inner.replace('""', '"') for inner, bare in _TOKEN.findall(line)] for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _separator(lines: list[str]) -> str:
+    """The first separator that cuts numbers free on most lines and leaves few of them glued together."""
+    lines = [line for line in lines if line.strip() and not is_comment([line])]
+    on_every_line = [mark for mark in "\t;|," if all(mark in line for line in lines)]
+    lines = [line for line in lines if re.search(r"\d", line)]
+    lines = lines[:: len(lines) // _LINES_TRIED + 1]
+    reached, clean = {}, []
+    for mark in SEPARATORS.values():
+        rows = [row for line in lines if mark in line for row in _split([line], mark) if len(row) > 1]
+        kinds = ["".join(kind_of(cell.strip()) for cell in row) for row in rows]
+        reached[mark] = sum(map(is_data, kinds))
+        freed = sum(row.count("n") + row.count("d") for row in kinds)
+        cells = (zip(*row, strict=True) for row in zip(rows, kinds, strict=True))
+        glued = sum(kind == "t" and bool(_GLUED(cell)) for row in cells for cell, kind in row)
+        clean += [mark] * (3 * glued <= freed)
+    enough = max(*reached.values(), len(lines) / 4) / 2
+    # Spaces also free the numbers in names and in the notes above a table, so they count for less.
+    fitting = [
+        mark
+        for mark in reached
+        if reached[mark] > enough or (mark in clean and reached[mark] > enough / 4 + 2)
+    ]
+    fitting.sort(key=lambda mark: (mark not in clean, mark == " ", reached[mark] <= enough))
+    if fitting[:1] in ([], [" "]) and (plain := [mark for mark in on_every_line if mark in clean]):
+        return plain[0]
+    if fitting[:1] == [" "] and all(kind_of(line.strip()) == "d" for line in lines[1:]):
+        return ","
+    return (fitting or [","])[0]
+
+
+def _has_holes(lines: list[str]) -> bool:
+    """Whether text that is padded with spaces has empty cells, or spaces inside its cells."""
+    if not any("  " in line for line in lines) or any('"' in line for line in lines):
+        return False
+    rows = [[kind_of(token) for token in line.split()] for line in lines[:300] if line.strip()]
+    return len({len(row) for row in rows}) > 1 or len({row.count("t") for row in rows[1:]}) > 1
+
+
+def _tabbed(text: Text) -> Text:
+    """Text with tabs between its columns, if they line up; else the text as it is."""
+    lines = [line.expandtabs() for line in islice(_head(text), 300)]
+    if max(map(len, lines)) > 2000:  # Written by a program, not laid out for the eye.
+        return text
+    ends = [(line, line.split()[-1]) for line in lines if line.strip() and not is_comment([line])]
+    body = [line for line, last in ends if kind_of(last) in "n-"]
+    body = body[len(body) // 8 :]
+    inked = np.zeros(max(map(len, body), default=0) + 2, bool)
+    tokens = [[found.span() for found in _TOKEN.finditer(line)] for line in body]
+    for start, end in (span for spans in tokens for span in spans):
+        inked[start + 1 : end + 1] = True
+    starts, stops = np.flatnonzero(np.diff(inked)).reshape(-1, 2).T
+    if len(starts) < 2:
+        return text
+
+    def cells(line: str) -> list[str]:
+        found = list(_TOKEN.finditer(line))
+        loose = "  " not in line.strip() or not re.search(r"\d", line)
+        if (len(found) == len(starts) and loose) or is_comment([line]):
+            return line.split()
+        row = [""] * len(starts)
+        for token in found:
+            at = int(np.argmax(np.minimum(stops, token.end()) - np.maximum(starts, token.start())))
+            row[at] = f"{row[at]} {token[0]}".lstrip()
+        return row
+
+    if any(re.fullmatch(r"[-+.,\deE]+( [-+.,\deE]+)+", cell) for line in body for cell in cells(line)):
+        return text
+    out = io.StringIO()
+    csv.writer(out, delimiter="\t", lineterminator="\n").writerows(
+        cells(line.expandtabs()) for line in text.lines()
+    )
+    return replace(text, data=out.getvalue().encode())

@@ -1,0 +1,1 @@
+"""From cells to a plan, in which each guess has its reason."""

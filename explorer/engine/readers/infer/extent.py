@@ -1,0 +1,102 @@
+"""Where one table ends and the next begins, in a file or sheet that holds several."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from explorer.engine.core.arrays import Bools
+from explorer.engine.readers.formats.body import Body
+from explorer.engine.readers.formats.cells import Cells, first_wanted, is_comment
+from explorer.engine.readers.options import Options
+from explorer.engine.readers.parse.numbers import number
+from explorer.engine.readers.parse.times import Dates
+
+_SLIGHT = 3
+"""A table with this many times fewer numbers than another is only a block of details."""
+_BREAKS = 5000
+"""So many interruptions of the data are looked into."""
+
+
+def first_table(cells: Cells, options: Options) -> range:
+    """The rows of the first table in the sample that is about as full of numbers as any."""
+    if cells.heading_rows or "last_row" in options:
+        return range(len(cells.rows))
+    wanted = first_wanted(options)
+    tables = [range(*ends) for ends in pairwise([0, *_breaks(cells, wanted), len(cells.rows)])]
+    if len(tables) == 1 or {"header_row", "first_row"} & options.keys():
+        return tables[0]
+    counts = [[count for row in rows if (count := cells.kinds[row].count("n"))] for rows in tables]
+    sizes = [sum(rows) * (len(rows) > 1) for rows in counts]
+    return next(rows for rows, size in zip(tables, sizes, strict=True) if _SLIGHT * size >= max(sizes))
+
+
+def _breaks(cells: Cells, start: int) -> list[int]:
+    """The blank rows that have numbers above them and new headings below."""
+    breaks = []
+    data, gap = "", None
+    for row, kinds in enumerate(cells.kinds[start:], start):
+        if not kinds.strip():
+            gap = row if data and gap is None else gap
+        elif gap is not None and _heads_a_table(kinds, data):
+            breaks.append(gap)
+            data, gap = "", None
+        elif "n" in kinds and not is_comment(cells.rows[row]):
+            data, gap = kinds, None
+    return breaks
+
+
+def _heads_a_table(kinds: str, data: str) -> bool:
+    """Whether a row has several words more than the row of `data` above, and next to no numbers."""
+    more = kinds.count("t") + kinds.count("d") - data.count("t") - data.count("d")
+    return more > 0 and kinds.count("t") + kinds.count("d") > max(1, 2 * kinds.count("n"))
+
+
+def repeats_headings(body: Body, headings: list[str], decimal: str) -> Bools:
+    """The rows in which the headings come again, as where files were joined."""
+    again = np.full(len(body), any(headings))
+    for column, coded in body.labels.items():
+        if isinstance(coded.texts, Dates) or headings[column] not in coded.texts:
+            return np.zeros(len(body), bool)
+        again &= coded.matching(headings[column].__eq__)
+    for column in [at for at in body.numeric if at < len(headings) and headings[at]][:20]:
+        written = body.written[column].matching(headings[column].__eq__) if column in body.written else False
+        again &= written | (body.column(column) == number(headings[column], decimal))
+    return again
+
+
+def table_end(body: Body, headings: list[str], decimal: str) -> tuple[int, int] | None:
+    """The row before which the first table ends, and the row with the next one's headings, if there is one.
+
+    Headings that come again only go on with the table, unless its first name or time comes again too.
+    """
+    held = body.held()
+    if held.all() or not held.any():
+        return None
+    again = repeats_headings(body, headings, decimal)
+    data = np.flatnonzero(held & ~again)
+    strays = body.stray_counts(body.numeric)
+    said = strays + body.label_counts()
+    restarts = np.ones(len(body), bool)
+    for coded in body.labels.values():
+        restarts &= coded.codes == coded.codes[data[:1]].sum()
+    for place in np.unique(np.searchsorted(data, np.flatnonzero(again | (~held & (said < 2)))) - 1).tolist()[
+        :_BREAKS
+    ]:
+        if not 0 <= place < len(data) - 1:
+            continue
+        following = data[place + 1]
+        between = np.arange(data[place] + 1, following)
+        blank = (said[between] == 0) & ~again[between]
+        titled = (said[between] == 1) & ~again[between]
+        repeated = between[again[between]]
+        worded = between[(strays[between] >= min(2, len(body.numeric))) & (said[between] > 1)]
+        if len(repeated):
+            heading, another = repeated[0], restarts[following] and (blank | titled).any()
+        elif len(worded):
+            heading, another = worded[0], blank.any()
+        else:
+            heading = following
+            another = bool(body.labels) and restarts[following:][:3].any() and blank.any() and titled.any()
+        if another:
+            return int(body.rows[data[place]]) + 1, int(body.rows[heading])
+    return None

@@ -1,0 +1,92 @@
+"""Values that are not what they seem: codes and words for a gap, limits, and fractions among percentages."""
+
+import re
+
+import numpy as np
+
+from explorer.engine.core.arrays import Bools, Floats
+from explorer.engine.core.text import counted, listed
+from explorer.engine.readers.formats.body import Body
+from explorer.engine.readers.infer.table import Table
+from explorer.engine.readers.parse.numbers import quoted
+
+_USUAL_CODE = re.compile(r"-99+(\.9+)?|-9\.99+|-3276[78]|-9\.\d+e\+\d\d")
+_LIKELY_CODE = re.compile(r"-[1-9]0*|-?[5-8]99+|-?(77|88)+[78]?|99+(\.9+)?|32767|65535|\d(\.\d+)?e\+[23]\d")
+_FAR = 2
+"""A likely code lies this many times the range of the other values away from them."""
+_VARIED = 6
+"""So many different values show their range."""
+
+
+def plan_values(table: Table, body: Body) -> None:
+    """Check the value columns, and note all that is read otherwise than it is written."""
+    plan = table.plan
+    table.check_cells(body, plan.values)
+    written = [body.written[at] for at in plan.values if at in body.written]
+    if below := sum(int(coded.matching(_is_limit).sum()) for coded in written):
+        plan.notes.append(f"{counted(below, 'value')} like <1 read as half the limit")
+    statuses = sorted({text for coded in written for text in body.statuses.intersection(coded.texts)})
+    if statuses:
+        plan.tell("missing", f"{listed([quoted(text) for text in statuses], 3)} read as missing")
+    values = body.block(plan.values)
+    if values.size and "missing" not in table.options:
+        plan.codes = _codes(values, by_column=plan.positions is not None)
+        if marks := [f"{code:.12g}" for code in plan.codes]:
+            plan.missing += marks
+            plan.notes.append(f"{listed(marks)} read as missing")
+            plan.reasons["missing"] = "far outside all other values"
+    if any("%" in text for coded in written for text in coded.texts):
+        plan.fractions = _fractions(table, body, values)
+        if plan.fractions.any():
+            plan.notes.append(
+                f"{counted(plan.fractions.sum(), 'fraction')} among percentages multiplied by 100"
+            )
+
+
+def _is_limit(text: str) -> bool:
+    return text.startswith("<") and text[-1].isdecimal()
+
+
+def _codes(values: Floats, *, by_column: bool) -> dict[float, Bools]:
+    """A negative code that shows in one column holds in all. A positive one may be a true value elsewhere."""
+    codes: dict[float, Bools] = {}
+    groups = values if by_column else values.reshape(-1, 1, order="A")
+    for extreme in (np.fmin, np.fmax):
+        for column, code in enumerate(extreme.reduce(groups, axis=0).tolist()):
+            rest = groups[:, column]
+            while code not in codes or code > 0:
+                if not _is_code(code, rest):
+                    break
+                columns = codes.setdefault(code, np.full(values.shape[1], code < 0 or not by_column))
+                columns[column] = True
+                rest = rest[rest != code]
+                code = float(extreme.reduce(rest))
+    return codes
+
+
+def _is_code(code: float, values: Floats) -> bool:
+    usual = _USUAL_CODE.fullmatch(f"{code:.12g}")
+    if not (usual or _LIKELY_CODE.fullmatch(f"{code:.12g}")):
+        return False
+    rest = values[np.isfinite(values) & (values != code)]
+    if not len(rest):
+        return False
+    if usual:
+        return bool(code / 2 <= rest.min())
+    far = np.abs(rest - code).min() > _FAR * np.ptp(rest)
+    repeated = np.count_nonzero(values == code) > 1 or abs(code) >= 999
+    return bool(far and repeated and len(np.unique(rest[:5000])) >= _VARIED)
+
+
+def _fractions(table: Table, body: Body, values: Floats) -> Bools:
+    """A spreadsheet writes 13% as 0.13 in the cells that have lost their format."""
+    plan = table.plan
+    signed = np.zeros(values.shape, bool)
+    for place, at in enumerate(plan.values):
+        if at in body.written:
+            signed[:, place] = body.written[at].matching(lambda text: "%" in text)
+    along = int(plan.layout == "rows")
+    bare = ~signed & np.isfinite(values) & (values != 0)
+    small = ~(bare & (np.abs(values) > 1)).any(axis=along, keepdims=True)
+    large = (signed & (np.abs(values) > 1)).any(axis=along, keepdims=True)
+    return np.asarray(bare & small & large)

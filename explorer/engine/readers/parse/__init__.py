@@ -1,0 +1,1 @@
+"""What text says: numbers, times and the usual headings."""
