@@ -3,13 +3,14 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedLayout, QTabBar, QWidget
 
 from explorer.engine.model.analysis import Analysis
 from explorer.ui.document import Document
 from explorer.ui.pages import PAGES, VIEWS, Page, build, pages_of
 from explorer.ui.widgets.canvas import tip
-from explorer.ui.widgets.controls import column, having, holder, row
+from explorer.ui.widgets.controls import Picker, column, having, holder, row
 
 
 class Sheet(QWidget):
@@ -55,6 +56,9 @@ class Pane(QFrame):
             self.views.addTab(title)
             self.views.setTabToolTip(index, tip(question))
         self.views.currentChanged.connect(lambda index: self.open_view(self.views.tabText(index)))
+        self.list = Picker(self.open_view, "View", {view: view for view in VIEWS})
+        """In place of the tabs, where they do not fit."""
+        self._buttons = buttons
         self.pages = _tabs("Pages", "pages")
         self.pages.currentChanged.connect(lambda index: open_page(self._offered[index]))
         self._page_row = holder(row(self.pages, None, margins=(8, 6, 8, 0)))
@@ -62,7 +66,7 @@ class Pane(QFrame):
         body = holder(self._stack)
         body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._top = having(QFrame(), role="tabs")
-        self._top.setLayout(row(self.views, None, *buttons, margins=(2, 0, 4, 0), spacing=0))
+        self._top.setLayout(row(self.views, self.list, None, *buttons, margins=(2, 0, 4, 0), spacing=0))
         layout = column(self._top, self._page_row, body, spacing=0)
         layout.setStretch(2, 1)
         self.setLayout(layout)
@@ -89,7 +93,18 @@ class Pane(QFrame):
             self._stack.setCurrentWidget(sheet)
         with QSignalBlocker(self.views):
             self.views.setCurrentIndex(list(VIEWS).index(view))
+        self.list.choose(view)
+        self._fit_tabs()
         self._offer([each for each in PAGES if each == key or each in pages_of(view, analysis)])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_tabs()
+
+    def _fit_tabs(self) -> None:
+        buttons = sum(each.sizeHint().width() for each in self._buttons if not each.isHidden())
+        fits = self.views.sizeHint().width() + buttons <= self.width()
+        self.views.setVisible(fits)
+        self.list.setVisible(not fits)
 
     def _offer(self, keys: list[str]) -> None:
         with QSignalBlocker(self.pages):

@@ -44,6 +44,7 @@ class Hands:
 
     def __init__(self, qtbot, window):
         self.qtbot, self.window, self.document = qtbot, window, window.document
+        self._pointer = QPoint()
         self.plot = window.workspace.dendrogram.plot
         self.cards, self.silhouettes = window.workspace.cards, window.workspace.silhouettes
 
@@ -66,6 +67,8 @@ class Hands:
     def tab(self, key):
         """Click the page's view and then the page. One that is not offered is opened as a lesson would."""
         pane, page = self.window.workspace.pane, PAGES[key]
+        if pane.list.isVisible():
+            self.pick(pane.list, page.view)
         for bar, title in ((pane.views, page.view), (pane.pages, page.title)):
             for index in range(bar.count()):
                 if bar.isVisible() and bar.tabText(index) == title:

@@ -122,9 +122,7 @@ def test_a_scattered_selection_is_shaded_and_can_be_added_to(hands):
     hands.open(shifted_peaks(600, 12), k=3)
     table = hands.tab("members").table
     hands.document.selection.select(table.rows[::2])
-    shaded = [
-        table.model().index(row, 0).data(Qt.ItemDataRole.BackgroundRole) is not None for row in range(3)
-    ]
+    shaded = [bool(table.model().ground(row)) for row in table.rows[:3]]
     assert shaded == [True, False, True]
     assert len(hands.click(table.viewport(), QPointF(30, 33), CONTROL).selection) == 301
 

@@ -3,13 +3,19 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from explorer.engine.core.progress import Progress
-from explorer.engine.model.analysis import Analysis, Extras, Partition
+from explorer.engine.model.analysis import Analysis, Cut, Extras, Partition
 from explorer.engine.model.criteria import ByCount, ByRule, Criterion, Dynamic
 from explorer.engine.summaries.readiness import ready_to_draw
 from explorer.engine.validity.silhouette import Scores
 from explorer.ui.document.store import Store
 from explorer.ui.state import Revision
+
+
+def _same_clusters(cut: Cut, other: Cut) -> bool:
+    return np.array_equal(np.sort(cut.nodes), np.sort(other.nodes))
 
 
 class Cutting:
@@ -89,6 +95,8 @@ class Cutting:
             return replace(revision, spec=replace(revision.spec, cut=criterion))
 
         self._store.amend(recut)
+        if isinstance(cut, Cut) and isinstance(before := state.cut, Cut) and _same_clusters(cut, before):
+            cut = replace(cut, leaf_labels=before.leaf_labels, nodes=before.nodes)  # They keep their numbers.
         self._publish(cut.following(state.visible))
 
     def _change_extras(self, **changes: Any) -> None:

@@ -1,11 +1,9 @@
 """A `MemberTable`, as Qt's item views ask for it. A row costs nothing until it is in view."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
 
 from explorer.drawing.painter import LEFT, RIGHT
 from explorer.drawing.theme import LIGHT
@@ -20,7 +18,7 @@ Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 
 
-def _alignment(column: Column) -> Qt.AlignmentFlag:
+def alignment(column: Column) -> Qt.AlignmentFlag:
     return RIGHT if isinstance(column, Numbers) else LEFT
 
 
@@ -30,14 +28,6 @@ class MemberModel(QAbstractTableModel):
         self.table: MemberTable | None = None
         self.theme = LIGHT
         self._selected = self._hovered = np.zeros(0, bool)
-        self._roles: dict[int, Callable[[MemberTable, Column, int], object]] = {
-            Role.DisplayRole: self.text,
-            Role.ToolTipRole: self._tip,
-            Role.TextAlignmentRole: lambda table, column, row: _alignment(column),
-            Role.DecorationRole: self.swatch,
-            Role.ForegroundRole: self.ink,
-            Role.BackgroundRole: self.ground,
-        }
 
     def take(self, table: MemberTable | None) -> None:
         if table and self.table and _shape(table) == _shape(self.table):
@@ -48,12 +38,14 @@ class MemberModel(QAbstractTableModel):
             self.table = table
             self.endResetModel()
 
-    def mark(self, state: State) -> None:
-        """Take the theme, and the series that are selected and pointed at."""
+    def mark(self, state: State) -> bool:
+        """Take the theme, and the series that are selected and pointed at. Say whether any has changed."""
+        before = self.theme, self._selected.tobytes(), self._hovered.tobytes()
         every = np.arange(len(self.table.cut.labels) if self.table else 0)
         self.theme = state.theme
         self._selected = np.isin(every, state.selection)
         self._hovered = np.isin(every, state.hover)
+        return before != (self.theme, self._selected.tobytes(), self._hovered.tobytes())
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.table.rows) if self.table and not parent.isValid() else 0
@@ -65,34 +57,28 @@ class MemberModel(QAbstractTableModel):
         if self.table is None or orientation != Qt.Orientation.Horizontal:
             return None
         column = self.table.columns[section]
-        answers: dict[int, object] = {
-            Role.DisplayRole: column.heading,
-            Role.ToolTipRole: tip(column.hint),
-            Role.TextAlignmentRole: _alignment(column),
-        }
-        return answers.get(role)
+        if role == Role.DisplayRole:
+            return column.heading
+        if role == Role.ToolTipRole:
+            return tip(column.hint)
+        return alignment(column) if role == Role.TextAlignmentRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if (answer := self._roles.get(role)) is None or (table := self.table) is None:
+        if (table := self.table) is None or role not in (Role.DisplayRole, Role.ToolTipRole):
             return None
+        answer = self.text if role == Role.DisplayRole else self._tip
         return answer(table, table.columns[index.column()], int(table.rows[index.row()]))
 
     def text(self, table: MemberTable, column: Column, row: int) -> str:
         misfit = isinstance(column, Words) and table.is_alarming(column, row)
         return f"≠ {column.text(row)}" if misfit else column.text(row)
 
-    def swatch(self, table: MemberTable, column: Column, row: int) -> QColor | None:
-        if isinstance(column, Clusters) and (label := column.cells[row]):
-            return QColor(self.theme.cluster(colours_of(table.cut)[label]))
-        return None
+    def swatch(self, table: MemberTable, column: Column, row: int) -> str:
+        label = column.cells[row] if isinstance(column, Clusters) else 0
+        return self.theme.cluster(colours_of(table.cut)[label]) if label else ""
 
-    def ink(self, table: MemberTable, column: Column, row: int) -> QColor | None:
-        return QColor(self.theme.alarm) if table.is_alarming(column, row) else None
-
-    def ground(self, table: MemberTable, column: Column, row: int) -> QColor | None:
-        if self._selected[row]:
-            return QColor(self.theme.tint)
-        return QColor(self.theme.grid) if self._hovered[row] else None
+    def ground(self, row: int) -> str:
+        return self.theme.tint if self._selected[row] else self.theme.grid if self._hovered[row] else ""
 
     def _tip(self, table: MemberTable, column: Column, row: int) -> str:
         misfit = isinstance(column, Words) and table.is_alarming(column, row)

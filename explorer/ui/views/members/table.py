@@ -1,7 +1,7 @@
 """The table's item view, with its selection kept in step with the document's."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -9,6 +9,7 @@ from explorer.engine.core.arrays import NO_ROWS, Ints
 from explorer.engine.summaries.member_table import Clusters, MemberTable
 from explorer.ui.document import Document
 from explorer.ui.state import State
+from explorer.ui.views.members.cells import PADDING, Cells
 from explorer.ui.views.members.model import MemberModel
 from explorer.ui.widgets.controls import having
 
@@ -36,7 +37,7 @@ class Table(QTableView):
         self.setTabKeyNavigation(False)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setIconSize(QSize(10, 10))
+        self.setItemDelegate(Cells(self.members))
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         having(self.horizontalHeader(), highlightSections=False, showSortIndicator=True)
@@ -54,13 +55,13 @@ class Table(QTableView):
         changed = table is not self.members.table
         if changed:
             self.members.take(table)
-        self.members.mark(state)
+        if self.members.mark(state):
+            self.viewport().update()
         if table:
             self._size(table, state.theme.scale)
         if changed or state.selection is not self._selection:
             self._mirror(np.flatnonzero(np.isin(self.rows, state.selection)), state.selection)
         self._following = False
-        self.viewport().update()
 
     def _size(self, table: MemberTable, scale: float) -> None:
         """Only for other data or names, so that columns stay put while the cut moves."""
@@ -72,8 +73,8 @@ class Table(QTableView):
         self.verticalHeader().setDefaultSectionSize(round(ROW * scale))
         for place, column in enumerate(table.columns):
             widest = max(metrics.horizontalAdvance(column.text(row)) for row in rows)
-            widest += 20 if isinstance(column, Clusters) else 6
-            width = max(widest, metrics.horizontalAdvance(column.heading)) + 18
+            widest += 15 if isinstance(column, Clusters) else 0
+            width = max(widest, metrics.horizontalAdvance(column.heading)) + 2 * PADDING + 1
             self.setColumnWidth(place, min(width, round(WIDEST_COLUMN * scale)))
 
     def _mirror(self, places: Ints, selection: Ints) -> None:
