@@ -112,8 +112,8 @@ def cluster(
     Parameters
     ----------
     data : Dataset, array, DataFrame or list of arrays
-        A series in each row, or an array (series, length, channels). With metric="precomputed",
-        a square or condensed matrix of distances.
+        A DataFrame is read like the same table in a file. An array has a series in each row, or is
+        (series, length, channels). With metric="precomputed", a square or condensed matrix of distances.
     threads
         How many cores to use; all by default. Results do not depend on it.
     {keywords}

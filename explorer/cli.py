@@ -217,6 +217,8 @@ def _compute(given: Keywords, outputs: Mapping[Path, Content], progress: Progres
     if earlier := cut.extras.earlier:
         _say(str(moves_between(earlier, cut.roster)))
     _say(cut.caveat)
+    if not project and not given.keys() & WAYS_TO_CUT:
+        _say(f"Recommended: {cut.analysis.recommendation.reason}")
     return _with_display(cut, given, progress)
 
 

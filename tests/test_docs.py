@@ -63,6 +63,7 @@ def test_the_reference_pages_are_current():
 
 
 PUBLIC = [getattr(explorer, name) for name in explorer.__all__ if name != "__version__"]
+PUBLIC += [explorer.Analysis.__base__, explorer.Partition.__base__]
 
 
 @pytest.mark.parametrize("public", PUBLIC, ids=lambda public: public.__name__)

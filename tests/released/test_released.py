@@ -67,6 +67,7 @@ def test_an_example_of_the_docs_gives_what_it_did(qapp, tmp_path, monkeypatch, c
     if "--sample" in example["code"]:  # Another sample is drawn, since it no longer follows the row order.
         assert re.findall("^\\w+", printed, re.M) == re.findall("^\\w+", example["prints"], re.M)
         return
+    printed = re.sub(r"(?m)^(  --.*?)  \(.*\)$", r"\1", printed)  # `inspect` now gives its reasons too.
     found, expected = re.split(NUMBER, printed), re.split(NUMBER, example["prints"])
     assert found[::2] == expected[::2]
     assert list(map(float, found[1::2])) == pytest.approx(list(map(float, expected[1::2])))

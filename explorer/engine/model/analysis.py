@@ -1,29 +1,24 @@
 """The result: a finished tree, and the partitions cut from it. Each refers to the other, so they share a module."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.arrays import Ints
 from explorer.engine.core.cache import Cache
-from explorer.engine.core.distances import Distances
-from explorer.engine.core.errors import InputError, Keyword
-from explorer.engine.core.notes import Note, Remedy, log_notes
-from explorer.engine.core.params import Values
+from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import counted
-from explorer.engine.core.tolerance import TIE, first_least
+from explorer.engine.core.tolerance import TIE
 from explorer.engine.data.dataset import Dataset, rows_by_name
-from explorer.engine.hierarchy import LINKAGES, build_tree
 from explorer.engine.hierarchy.cuts import around, covering, height_bounds, in_leaf_order, why_no_height
 from explorer.engine.hierarchy.dynamic import dynamic_cut, usual_min_size
-from explorer.engine.hierarchy.tree import Tree
+from explorer.engine.model.clusters import Clusters, as_frame
 from explorer.engine.model.criteria import (
     COUNT,
-    SUGGESTED,
     ByCount,
     ByHeight,
     ByNodes,
@@ -32,13 +27,11 @@ from explorer.engine.model.criteria import (
     Dynamic,
     parse_cut,
 )
-from explorer.engine.model.enrichment import Excess, excesses
-from explorer.engine.model.judging import judge
-from explorer.engine.model.keywords import SAMPLE, keywords_of
+from explorer.engine.model.examined import ExaminedTree
+from explorer.engine.model.keywords import keywords_of
 from explorer.engine.model.linked import LinkedData
-from explorer.engine.model.names import ClusterName, ClusterNames, Grouping, cluster_keys
+from explorer.engine.model.names import ClusterName, ClusterNames
 from explorer.engine.model.palette import in_palette, node_colours, palette_keeping
-from explorer.engine.model.placing import Placement, place
 from explorer.engine.model.spec import Spec
 from explorer.engine.model.stages import Stages
 from explorer.engine.model.succession import (
@@ -49,26 +42,20 @@ from explorer.engine.model.succession import (
     partners,
     view_for_other_data,
 )
-from explorer.engine.model.unusual import Unusual, find_unusual
 from explorer.engine.model.view import SavedView
 from explorer.engine.readers import as_dataset
 from explorer.engine.validity import RULES
-from explorer.engine.validity.evidence import Evidence
-from explorer.engine.validity.silhouette import NodeSums, Scores, score
-from explorer.engine.validity.suggestion import Recommendation, recommend
-from explorer.engine.validity.verdict import Verdict
+from explorer.engine.validity.silhouette import Scores
 
 if TYPE_CHECKING:
     import pandas as pd
-
-T = TypeVar("T")
 
 QUICK_LEAVES = 500
 """Up to this many, a pass over the distances takes only a millisecond or so."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Analysis(LinkedData):
+class Analysis(ExaminedTree):
     """A finished tree, as `explorer.cluster` gives it. It can be pickled.
 
     Attributes
@@ -140,133 +127,6 @@ class Analysis(LinkedData):
         keywords = {"k": k, "height": height, "nodes": nodes, "dynamic": dynamic, "min_size": min_size}
         return self.partition(parse_cut(keywords, self.tree.n), Progress())
 
-    def indices(self, k_max: int = 10) -> "pd.DataFrame":
-        """Rate the cuts of the tree by every validity index.
-
-        Parameters
-        ----------
-        k_max : int
-            The most clusters to try, up to 200.
-
-        Returns
-        -------
-        pandas.DataFrame
-            A row for each k from 2, and a column for each index. Its `attrs` say what each picks.
-
-        Examples
-        --------
-        >>> table = explorer.cluster([[0], [1], [10], [12], [30], [33]]).indices(k_max=4)
-        >>> table.attrs["picks"]["Silhouette"]
-        3
-        """
-        return self.evidence.table(k_max, Progress())
-
-    def verdict(self, progress: Progress | None = None) -> Verdict:
-        """Test whether the series fall into groups at all, against data like them that has none.
-
-        Parameters
-        ----------
-        progress : Progress, optional
-            Lets another thread follow or cancel the first call, which takes a second or two.
-
-        Returns
-        -------
-        Verdict
-            With `groups`, `p_value` and `k`. `str` puts it in words.
-
-        Examples
-        --------
-        >>> print(explorer.cluster([[number] for number in range(30)]).verdict())
-        No groups found: the clusters are slices of one cloud.
-        """
-        progress = progress or Progress()
-        return self._once(
-            "_verdict", lambda: judge(self, self.partition(SUGGESTED, progress).leaf_labels, progress)
-        )
-
-    @property
-    def outlier_scores(self) -> Floats:
-        """One for each series, in input order. Higher is more unusual, and a series left out has NaN.
-
-        >>> explorer.cluster([[0], [1], [2], [3], [50]]).outlier_scores.argmax().item()
-        4
-        """
-        return self.unusual(Progress()).scores
-
-    def unusual(self, progress: Progress) -> Unusual:
-        return self._once("_unusual", lambda: find_unusual(self, progress))
-
-    def _once(self, name: str, work: Callable[[], T]) -> T:
-        """Like a cached property, for work that takes a `Progress`."""
-        kept: dict[str, T] = vars(self)
-        if name not in kept:
-            kept[name] = work()
-        return kept[name]
-
-    @cached_property
-    def rows(self) -> Ints:
-        """The series in the tree, ascending. It skips those left out, and those outside a sample."""
-        return np.sort(self.leaf_rows)
-
-    @cached_property
-    def distances(self) -> Floats:
-        """Among `rows`, condensed in SciPy's order."""
-        return self.leaf_distances.subset(self.leaves[self.rows], Progress()).condensed()
-
-    @property
-    def linkage_matrix(self) -> Floats:
-        """SciPy's, with leaf i for `rows[i]` and each merge's children in the order drawn."""
-        matrix = self.tree.linkage_matrix
-        matrix[:, :2] = self.node_numbers[self.tree.children]
-        return matrix
-
-    @property
-    def notes(self) -> tuple[Note, ...]:
-        """What was filled, stretched or left out."""
-        notes = *(note for record in self.data.history for note in record.notes), *self.prepared.notes
-        if not self.approximate:
-            return notes
-        counts = Values({"sample": self.tree.n, "others": len(self.prepared.rows) - self.tree.n})
-        text = "Approximate: the tree is of a sample of {sample:,} series, and the other {others:,} follow a near one"
-        remedy = Remedy("Make it exact", Keyword(SAMPLE.key, 0))
-        return Note("approximate", text.format_map(counts), values=counts, remedy=remedy), *notes
-
-    def node_sums(self, progress: Progress) -> NodeSums:
-        """What silhouettes are read from. The first call takes a pass over the distances."""
-
-        def work() -> NodeSums:
-            progress.stage("Silhouettes")
-            return NodeSums(self.tree, self.leaf_distances, progress)
-
-        return self._once("_node_sums", work)
-
-    @cached_property
-    def recommendation(self) -> Recommendation:
-        """The cut that is made when none is asked for: its `k`, and its `reason` in a sentence.
-
-        >>> explorer.cluster([[0], [1], [10], [11], [30], [31]]).recommendation.k
-        3
-        """
-        return recommend(self.node_sums(Progress()), through_neighbours=bool(self.metric.plain))
-
-    @cached_property
-    def evidence(self) -> Evidence:
-        """All that speaks for one cut or another."""
-        points = None
-        if self.spec.metric == "euclidean" and not self.spec.neighbours:
-            points = self.prepared.series_of(self.leaf_rows).block.reshape(self.tree.n, -1)
-        linkage = self.linkage
-        values = self.spec.linkage_values
-        if (
-            linkage.needs_series
-        ):  # Simulated data has only distances, for which centroids are the counterpart.
-            linkage = LINKAGES["centroid"]
-
-        def recluster(distances: Distances, progress: Progress) -> Tree:
-            return build_tree(distances, linkage, values, progress)
-
-        return Evidence(self.tree, self.leaf_distances, self.node_sums(Progress()), points, recluster)
-
     def partition(self, criterion: Criterion, progress: Progress, *, clamp_k: bool = False) -> "Partition":
         """With `clamp_k`, a count above the number of leaves stands for all of them."""
         tree = self.tree
@@ -318,7 +178,7 @@ NO_EXTRAS = Extras()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Partition:
+class Partition(Clusters):
     """The clusters, as `Analysis.cut` and `explorer.open_project` give them.
 
     Attributes
@@ -340,75 +200,13 @@ class Partition:
     """
 
     analysis: Analysis
-    leaf_labels: Ints
     criterion: Criterion
     """What gave it, with any rule replaced by its pick."""
     _: KW_ONLY
     extras: Extras = NO_EXTRAS
-    _scores: list[Scores] = field(default_factory=list)
-    """Once they are known. Copies with the same clusters share them."""
 
     def __repr__(self) -> str:
         return f"<{len(self.labels):,} series in {counted(self.k, 'cluster')}>"
-
-    def members(self, label: int) -> Ints:
-        """The rows of the series in the cluster `label`, or of the unassigned for 0.
-
-        >>> explorer.cluster([[0], [1], [10], [12]]).cut(k=2).members(1)
-        array([0, 1])
-        """
-        return np.flatnonzero(self.labels == label)
-
-    def medoid(self, label: int) -> int:
-        """The row of the series with the least summed distance to the rest of the cluster `label`.
-
-        >>> explorer.cluster([[0], [1], [3]]).cut(k=1).medoid(1)
-        1
-        """
-        return int(
-            self.analysis.leaf_rows[first_least(np.where(self.leaf_labels == label, self.scores.own, np.inf))]
-        )
-
-    def explain(self) -> "pd.DataFrame":
-        """Find the labels that are more common in a cluster than in the others.
-
-        Returns
-        -------
-        pandas.DataFrame
-            With `cluster`, `label`, `value`, `share`, `share_elsewhere` and `p_value`. The test is Fisher's, with
-            Bonferroni's correction. A numeric label is divided at its median.
-
-        Examples
-        --------
-        >>> data = explorer.cluster([[0], [1], [10], [12]]).data
-        >>> list(explorer.cluster(data).cut(k=2).explain())
-        ['cluster', 'label', 'value', 'share', 'share_elsewhere', 'p_value']
-        """
-        headings = "cluster", "label", "value", "share", "share_elsewhere", "p_value"
-        return _frame({heading: [getattr(each, heading) for each in self.excesses] for heading in headings})
-
-    def assign(self, data: Any) -> "pd.DataFrame":
-        """Place new series in these clusters, with the same steps, scaling and metric.
-
-        Parameters
-        ----------
-        data : Dataset, array, DataFrame or list of arrays
-
-        Returns
-        -------
-        pandas.DataFrame
-            Each series' `name`, its `distance` to the nearest old one, and that one's `cluster`: 0 if it is
-            much farther than the members of that cluster are from one another.
-
-        Examples
-        --------
-        >>> cut = explorer.cluster([[0], [1], [10], [12]]).cut(k=2)
-        >>> cut.assign([[11], [99]]).cluster.tolist()
-        [2, 0]
-        """
-        placement = self.placement(as_dataset(data), Progress())
-        log_notes(placement.notes)
-        return _frame(placement.columns)
 
     def repeat(self, data: Any, progress: Progress | None = None) -> "Partition":
         """Cluster new data by the same steps and settings, into as many clusters.
@@ -452,14 +250,7 @@ class Partition:
         >>> cut.repeat([[0], [1], [11], [10], [12]]).moves(cut).values.tolist()
         [['3', 1, 2]]
         """
-        return _frame(moves_between(earlier.roster, self.roster).columns)
-
-    @cached_property
-    def excesses(self) -> list[Excess]:
-        return excesses(self.analysis.data, self.labels, compared=self.analysis.spec.metric == "gower")
-
-    def placement(self, source: Dataset, progress: Progress) -> Placement:
-        return place(self.analysis, self.labels, self.analysis.unusual(progress), source, progress)
+        return as_frame(moves_between(earlier.roster, self.roster).columns)
 
     def succeeded_by(self, source: Dataset, spec: Spec, progress: Progress) -> "Partition":
         """The result of `spec` on a new source, with this one's numbers, names and colours."""
@@ -487,65 +278,15 @@ class Partition:
             view=view_for_other_data(self.extras.view, self.analysis.data, data),
         )
 
-    def renumbered(self, numbers: Ints) -> Self:
-        """`numbers` has each cluster's new label at its old one, and 0 at 0."""
-        return replace(self, leaf_labels=numbers[self.leaf_labels], _scores=[])
-
-    @property
-    def numbers(self) -> Ints:
-        """0, then the labels in the order in which the clusters are drawn."""
-        drawn = np.append(0, self.leaf_labels[np.argsort(self.analysis.tree.starts[: self.analysis.tree.n])])
-        return drawn[np.sort(np.unique(drawn, return_index=True)[1])]
-
     @property
     def roster(self) -> Roster:
         data = self.analysis.data
         return Roster(data.title, data.names, self.labels, self.cluster_names)
 
-    @property
-    def own_colours(self) -> Ints:
-        """By label, before the order of the palette is applied."""
-        return np.arange(-1, self.k)
-
-    @cached_property
-    def k(self) -> int:
-        """The number of clusters."""
-        return int(self.leaf_labels.max())
-
-    @cached_property
-    def labels(self) -> Ints:
-        """In input order."""
-        return np.append(self.leaf_labels, 0)[self.analysis.assigned_leaves]
-
-    @cached_property
-    def silhouettes(self) -> Floats:
-        """In input order."""
-        return np.append(self.scores.silhouettes, np.nan)[self.analysis.leaves]
-
-    @cached_property
-    def sizes(self) -> Ints:
-        """By label: entry 0 counts the unassigned."""
-        return np.bincount(self.labels, minlength=self.k + 1)
-
-    @cached_property
-    def mean_silhouettes(self) -> Floats:
-        """By label."""
-        totals = np.bincount(self.leaf_labels, self.scores.silhouettes)
-        return np.asarray(totals / np.maximum(np.bincount(self.leaf_labels), 1))
-
-    @cached_property
-    def keys(self) -> list[int]:
-        """By label: a number that depends only on who the members are."""
-        return cluster_keys(self.analysis.data, self.labels, self.k)
-
     @cached_property
     def cluster_names(self) -> list[str]:
         """By label: the name that the user gave, or nothing."""
         return self.grouping.named(self.extras.names) if self.extras.names else [""] * (self.k + 1)
-
-    @property
-    def grouping(self) -> Grouping:
-        return Grouping(self.analysis.data.names, self.labels, self.sizes, self.keys)
 
     @property
     def spec(self) -> Spec:
@@ -568,6 +309,11 @@ class Partition:
         """Why no height gives this cut, where that needs saying."""
         return ""
 
+    @property
+    def scores_are_quick(self) -> bool:
+        """Whether `scores` takes no more than a millisecond or so."""
+        return bool(self._scores) or self.analysis.tree.n <= QUICK_LEAVES
+
     def with_extras(self, **changes: Any) -> Self:
         return replace(self, extras=replace(self.extras, **changes))
 
@@ -575,23 +321,6 @@ class Partition:
         """With the extras of an earlier cut of the same tree, and its scores too if the clusters are the same."""
         same = np.array_equal(self.leaf_labels, earlier.leaf_labels)
         return replace(self, extras=earlier.extras, _scores=earlier._scores if same else self._scores)
-
-    @property
-    def scores_are_quick(self) -> bool:
-        """Whether `scores` takes no more than a millisecond or so."""
-        return bool(self._scores) or self.analysis.tree.n <= QUICK_LEAVES
-
-    @property
-    def scores(self) -> Scores:
-        return self._scores[0] if self._scores else self.score(Progress())
-
-    def score(self, progress: Progress) -> Scores:
-        if not self._scores:
-            self._scores.append(self._score(progress))
-        return self._scores[0]
-
-    def _score(self, progress: Progress) -> Scores:
-        return score(self.analysis.leaf_distances, self.leaf_labels, progress)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -669,9 +398,3 @@ class Cut(Partition):
         return ByNodes(
             tuple(sorted(self.analysis.node_numbers[nodes].tolist())), min_size=self.criterion.min_size
         )
-
-
-def _frame(columns: Mapping[str, Any]) -> "pd.DataFrame":
-    import pandas as pd
-
-    return pd.DataFrame(columns)

@@ -32,7 +32,6 @@ from explorer.engine.model.spec import Spec, linkage_refusal
 from explorer.engine.readers.columns import read_columns
 
 SUGGESTED_SAMPLE = 5000
-PRICE_PRESET: Keywords = {"normalize": "returns", "metric": "pearson"}
 LINKAGE_PREFIX = "linkage_"
 """Before a parameter's key, it sends the value to the linkage even if the metric has that key too."""
 
