@@ -86,7 +86,14 @@ def assemble(
 
 
 def scatter(
-    owners: Ints, positions: Ints, values: Floats, axis: Axis, names: Sequence[str], *, zeros: bool = False, **fields: Any
+    owners: Ints,
+    positions: Ints,
+    values: Floats,
+    axis: Axis,
+    names: Sequence[str],
+    *,
+    zeros: bool = False,
+    **fields: Any,
 ) -> Dataset:
     """Series from single observations: `values[i]` belongs to series `owners[i]` at `positions[i]` of `axis`.
 

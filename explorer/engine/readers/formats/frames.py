@@ -25,14 +25,13 @@ def frame_cells(frame: Any, options: Options, *, numbered: bool = False) -> Type
     import pandas as pd
 
     index = frame.index
-    if isinstance(index, pd.RangeIndex) and index.name is None and not numbered:
-        index = None
-    levels = [] if index is None else [index.get_level_values(at) for at in range(index.nlevels)]
+    plain = index.name is None and index.equals(pd.RangeIndex(len(index)))
+    levels = [] if plain and not numbered else [index.get_level_values(at) for at in range(index.nlevels)]
     corner = [level.name for level in levels]
     headings = [[*corner, *frame.columns.get_level_values(at)] for at in range(frame.columns.nlevels)]
     columns = [*levels, *(column for _, column in frame.items())]
     cells = TypedCells([_array(column) for column in columns], headings, options)
-    cells.index = () if isinstance(index, pd.RangeIndex) else range(len(levels))
+    cells.index = () if plain else range(len(levels))
     return cells
 
 

@@ -163,6 +163,7 @@ def _separator(lines: list[str]) -> str:
     lines = [line for line in lines if line.strip() and not is_comment([line])]
     on_every_line = [mark for mark in "\t;|," if all(mark in line for line in lines)]
     lines = [line for line in lines if re.search(r"\d", line)]
+    lines = [line for line in lines if not _is_prose(line)] or lines
     lines = lines[:: len(lines) // _LINES_TRIED + 1]
     reached, clean = {}, []
     for mark in SEPARATORS.values():
@@ -174,18 +175,16 @@ def _separator(lines: list[str]) -> str:
         glued = sum(kind == "t" and bool(_GLUED(cell)) for row in cells for cell, kind in row)
         clean += [mark] * (3 * glued <= freed)
     enough = max(*reached.values(), len(lines) / 4) / 2
-    # Spaces also free the numbers in names and in the notes above a table, so they count for less.
-    fitting = [
-        mark
-        for mark in reached
-        if reached[mark] > enough or (mark in clean and reached[mark] > enough / 4 + 2)
-    ]
-    fitting.sort(key=lambda mark: (mark not in clean, mark == " ", reached[mark] <= enough))
+    fitting = sorted((mark for mark in reached if reached[mark] > enough), key=lambda mark: mark not in clean)
     if fitting[:1] in ([], [" "]) and (plain := [mark for mark in on_every_line if mark in clean]):
         return plain[0]
     if fitting[:1] == [" "] and all(kind_of(line.strip()) == "d" for line in lines[1:]):
         return ","
     return (fitting or [","])[0]
+
+
+def _is_prose(line: str) -> bool:
+    return bool(re.search(r"[a-z]{2}( [a-z]+){2}\.?$", line)) and not re.search(r"[\t;|]|,\S", line)
 
 
 def _has_holes(lines: list[str]) -> bool:

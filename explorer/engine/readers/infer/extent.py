@@ -4,11 +4,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from explorer.engine.core.arrays import Bools
+from explorer.engine.core.arrays import Bools, Ints
 from explorer.engine.readers.formats.body import Body
 from explorer.engine.readers.formats.cells import Cells, first_wanted, is_comment
 from explorer.engine.readers.options import Options
-from explorer.engine.readers.parse.numbers import number
+from explorer.engine.readers.parse.numbers import any_number, number
+from explorer.engine.readers.parse.stamps import any_stamp
 from explorer.engine.readers.parse.times import Dates
 
 _SLIGHT = 3
@@ -91,7 +92,11 @@ def table_end(body: Body, headings: list[str], decimal: str) -> tuple[int, int] 
         repeated = between[again[between]]
         worded = between[(strays[between] >= min(2, len(body.numeric))) & (said[between] > 1)]
         if len(repeated):
-            heading, another = repeated[0], restarts[following] and (blank | titled).any()
+            heading, another = (
+                repeated[0],
+                (blank | titled).any()
+                and (restarts[following] or _goes_back(body, data[[0, place, place + 1]])),
+            )
         elif len(worded):
             heading, another = worded[0], blank.any()
         else:
@@ -100,3 +105,13 @@ def table_end(body: Body, headings: list[str], decimal: str) -> tuple[int, int] 
         if another:
             return int(body.rows[data[place]]) + 1, int(body.rows[heading])
     return None
+
+
+def _goes_back(body: Body, rows: Ints) -> bool:
+    """Given a table's first row, its last and the one after: whether the time in that one falls between them."""
+    if len(body.labels) != 1:
+        return False
+    (coded,) = body.labels.values()
+    times = [found.value if (found := any_stamp(text)) else any_number(text) for text in coded.at(rows)]
+    first, last, following = np.array(times, np.float64)
+    return bool(min(first, last) <= following <= max(first, last))

@@ -16,6 +16,9 @@ from explorer.engine.readers.parse.numbers import any_number
 from explorer.engine.readers.parse.stamps import any_stamp
 from explorer.engine.readers.parse.times import is_sorted
 
+_APART = 3
+"""Wavelengths and the like are at least this many times as large as the values below them."""
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -181,14 +184,19 @@ def _numbers_are_headings(cells: Cells, kinds: str, row: int, under_headings: bo
         return True
     if any(_are_alike(cell, cells.cell(below[0], at)) for at, cell in corner):
         return False
-    even = np.allclose(np.diff(run), run[1] - run[0], rtol=1e-3, atol=0)
+    return _is_a_scale(run, body)
+
+
+def _is_a_scale(run: Floats, body: Floats) -> bool:
+    """Whether sorted numbers mark off the columns: in even, round steps, or far from all the values below."""
     steps = np.diff(body, axis=1)
+    even = np.allclose(np.diff(run), run[1] - run[0], rtol=1e-3, atol=0) and (run.round(3) == run).all()
     if even and np.isclose(steps, steps[:, :1]).all(axis=1).mean() < 0.2:
-        whole = (run % 1 == 0).all() and np.nanmean(np.nan_to_num(body) % 1 != 0) > 0.5
-        return bool(len(run) >= (3 if whole and run[0] in (0, 1) else 8))
-    return (
-        len(run) >= 12 and len(body) >= 5 and not np.any((steps >= 0).all(axis=1) | (steps <= 0).all(axis=1))
-    )
+        whole = (run % 1 == 0).all() and np.mean(np.nan_to_num(body) % 1 != 0) > 0.5
+        return len(run) >= (3 if whole and run[0] in (0, 1) else 8)
+    monotone = np.any((steps >= 0).all(axis=1) | (steps <= 0).all(axis=1))
+    apart = np.abs(run).min() > _APART * np.abs(np.nan_to_num(body)).max()
+    return len(run) >= 12 and len(body) >= 5 and bool(apart and not monotone)
 
 
 def _are_alike(name: str, other: str) -> bool:

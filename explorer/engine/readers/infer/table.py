@@ -142,6 +142,12 @@ class Table:
         body = body.keep(body.rows < last).parsed(plan.decimal, plan.missing)
         if "last_row" not in self.options and self.cells.heading_rows is None:
             body = self._first_of_several(body)
+        if (
+            self.frame.header == 0
+            and set(self.cells.kinds[0]) == {"n"}
+            and not (self.cells.heading_rows or "header_row" in self.options)
+        ):
+            plan.notes.append("the numbers in row 1 taken as headings")
         if self.frame.header is None and "first_row" not in self.options:
             above = zip(self.cells.rows[:first], self.cells.kinds, strict=False)
             if skipped := sum("n" in kinds and not is_comment(row) for row, kinds in above):

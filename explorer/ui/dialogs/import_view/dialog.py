@@ -27,6 +27,9 @@ from explorer.ui.jobs import Jobs
 from explorer.ui.styling import apply_theme
 from explorer.ui.widgets.controls import Item, ShortLabel, button, column, empty, having, label, restyle, row
 
+_EXPLAINED = ("files", "layout", "name_columns", "value_columns")
+_MOST_MEASURES = 7
+
 
 @dataclass(frozen=True)
 class Shown:
@@ -59,6 +62,8 @@ class ImportDialog(QDialog):
         self._answers = row()
         self._banner = _framed(self._message, self._answers, margin=10)
         self._banner.hide()
+        self._why = having(label(role="muted", wrap=True), objectName="why")
+        self._measures = row()
         self._cells = CellTable(theme)
         self._form = OptionForm(self._set, theme)
         self._plot = Plot(theme)
@@ -72,7 +77,8 @@ class ImportDialog(QDialog):
         lower = row(column(self._form, None), plot, spacing=16)
         lower.setStretchFactor(plot, 1)
         whole = column(
-            column(row(self._name), self._sentence, spacing=2),
+            column(row(self._name), self._sentence, self._why, spacing=2),
+            self._measures,
             self._banner,
             cells,
             lower,
@@ -107,6 +113,8 @@ class ImportDialog(QDialog):
         more = f", one of {seen.file_count:,} files" if seen.file_count > 1 else ""
         self._name.say(seen.name + more)
         self._sentence.setText(shown.sentence)
+        self._why.setText(_explained(seen))
+        self._offer_measures(seen)
         self._cells.display(seen)
         self._form.display(seen)
         self._plot.display(shown.drawing)
@@ -125,6 +133,17 @@ class ImportDialog(QDialog):
             self._message.setText(error.worded(by_label, placed=False))
         restyle(self._banner, role="notice" if isinstance(error, AmbiguousError) else "error")
 
+    def _offer_measures(self, seen: Preview) -> None:
+        empty(self._measures)
+        if len(seen.measures) < 2:
+            return
+        self._measures.addWidget(label("Use only", "muted"))
+        for at in seen.measures[:_MOST_MEASURES]:
+            name = seen.references[at]
+            choose = partial(self._read, seen.with_values([at]))
+            self._measures.addWidget(button(name[:20], choose, f"Read only {name}."))
+        self._measures.addStretch()
+
 
 class Plot(QWidget):
     def __init__(self, theme: Theme) -> None:
@@ -141,6 +160,13 @@ class Plot(QWidget):
         with QPainter(self) as qt_painter:
             qt_painter.fillRect(self.rect(), QColor(self.theme.panel))
             self.drawing.paint(Painter(qt_painter, self.theme), QRectF(self.rect()).adjusted(4, 2, -4, -2))
+
+
+def _explained(seen: Preview) -> str:
+    """The reasons for the layout and the columns. Each other guess gives its own when it is pointed at."""
+    labels = {option.key: option.label for option in OPTIONS}
+    keys = [key for key in _EXPLAINED if key in seen.reasons]
+    return "  ·  ".join(f"{labels[key]}: {seen.reasons[key]}" for key in keys)
 
 
 def _framed(*items: Item, margin: int = 0) -> QFrame:

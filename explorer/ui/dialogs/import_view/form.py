@@ -19,9 +19,11 @@ _ENCODINGS = {
     "utf-16": "Unicode (UTF-16)",
     "cp1252": "Western European",
     "cp1250": "Central European",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
     "cp1251": "Cyrillic",
     "gb18030": "Simplified Chinese",
-    "big5": "Traditional Chinese",
+    "big5hkscs": "Traditional Chinese",
     "cp932": "Japanese",
     "cp949": "Korean",
 }
@@ -72,7 +74,8 @@ class OptionForm(QWidget):
                 elif option.key == "encoding":
                     editor.list(({value: value} if value else {}) | _ENCODINGS)
                 editor.choose(value)
-            editor.setToolTip(tip(option.summary))
+            why = f" Guessed: {seen.reasons[option.key]}." if option.key in seen.reasons else ""
+            editor.setToolTip(tip(option.summary + why))
 
 
 def _field(key: str, changed: Callable[[str | None], None]) -> QLineEdit:

@@ -1,0 +1,1 @@
+"""From values and a plan to a `Dataset`."""
