@@ -5,42 +5,69 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
+from explorer.drawing.kinds import FIGURES, FigureKind
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.params import Choice
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.registry import find, registry
-from explorer.engine.core.text import printable, readable
+from explorer.engine.core.text import readable
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.model.analysis import Partition
+from explorer.engine.model.figure import FigureSettings
 from explorer.engine.model.project import SUFFIX, write_project
 from explorer.engine.writers import tables, trees
 from explorer.engine.writers.atomic import replacing
 from explorer.engine.writers.content import Content, ExportRequest, Size
-from explorer.engine.writers.figure_sizes import figure_size
-from explorer.engine.writers.protection import protect_source
+from explorer.engine.writers.figure_sizes import NAME_UNITS, page_for, tall_page
+from explorer.engine.writers.protection import protect_label_table, protect_source
 
 IMAGES = ".png", ".svg", ".pdf"
+_USUAL = FigureSettings()
 
 
 def _write_figure(kind: str, file: BinaryIO, request: ExportRequest) -> None:
-    from explorer.drawing import figures  # Only now, as it loads Qt.
+    from explorer.drawing import figures, rendering  # Only now, as they load Qt.
 
-    file.write(figures.of_cut(request.cut, kind, request.suffix, request.size, request.progress))
+    drawing, page = figures.of_cut(request.cut, kind, request.progress, request.size)
+    file.write(rendering.render(drawing, page, request.suffix))
 
 
 def _write_report(file: BinaryIO, request: ExportRequest) -> None:
-    from explorer.drawing import figures
+    from explorer.drawing import report_pages
 
-    file.write(printable(figures.report_page(request.cut, request.progress)).encode())
+    if request.suffix == ".pdf":
+        file.write(report_pages.report_pdf(request.cut, request.progress))
+    else:
+        file.write(report_pages.report_html(request.cut, request.progress).encode())
 
 
-def _figure(key: str, label: str, summary: str) -> Content:
-    write = partial(_write_figure, key)
+def _write_slides(file: BinaryIO, request: ExportRequest) -> None:
+    from explorer.drawing import handouts, rendering
+
+    pages = handouts.slides(request.cut, request.progress)
+    file.write(rendering.pdf_of(pages, handouts.SLIDE, request.progress))
+
+
+def _write_worksheet(file: BinaryIO, request: ExportRequest) -> None:
+    from explorer.drawing import handouts, rendering
+
+    pages = handouts.worksheet(request.cut, request.progress)
+    file.write(rendering.pdf_of(pages, handouts.A4, request.progress))
+
+
+def _figure(kind: FigureKind) -> Content:
     return Content(
-        key=key, label=label, summary=summary, family="Figures", suffixes=IMAGES, write=write, draws=True
+        key=kind.key,
+        label=kind.label,
+        summary=kind.summary,
+        family="Figures",
+        suffixes=IMAGES,
+        write=partial(_write_figure, kind.key),
+        draws=True,
     )
 
 
+_handout = partial(Content, family="Handouts", suffixes=(".pdf",), draws=True)
 PROJECT = Content(
     key="project",
     label="Project",
@@ -53,18 +80,26 @@ CONTENTS = registry(
     *tables.SINGLE_TABLES,
     trees.NEWICK,
     trees.LINKAGE_MATRIX,
-    _figure("overview", "Tree, clusters and silhouettes", "The three main views together."),
-    _figure("dendrogram", "Dendrogram", "The tree with its cut."),
-    _figure("tall", "Dendrogram with every name", "As tall as it takes to name every leaf."),
-    _figure("cards", "Cluster cards", "A card for each cluster."),
-    _figure("silhouettes", "Silhouettes", "The silhouette plot."),
+    *map(_figure, FIGURES.values()),
     Content(
         key="report",
         label="Report",
-        summary="One page with figures, clusters, evidence and methods.",
-        suffixes=(".html",),
+        summary="The findings, with figures, evidence, members and methods.",
+        suffixes=(".html", ".pdf"),
         write=_write_report,
         draws=True,
+    ),
+    _handout(
+        key="steps",
+        label="Slides",
+        summary="A page for each merge, with the tree, the tables and the caption.",
+        write=_write_slides,
+    ),
+    _handout(
+        key="worksheet",
+        label="Worksheet",
+        summary="An exercise with blank tables, then its answers.",
+        write=_write_worksheet,
     ),
     PROJECT,
 )
@@ -86,16 +121,25 @@ def content_for(path: Path, key: str | None) -> Content:
     raise InputError(f'The name "{path.name}" must end in one of: {", ".join(suffixes)}.')
 
 
-def check(path: Path, content: Content, size: Size | None, source: Dataset, leaves: int) -> None:
+def check(
+    path: Path,
+    content: Content,
+    size: Size | None,
+    source: Dataset,
+    leaves: int,
+    settings: FigureSettings = _USUAL,
+) -> None:
     """Refuse what can be refused before anything is computed or written. The tree has about that many `leaves`."""
     protect_source(path, replace(source, project="") if content is PROJECT else source)
     if content.suffixes == IMAGES:
-        figure_size(content.key, path.suffix.lower(), size, leaves=leaves, k=1)
+        paged = tall_page if content.key == "tall" else page_for
+        paged(settings, leaves * NAME_UNITS, size).require_fit(path.suffix.lower())
 
 
 def save(cut: Partition, path: Path, content: Content, progress: Progress, size: Size | None = None) -> None:
     """If the content `draws`, Qt must have been started."""
-    check(path, content, size, cut.analysis.source, cut.analysis.tree.n)
+    check(path, content, size, cut.analysis.source, cut.analysis.tree.n, cut.extras.view.display.figure)
+    protect_label_table(path, cut.spec)
     progress.stage(f"Writing {readable(path.name)}")
     cut.score(progress.quiet())
     with replacing(path) as file:

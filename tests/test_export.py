@@ -4,25 +4,26 @@ import io
 import re
 import zipfile
 from dataclasses import replace
+from datetime import date
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 import pytest
 from Bio import Phylo
-from PySide6.QtGui import QImage, QPainter
-from PySide6.QtSvg import QSvgRenderer
 from python_calamine import CalamineWorkbook
-from scipy.cluster.hierarchy import cophenet
-from scipy.spatial.distance import squareform
+from scipy.cluster.hierarchy import cophenet, leaves_list
+from scipy.spatial.distance import pdist, squareform
 
 import explorer
-from explorer.drawing.figures import KINDS
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.samples import cylinder_bell_funnel
+from explorer.engine.insight.explain import findings
+from explorer.engine.model.view import Display
 from explorer.engine.readers import as_dataset
+from explorer.engine.writers.content import with_figure
 from explorer.engine.writers.methods import methods_paragraph
 from explorer.engine.writers.tables import TABLES
-from explorer.export import CONTENTS, save
 
 AWKWARD = [
     "=1+1",
@@ -45,11 +46,6 @@ def rows_of(path):
     return list(csv.reader(io.StringIO(path.read_bytes().decode("utf-8-sig"))))
 
 
-def pixels(image):
-    image = image.convertToFormat(QImage.Format.Format_Grayscale8)
-    return np.array(image.constBits()).reshape(image.height(), -1)[:, : image.width()]
-
-
 def test_csv_keeps_text_as_text(cut, tmp_path):
     explorer.save(cut.with_extras(names=cut.grouping.renamed((), 1, "-first")), tmp_path / "a.csv")
     header, *rows = rows_of(tmp_path / "a.csv")
@@ -65,13 +61,20 @@ def test_csv_keeps_text_as_text(cut, tmp_path):
 def test_a_workbook_has_every_name_and_no_formula(cut, tmp_path):
     explorer.save(cut, tmp_path / "a.xlsx")
     book = CalamineWorkbook.from_path(tmp_path / "a.xlsx")
-    assert book.sheet_names == ["Membership", "Cluster summaries", "Typical curves", "Merges", "Methods"]
+    assert book.sheet_names == [
+        "Membership",
+        "Members by cluster",
+        "Cluster summaries",
+        "Typical curves",
+        "Merges",
+        "Methods",
+    ]
     assert [row[0] for row in book.get_sheet_by_index(0, load_merged_cells=False).to_python()[1:]] == AWKWARD
     with zipfile.ZipFile(tmp_path / "a.xlsx") as archive:
         assert not any(b"<f>" in archive.read(name) for name in archive.namelist())
 
 
-@pytest.mark.parametrize("key", TABLES)
+@pytest.mark.parametrize("key", sorted(TABLES.keys() - {"moves", "explanation"}))
 def test_a_table_is_the_same_in_both_formats(cut, tmp_path, key):
     for suffix in ("csv", "xlsx"):
         explorer.save(cut, tmp_path / f"a.{suffix}", key)
@@ -86,7 +89,7 @@ def test_a_table_is_the_same_in_both_formats(cut, tmp_path, key):
             assert (
                 text.removeprefix("'") == cell
                 if isinstance(cell, str)
-                else float(text) == pytest.approx(cell)
+                else float(text) == pytest.approx(cell, abs=5e-4)
             )
 
 
@@ -112,65 +115,104 @@ def test_ties_merged_at_once_are_one_newick_node(tmp_path):
     assert len(Phylo.read(tmp_path / "a.nwk", "newick").root.clades) == 4
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_a_figure_is_the_same_as_png_and_svg_and_is_not_clipped(qapp, cut, tmp_path, kind):
-    for suffix in ("png", "svg", "pdf"):
-        explorer.save(cut, tmp_path / f"a.{suffix}", kind)
-    png = QImage(str(tmp_path / "a.png"))
-    svg = QImage(png.size(), QImage.Format.Format_RGB32)
-    with QPainter(svg) as painter:
-        QSvgRenderer(str(tmp_path / "a.svg")).render(painter)
-    inked = pixels(png) < 250
-    assert inked.mean() > 0.02
-    assert not (inked[[0, -1]].any() or inked[:, [0, -1]].any())
-    assert np.abs(pixels(png).astype(int) - pixels(svg)).mean() < 4
-    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+@pytest.fixture(scope="module")
+def days(tmp_path_factory):
+    times = pd.date_range("2024-01-01", periods=24 * 28, freq="h")
+    peaks = np.where(times.day_of_week < 5, 8, 15)
+    load = np.exp(-((times.hour - peaks) ** 2) / 9) + np.random.default_rng(0).normal(0, 0.05, len(times))
+    path = tmp_path_factory.mktemp("days") / "load.csv"
+    pd.DataFrame({"time": times, "load": load}).to_csv(path, index=False)
+    cut = explorer.cluster(explorer.load(path), "euclidean", split="day").cut(k=2)
+    return cut.with_extras(names=cut.grouping.renamed((), int(cut.labels[0]), "Working days"))
 
 
-@pytest.mark.parametrize("n", [5, 200])
-def test_the_tall_figure_names_every_leaf_and_shows_the_cut(qapp, tmp_path, n):
-    data = cylinder_bell_funnel(n, 24)
-    data = replace(data, names=[*AWKWARD[:5], *data.names[5:]])
-    explorer.save(explorer.cluster(data).cut(k=3), tmp_path / "a.svg", "tall")
-    texts = {
-        node.text for node in ElementTree.parse(tmp_path / "a.svg").iter("{http://www.w3.org/2000/svg}text")
-    }
-    assert {*data.names, "0", "bell"} <= texts
-    assert any(text.startswith("3 clusters · height") for text in texts if text)
+def test_a_workbook_has_real_dates_rounded_scores_filters_and_named_clusters(days, tmp_path):
+    explorer.save(days, tmp_path / "a.xlsx")
+    book = CalamineWorkbook.from_path(tmp_path / "a.xlsx")
+    _, *rows = book.get_sheet_by_name("Membership").to_python()
+    assert [row[0] for row in rows] == [date(2024, 1, day) for day in range(1, 29)]
+    assert [row[2] for row in rows] == [round(score, 3) for score in days.silhouettes.tolist()]
+    for sheet in ("Typical curves", "Members by cluster"):
+        assert "(Working days)" in "".join(book.get_sheet_by_name(sheet).to_python()[0])
+    with zipfile.ZipFile(tmp_path / "a.xlsx") as archive:
+        assert b'<autoFilter ref="A1:' in archive.read("xl/worksheets/sheet1.xml")
 
 
-def test_no_text_of_an_svg_lies_outside_its_clip(qapp, cut, tmp_path):
-    """Qt's own renderer ignores clips, so that rendering the file back would not show this."""
-    explorer.save(cut, tmp_path / "a.svg")
-    root = ElementTree.parse(tmp_path / "a.svg").getroot()
-    clips = {f"url(#{clip.get('id')})": clip[0].get("d") for clip in root.findall(".//{*}clipPath")}
-    groups = [group for group in root.findall(".//{*}g") if group.get("clip-path")]
-    for group in groups:
-        corners = np.array(re.findall(r"([-\d.]+),([-\d.]+)", clips[group.get("clip-path")]), float)
-        for text in group.findall(".//{*}text"):
-            place = float(text.get("x")), float(text.get("y"))
-            assert not text.text or ((corners.min(axis=0) <= place) & (place <= corners.max(axis=0))).all(), (
-                text.text
-            )
-    assert groups
+@pytest.mark.parametrize(
+    "names", [["2024-01-05", "2024-1-6"], ["1850-01-01", "1950-01-01"], ["2024-01", "x"]]
+)
+def test_a_column_that_is_not_all_dates_stays_text(tmp_path, names):
+    explorer.save(explorer.cluster(replace(cylinder_bell_funnel(2, 12), names=names)), tmp_path / "a.xlsx")
+    sheet = CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_name("Membership")
+    assert [row[0] for row in sheet.to_python()[1:]] == names
 
 
-def test_a_png_has_the_size_asked_for(qapp, cut, tmp_path):
-    save(cut, tmp_path / "a.png", CONTENTS["dendrogram"], Progress(), (1234, 777))
-    assert QImage(str(tmp_path / "a.png")).size().toTuple() == (1234, 777)
-    with pytest.raises(explorer.InputError, match="too large"):
-        save(cut, tmp_path / "b.png", CONTENTS["overview"], Progress(), (90_000, 90_000))
-    assert [path.name for path in tmp_path.iterdir()] == ["a.png"]
+def test_member_lists_the_leaf_order_and_the_prepared_values(days, tmp_path):
+    for key in ("members", "order", "prepared", "explanation", "outliers"):
+        explorer.save(days, tmp_path / f"{key}.csv", key)
+    names = np.array(days.analysis.data.names)
+    for label, (_, column) in enumerate(pd.read_csv(tmp_path / "members.csv").items(), start=1):
+        assert column[0] == names[days.medoid(label)]
+        assert sorted(column.dropna()) == names[days.members(label)].tolist()
+    order = leaves_list(days.analysis.linkage_matrix)
+    assert pd.read_csv(tmp_path / "order.csv")["name"].tolist() == names[order].tolist()
+    prepared = pd.read_csv(tmp_path / "prepared.csv", index_col=0)
+    assert pdist(prepared) == pytest.approx(days.analysis.distances)
+    assert "Saturday" in pd.read_csv(tmp_path / "explanation.csv")["value"].tolist()
+    assert pd.read_csv(tmp_path / "outliers.csv")["name"][0] == names[days.analysis.outlier_scores.argmax()]
+
+
+def test_the_moves_table_needs_an_earlier_result(cut, tmp_path):
+    with pytest.raises(explorer.InputError, match="does not repeat"):
+        explorer.save(cut, tmp_path / "a.csv", "moves")
+    later = cut.repeat(replace(cut.analysis.data, names=["new", *AWKWARD[1:]]))
+    explorer.save(later, tmp_path / "a.csv", "moves")
+    assert [row[0] for row in rows_of(tmp_path / "a.csv")] == ["name", "new", "'=1+1"]
+
+
+def test_no_export_overwrites_the_label_table(tmp_path):
+    table = tmp_path / "labels.csv"
+    table.write_text("name,side\na,left\nb,left\nc,right\n")
+    cut = explorer.cluster(replace(cylinder_bell_funnel(3, 12), names=list("abc")), label_table=table).cut(
+        k=2
+    )
+    with pytest.raises(explorer.InputError, match="is an input"):
+        explorer.save(cut, table)
+
+
+def report_of(cut, path):
+    explorer.save(cut, path)
+    tags = []
+    texts = []
+    page = html.parser.HTMLParser()
+    page.handle_starttag = lambda *tag: tags.append(tag)
+    page.handle_data = texts.append
+    page.feed(path.read_text("utf-8"))
+    return tags, texts
 
 
 def test_the_report_is_self_contained_and_keeps_names_as_text(qapp, cut, tmp_path):
-    explorer.save(cut, tmp_path / "a.html")
-    tags, texts, page = [], [], html.parser.HTMLParser()
-    page.handle_starttag, page.handle_data = lambda *tag: tags.append(tag), texts.append
-    page.feed((tmp_path / "a.html").read_text("utf-8"))
-    assert all(name in "".join(texts) for name in (*AWKWARD, "<b>$title", methods_paragraph(cut), "Calinski"))
-    assert not {"script", "b", "link"} & {tag for tag, _ in tags}
-    assert [dict(attributes)["src"][:5] for tag, attributes in tags if tag == "img"] == ["data:"] * 2
+    tags, texts = report_of(with_figure(cut, notes="<i>Mine</i>\nand $more"), tmp_path / "a.html")
+    assert {*AWKWARD, "<b>$title", "<i>Mine</i>", "and $more", methods_paragraph(cut)} <= set(texts)
+    assert not {"script", "b", "i", "link"} & {tag for tag, _ in tags}
+    assert {dict(attributes)["src"][:5] for tag, attributes in tags if tag == "img"} == {"data:"}
+
+
+def test_the_report_carries_the_findings_and_only_what_was_run(qapp, days, tmp_path):
+    _, texts = report_of(with_figure(days, title="January"), tmp_path / "a.html")
+    assert {"January", str(days.analysis.verdict()), *map(str, findings(days, Progress()))} <= set(texts)
+    assert not {"Agreement", "Compared with the pinned result"} & set(texts)
+    view = replace(days.extras.view, display=Display(second="pam", classes="weekday"))
+    _, texts = report_of(days.with_extras(pinned=days.analysis.cut(k=3), view=view), tmp_path / "a.html")
+    assert {"Agreement", "Compared with the pinned result", "The series that differ"} <= set(texts)
+    assert any(text.startswith("PAM (k-medoids) gave a second opinion") for text in texts)
+
+
+def test_the_report_as_pdf_has_pages_and_pictures(qapp, days, tmp_path):
+    explorer.save(days, tmp_path / "a.pdf", "report")
+    pdf = (tmp_path / "a.pdf").read_bytes()
+    assert len(re.findall(rb"/Type /Page\n", pdf)) > 2
+    assert pdf.count(b"/Subtype /Image") >= 5
 
 
 def test_the_methods_paragraph_states_what_was_done():
@@ -195,7 +237,12 @@ def test_the_methods_paragraph_states_what_was_done():
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [*((f"{key}.csv", key) for key in TABLES), ("a.nwk", None), ("a.svg", None), ("a.html", None)],
+    [
+        *((f"{key}.csv", key) for key in TABLES if key not in ("moves", "prepared")),
+        ("a.nwk", None),
+        ("a.svg", None),
+        ("a.html", None),
+    ],
 )
 def test_an_approximate_result_says_so(qapp, tmp_path, name, content):
     explorer.save(

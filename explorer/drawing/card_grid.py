@@ -7,6 +7,8 @@ from PySide6.QtCore import QPointF, QRectF
 
 SMALLEST = 165, 100
 """Width and height of a card, in pixels of ordinary type. Cards that would be smaller scroll instead."""
+LETTERING = 60
+"""The height that a card's heading, names and axis take."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,8 @@ class CardGrid:
         most = max(1, int(rect.width() / (SMALLEST[0] * scale))) if scrolls else math.isqrt(count) * 2
 
         def roominess(columns: int) -> float:
-            return min(rect.width() / columns / 1.6, rect.height() / math.ceil(count / columns))
+            chart_height = rect.height() / math.ceil(count / columns) - LETTERING * scale
+            return min(rect.width() / columns / 2.2, chart_height)
 
         columns = max(range(1, min(most, count) + 1), key=roominess)
         rows = math.ceil(count / columns)

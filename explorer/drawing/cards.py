@@ -68,6 +68,10 @@ class CardsDrawing(Drawing):
         if not self.cards:
             painter.hint(rect, "Every cluster is set aside as too small.")
             return
+        lined_up = self.pictures.values() if painter.figure else ()
+        self._least_lines = max(
+            (len(_subtitles(painter, grid.cell(0), each)) for each in lined_up), default=0
+        )
         for index in grid.visible:
             cell = grid.cell(index)
             (label, channel) = self.cards[index]
@@ -130,10 +134,10 @@ class CardsDrawing(Drawing):
         stable = "" if self.stability is None else f" · stable {rating(self.stability[label - 1])}"
         roomy = cell.width() > (28 if stable else 19) * painter.em
         facts = f"silhouette {score}{stable}" if roomy else f"s {score}{stable}"
-        if painter.figure and painter.width(title + facts, 12, True) > line.width():
-            facts = stable.removeprefix(" · ")
-        elif painter.figure:
+        if painter.figure:  # Where no tooltip explains it, the silhouette is spelled out or left out.
             facts = f"silhouette {score}{stable}"
+            if painter.width(title, 12, True) + painter.width(facts, SMALL) + painter.em > line.width():
+                facts = stable.removeprefix(" · ")
         painter.text(line, facts, theme.muted, RIGHT, SMALL)
         line.setRight(line.right() - painter.width(facts, SMALL) - 4)
         painter.text(
@@ -147,8 +151,9 @@ class CardsDrawing(Drawing):
         self, painter: Painter, cell: QRectF, summaries: ClusterSummaries, summary: ClusterSummary
     ) -> Axes:
         ranges = self.span or summaries.span, summary.y_range
-        top = 2.4 + LINE * len(_subtitles(painter, cell, summary))
-        body = cell.adjusted(2, top * painter.em, -0.7 * painter.em, -1.5 * painter.em)
+        top = 2.4 + LINE * max(len(_subtitles(painter, cell, summary)), self._least_lines)
+        foot = 2 if painter.figure else 1.5
+        body = cell.adjusted(2, top * painter.em, -0.7 * painter.em, -foot * painter.em)
         room = max(Axes(body, *ranges).y_room(painter), 1.8 * painter.em)
         return Axes(QRectF(body.adjusted(room, 0, 0, 0).toRect()), *ranges)
 

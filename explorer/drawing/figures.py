@@ -1,178 +1,334 @@
-"""Figures for print. They need no widget and no display, so they are drawn on any thread."""
+"""The figures that a result can be saved as, each with the height that it asks for."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-import numpy as np
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
-from PySide6.QtSvg import QSvgGenerator
-
-from explorer.drawing.base import Arranged, Drawing
+from explorer.drawing import rendering
+from explorer.drawing.base import Drawing
+from explorer.drawing.calendar import CalendarDrawing
 from explorer.drawing.cards import CardsDrawing, summaries_for, with_pictures
-from explorer.drawing.dendrogram.leaves import leaves_for
-from explorer.drawing.dendrogram.quality import qualities_for
-from explorer.drawing.dendrogram.tree import TreeDrawing
+from explorer.drawing.explain import ROW_EMS, FindingsDrawing
+from explorer.drawing.framing import WIDE, AxisTitled, Framed, Keyed, Panels, frame_height
+from explorer.drawing.handouts import plane_figure
+from explorer.drawing.heat_panel import HeatPanel
 from explorer.drawing.k_chart import Charts
 from explorer.drawing.k_evidence import rule_charts
-from explorer.drawing.painter import SMALL, Painter
+from explorer.drawing.kinds import FIGURES
+from explorer.drawing.legend import NARROW
+from explorer.drawing.map_figure import MapFigure
+from explorer.drawing.matrix import MatrixDrawing
+from explorer.drawing.outliers import OutliersDrawing
+from explorer.drawing.overlay import OverlayDrawing
 from explorer.drawing.silhouettes import SilhouetteDrawing, profile_of
-from explorer.drawing.theme import LIGHT
+from explorer.drawing.tanglegram import Tanglegram
+from explorer.drawing.tree_figure import TreeFigure
 from explorer.drawing.view_state import ViewState
+from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
-from explorer.engine.insight.second_opinion import saved_second_opinion
+from explorer.engine.insight.comparison import Comparison
+from explorer.engine.insight.explain import findings
+from explorer.engine.insight.second_opinion import Match, saved_second_opinion
 from explorer.engine.model.analysis import Analysis, Partition
-from explorer.engine.model.view import Zoom
-from explorer.engine.writers.content import Size
-from explorer.engine.writers.figure_sizes import (
-    MOST_CARDS,
-    SHARPNESS,
-    figure_size,
-    natural_size,
-    require_size,
-)
-from explorer.engine.writers.report import report
+from explorer.engine.model.figure import FigureSettings
+from explorer.engine.model.view import Display, Zoom
+from explorer.engine.summaries.calendar import calendar_years
+from explorer.engine.summaries.labels import telling_labels
+from explorer.engine.summaries.matrix import matrix_image
+from explorer.engine.summaries.outliers import outliers
+from explorer.engine.summaries.strips import Heat, Strip
+from explorer.engine.summaries.titles import time_title, value_title
+from explorer.engine.summaries.tree_layout import arranged
+from explorer.engine.validity.embedding import plane
+from explorer.engine.writers.content import Size, with_figure
+from explorer.engine.writers.figure_sizes import NAME_UNITS, Page, fixed_height, page_for, tall_page
 
-LONGEST_PAGE = 14_400
-"""In points: the most that PDF readers take."""
-MOST_SPARKLINES = 500
-"""More would swell the file, and Qt holds the GIL while it finishes one."""
+MOST_CARDS = 200
+MOST_FINDINGS = 60
+SMALLEST_CARD = 150, 115
+SILHOUETTES_HEIGHT = 145
+MOST_OVERVIEW_CARDS = 9
+MOST_NAMED_LEAVES = 100
+"""A tree grows to name up to this many."""
+HEAT_CELLS = 4_000_000
+AXES_HEIGHT = 60
+KEY_HEIGHT = 80
+"""What a key is allowed where it lies beneath."""
+CARD_WIDTH = 230
 
 
-@dataclass
-class Captioned(Drawing):
-    """A drawing over one line that says where it came from."""
+@dataclass(frozen=True)
+class Subject:
+    """What a figure is made from."""
 
+    cut: Partition
+    width: float
+    height: float
+    """Infinite where it follows the content."""
+    progress: Progress
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.cut.analysis
+
+    @property
+    def display(self) -> Display:
+        return self.cut.extras.view.display
+
+    @property
+    def settings(self) -> FigureSettings:
+        return self.display.figure
+
+    @property
+    def state(self) -> ViewState:
+        return ViewState(display=self.display)
+
+    @property
+    def key_height(self) -> float:
+        return KEY_HEIGHT if self.width < NARROW and self.settings.shows("key") else 0
+
+    def titled(self, drawing: Drawing, across: str, upwards: str) -> Drawing:
+        return AxisTitled(drawing, self.settings.x_title or across, self.settings.y_title or upwards)
+
+    def value_title(self, stage: str) -> str:
+        channel = self.display.channel_of(self.analysis.prepared)
+        return value_title(self.analysis, stage, channel, self.settings.unit)
+
+
+@dataclass(frozen=True)
+class Figure:
     drawing: Drawing
-    caption: str
-
-    @classmethod
-    def of(cls, drawing: Drawing, analysis: Analysis) -> "Captioned":
-        parts = [analysis.data.title, f"{len(analysis.prepared.rows):,} series", analysis.spec.summary]
-        if analysis.approximate:
-            parts.insert(0, f"Approximate: a tree of {analysis.tree.n:,} sampled series")
-        return cls(drawing, " · ".join(filter(None, parts)))
-
-    def paint(self, painter: Painter, rect: QRectF) -> None:
-        body = rect.adjusted(2, 4, -2, -1.7 * painter.em)
-        with painter.clipped(body):
-            self.drawing.paint(painter, body)
-        painter.text(
-            QRectF(rect.left() + 12, body.bottom(), rect.width() - 24, 1.4 * painter.em),
-            self.caption,
-            painter.theme.muted,
-            size=SMALL,
-        )
+    height: float
+    whole: bool = False
+    """Whether it takes all that height, even past that of a printed page."""
 
 
-def _tree(cut: Partition, state: ViewState, progress: Progress) -> Drawing:
-    *_, quality = qualities_for(cut.analysis, state.display.curve, progress.quiet())
-    return TreeDrawing(state, cut, leaves_for(cut.analysis, state.display), quality)
+def _strips(subject: Subject) -> list[Strip]:
+    """Those chosen in the window. Otherwise the known classes, and the label columns with a few kinds."""
+    if not subject.settings.shows("labels"):
+        return []
+    data = subject.analysis.data
+    headings = telling_labels(data) if subject.display.strips is None else subject.display.strips_of(data)
+    strips = [Strip.of(each, data.annotations[each], may_ramp=each != data.class_column) for each in headings]
+    if flat := saved_second_opinion(subject.cut, subject.progress):
+        strips.insert(0, Strip(flat.label, flat.labels, [str(label) for label in range(1, flat.k + 1)]))
+    return strips
 
 
-def _tall(cut: Partition, state: ViewState, progress: Progress) -> Drawing:
-    heat = state.display.heat and cut.analysis.tree.n <= MOST_SPARKLINES
-    return _tree(cut, replace(state, zoom=Zoom(), display=replace(state.display, heat=heat)), progress)
-
-
-def _cards(cut: Partition, state: ViewState, progress: Progress, most: int = MOST_CARDS) -> Drawing:
-    stability = (
-        cut.analysis.evidence.stability(cut.leaf_labels, progress.quiet())
-        if state.display.stability and cut.k
-        else None
+def _heat(subject: Subject) -> HeatPanel | None:
+    analysis = subject.analysis
+    if analysis.prepared.scaled is None:
+        return None
+    heat = Heat(
+        analysis,
+        subject.display.channel_of(analysis.prepared),
+        columns=min(max(HEAT_CELLS // analysis.tree.n, 128), 1200),
+        order=arranged(analysis, subject.display).order,
     )
-    drawing = CardsDrawing(
-        state, cut, summaries_for(cut.analysis, state.display), stability=stability, largest=most
+    across = subject.settings.x_title or time_title(analysis)
+    return HeatPanel(heat, across, subject.value_title("compared"))
+
+
+def _tree(subject: Subject, heat: HeatPanel | None) -> Figure:
+    upright = subject.display.upright and not heat
+    drawing = TreeFigure(subject.cut, subject.cut.extras.view, _strips(subject), heat, upright)
+    count = len(drawing.places)
+    height = 0.6 * subject.width
+    if not upright and count <= MOST_NAMED_LEAVES:
+        row = NAME_UNITS if count > 20 else 1.4 * NAME_UNITS
+        height = max(count * row + AXES_HEIGHT, 0.3 * subject.width)
+    elif heat:
+        height = 0.8 * subject.width
+    return Figure(drawing, height + subject.key_height * (1 + len(drawing.strips) / 2))
+
+
+def _dendrogram(subject: Subject) -> Figure:
+    return _tree(subject, None)
+
+
+def _heatmap(subject: Subject) -> Figure:
+    return _tree(subject, _heat(subject))
+
+
+def _tall(subject: Subject) -> Figure:
+    heat = _heat(subject) if subject.display.heat else None
+    drawing = TreeFigure(subject.cut, replace(subject.cut.extras.view, zoom=Zoom()), _strips(subject), heat)
+    return Figure(
+        drawing, len(drawing.places) * NAME_UNITS + 2 * AXES_HEIGHT + subject.key_height, whole=True
     )
-    return with_pictures(drawing, drawing.cards, progress.quiet())
 
 
-def _silhouettes(cut: Partition, state: ViewState, progress: Progress) -> Drawing:
-    return SilhouetteDrawing(state, cut, profile_of(cut))
+def _curves(subject: Subject, kind: type[CardsDrawing], most: int | None) -> Drawing:
+    cut = subject.cut
+    progress = subject.progress.quiet()
+    stability = None
+    if subject.display.stability and cut.k:
+        stability = cut.analysis.evidence.stability(cut.leaf_labels, progress)
+    drawing = kind(
+        subject.state, cut, summaries_for(cut.analysis, subject.display), stability=stability, largest=most
+    )
+    drawing = with_pictures(drawing, drawing.cards, progress)
+    return subject.titled(drawing, time_title(cut.analysis), subject.value_title(subject.display.stage))
 
 
-def _overview(cut: Partition, state: ViewState, progress: Progress) -> Drawing:
-    return Arranged(
-        [
-            (_tree(cut, state, progress), QRectF(0, 0, 0.55, 1)),
-            (_cards(cut, state, progress, most=15), QRectF(0.56, 0, 0.44, 0.74)),
-            (_silhouettes(cut, state, progress), QRectF(0.56, 0.74, 0.44, 0.26)),
-        ]
+def _cards_that_fit(subject: Subject) -> int:
+    across = max(subject.width // SMALLEST_CARD[0], 1)
+    down = int(min(subject.height / SMALLEST_CARD[1], MOST_CARDS))
+    return int(min(across * max(down, 1), MOST_CARDS))
+
+
+def _cards(subject: Subject) -> Figure:
+    most = _cards_that_fit(subject)
+    count = min(max(subject.cut.k, 1), most)
+    card_width = CARD_WIDTH if count <= MOST_OVERVIEW_CARDS else 1.2 * SMALLEST_CARD[0]
+    rows = math.ceil(count / max(round(subject.width / card_width), 1))
+    card_width = subject.width / math.ceil(count / rows)
+    return Figure(
+        _curves(subject, CardsDrawing, most), rows * (0.4 * card_width + AXES_HEIGHT) + 20, whole=True
     )
 
 
-KINDS: dict[str, Callable[[Partition, ViewState, Progress], Drawing]] = {
+def _typical(subject: Subject) -> Figure:
+    return Figure(_curves(subject, OverlayDrawing, OverlayDrawing.largest), 0.4 * subject.width + AXES_HEIGHT)
+
+
+def _silhouette_plot(subject: Subject) -> Drawing:
+    drawing = SilhouetteDrawing(subject.state, subject.cut, profile_of(subject.cut))
+    return subject.titled(drawing, "Series, by cluster", "Silhouette")
+
+
+def _silhouettes(subject: Subject) -> Figure:
+    drawing = Keyed(_silhouette_plot(subject), subject.cut)
+    return Figure(drawing, 0.3 * subject.width + AXES_HEIGHT + subject.key_height / 2)
+
+
+def _overview(subject: Subject) -> Figure:
+    """Where the cards would be too small, the typical curves share a chart. The user's axis titles go to these."""
+    untitled = replace(subject, cut=with_figure(subject.cut, x_title="", y_title=""))
+    tree = _tree(untitled, _heat(untitled) if subject.display.heat else None)
+    if subject.width > WIDE * subject.height:
+        panel = replace(subject, width=0.46 * subject.width, height=0.6 * subject.height)
+    else:
+        panel = replace(subject, height=0.33 * subject.height)
+    crowded = subject.cut.k > min(_cards_that_fit(panel), MOST_OVERVIEW_CARDS)
+    if crowded and subject.analysis.prepared.scaled:
+        curves = _typical(panel)
+    else:
+        curves = _cards(replace(panel, height=min(panel.height, 3 * SMALLEST_CARD[1])))
+    parts = [
+        (tree.drawing, min(tree.height, 0.62 * subject.width + 2 * subject.key_height)),
+        (curves.drawing, curves.height if math.isinf(subject.height) else 2 * SILHOUETTES_HEIGHT),
+        (_silhouette_plot(untitled), SILHOUETTES_HEIGHT),
+    ]
+    return Figure(Panels(parts), sum(height for _, height in parts))
+
+
+def _matrix(subject: Subject) -> Figure:
+    drawing = MatrixDrawing(subject.state, subject.cut, *matrix_image(subject.analysis))
+    return Figure(Keyed(drawing, subject.cut), 0.75 * subject.width + subject.key_height)
+
+
+def _map(subject: Subject) -> Figure:
+    points, share = plane(subject.analysis.leaf_distances, subject.progress)
+    title = f"Map of the distances, showing {share:.0%} of their variation"
+    drawing = subject.titled(
+        MapFigure(subject.state, subject.cut, points, title), "Dimension 1", "Dimension 2"
+    )
+    return Figure(Keyed(drawing, subject.cut), 0.65 * subject.width + subject.key_height)
+
+
+def _plane(subject: Subject) -> Figure:
+    drawing = subject.titled(plane_figure(subject.cut), "", "")
+    return Figure(Keyed(drawing, subject.cut), 0.6 * subject.width + subject.key_height)
+
+
+def _calendar(subject: Subject) -> Figure:
+    pieces = subject.analysis.data.pieces
+    assert pieces is not None
+    years = len(calendar_years(pieces, subject.cut.labels, None))
+    height = min(0.15 * years + 0.1, 1.2) * subject.width if years > 1 else 0.45 * subject.width + 120
+    return Figure(CalendarDrawing(subject.state, subject.cut), height)
+
+
+def _findings(subject: Subject) -> Figure:
+    row = ROW_EMS * NAME_UNITS
+    found = findings(subject.cut, subject.progress)[:MOST_FINDINGS]
+    if len(found) * row / 3 > subject.height:
+        raise InputError(f"The findings on {len(found)} clusters need a taller figure, or a smaller font.")
+    drawing = subject.titled(FindingsDrawing(subject.cut, found), "", subject.value_title("compared"))
+    return Figure(drawing, len(found) * row, whole=True)
+
+
+def _outliers(subject: Subject) -> Figure:
+    analysis = subject.analysis
+    found = outliers(analysis, subject.display.channel_of(analysis.prepared), subject.progress)
+    drawing = subject.titled(
+        OutliersDrawing(subject.cut, found), time_title(analysis), subject.value_title("compared")
+    )
+    return Figure(drawing, 0.7 * subject.width)
+
+
+def _evidence(subject: Subject) -> Figure:
+    evidence = subject.analysis.evidence
+    *_, assessment = evidence.assess(evidence.usual_k_max, subject.progress)
+    drawing = subject.titled(Charts(rule_charts(assessment), subject.cut.k), "Number of clusters", "")
+    return Figure(drawing, 0.5 * subject.width)
+
+
+def _comparison(subject: Subject) -> Figure:
+    cut = subject.cut
+    pinned = cut.extras.pinned
+    assert pinned is not None
+    comparison = Comparison.of(pinned.analysis, cut.analysis, subject.progress)
+    trees = Tanglegram(subject.state, pinned, cut, comparison, Match.of(cut.labels, pinned.labels))
+    drawing = subject.titled(trees, "A red line joins a series that changed cluster", "")
+    count = len(comparison.rows)
+    named = count * NAME_UNITS + AXES_HEIGHT
+    return Figure(drawing, named if count <= MOST_NAMED_LEAVES else 0.6 * subject.width)
+
+
+KINDS: dict[str, Callable[[Subject], Figure]] = {
     "overview": _overview,
-    "dendrogram": _tree,
+    "heatmap": _heatmap,
+    "dendrogram": _dendrogram,
     "tall": _tall,
     "cards": _cards,
+    "typical": _typical,
+    "calendar": _calendar,
+    "findings": _findings,
+    "unusual": _outliers,
     "silhouettes": _silhouettes,
+    "matrix": _matrix,
+    "map": _map,
+    "plane": _plane,
+    "evidence": _evidence,
+    "comparison": _comparison,
 }
 
 
-def of_cut(cut: Partition, kind: str, suffix: str, size: Size | None, progress: Progress) -> bytes:
-    """A figure of one of the `KINDS`, as the cut's own view has it."""
-    leaves = cut.analysis.tree.n
-    size = figure_size(kind, suffix, size, leaves=leaves, k=cut.k)
-    view = cut.extras.view
-    state = ViewState(
-        display=view.display,
-        zoom=view.zoom,
-        selection=np.array(view.selection, np.int64),
-        flat=saved_second_opinion(cut, progress),
+def of_cut(cut: Partition, kind: str, progress: Progress, pixels: Size | None = None) -> tuple[Drawing, Page]:
+    """One of the `KINDS`, as the cut's own view and figure settings have it."""
+    if refusal := FIGURES[kind].refusal(cut):
+        raise InputError(refusal)
+    cut.score(progress.quiet())
+    settings = cut.extras.view.display.figure
+    page = page_for(settings, pixels=pixels)
+    fixed = fixed_height(settings, pixels) and kind != "tall"
+    room = page.height - frame_height(settings) if fixed else math.inf
+    figure = KINDS[kind](Subject(cut, page.width, room, progress))
+    paged = tall_page if figure.whole and not fixed else page_for
+    return Framed(figure.drawing, cut.analysis), paged(
+        settings, figure.height + frame_height(settings), pixels
     )
-    drawing = Captioned.of(KINDS[kind](cut, state, progress), cut.analysis)
-    return render(drawing, natural_size(kind, leaves=leaves, k=cut.k), suffix, size)
 
 
-def report_page(cut: Partition, progress: Progress) -> str:
-    analysis = cut.analysis
-    assessment = None
-    images = {"overview": of_cut(cut, "overview", ".png", None, progress)}
-    if analysis.tree.n > 2:
-        *_, assessment = analysis.evidence.assess(analysis.evidence.usual_k_max, progress)
-        images["evidence"] = render(Charts(rule_charts(assessment), cut.k), (1300, 250), ".png")
-    return report(cut, assessment, images, progress)
+def of_view(cut: Partition, drawing: Drawing, shape: float) -> tuple[Drawing, Page]:
+    """What a view draws. `shape` is its height over its width."""
+    settings = cut.extras.view.display.figure
+    titled = AxisTitled(drawing, settings.x_title, settings.y_title)
+    height = shape * page_for(settings).width + frame_height(settings)
+    return Framed(titled, cut.analysis), page_for(settings, height)
 
 
-def render(drawing: Drawing, layout: Size, suffix: str, size: Size | None = None) -> bytes:
-    """`layout` is the room that the drawing needs. With another `size`, type and lines grow in proportion."""
-    width, height = size or (SHARPNESS * layout[0], SHARPNESS * layout[1])
-    require_size(suffix, (width, height))
-    zoom = min(width / layout[0], height / layout[1])
-    room = QRectF(0, 0, width / zoom, height / zoom)
-    file = QBuffer()
-    file.open(QBuffer.OpenModeFlag.WriteOnly)
-
-    def paint(device: QPaintDevice, scale: float) -> None:
-        with QPainter(device) as qt_painter:
-            qt_painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-            qt_painter.scale(scale, scale)
-            qt_painter.fillRect(room, Qt.GlobalColor.white)
-            drawing.paint(Painter(qt_painter, LIGHT, figure=True), room)
-
-    if suffix == ".png":
-        image = QImage(width, height, QImage.Format.Format_RGB32)
-        image.fill(Qt.GlobalColor.white)
-        paint(image, zoom)
-        image.save(file, "PNG", 70)  # type: ignore[call-overload]
-    elif suffix == ".svg":
-        svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-        svg.setOutputDevice(file)
-        svg.setResolution(96)
-        svg.setTitle("Dendrogram Explorer")
-        svg.setSize(QSize(round(room.width()), round(room.height())))
-        svg.setViewBox(room)
-        paint(svg, 1)
-    else:
-        points = min(0.75, LONGEST_PAGE / max(room.width(), room.height()))
-        pdf = QPdfWriter(file)
-        pdf.setResolution(96)
-        pdf.setPageSize(
-            QPageSize(
-                QSizeF(room.size() * points), QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch
-            )
-        )
-        pdf.setPageMargins(QMarginsF())
-        paint(pdf, points / 0.75)
-    return bytes(file.data().data())
+def render(drawing: Drawing, layout: Size, suffix: str) -> bytes:
+    return rendering.render(drawing, Page(*layout), suffix)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor
 from explorer.drawing.axes import Axes, round_ticks
 from explorer.drawing.painter import SMALL, Painter, blend, gradient
 from explorer.drawing.theme import Theme
+from explorer.engine.data.dataset import MONTHS, WEEKDAYS
 from explorer.engine.model.analysis import Partition
 from explorer.engine.summaries.colours import colours_of
 from explorer.engine.summaries.strips import Strip
@@ -37,17 +38,40 @@ def cluster_colours(theme: Theme, cut: Partition) -> Pixels:
     return np.append(_packed((theme.grid,)), palette[colours_of(cut)[1:] % len(palette)])
 
 
-def strip_colours(theme: Theme, strip: Strip) -> Pixels:
-    """By the strip's codes."""
-    ramp = gradient((theme.border, theme.text))
-    colours = ramp if strip.ramp else np.resize(_class_colours(theme), len(strip.kinds))
+@cache
+def _calendar_colours(theme: Theme) -> dict[str, int]:
+    """Months go round from dark to light and back. Working days are alike, and unlike the weekend."""
+    kinds = theme.classes
+    year = gradient((kinds[0], kinds[2], kinds[1], kinds[3], kinds[0]))[np.arange(12) * 256 // 12]
+    week = (
+        gradient((theme.grid, theme.faint))[np.arange(5) * 48].tolist()
+        + _packed((kinds[6], kinds[8])).tolist()
+    )
+    return dict(zip((*MONTHS, *WEEKDAYS), year.tolist() + week, strict=True))
+
+
+def takes_class_colours(strip: Strip) -> bool:
+    return not (strip.ramp or {*strip.kinds} <= {*MONTHS} or {*strip.kinds} <= {*WEEKDAYS})
+
+
+def strip_colours(theme: Theme, strip: Strip, first: int = 0) -> Pixels:
+    """By the strip's codes. Its kinds take the colours from the `first` on."""
+    if strip.ramp:
+        colours = gradient((theme.border, theme.text))
+    elif takes_class_colours(strip):
+        colours = np.resize(np.roll(_class_colours(theme), -first), len(strip.kinds))
+    else:
+        by_name = _calendar_colours(theme)
+        colours = np.array([by_name[kind] for kind in strip.kinds], np.uint32)
     return np.append(_packed((theme.panel,)), colours)
 
 
-def paint_ramp_key(painter: Painter, rect: QRectF, colours: Pixels, low: float, high: float) -> None:
+def paint_ramp_key(
+    painter: Painter, rect: QRectF, colours: Pixels, low: float, high: float, upright: bool = False
+) -> None:
     """A bar of colours with round numbers: under it if `rect` is wide (2 em high is enough), or else beside it."""
     thickness = 0.7 * painter.em
-    if rect.width() > rect.height():
+    if rect.width() > rect.height() and not upright:
         bar = QRectF(rect.left(), rect.top(), rect.width(), min(thickness, rect.height() - 1.3 * painter.em))
         painter.image(bar, colours[None], smooth=True)
         Axes(bar, (low, high), (0, 1)).x_axis(painter, round_ticks(low, high, bar.width() / (2 * painter.em)))

@@ -8,12 +8,20 @@ from PySide6.QtCore import QPointF, QRectF
 
 from explorer.drawing.axes import Axes
 from explorer.drawing.base import Drawing, Hit
-from explorer.drawing.painter import RIGHT, SMALL, Painter, gradient
+from explorer.drawing.keys import paint_ramp_key
+from explorer.drawing.painter import CENTRE, RIGHT, SMALL, Painter, gradient
 from explorer.drawing.view_state import ViewState
-from explorer.engine.core.text import number
+from explorer.engine.core.text import number, one_line
 from explorer.engine.model.analysis import Partition
 from explorer.engine.summaries.colours import colours_of
 from explorer.engine.summaries.tree_layout import layout_of
+
+MOST_OUTLINED = 200
+LEAST_NAMED_ROW = 0.68
+LONGEST_NAME = 9
+BAND = 1.2
+KEY_WIDTH = 5
+"""These four are in ems."""
 
 
 @dataclass
@@ -25,50 +33,75 @@ class MatrixDrawing(Drawing):
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
         theme = painter.theme
-        cut = self.cut
-        analysis = self.cut.analysis
-        painter.text(
-            QRectF(rect.left() + 10, rect.top(), rect.width() - 12, 1.8 * painter.em),
-            "Distances, in leaf order",
-            size=12,
-            bold=True,
-        )
-        side = round(max(min(rect.height() - 2.6 * painter.em, rect.width() - 9 * painter.em), 10))
-        box = QRectF(round(rect.left() + 3 * painter.em), round(rect.top() + 2 * painter.em), side, side)
-        self._axes = axes = Axes(box, (0, analysis.tree.n), (analysis.tree.n, 0))
+        em = painter.em
+        n = self.cut.analysis.tree.n
+        room = rect.adjusted((BAND + 0.8) * em, 0.6 * em, -KEY_WIDTH * em, -0.6 * em)
+        names_width = self._names_width(painter, room)
+        side = round(max(min(room.width(), room.height()) - names_width, 10))
+        left = room.left() + names_width + (room.width() - names_width - side) / 2
+        box = QRectF(round(left), round(room.top()), side, side)
+        self._axes = Axes(box, (0, n), (n, 0))
         colours = gradient((theme.text, theme.accent, theme.tint, theme.panel))
-        step = max(1, len(self.shades) // side)
+        step = 1 if painter.figure else max(1, len(self.shades) // side)
         painter.image(box, colours[self.shades[::step, ::step]])
-        for first, end, label in layout_of(analysis).runs(cut.leaf_labels).tolist() if cut.k <= 200 else ():
+        self._paint_clusters(painter)
+        if names_width:
+            self._paint_names(painter, names_width - 4)
+        self._paint_marks(painter)
+        title = QRectF(box.right() + 0.8 * em, box.top(), (KEY_WIDTH - 0.8) * em, 1.2 * em)
+        painter.text(title, "Distance", size=SMALL)
+        scale = QRectF(title.left(), title.bottom() + 0.5 * em, title.width(), min(side - 2 * em, 8 * em))
+        paint_ramp_key(painter, scale, colours, 0, self.far, upright=True)
+
+    def _names_width(self, painter: Painter, room: QRectF) -> float:
+        """Nothing, if the rows would be too thin for names."""
+        names = self.cut.analysis.leaf_names
+        spare = min(room.width(), room.height()) - len(names) * LEAST_NAMED_ROW * painter.em
+        if spare < 3 * painter.em or not painter.settings.shows("names"):
+            return 0
+        return min(
+            max(painter.width(one_line(name), SMALL) for name in names) + 6, LONGEST_NAME * painter.em, spare
+        )
+
+    def _paint_clusters(self, painter: Painter) -> None:
+        cut = self.cut
+        axes = self._axes
+        runs = layout_of(cut.analysis).runs(cut.leaf_labels).tolist() if cut.k <= MOST_OUTLINED else []
+        for first, end, label in runs:
             square = QRectF(QPointF(axes.x(first), axes.y(first)), QPointF(axes.x(end), axes.y(end)))
             if label and square.width() >= 2:
-                colour = theme.cluster(colours_of(cut)[label])
+                colour = painter.theme.cluster(colours_of(cut)[label])
+                band = QRectF(
+                    axes.rect.left() - BAND * painter.em - 3, square.top(), BAND * painter.em, square.height()
+                )
                 painter.outline(square, colour, 2)
-                painter.fill(QRectF(box.left() - 9, square.top(), 5, square.height()), colour)
-                if square.height() >= 0.9 * painter.em:
-                    painter.text(
-                        QRectF(box.left() - 52, square.top(), 40, square.height()),
-                        str(label),
-                        theme.muted,
-                        RIGHT,
-                        SMALL,
-                    )
-        for rows, colour in ((self.state.selection, theme.text), (self.state.hover, theme.alarm)):
+                painter.fill(band, colour)
+                if square.height() >= 0.8 * painter.em and label < 100:
+                    painter.text(band, str(label), painter.on(colour), CENTRE, 10, bold=True)
+
+    def _paint_names(self, painter: Painter, width: float) -> None:
+        analysis = self.cut.analysis
+        box = self._axes.rect
+        pitch = box.width() / analysis.tree.n
+        size = min(SMALL, round(pitch / painter.theme.scale))
+        left = box.left() - BAND * painter.em - 6 - width
+        for place, leaf in enumerate(analysis.tree.order.tolist()):
+            name = analysis.leaf_names[leaf]
+            painter.text(QRectF(left, box.top() + place * pitch, width, pitch), name, align=RIGHT, size=size)
+            beneath = QRectF(box.left() + place * pitch, box.bottom() + 4, pitch, width)
+            painter.upright(beneath, name, align=RIGHT, size=size)
+
+    def _paint_marks(self, painter: Painter) -> None:
+        analysis = self.cut.analysis
+        box = self._axes.rect
+        height = max(2, box.height() / analysis.tree.n)
+        for rows, colour in (
+            (self.state.selection, painter.theme.text),
+            (self.state.hover, painter.theme.alarm),
+        ):
             places = analysis.tree.starts[analysis.leaves_of(rows)]
-            tops = np.unique(np.floor(axes.y(places.astype(float))))
-            painter.rects(
-                np.column_stack(
-                    np.broadcast_arrays(box.right() + 2, tops, 4, max(2, side / analysis.tree.n))
-                ),
-                colour,
-            )
-        scale = QRectF(box.right() + 1.2 * painter.em, box.top(), 0.7 * painter.em, min(side, 9 * painter.em))
-        painter.image(scale, colours[:, None], smooth=True)
-        painter.outline(scale, theme.outline)
-        for text, top in (("0", scale.top()), (number(self.far), scale.bottom() - painter.em)):
-            painter.text(
-                QRectF(scale.right() + 4, top, 4 * painter.em, painter.em), text, theme.muted, size=SMALL
-            )
+            tops = np.unique(np.floor(self._axes.y(places.astype(float))))
+            painter.rects(np.column_stack(np.broadcast_arrays(box.right() + 2, tops, 4, height)), colour)
 
     def hit(self, point: QPointF) -> Hit | None:
         axes = self._axes

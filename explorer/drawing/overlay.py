@@ -16,6 +16,8 @@ from explorer.engine.summaries.ticks import spread_out
 
 MOST_BANDS = 4
 """The bands of more clusters would hide one another."""
+BAND_REACH = 0.25
+NAMES_SHARE = 0.3
 REACH = 10
 
 
@@ -35,35 +37,51 @@ class OverlayDrawing(CardsDrawing):
             return
         theme = painter.theme
         rect = self._below_note(painter, rect)
-        widest = max(painter.width(self._title(label), SMALL) for label in self._curves)
-        names_width = min(widest + 3 * painter.em, rect.width() / 3)
+        titles = self._titles(painter, NAMES_SHARE * rect.width())
+        widest = max(painter.width(title, SMALL) for title in titles.values())
+        names_width = min(widest, NAMES_SHARE * rect.width()) + 2.2 * painter.em
         banded = len(self._curves) <= MOST_BANDS and painter.settings.shows("members")
-        drawn = [each.typical[1] for each in self._curves.values()]
-        drawn += [edge for each in self._curves.values() for edge in each.band[1:] if banded]
-        values = np.concatenate(drawn)
         self.axes = axes = Axes.within(
             painter,
             rect.adjusted(0, 0, -names_width, 0),
             self.summaries.span,
-            padded(float(np.nanmin(values)), float(np.nanmax(values))),
+            self._y_range(banded),
         )
         axes.y_axis(painter)
         axes.time_axis(painter, self.summaries.curves)
         colours = {label: theme.cluster(colours_of(self.cut)[label]) for label in self._curves}
-        for label, summary in self._curves.items() if banded else ():
-            x, low, high = summary.band
-            painter.band(axes.x(x), axes.y(low), axes.y(high), faded(colours[label], 0.12))
+        with painter.clipped(axes.rect):
+            for label, summary in self._curves.items() if banded else ():
+                x, low, high = summary.band
+                painter.band(axes.x(x), axes.y(low), axes.y(high), faded(colours[label], 0.12))
         marked = {*self.cut.labels[self.state.selection], *self.cut.labels[self.state.hover]}
         for label, summary in self._curves.items():
             x, y = summary.typical
             painter.curve(axes.x(x), axes.y(y), colours[label], 3.2 if label in marked else 1.8)
-        self._name_ends(painter, rect.right(), colours)
+        self._name_ends(painter, rect.right(), colours, titles)
 
-    def _title(self, label: int) -> str:
-        name = self.cut.cluster_names[label] or f"like {self._curves[label].names[0]}"
-        return f"{name} ({self.cut.sizes[label]:,})"
+    def _y_range(self, banded: bool) -> tuple[float, float]:
+        """All of the curves, and as much of the bands as does not flatten them."""
+        curves = np.concatenate([each.typical[1] for each in self._curves.values()])
+        bands = [edge for each in self._curves.values() for edge in each.band[1:] if banded]
+        limits = padded(np.nanmin(curves), np.nanmax(curves), BAND_REACH)
+        values = np.clip(np.concatenate([curves, *bands]), *limits)
+        return padded(float(np.nanmin(values)), float(np.nanmax(values)))
 
-    def _name_ends(self, painter: Painter, right: float, colours: dict[int, str]) -> None:
+    def _titles(self, painter: Painter, width: float) -> dict[int, str]:
+        """Each cluster's name or medoid, with its size if all have room for that."""
+        cut = self.cut
+        names = {
+            label: cut.cluster_names[label] or f"like {each.names[0]}" for label, each in self._curves.items()
+        }
+        sized = {label: f"{name} ({cut.sizes[label]:,})" for label, name in names.items()}
+        if all(painter.width(title, SMALL) <= width for title in sized.values()):
+            return sized
+        return {label: cut.cluster_names[label] or each.names[0] for label, each in self._curves.items()}
+
+    def _name_ends(
+        self, painter: Painter, right: float, colours: dict[int, str], titles: dict[int, str]
+    ) -> None:
         frame = self.axes.rect
         curves = [each.typical[1] for each in self._curves.values()]
         ends = self.axes.y(np.array([y[~np.isnan(y)][-1] for y in curves]))
@@ -75,7 +93,7 @@ class OverlayDrawing(CardsDrawing):
             )
             left = painter.badge(centre, str(label), colours[label]).right() + 4
             box = QRectF(left, y - painter.em, right - left, 2 * painter.em)
-            painter.text(box, self._title(label), size=SMALL)
+            painter.text(box, titles[label], size=SMALL)
 
     def label_at(self, point: QPointF) -> int:
         if not self._curves:

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -23,6 +24,7 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 SMALL = 11
+FINEST_IMAGE = 4000
 Colour = str | QColor
 _ARGB = QColor.NameFormat.HexArgb
 _PICTURES = Cache(60_000_000)
@@ -106,6 +108,17 @@ class Painter:
                 self.qt.setClipping(False)
             else:
                 self.qt.setClipRect(outer)
+
+    @contextmanager
+    def finer(self, times: int, weight: float) -> Iterator["Painter"]:
+        """A painter with so many `times` the coordinates, whose lines have this `weight` in ours."""
+        before = self.qt.transform()
+        self.qt.scale(1 / times, 1 / times)
+        theme = replace(self.theme, scale=times * self.theme.scale, weight=times * weight)
+        try:
+            yield Painter(self.qt, theme, self.figure, self.settings)
+        finally:
+            self.qt.setTransform(before)
 
     def cached(self, key: Hashable, rect: QRectF, paint: Callable[["Painter"], object]) -> None:
         """Paint something that depends only on `key`, on the panel's colour. On screen its picture is reused."""
@@ -288,25 +301,29 @@ class Painter:
         """Stretch opaque ARGB pixels, top row first, over the rectangle."""
         pixels = np.ascontiguousarray(pixels)
         rows, columns = pixels.shape
-        if (
-            self.figure and columns == 1 and not smooth
-        ):  # A colour strip stays sharp at any size as rectangles.
-            edges = np.flatnonzero(np.diff(pixels[:, 0], prepend=0, append=0))
-            tops = rect.top() + edges * rect.height() / rows
-            colours = pixels[edges[:-1], 0]
-            boxes = np.column_stack(np.broadcast_arrays(rect.left(), tops[:-1], rect.width(), np.diff(tops)))
-            for colour in np.unique(colours).tolist():
-                self.rects(boxes[colours == colour], QColor(colour))
+        if self.figure and 1 in pixels.shape and not smooth:
+            self._strip(rect, pixels)
             return
         image = QImage(pixels.data, columns, rows, 4 * columns, QImage.Format.Format_RGB32)
         if self.figure and not smooth:  # Viewers of SVG and PDF would blur the cells.
             image = image.scaled(
-                columns * max(1, int(2 * rect.width()) // columns),
-                rows * max(1, int(2 * rect.height()) // rows),
+                columns * max(1, min(int(2 * rect.width()), FINEST_IMAGE) // columns),
+                rows * max(1, min(int(2 * rect.height()), FINEST_IMAGE) // rows),
             )
         self._smooth(False)
         self.qt.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
         self.qt.drawImage(rect, image.copy() if self.figure else image)
+
+    def _strip(self, rect: QRectF, pixels: NDArray[np.uint32]) -> None:
+        """One row or one column of pixels as rectangles, which stay sharp at any size."""
+        edges = np.flatnonzero(np.diff(pixels.ravel(), prepend=0, append=0))
+        colours = pixels.ravel()[edges[:-1]]
+        along = int(pixels.shape[1] == 1)
+        boxes = np.tile(np.array([rect.left(), rect.top(), rect.width(), rect.height()]), (len(colours), 1))
+        boxes[:, along] += boxes[:, along + 2] * edges[:-1] / pixels.size
+        boxes[:, along + 2] *= np.diff(edges) / pixels.size
+        for colour in np.unique(colours).tolist():
+            self.rects(boxes[colours == colour], QColor(colour))
 
     def legend(self, rect: QRectF, entries: Sequence[tuple[str, Colour]]) -> None:
         """Swatches and labels along one line, as many as fit."""
@@ -334,7 +351,7 @@ class Painter:
 
     def _pen(self, colour: Colour, width: float, smooth: bool, dashed: bool = False) -> None:
         """A width of 0 is a hairline in every theme, for curves that come in dozens."""
-        self._smooth(smooth)
+        self._smooth(smooth or self.figure)
         width = width * self.theme.weight or (0.7 if self.figure else 0)
         self.qt.setPen(_pen(colour if isinstance(colour, str) else colour.name(_ARGB), width, dashed))
 

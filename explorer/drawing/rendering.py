@@ -1,5 +1,6 @@
 """Drawings as PNG, SVG and PDF. They need no widget and no display, so they are made on any thread."""
 
+import re
 from collections.abc import Sequence
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
@@ -16,6 +17,10 @@ from explorer.engine.writers.figure_sizes import INCH_MM, Page
 LONGEST_PDF_MM = 5080
 """The most that PDF readers take."""
 PDF_DPI = 1200
+_FONT = re.compile(rb'(<(?:g|text) [^>]*?font-family=")([^"]*)')
+"""Qt names only this system's font, which another may lack."""
+TALLEST_PREVIEW = 1.6
+"""As a multiple of the width."""
 
 
 def render(drawing: Drawing, page: Page, suffix: str) -> bytes:
@@ -25,9 +30,9 @@ def render(drawing: Drawing, page: Page, suffix: str) -> bytes:
     file = _buffer()
     if suffix == ".png":
         picture(drawing, page).save(file, "PNG", 70)  # type: ignore[call-overload]
-    else:
-        _write_svg(file, drawing, page)
-    return bytes(file.data().data())
+        return bytes(file.data().data())
+    _write_svg(file, drawing, page)
+    return _FONT.sub(rb"\1'\2', sans-serif", file.data().data())
 
 
 def pdf_of(drawings: Sequence[Drawing], layout: Size, progress: Progress) -> bytes:
@@ -43,6 +48,19 @@ def picture(drawing: Drawing, page: Page) -> QImage:
     dots_per_metre = round(1000 * page.dpi / INCH_MM)
     image.setDotsPerMeterX(dots_per_metre)
     image.setDotsPerMeterY(dots_per_metre)
+    return image
+
+
+def preview(drawing: Drawing, page: Page, room: QSize) -> QImage:
+    """As large as fits the room. Of a very tall figure, only the top."""
+    shown = min(page.height, TALLEST_PREVIEW * page.width)
+    scale = min(room.width() / page.width, room.height() / shown)
+    image = QImage(
+        max(round(scale * page.width), 1), max(round(scale * shown), 1), QImage.Format.Format_RGB32
+    )
+    image.fill(Qt.GlobalColor.white)
+    with QPainter(image) as qt_painter:
+        _paint(qt_painter, drawing, page, scale)
     return image
 
 

@@ -78,7 +78,7 @@ class Scatter(Drawing):
                 size + 3 if len(leaves) <= 10 else size / 2 + 1,
                 len(leaves) <= 400,
             )
-        if len(self.x) <= MOST_NAMED:
+        if len(self.x) <= MOST_NAMED and painter.settings.shows("names"):
             self._names(painter, rect)
         elif cut.k <= 24:
             for label in range(1, cut.k + 1):

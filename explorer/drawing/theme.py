@@ -104,6 +104,8 @@ _PALETTES = {
             "000000 dddddd 777777 aaaaaa 444444 eeeeee 222222 c4c4c4 5e5e5e 909090 111111 d0d0d0"
         ),
         ramp=_colours("fafafa 111111"),
+        accent="#555555",
+        tint="#e6e6e6",
     ),
 }
 

@@ -8,13 +8,15 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from explorer import export
+from explorer.drawing.rendering import render
 from explorer.engine.core.progress import Progress
 from explorer.engine.model.analysis import Partition
 from explorer.engine.writers.atomic import replacing
 from explorer.engine.writers.protection import protect_source
 from explorer.engine.writers.scripts import needs_project
-from explorer.ui.dialogs.figure import FigureDialog
+from explorer.ui.dialogs.figure import Draw, FigureDialog
 from explorer.ui.dialogs.prompts import ask_target
+from explorer.ui.dialogs.report import ReportDialog
 from explorer.ui.document import Document
 from explorer.ui.files import Files
 from explorer.ui.state import Message
@@ -28,6 +30,14 @@ class Exports:
         self._files = files
 
     def ask(self, key: str) -> None:
+        if key == "report":
+            dialog = ReportDialog(self._window, self._document)
+            dialog.accepted.connect(partial(self._ask_file, key))
+            dialog.open()
+        else:
+            self._ask_file(key)
+
+    def _ask_file(self, key: str) -> None:
         content = export.CONTENTS[key]
         suggested = self._files.suggested_path(f" {key}{content.suffixes[0]}")
         ask_target(
@@ -40,9 +50,9 @@ class Exports:
             lambda _: self._tell(f"Saved {path}"),
         )
 
-    def ask_figure(self, tab: tuple[str, View] | None) -> None:
-        """`tab` is the drawer's open view with its title, which can be exported too."""
-        dialog = FigureDialog(self._window, self._document, tab)
+    def ask_figure(self, page: tuple[str, View] | None) -> None:
+        """`page` is the open one with its title, which can be exported too."""
+        dialog = FigureDialog(self._window, self._document, page)
         name = partial(self._files.suggested_path, " figure.png")
         dialog.save_requested.connect(
             lambda draw: ask_target(
@@ -52,7 +62,7 @@ class Exports:
         dialog.copy_requested.connect(self.copy_figure)
         dialog.open()
 
-    def save_figure(self, draw: Callable[[str, Progress], bytes], path: Path) -> None:
+    def save_figure(self, draw: Draw, path: Path) -> None:
         source = self._document.state.result().analysis.source
 
         def write(progress: Progress) -> None:
@@ -60,16 +70,16 @@ class Exports:
             export.content_for(path, "overview")
             protect_source(path, source)
             with replacing(path) as file:
-                file.write(draw(path.suffix.lower(), progress))
+                file.write(render(*draw(progress), path.suffix.lower()))
 
         self._document.transfers.write(write, lambda _: self._tell(f"Saved {path}"))
 
-    def copy_figure(self, draw: Callable[[str, Progress], bytes]) -> None:
+    def copy_figure(self, draw: Draw) -> None:
         def done(image: QImage) -> None:
             QGuiApplication.clipboard().setImage(image)
             self._tell("The figure is on the clipboard.")
 
-        self._document.transfers.write(lambda progress: QImage.fromData(draw(".png", progress)), done)
+        self._document.transfers.write(lambda progress: QImage.fromData(render(*draw(progress), ".png")), done)
 
     def copy_script(self, write: Callable[[Partition, str | None], str]) -> None:
         """A result that files and options cannot state goes through its project file, which is saved first."""

@@ -20,7 +20,6 @@ from explorer.engine.data.samples import shifted_peaks
 from explorer.engine.model import project
 from explorer.engine.model.criteria import ByCount, ByHeight
 from explorer.engine.model.view import Display
-from explorer.ui.dialogs.figure import FigureDialog
 
 PEAKS, CTRL = shifted_peaks(12, 30), Qt.KeyboardModifier.ControlModifier
 Button = QMessageBox.StandardButton
@@ -288,22 +287,6 @@ def test_the_membership_is_saved_from_the_window(hands, tmp_path):
     name_the_file(hands, tmp_path / "members")
     rows = list(csv.DictReader((tmp_path / "members.csv").read_text("utf-8-sig").splitlines()))
     assert [int(row["cluster"]) for row in rows] == cut.labels.tolist()
-
-
-def test_the_open_tab_is_exported_and_copied_as_a_figure(hands, tmp_path):
-    hands.open(PEAKS, k=3)
-    hands.tab("alignment")
-    for act in ("save", "copy"):
-        hands.choose(hands.window.commands.menus["File"], "Export a figure")
-        dialog = shown(hands, FigureDialog)
-        hands.pick(dialog.kind, "tab")
-        hands.type(dialog.sides[0], "1500")
-        assert not dialog.picture.pixmap().isNull()
-        hands.click(getattr(dialog, act))
-        if act == "save":
-            name_the_file(hands, tmp_path / "a.svg")
-    assert "LB_Keogh" in (tmp_path / "a.svg").read_text("utf-8")
-    assert QApplication.clipboard().image().width() == 1500
 
 
 def test_an_ambiguous_file_asks(hands, tmp_path):

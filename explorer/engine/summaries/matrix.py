@@ -23,3 +23,14 @@ def nearest_point(
 ) -> int | None:
     gaps = np.hypot(x - at_x, y - at_y)
     return int(gaps.argmin()) if gaps.min() <= reach else None
+
+
+def hull(points: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The corners of the points' convex outline, with the first again at the end."""
+    from scipy.spatial import ConvexHull, QhullError
+
+    try:
+        corners = points[ConvexHull(points).vertices]
+    except QhullError:  # They are too few, or all on one line.
+        corners = np.unique(points, axis=0)[[0, -1]]
+    return np.vstack([corners, corners[:1]])

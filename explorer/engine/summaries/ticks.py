@@ -20,7 +20,7 @@ _DATE = re.compile(r"\d{4}-\d\d")
 _CLOCK = re.compile(r"(.*?) ?(\d\d?:\d\d)(:00)?")
 _YEAR_STEPS = 1, 2, 5, 10, 20, 50, 100, 200, 500
 _MONTH_STEPS = 1, 2, 3, 4, 6
-_DAY_STEPS = 1, 2, 7, 14
+_DAY_STEPS = 1, 2, 3, 7, 14
 _HOUR_STEPS = 1, 2, 3, 4, 6, 12
 
 

@@ -1,8 +1,8 @@
 """What an export is."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import BinaryIO
+from dataclasses import dataclass, replace
+from typing import Any, BinaryIO
 
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.registry import Method
@@ -28,3 +28,10 @@ class Content(Method):
     write: Callable[[BinaryIO, ExportRequest], object]
     draws: bool = False
     """Whether it needs Qt."""
+
+
+def with_figure(cut: Partition, /, **keywords: Any) -> Partition:
+    """The cut with these of its figure settings changed."""
+    view = cut.extras.view
+    display = replace(view.display, figure=view.display.figure.revised(keywords))
+    return cut.with_extras(view=replace(view, display=display))

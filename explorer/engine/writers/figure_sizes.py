@@ -3,7 +3,6 @@
 A figure is laid out in units that follow its font size, so that the same drawing serves at any size.
 """
 
-import math
 from dataclasses import dataclass, field, replace
 
 from explorer.engine.core.errors import InputError
@@ -17,6 +16,8 @@ LABEL_UNITS = 11
 NAME_UNITS = 13
 """The height of a row that has its name beside it."""
 SMALLEST_LAYOUT = 200, 120
+FLATTEST_LAYOUT = 300
+"""Where a size in pixels would leave fewer units of height, the type gets smaller."""
 LARGEST_LAYOUT = 20_000
 TALLEST_MM = 230
 """Unless asked to be, a figure is no taller than the text on a printed page."""
@@ -59,6 +60,11 @@ class Page:
             raise InputError(f"A PNG of {width:,} × {height:,} pixels is too large. Save it as PDF or SVG.")
 
 
+def fixed_height(settings: FigureSettings, pixels: Size | None) -> bool:
+    """Whether the height is given, and so does not follow the content."""
+    return bool(pixels or settings.height_mm or PRESETS[settings.preset].height_mm)
+
+
 def page_for(settings: FigureSettings, wanted_height: float = 0, pixels: Size | None = None) -> Page:
     """`wanted_height` is what the content asks for, in units. A size in `pixels` sets the shape and the dpi."""
     preset = PRESETS[settings.preset]
@@ -66,15 +72,18 @@ def page_for(settings: FigureSettings, wanted_height: float = 0, pixels: Size | 
     unit_mm = font_size * POINT_MM / LABEL_UNITS
     width = (settings.width_mm or preset.width_mm) / unit_mm
     if pixels:
-        height = width * pixels[1] / max(pixels[0], 1)
+        shape = max(pixels[1], 1) / max(pixels[0], 1)
+        crowding = max(FLATTEST_LAYOUT / (shape * width), 1)
+        unit_mm /= crowding
+        width *= crowding
+        height = shape * width
     elif height_mm := settings.height_mm or preset.height_mm:
         height = height_mm / unit_mm
     else:
         height = max(min(wanted_height, max(TALLEST_MM / unit_mm, width)), SMALLEST_LAYOUT[1])
     page = Page(width, height, unit_mm, settings.dpi, settings)
     if pixels:
-        page = page.at_width(pixels[0])
-        page.require_fit(".png")
+        page = page.at_width(max(pixels[0], 1))
     size = "A figure of {:.0f} × {:.0f} mm".format(*page.millimetres)
     if width < SMALLEST_LAYOUT[0] or height < SMALLEST_LAYOUT[1]:
         raise InputError(f"{size} is too small for {font_size:g} pt type. Enlarge it, or use a smaller font.")
@@ -88,50 +97,3 @@ def tall_page(settings: FigureSettings, height: float, pixels: Size | None = Non
     page = replace(page_for(settings, height, pixels), height=height)
     fitting = page.at_width(page.width * max(LONGEST_PNG / (height + 1), 1))
     return page if pixels or page.dpi <= fitting.dpi else fitting
-
-
-SHARPNESS = 2
-"""Pixels of a PNG for each unit of the layout, unless a size is given."""
-
-
-LONGEST_SIDE = 32_000
-
-
-MOST_CARDS = 200
-
-
-def _cards_size(k: int) -> Size:
-    columns = max(1, math.ceil(math.sqrt(min(k, MOST_CARDS))))
-    width = max(240, 960 // max(columns, 2))
-    return columns * width, max(1, math.ceil(min(k, MOST_CARDS) / columns)) * round(0.6 * width) + 30
-
-
-def natural_size(kind: str, *, leaves: int, k: int) -> Size:
-    """The room that a figure needs."""
-    sizes = {
-        "overview": (1300, 780),
-        "dendrogram": (900, min(760, 260 + 26 * leaves)),
-        "tall": (900, 220 + 15 * leaves),
-        "cards": _cards_size(k),
-        "silhouettes": (800, 320),
-    }
-    return sizes[kind]
-
-
-def figure_size(kind: str, suffix: str, wanted: Size | None, *, leaves: int, k: int) -> Size:
-    """In pixels. The height of a tall figure is set by its names."""
-    width, height = natural_size(kind, leaves=leaves, k=k)
-    size = wanted or (SHARPNESS * width, SHARPNESS * height)
-    if kind == "tall":
-        sharpness = wanted[0] / width if wanted else min(SHARPNESS, max(1, LONGEST_SIDE // height))
-        size = round(width * sharpness), round(height * sharpness)
-    require_size(suffix, size)
-    return size
-
-
-def require_size(suffix: str, size: Size) -> None:
-    width, height = size
-    if min(size) < 100:
-        raise InputError(f"A figure must be at least 100 pixels each way, not {width} × {height}.")
-    if suffix == ".png" and (max(size) > LONGEST_SIDE or width * height > MOST_PIXELS):
-        raise InputError(f"A PNG of {width:,} × {height:,} pixels is too large. Save it as PDF or SVG.")

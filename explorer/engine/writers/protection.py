@@ -7,6 +7,7 @@ from explorer.engine import readers
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.folders import reachable
 from explorer.engine.data.dataset import Dataset
+from explorer.engine.model.spec import Spec
 
 
 def protect_inputs(path: Path, inputs: Sequence[str]) -> None:
@@ -30,6 +31,11 @@ def protect_source(path: Path, source: Dataset) -> None:
         same = target.suffix.lower() in readers.SUFFIXES and source.title in (target.stem, target.parent.name)
     if same:
         raise _refusal(path)
+
+
+def protect_label_table(path: Path, spec: Spec) -> None:
+    if (table := spec.reshaping.get("label_table")) and table.path:
+        protect_inputs(path, [table.path])
 
 
 def _refusal(path: Path) -> InputError:

@@ -1,12 +1,14 @@
 """The tables that a result can be saved as."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import zip_longest
 from typing import Any, BinaryIO
 
 import numpy as np
 
+from explorer.engine.core.arrays import Ints
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.registry import Method, registry
@@ -15,25 +17,89 @@ from explorer.engine.insight.second_opinion import saved_second_opinion
 from explorer.engine.insight.typical import typical_curve
 from explorer.engine.model.analysis import Partition
 from explorer.engine.model.shown import STAGES, curves_at, nearest_stage
+from explorer.engine.model.succession import moves_between
 from explorer.engine.summaries.phrases import cluster_title
+from explorer.engine.summaries.tree_layout import arranged
 from explorer.engine.writers.content import Content, ExportRequest
 from explorer.engine.writers.methods import methods_sentences
 from explorer.engine.writers.sheets import Table, write_csv, write_workbook
 
 
-def _labelled(cut: Partition, columns: dict[str, Column]) -> Table:
+def _labelled(cut: Partition, columns: dict[str, Column], scores: Collection[str] = ()) -> Table:
     if cut.analysis.approximate:
         length = len(next(iter(columns.values())))
         columns["approximate"] = [f"from a sample of {cut.analysis.tree.n}"] * length
-    return Table.of(columns)
+    return Table.of(columns, scores)
 
 
 def _membership(cut: Partition, progress: Progress) -> Table:
     columns = membership(cut)
+    scores = ["silhouette"]
     if flat := saved_second_opinion(cut, progress):
         columns[f"{flat.label} cluster"] = flat.labels
         columns[f"{flat.label} silhouette"] = flat.silhouettes
-    return Table.of(columns)
+        scores.append(f"{flat.label} silhouette")
+    return Table.of(columns, scores)
+
+
+def ranked_members(cut: Partition, label: int) -> Ints:
+    """The medoid, and then the others from the highest silhouette down."""
+    rows = cut.members(label)
+    medoid = cut.medoid(label) if label else -1
+    return rows[np.lexsort((-cut.silhouettes[rows], rows != medoid))]
+
+
+def _members(cut: Partition, progress: Progress) -> Table:
+    names = cut.analysis.data.names
+    labels = [label for label in (*range(1, cut.k + 1), 0) if cut.sizes[label]]
+    lists = [[names[row] for row in ranked_members(cut, label).tolist()] for label in labels]
+    note = " (from a sample)" if cut.analysis.approximate else ""
+    headings = [cluster_title(cut, label) + note for label in labels]
+    return Table(headings, zip_longest(*lists, fillvalue=""), max(map(len, lists)))
+
+
+def _order(cut: Partition, progress: Progress) -> Table:
+    analysis = cut.analysis
+    leaves = arranged(analysis, replace(cut.extras.view.display, collapsed=())).order
+    names = [analysis.leaf_names[leaf] for leaf in leaves.tolist()]
+    places = np.arange(1, len(leaves) + 1)
+    return _labelled(cut, {"place": places, "name": names, "cluster": cut.leaf_labels[leaves]})
+
+
+def _prepared(cut: Partition, progress: Progress) -> Table:
+    prepared = cut.analysis.prepared
+    if (curves := prepared.scaled) is None:
+        raise InputError("A distance matrix has no series, so it has no prepared values.")
+    several = len(curves.channels) > 1
+    times = curves.axis.labels if curves.axis else [str(step + 1) for step in range(curves.series.longest)]
+
+    def rows() -> Iterator[list[Any]]:
+        for row, values in zip(prepared.rows.tolist(), curves.series, strict=True):
+            for channel, column in zip(curves.channels, values.T, strict=True):
+                yield [cut.analysis.data.names[row], *[channel] * several, np.ascontiguousarray(column)]
+
+    return Table(["name", *["channel"] * several, *times], rows(), len(prepared.rows) * len(curves.channels))
+
+
+def _explanation(cut: Partition, progress: Progress) -> Table:
+    frame = cut.explain()
+    columns: dict[str, Column] = {heading: cells.tolist() for heading, cells in frame.items()}
+    return _labelled(cut, columns, ("share", "share_elsewhere"))
+
+
+def _outliers(cut: Partition, progress: Progress) -> Table:
+    scores = cut.analysis.unusual(progress).scores
+    rows = np.argsort(-scores, kind="stable")[: np.count_nonzero(~np.isnan(scores))]
+    names = [cut.analysis.data.names[row] for row in rows.tolist()]
+    return _labelled(
+        cut, {"name": names, "outlier score": scores[rows], "cluster": cut.labels[rows]}, ["outlier score"]
+    )
+
+
+def _moves(cut: Partition, progress: Progress) -> Table:
+    if (earlier := cut.extras.earlier) is None:
+        raise InputError("Nothing has moved: this result does not repeat an earlier one on new data.")
+    return _labelled(cut, dict(moves_between(earlier, cut.roster).columns))
 
 
 def _clusters(cut: Partition, progress: Progress) -> Table:
@@ -47,7 +113,7 @@ def _clusters(cut: Partition, progress: Progress) -> Table:
     }
     if cut.extras.view.display.stability and cut.k:
         columns["stability"] = cut.analysis.evidence.stability(cut.leaf_labels, progress.quiet())
-    return _labelled(cut, columns)
+    return _labelled(cut, columns, ("mean silhouette", "stability"))
 
 
 def _curves(cut: Partition, progress: Progress) -> Table:
@@ -113,6 +179,9 @@ TABLES = registry(
         make=_membership,
     ),
     TableKind(
+        key="members", label="Members by cluster", summary="A list of names for each cluster.", make=_members
+    ),
+    TableKind(
         key="clusters",
         label="Cluster summaries",
         summary="Each cluster's size, silhouette and medoid.",
@@ -123,6 +192,23 @@ TABLES = registry(
         label="Typical curves",
         summary="Each cluster's typical curve, as on its card.",
         make=_curves,
+    ),
+    TableKind(
+        key="explanation",
+        label="What sets clusters apart",
+        summary="The labels that are over-represented in each cluster.",
+        make=_explanation,
+    ),
+    TableKind(
+        key="outliers",
+        label="Unusual series",
+        summary="The series from the most unusual down.",
+        make=_outliers,
+    ),
+    TableKind(key="moves", label="Moves", summary="Who moved, came and went with the new data.", make=_moves),
+    TableKind(key="order", label="Leaf order", summary="The series in the order of the tree.", make=_order),
+    TableKind(
+        key="prepared", label="Prepared values", summary="The series as the metric sees them.", make=_prepared
     ),
     TableKind(
         key="indices", label="Validity indices", summary="Each index at each k, and its pick.", make=_indices
@@ -154,10 +240,10 @@ def _write_tables(keys: Sequence[str], file: BinaryIO, request: ExportRequest) -
 WORKBOOK = Content(
     key="workbook",
     label="Workbook",
-    summary="Membership, cluster summaries, typical curves and merges, a sheet each.",
+    summary="Membership, members by cluster, summaries, typical curves and merges, a sheet each.",
     family="Tables",
     suffixes=(".xlsx",),
-    write=partial(_write_tables, ("membership", "clusters", "curves", "merges")),
+    write=partial(_write_tables, ("membership", "members", "clusters", "curves", "merges")),
 )
 SINGLE_TABLES = tuple(
     Content(

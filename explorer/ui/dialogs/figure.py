@@ -1,131 +1,156 @@
-"""Choosing a figure and its size, with a preview."""
+"""Choosing a figure and how it looks, with a preview that follows each change."""
 
 from collections.abc import Callable
 from copy import copy
-from dataclasses import replace
+from functools import partial
+from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QImage, QPixmap
-from PySide6.QtWidgets import QDialog, QSpinBox, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QImage, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QGridLayout, QLineEdit, QSizePolicy, QWidget
 
 from explorer.drawing import figures
+from explorer.drawing.base import Drawing
+from explorer.drawing.kinds import FIGURES, FigureKind
+from explorer.drawing.rendering import preview
+from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.registry import Method
 from explorer.engine.insight.wording import by_label
-from explorer.engine.writers.content import Size
-from explorer.engine.writers.figure_sizes import SHARPNESS, natural_size
-from explorer.export import CONTENTS
+from explorer.engine.model.figure import FIGURE_PARAMS, PARTS
+from explorer.engine.writers.figure_sizes import Page
 from explorer.ui.document import Document
-from explorer.ui.widgets.controls import Picker, button, column, having, label, row
+from explorer.ui.widgets.canvas import tip
+from explorer.ui.widgets.controls import Picker, button, column, having, holder, label, row
+from explorer.ui.widgets.editors import editor_for, show_value
 from explorer.ui.widgets.view import View
 
-PREVIEW = 760, 456
+Draw = Callable[[Progress], tuple[Drawing, Page]]
+OPEN_VIEW = "view"
+VIEW_SHAPE = 0.75
+PLAYBACK_SHAPE = 0.55
+SET_BY_PRESET = "width_mm", "height_mm", "font_size"
 
 
 class FigureDialog(QDialog):
     save_requested = Signal(object)
     copy_requested = Signal(object)
-    """Each sends a function from a suffix and a `Progress` to the figure's bytes."""
+    """Each sends a `Draw`."""
 
-    def __init__(self, parent: QWidget, document: Document, tab: tuple[str, View] | None) -> None:
+    def __init__(self, parent: QWidget, document: Document, page: tuple[str, View] | None) -> None:
+        """`page` is the one that is open, with its title."""
         super().__init__(parent)
         self.setWindowTitle("Export a figure")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._cut = document.state.result()
+        self._document = document
         self._queue = document.jobs.queue()
-        kinds: list[Method] = [
-            Method(key=key, label=CONTENTS[key].label, summary=CONTENTS[key].summary) for key in figures.KINDS
-        ]
-        self._tab: tuple[figures.Captioned, Size] | None = None
-        if tab and (drawing := tab[1].figure()):
-            self._tab = (
-                figures.Captioned.of(drawing, self._cut.analysis),
-                (tab[1].width(), max(tab[1].height(), 340)),
+        self._view = page[1].figure() if page else None
+        self._kinds = dict(FIGURES)
+        if page and self._view:
+            self._kinds[OPEN_VIEW] = FigureKind(
+                key=OPEN_VIEW,
+                label=f"The open view: {page[0]}",
+                summary="As it is on screen.",
+                parts=("grid",),
             )
-            kinds.append(Method(key="tab", label=f"The {tab[0]} tab", summary="As it is on screen."))
-        self.kind = Picker(self._reset, "Figure")
-        self.kind.offer(kinds)
-        self.sides = [
-            having(
-                QSpinBox(),
-                minimum=100,
-                maximum=10**6,
-                singleStep=100,
-                keyboardTracking=False,
-                accessibleName=name,
-            )
-            for name in ("Width", "Height")
-        ]
-        for side in self.sides:
-            side.valueChanged.connect(self._preview)
-        self.picture = label(wrap=True)
-        self.picture.setFixedSize(*PREVIEW)
-        self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        cut = document.state.result()
+        self.kind = Picker(lambda _: self._refresh(), "Figure")
+        self.kind.fix_width(22)
+        self.kind.offer(self._kinds.values(), {key: kind.refusal(cut) for key, kind in self._kinds.items()})
+        self._shape = PLAYBACK_SHAPE if document.state.playback else VIEW_SHAPE
+        if self._view and document.state.playback:
+            self.kind.choose(OPEN_VIEW)
+        self.editors = {key: self._editor(key) for key in FIGURE_PARAMS if key not in ("hide", "notes")}
+        self.parts = {
+            key: having(QCheckBox(part.label), toolTip=tip(part.summary)) for key, part in PARTS.items()
+        }
+        self.picture = having(
+            label(wrap=True), alignment=Qt.AlignmentFlag.AlignCenter, accessibleName="Preview"
+        )
+        self.picture.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.measures = label(role="muted")
         self.save = button(
             "Save as PNG, SVG or PDF…", lambda: self._finish(self.save_requested.emit), role="primary"
         )
         self.copy = button(
             "Copy", lambda: self._finish(self.copy_requested.emit), "Put the picture on the clipboard."
         )
-        choices = row(self.kind, None, self.sides[0], label("×"), self.sides[1], label("pixels", "muted"))
-        self.setLayout(
-            column(
-                choices,
-                self.picture,
-                row(None, button("Cancel", self.reject), self.copy, self.save),
-                margins=(14, 14, 14, 14),
-                spacing=10,
-            )
-        )
+        body = row(self._form(), self.picture, spacing=14)
+        body.setStretch(1, 1)
+        buttons = row(self.measures, None, button("Close", self.reject), self.copy, self.save)
+        self.setLayout(column(body, buttons, margins=(14, 14, 14, 14), spacing=10))
+        self.resize(parent.size() * 0.88)
         self.finished.connect(self._queue.cancel)
-        self._reset("overview")
+        self._refresh()
 
-    def _natural(self, kind: str) -> Size:
-        cut = self._cut
-        return (
-            self._tab[1]
-            if self._tab and kind == "tab"
-            else natural_size(kind, leaves=cut.analysis.tree.n, k=cut.k)
+    def _editor(self, key: str) -> QWidget:
+        editor = editor_for(FIGURE_PARAMS[key], partial(self._set, key))
+        if isinstance(editor, QLineEdit):
+            editor.textEdited.connect(partial(self._set, key))
+        return editor
+
+    def _form(self) -> QWidget:
+        form = QFormLayout()
+        form.setContentsMargins(0, 0, 0, 0)
+        form.addRow("Figure", self.kind)
+        for key, editor in self.editors.items():
+            form.addRow(FIGURE_PARAMS[key].label, editor)
+        grid = QGridLayout()
+        for index, box in enumerate(self.parts.values()):
+            grid.addWidget(box, *divmod(index, 2))
+            box.clicked.connect(self._parts_changed)
+        form.addRow(FIGURE_PARAMS["hide"].label, grid)
+        return holder(form)
+
+    def _parts_changed(self) -> None:
+        self._set("hide", [key for key, box in self.parts.items() if not box.isChecked()])
+
+    def _set(self, key: str, value: Any) -> None:
+        changes = dict.fromkeys(SET_BY_PRESET if key == "preset" else (), 0) | {key: value}
+        settings = self._document.state.display.figure
+        if (revised := settings.revised(changes)) != settings:
+            self._document.restyle(figure=revised)
+            self._refresh()
+
+    def _refresh(self) -> None:
+        settings = self._document.state.display.figure
+        for key, editor in self.editors.items():
+            if not (isinstance(editor, QLineEdit) and editor.isModified()):
+                show_value(editor, getattr(settings, key))
+        for key, box in self.parts.items():
+            box.setChecked(settings.shows(key))
+            box.setEnabled(key in ("caption", *self._kinds[self.kind.currentData()].parts))
+        draw = self._drawer()
+        room = self.picture.size() * self.devicePixelRatioF()
+
+        def work(progress: Progress) -> tuple[QImage, Page]:
+            drawing, page = draw(progress)
+            return preview(drawing, page, room), page
+
+        self._queue.run(work, self._show, self._refuse, finish_running=True)
+
+    def _drawer(self) -> Draw:
+        cut = self._document.state.result()
+        view = self._view
+        shape = self._shape
+        if view and self.kind.currentData() == OPEN_VIEW:
+            return lambda _: figures.of_view(cut, copy(view), shape)
+        return partial(figures.of_cut, cut, self.kind.currentData())
+
+    def _show(self, found: tuple[QImage, Page]) -> None:
+        image, page = found
+        image.setDevicePixelRatio(self.devicePixelRatioF())
+        self.picture.setPixmap(QPixmap.fromImage(image))
+        self.measures.setText(
+            "{:.0f} × {:.0f} mm · {:,} × {:,} pixels as PNG".format(*page.millimetres, *page.pixels)
         )
 
-    def _reset(self, kind: str) -> None:
-        for side, length in zip(self.sides, self._natural(kind), strict=True):
-            with QSignalBlocker(side):
-                side.setValue(length * (1 if kind == "tall" else SHARPNESS))
-        self.sides[1].setEnabled(kind != "tall")
-        self._preview()
+    def _refuse(self, error: InputError) -> None:
+        self.picture.setText(error.worded(by_label))
+        self.measures.clear()
 
-    def _drawer(self, size: Size) -> Callable[[str, Progress], bytes]:
-        kind = self.kind.currentData()
-        cut = self._cut
-        tab = self._tab
-
-        def draw(suffix: str, progress: Progress) -> bytes:
-            if tab and kind == "tab":
-                return figures.render(replace(tab[0], drawing=copy(tab[0].drawing)), tab[1], suffix, size)
-            return figures.of_cut(cut, kind, suffix, size, progress)
-
-        return draw
-
-    def _preview(self) -> None:
-        width, height = (side.value() for side in self.sides)
-        tall = self.kind.currentData() == "tall"
-        sharpness = self.devicePixelRatioF()
-        shrink = sharpness * (PREVIEW[0] / width if tall else min(PREVIEW[0] / width, PREVIEW[1] / height))
-        draw = self._drawer((round(width * shrink), round(height * shrink)))
-
-        def show(image: QImage) -> None:
-            image = image.copy(0, 0, image.width(), min(image.height(), round(PREVIEW[1] * sharpness)))
-            image.setDevicePixelRatio(sharpness)
-            self.picture.setPixmap(QPixmap.fromImage(image))
-
-        self.picture.setText("Drawing…")
-        self._queue.run(
-            lambda progress: QImage.fromData(draw(".png", progress)),
-            show,
-            lambda error: self.picture.setText(error.worded(by_label)),
-        )
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
 
     def _finish(self, send: Callable[[object], None]) -> None:
-        send(self._drawer((self.sides[0].value(), self.sides[1].value())))
+        send(self._drawer())
         self.accept()

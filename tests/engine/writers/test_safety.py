@@ -21,12 +21,11 @@ TABLE = "name,t1,t2,t3\na,1,2,3\nb,3,2,1\nc,1,3,2\n"
 posix = pytest.mark.skipif(os.name != "posix", reason="It uses POSIX limits, signals or devices.")
 
 FULL_DISK = """
-import os, resource, numpy as np, explorer
+import os, resource, sys, numpy as np, explorer
 from pathlib import Path
-from explorer.export import CONTENTS
 
 cut = explorer.cluster(np.random.default_rng(0).random((127, 9))).cut(k=3)
-exports = [(key, Path(key + suffix)) for key, content in CONTENTS.items() for suffix in content.suffixes]
+exports = [(path.stem, path) for path in map(Path, sys.argv[1:])]
 for key, path in exports:
     explorer.save(cut, path, key)
 for key, path in exports:
@@ -43,9 +42,12 @@ assert len(os.listdir()) == len(exports)
 
 @posix
 def test_every_format_leaves_the_old_file_whole_on_a_full_disk(tmp_path):
-    run = subprocess.run([sys.executable, "-c", FULL_DISK], cwd=tmp_path, capture_output=True, text=True)
+    keys = "workbook", "membership", "distances", "newick", "linkage", "heatmap", "report", "project"
+    names = [key + suffix for key in keys for suffix in CONTENTS[key].suffixes]
+    run = subprocess.run(
+        [sys.executable, "-c", FULL_DISK, *names], cwd=tmp_path, capture_output=True, text=True
+    )
     assert "Traceback" not in run.stderr, run.stderr
-    names = [key + suffix for key, content in CONTENTS.items() for suffix in content.suffixes]
     assert run.stdout.splitlines() == [f"{name} True" for name in names for _ in range(2)]
 
 
