@@ -98,6 +98,11 @@ class FigureSettings:
             find(PARTS, part, "part")
         return replace(self, **changes)
 
+    @property
+    def wordless(self) -> "FigureSettings":
+        """The look alone, which suits other data too."""
+        return replace(self, title="", x_title="", y_title="", unit="", notes="")
+
     @classmethod
     def stored(cls, given: object) -> "FigureSettings":
         """From a project. An entry that makes no sense is passed over."""
