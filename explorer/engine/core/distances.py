@@ -17,6 +17,8 @@ class Distances(ABC):
     """Symmetric distances among `n` objects, which count from 0. Only `condensed` needs them all at once."""
 
     n: int
+    points: Floats | None = None
+    """A row for each object, where the distances are Euclidean between these and are not stored."""
 
     @abstractmethod
     def block(self, rows: Ints, columns: Ints) -> Floats:
