@@ -15,6 +15,9 @@ from explorer.drawing.painter import LEFT, SMALL, Painter, blend, faded
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.text import counted, number
 
+ASPECT = 1.3
+"""The width over the height at which a chart reads best."""
+
 
 @dataclass(frozen=True, eq=False)
 class Chart:
@@ -134,7 +137,7 @@ def _k_ticks(painter: Painter, axes: Axes) -> Ticks:
 
 @dataclass(eq=False)
 class Charts(Drawing):
-    """A row of charts, or rows where there is room. Moving `k` repaints only its marks."""
+    """A grid of charts. Moving `k` repaints only its marks."""
 
     charts: Sequence[Chart]
     k: int
@@ -177,8 +180,10 @@ class Charts(Drawing):
 
     def _paint_charts(self, painter: Painter, rect: QRectF) -> Sequence[tuple[Chart, QRectF, Axes | None]]:
         count = len(self.charts)
-        rows = 2 if count > 1 and rect.width() / count < 0.7 * rect.height() else 1
-        columns = math.ceil(count / rows)
+        shapes = [(rows, count // rows) for rows in range(1, count + 1) if count % rows == 0]
+        rows, columns = max(
+            shapes, key=lambda shape: min(rect.width() / shape[1], ASPECT * rect.height() / shape[0])
+        )
         width = rect.width() // columns
         height = rect.height() // rows
         places = [

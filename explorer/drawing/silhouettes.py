@@ -1,4 +1,4 @@
-"""The silhouette plot, with its band in words."""
+"""The silhouette plot."""
 
 from dataclasses import dataclass
 
@@ -32,21 +32,21 @@ class SilhouetteDrawing(Drawing):
     state: ViewState
     cut: Partition
     profile: SilhouetteBars | None
+    banded: bool = False
+    """Whether the title gives the conventional word for the mean. The verdict says more, where it stands beside."""
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
         theme = painter.theme
         mean = self.cut.scores.mean
         profile = self.profile
         line = QRectF(rect.left() + 10, rect.top() + 5, rect.width() - 20, 1.6 * painter.em)
-        title = (
-            "Silhouette: not defined"
-            if profile is None
-            else f"Silhouette {rating(mean)}: {silhouette_band(mean)}"
-        )
+        title = "Silhouette: not defined" if profile is None else f"Silhouette {rating(mean)}"
+        if profile and self.banded:
+            title += f": by convention, {silhouette_band(mean)}"
         painter.text(line, title, bold=True)
         body = rect.adjusted(4, 2 * painter.em, 0, 0)
         if profile is None:
-            painter.hint(body, "It needs at least two clusters, and one with more than one member.")
+            painter.hint(body, "It needs two clusters, and one of several members.")
             return
         misplaced = f"{np.count_nonzero(profile.widths < 0):,} nearer to another cluster"
         if (

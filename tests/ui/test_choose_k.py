@@ -7,8 +7,9 @@ from explorer.drawing.k_chart import Chart
 from explorer.drawing.theme import DARK
 from explorer.engine.model.criteria import ByCount
 from explorer.engine.validity import INDICES, RULES
-from explorer.ui.views.choose_k import ChooseK
+from explorer.ui.views.choose_k import Indices, Rules, VerdictPage
 from explorer.ui.views.choose_k.table import CURVE, PICK, WORDS
+from explorer.ui.views.silhouettes import Silhouettes
 from tests.engine.validity.cases import groups
 
 
@@ -22,14 +23,46 @@ def four_groups():
 
 
 @pytest.fixture
-def view(qtbot, document, settle, four_groups):
-    view = ChooseK(document)
-    qtbot.addWidget(view)
-    view.resize(1340, 260)
-    document.clustering.adopt(four_groups.cut(2))
-    view.show()
+def opened(qtbot, document, settle, four_groups):
+    def open_page(kind):
+        page = kind(document)
+        qtbot.addWidget(page)
+        page.resize(620, 600)
+        document.clustering.adopt(four_groups.cut(2))
+        page.show()
+        settle(document)
+        return page
+
+    return open_page
+
+
+@pytest.fixture
+def view(opened):
+    return opened(Rules)
+
+
+def test_the_verdict_comes_with_the_one_recommended_cut(opened, document, settle):
+    page = opened(VerdictPage)
+    assert page.text.headline.text() == "Real groups"
+    assert page.reason.text().startswith("4 clusters")
+    page.grab()
+    assert "reference sets" in page.canvas.hit(QPointF(300, 80)).tip
+    page.take.click()
     settle(document)
-    return view
+    assert document.state.cut.k == 4 and not page.take.isEnabled()
+
+
+@pytest.mark.parametrize("kind", [VerdictPage, Silhouettes])
+def test_the_verdict_follows_the_data_and_not_the_cut(opened, document, settle, kind):
+    page = opened(kind)
+    document.cutting.cut_at(ByCount(9))
+    assert page.text.verdict.k == 4 and not document.jobs.busy
+    for count, headline in ((60, "No groups found"), (4, "Cannot tell")):
+        document.clustering.adopt(clustered(np.random.default_rng(0).normal(size=(count, 5))).cut(2))
+        assert page.text.verdict is None
+        settle(document)
+        page.grab()
+        assert page.text.headline.text() == headline
 
 
 def click(qtbot, widget, point):
@@ -43,13 +76,13 @@ def test_results_fill_in_as_they_arrive(view, document, settle, monkeypatch):
     assert view.assessment is None
     settle(document)
     assert any("29 of 30 indices are in" in text for text in said)
-    assert said[-1].startswith("k = 3 is the best supported")
+    assert said[-1].startswith("Recommended: 3 clusters.\nOf the 6 rules")
 
 
-@pytest.mark.parametrize("height", [260, 600])
+@pytest.mark.parametrize("width", [450, 1340])
 @pytest.mark.parametrize("place", range(len(RULES)))
-def test_every_chart_sets_k_on_a_click_and_its_title_takes_its_pick(qtbot, view, document, place, height):
-    view.resize(1340, height)
+def test_every_chart_sets_k_on_a_click_and_its_title_takes_its_pick(qtbot, view, document, place, width):
+    view.resize(width, 450)
     view.grab()
     chart, rect, axes = view.canvas.drawing._placed[place]
     click(qtbot, view.canvas, QPointF(axes.x(7.0), axes.rect.center().y()).toPoint())
@@ -74,8 +107,8 @@ def test_the_charts_follow_the_theme(view, document):
     assert view.canvas.grab().toImage().pixelColor(1, 1).name() == DARK.panel
 
 
-def test_the_table_sets_k_by_pick_curve_and_keyboard(qtbot, view, document):
-    view.details.click()
+def test_the_table_sets_k_by_pick_curve_and_keyboard(qtbot, opened, document):
+    view = opened(Indices)
     table = view.table
     view.grab()
     assert table.isVisible() and table.rowCount() == len(INDICES)
@@ -101,12 +134,13 @@ def test_the_range_can_be_changed_and_starts_afresh_on_new_data(view, document, 
 
 
 @pytest.mark.parametrize("points", [[0, 1], [0, 1, 10], [0, 0, 5, 5, 9, 9], [3, 3, 3, 3]], ids=str)
-def test_tiny_data_is_drawn_and_abstentions_are_explained(view, document, settle, points):
+def test_tiny_data_is_drawn_and_abstentions_are_explained(opened, document, settle, points):
+    rules = opened(Rules)
+    view = opened(Indices)
     document.clustering.adopt(clustered(np.reshape(points, (-1, 1))).cut(2))
     settle(document)
-    for _ in range(2):
-        view.grab()
-        view.details.click()
+    rules.grab()
+    view.grab()
     row = list(INDICES).index("TrCovW")
     assert view.table.item(row, PICK).text() == "abstains"
     assert view.table.item(row, WORDS).text() == view.assessment.results["TrCovW"].reason != ""

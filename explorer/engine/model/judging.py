@@ -12,8 +12,9 @@ from explorer.engine.data.dataset import Series
 from explorer.engine.data.prepare import SCALINGS
 from explorer.engine.data.prepare.blocks import transformed
 from explorer.engine.data.prepare.transforms import shorten, stretch
-from explorer.engine.metrics import METRICS, Metric, estimate_seconds, pairwise
+from explorer.engine.metrics import Metric, estimate_seconds, pairwise
 from explorer.engine.model.linked import LinkedData
+from explorer.engine.model.spec import plain
 from explorer.engine.validity.references import coordinates
 from explorer.engine.validity.trials import Specimen, run_trials
 from explorer.engine.validity.verdict import Finding, Verdict
@@ -81,7 +82,9 @@ def _specimen(linked: LinkedData, rows: Ints, progress: Progress) -> Specimen:
     if linked.data.distances is not None:
         return _points(DistanceMatrix(linked.data.distances).block(rows, rows))
     series = linked.prepared.series_of(rows)
-    metric, values = _plain_metric(linked)
+    spec = plain(linked.spec)
+    metric = spec.measure
+    values = spec.metric_values
     if metric.family in BY_DESCRIPTION:
         codes = linked.data.categories
         return _points(_square(series, metric, values, progress, None if codes is None else codes[rows]))
@@ -101,14 +104,6 @@ def _specimen(linked: LinkedData, rows: Ints, progress: Progress) -> Specimen:
         return _square(Series.of(drawn), metric, values, progress.quiet())
 
     return Specimen(scale(block) if scale else block, measure, scale, binary)
-
-
-def _plain_metric(linked: LinkedData) -> tuple[Metric, Values]:
-    """A blend's coordinates flatter even data with no groups, so one of its measures stands in for it."""
-    if linked.spec.metric != "blend":
-        return linked.metric, linked.spec.metric_values
-    metric = METRICS["dtw" if linked.data.kind == "series" else "euclidean"]
-    return metric, metric.values(linked.spec.metric_values)
 
 
 def _points(square: Floats) -> Specimen:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,14 +24,24 @@ from explorer.engine.validity.statistics import K_LIMIT, EvidenceStore, TreeStat
 if TYPE_CHECKING:
     import pandas as pd
 
+USUAL_RANGE = 15
+CLEAR_PEAK = 0.05
+"""A silhouette is a clear peak if it is this far above any in the usual range, and above that of the finest cuts."""
+
 
 class Evidence(EvidenceStore):
     """Its methods may be called from several threads at once, and remember their results."""
 
-    @property
+    @cached_property
     def usual_k_max(self) -> int:
-        """The range of the elbow, the gap and the vote. Most indices favour clusters of one or two."""
-        return min(15, max(5, self.tree.n // 2), self.tree.n - 1)
+        """The range of the rules. Most favour clusters of one or two, so it widens only for a clear peak beyond."""
+        n = self.tree.n
+        usual = min(USUAL_RANGE, max(5, n // 2), n - 1)
+        means = np.nan_to_num(TreeStatistics(self, usual, Progress(1)).silhouettes[: n * 2 // 3 + 1])
+        peak = int(means.argmax())
+        if means[peak] > CLEAR_PEAK + max(means[: usual - 1].max(initial=0), means[-1]):
+            return min(max(usual, peak + 3), n - 1, K_LIMIT)
+        return usual
 
     def curve(self, key: str, k_max: int, progress: Progress) -> Floats:
         """One index by k, up to `k_max` or n. It is NaN where it is not defined."""
@@ -47,12 +58,10 @@ class Evidence(EvidenceStore):
         shown = slice(statistics.k_max + 1)
         assessment = Assessment(
             statistics.k_max,
-            self.tree.n,
             floors(self.tree)[shown],
             accelerations(self.tree)[shown],
             sums_of_squares(statistics),
             statistics.silhouettes[shown],
-            float(np.nan_to_num(statistics.silhouettes).max()),
             {key: rule.apply(statistics) for key, rule in RULES.items() if rule.quick},
         )
         for needs in Needs:

@@ -182,5 +182,9 @@ def s_dbw(statistics: TreeStatistics) -> Floats:
 
 
 def gap_pick(values: Floats, statistics: TreeStatistics) -> int:
+    """k = 1 means no groups, so it must also stand against every later k, not only against 2."""
     gap = statistics.gap
-    return first((gap.values[:-1] >= (gap.values - gap.errors)[1:])[: statistics.k_max + 1], start=1)
+    later = slice(2, statistics.k_max + 1)
+    outdone = gap.values[later] - gap.values[1] > 2 * np.hypot(gap.errors[later], gap.errors[1])
+    unbeaten = gap.values[:-1] >= (gap.values - gap.errors)[1:]
+    return first(unbeaten[: statistics.k_max + 1], start=2 if outdone.any() else 1)

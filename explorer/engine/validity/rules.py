@@ -45,8 +45,9 @@ def sums_of_squares(statistics: TreeStatistics) -> Floats:
     return np.array([np.nan, *map(statistics.pairs.sum_of_squares, range(1, statistics.k_max + 1))])
 
 
-def _peak(scores: Floats, size: float) -> int:
+def _peak(statistics: TreeStatistics, scores: Floats, size: float) -> int:
     """Unlike an index, a rule takes the only candidate or the first of equals, unless all score 0."""
+    scores = scores[: statistics.k_max + 1]
     if not (np.abs(scores) > TIE * size).any():
         raise Abstain("No cut stands out.")
     return best(np.append(scores, -np.inf), size)
@@ -70,7 +71,7 @@ RULES = registry(
         label="Largest gap",
         summary="Cuts where the tree goes longest without a merge.",
         pick=lambda statistics: _peak(
-            height_gaps(statistics.store.tree), statistics.store.tree.heights.max()
+            statistics, height_gaps(statistics.store.tree), statistics.store.tree.heights.max()
         ),
         quick=True,
     ),
@@ -79,7 +80,7 @@ RULES = registry(
         label="Acceleration",
         summary="Cuts where the steps between merge heights grow most suddenly.",
         pick=lambda statistics: _peak(
-            accelerations(statistics.store.tree), statistics.store.tree.heights.max()
+            statistics, accelerations(statistics.store.tree), statistics.store.tree.heights.max()
         ),
         quick=True,
     ),
@@ -94,7 +95,7 @@ RULES = registry(
         key="silhouette",
         label="Silhouette",
         summary="Cuts where series fit their own cluster best, compared with the next nearest.",
-        pick=lambda statistics: _peak(statistics.silhouettes, 1.0),
+        pick=lambda statistics: _peak(statistics, statistics.silhouettes, 1.0),
         quick=True,
     ),
     Rule(

@@ -61,10 +61,15 @@ class Verdict:
     @property
     def explanation(self) -> str:
         """What follows the headline."""
-        cut = f"The recommended cut has {counted(self.k, 'cluster')}."
+        cut = f" The recommended cut has {counted(self.k, 'cluster')}."
+        return self.grounds + cut if self.groups else self.grounds
+
+    @property
+    def grounds(self) -> str:
+        """The same without the recommended cut, for where that stands beside it."""
         return {
-            Finding.GROUPS: f"the series separate more clearly than similar data with no groups. {cut}",
-            Finding.COPIES: f"the series are copies of {self.tested} different ones. {cut}",
+            Finding.GROUPS: "the series separate more clearly than similar data with no groups.",
+            Finding.COPIES: f"the series are copies of {self.tested} different ones.",
             Finding.CLOUD: "the clusters are slices of one cloud.",
             Finding.TOO_FEW: f"with only {self.tested} different series, one cannot tell groups from chance.",
             Finding.IDENTICAL: "all the series are identical.",

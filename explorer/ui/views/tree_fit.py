@@ -28,9 +28,10 @@ class TreeFit(View):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.text, self._queue = ShortLabel("muted", fill=True), self.queue()
+        self.text = ShortLabel("muted", fill=True)
+        self._queue = self.queue()
         self.text.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.setLayout(row(self.text, margins=(0, 0, 4, 0)))
+        self.setLayout(row(self.text, margins=(10, 6, 10, 6)))
 
     def draw(self, state: State) -> None:
         self.text.say("")

@@ -75,17 +75,30 @@ def test_snapshots_grow_and_the_gap_comes_last():
     assert [snapshot.done for snapshot in snapshots] == [False] * (len(snapshots) - 1) + [True]
 
 
-def test_the_summary_is_as_firm_as_the_evidence():
-    rng = np.random.default_rng(0)
-    assert summary(evidence_for(groups(4)[0])).startswith("k = 4 is the best supported")
-    assert summary(evidence_for(rng.normal(size=(100, 20)))).startswith("No clear structure")
-    assert summary(evidence_for(rng.random((150, 2)))).startswith("No clear structure")
-    assert "wider range" in summary(evidence_for(groups(6)[0]), 6)
-    assert "k = 8" in summary(evidence_for(groups(8)[0]), 4)
-    nested = np.concatenate([groups(3, seed, d=3)[0] + 40 * seed for seed in range(2)])
-    assert summary(evidence_for(nested)).startswith("The rules disagree")
-    assert summary(evidence_for([0, 1, 10, 11, 20, 21])).startswith("k = 3 is the best supported")
-    assert "too few" in summary(evidence_for([0, 1, 10]))
+def test_the_summary_counts_the_picks():
+    assert summary(evidence_for(groups(4)[0])).startswith("Of the 6 rules, 6 pick k = 4")
+    assert "too few" in summary(evidence_for(np.zeros(6)))
+
+
+def test_no_rule_picks_beyond_the_range():
+    twins = np.repeat(np.random.default_rng(0).normal(size=(40, 5)), 2, axis=0)
+    picks = evidence_for(twins).table(15, Progress()).attrs["rules"]
+    assert max(pick or 0 for pick in picks.values()) <= 15
+
+
+def test_the_range_widens_for_many_groups_only():
+    random = np.random.default_rng(0)
+    many = evidence_for(np.repeat(9 * np.eye(24), 5, axis=0) + random.normal(size=(120, 24)))
+    assert many.pick("silhouette", Progress()) == many.pick("largest_gap", Progress()) == 24
+    assert evidence_for(random.normal(size=(120, 24))).usual_k_max == 15
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_gap_rule_sees_three_equally_distant_groups(seed):
+    noise = np.random.default_rng(seed).normal(size=(18, 2))
+    corners = np.repeat([[0, 0], [20, 0], [10, 17]], 6, axis=0)
+    assert evidence_for(corners + noise).pick("gap", Progress()) == 3
+    assert evidence_for(noise).pick("gap", Progress()) == 1
 
 
 def test_threads_share_one_simulation_and_agree_with_one_thread():

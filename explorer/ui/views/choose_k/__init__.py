@@ -1,5 +1,6 @@
-"""The "Choose k" tab: what each rule and each index says about the number of clusters."""
+"""The "How many" view: the verdict and the recommendation, and behind them the rules and the indices."""
 
-from explorer.ui.views.choose_k.view import ChooseK
+from explorer.ui.views.choose_k.rules import Indices, Rules
+from explorer.ui.views.choose_k.verdict import VerdictPage
 
-__all__ = ["ChooseK"]
+__all__ = ["Indices", "Rules", "VerdictPage"]

@@ -28,7 +28,7 @@ class IndexTable(QTableWidget):
 
     def __init__(self) -> None:
         super().__init__(len(KEYS), 4)
-        self._survey: Assessment | None = None
+        self._assessment: Assessment | None = None
         self._theme = LIGHT
         self._k = 0
         self.setAccessibleName("Indices")
@@ -55,7 +55,7 @@ class IndexTable(QTableWidget):
         return KEYS[self.currentRow()]
 
     def display(self, assessment: Assessment | None, theme: Theme) -> None:
-        self._survey = assessment
+        self._assessment = assessment
         self._theme = theme
         for row, (key, index) in enumerate(INDICES.items()):
             result = assessment.results.get(key) if assessment else None
@@ -68,16 +68,17 @@ class IndexTable(QTableWidget):
                 item = QTableWidgetItem(text)
                 item.setToolTip(tip(about if column in (NAME, WORDS) else reason or "Click to cut here"))
                 self.setItem(row, column, item)
-        for column, width in ((NAME, 180), (PICK, 68), (CURVE, 140)):
+        for column, width in ((NAME, 170), (PICK, 64), (CURVE, 110)):
             self.setColumnWidth(column, round(width * theme.scale))
         self.verticalHeader().setDefaultSectionSize(round(24 * theme.scale))
 
     def mark(self, k: int) -> None:
-        self._k, viewport = k, self.viewport()
+        self._k = k
+        viewport = self.viewport()
         viewport.update(self.columnViewportPosition(CURVE), 0, self.columnWidth(CURVE), viewport.height())
 
     def paint_curve(self, qt_painter: QPainter, row: int, cell: QRect) -> None:
-        result = self._survey.results.get(KEYS[row]) if self._survey else None
+        result = self._assessment.results.get(KEYS[row]) if self._assessment else None
         if result is None or np.isnan(values := result.values).all():
             return
         painter = Painter(qt_painter, self._theme)
@@ -94,13 +95,13 @@ class IndexTable(QTableWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
         cell = self.indexAt(event.position().toPoint())
-        if event.button() != Qt.MouseButton.LeftButton or self._survey is None:
+        if event.button() != Qt.MouseButton.LeftButton or self._assessment is None:
             return
         if cell.column() == PICK:
             self._take_pick()
         elif cell.column() == CURVE:
-            k = _axes(self.visualRect(cell), self._survey.k_max).x_at(event.position().x())
-            self.chosen.emit(min(max(round(k), 1), self._survey.k_max))
+            k = _axes(self.visualRect(cell), self._assessment.k_max).x_at(event.position().x())
+            self.chosen.emit(min(max(round(k), 1), self._assessment.k_max))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -109,7 +110,7 @@ class IndexTable(QTableWidget):
             super().keyPressEvent(event)
 
     def _take_pick(self) -> None:
-        if self._survey and (result := self._survey.results.get(self.key)) and result.k:
+        if self._assessment and (result := self._assessment.results.get(self.key)) and result.k:
             self.chosen.emit(result.k)
 
 
