@@ -10,6 +10,7 @@ from pathlib import Path
 
 import fastcluster
 import numpy as np
+import quitefastmst
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, pdist, squareform
 
@@ -68,6 +69,23 @@ def beside_fastcluster(distances: Floats, key: str, data: str, goal: float = 2) 
     theirs, matrix = timed(lambda: fastcluster.linkage(distances, key))
     np.testing.assert_allclose(tree.heights, matrix[:, 2], rtol=1e-8)
     return Row(f"Linkage {key}, {tree.n:,} {data}", ours, "fastcluster", theirs, goal)
+
+
+def from_points(points: Floats, key: str, goal: float | None) -> Iterator[Row]:
+    """With no matrix, on either side."""
+    build = LINKAGES[key].from_points
+    assert build is not None
+    build(points[:300], Progress(1))
+    work = f"Linkage {key} from points, {len(points):,} × {points.shape[1]}"
+    ours, tree = timed(lambda: build(points, Progress(1)))
+    theirs, matrix = timed(lambda: fastcluster.linkage_vector(points, key))
+    np.testing.assert_allclose(tree.heights, matrix[:, 2], rtol=1e-8)
+    yield Row(work, ours, "fastcluster.linkage_vector", theirs, goal)
+    if key == "single":
+        quitefastmst.omp_set_num_threads(1)
+        theirs, (lengths, _) = timed(lambda: quitefastmst.mst_euclid(points))
+        np.testing.assert_allclose(tree.heights, lengths, rtol=1e-8)
+        yield Row(work, ours, "quitefastmst, the spanning tree alone", theirs)
 
 
 def diana_beside_r(distances: Floats) -> Row:
@@ -154,6 +172,13 @@ def run() -> Iterator[Row]:
     yield centres_under_dtw(walks(2000, 128))
     yield diana_beside_r(pdist(walks(2000, 128)))
     yield optimal_order(pdist(walks(1000, 32)))
+
+    for dimensions in (2, 3):
+        points = np.random.default_rng(0).normal(size=(10_000, dimensions))
+        yield from from_points(points, "ward", 1)
+        yield from from_points(points, "single", 2)
+    for key, goal in (("ward", 2), ("single", None), ("centroid", None)):
+        yield from from_points(walks(10_000, 24), key, goal)
 
     distances = pdist(walks(10_000, 32))
     for key in IN_FASTCLUSTER:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.engine.core.arrays import pair_count
+from explorer.engine.core.arrays import Floats, pair_count
 from explorer.engine.core.distances import Distances
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.memory import require_memory
@@ -47,6 +47,8 @@ class Linkage(Method):
     """The distance between clusters, from which a tree can be built. Divisive and graph linkages have none."""
     direct: Callable[[LinkageInput], Tree] | None = None
     """An algorithm of its own, which is used unless ties are merged at once."""
+    from_points: Callable[[Floats, Progress], Tree] | None = None
+    """Likewise, where the distances are between points. It needs no matrix."""
     divisive: bool = False
     needs_euclidean: bool = False
     needs_series: bool = False
@@ -80,12 +82,15 @@ def build_tree(
             f"{linkage.label} linkage cannot merge ties at once, because its result depends on their order. "
             "Switch that option off, or choose another linkage."
         )
-    if pair_count(n) > PIECE:
+    from_points = None if merge_ties or distances.points is None else linkage.from_points
+    if pair_count(n) > PIECE and not from_points:
         size = pair_count(n) * (Linkage.working_bytes if merge_ties else linkage.working_bytes)
         require_memory(size, f"A tree of {n:,} series", "Use fewer series, or close other programs.")
     progress.stage("Tree", linkage.estimate_seconds(n) * (4 if merge_ties and linkage.direct else 1))
     given = LinkageInput(distances, values, progress, series, measure)
-    if linkage.direct and not merge_ties:
+    if from_points and distances.points is not None:
+        tree = from_points(distances.points, progress)
+    elif linkage.direct and not merge_ties:
         tree = linkage.direct(given)
     else:
         assert linkage.clusters

@@ -1,6 +1,7 @@
 """The linkages: each one's definition, and how it accounts for a merge."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from explorer.engine.hierarchy.graphs import Affinity, Graph, graph_degree, grap
 from explorer.engine.hierarchy.lance_williams import Formula, formula_tree
 from explorer.engine.hierarchy.linkage import Linkage, LinkageInput
 from explorer.engine.hierarchy.pairs import MAX, MIN, SUM, within
+from explorer.engine.hierarchy.points import centre_tree, spanning_tree, ward_tree
 from explorer.engine.hierarchy.single import single_tree
 from explorer.engine.hierarchy.squares import ByLikelihood
 
@@ -190,6 +192,7 @@ LINKAGES = registry(
         formula=f"√(2 (SS(A∪B) − SS(A) − SS(B))). {_SS}: the sum of squares for Euclidean distances, "
         "and what generalised Ward keeps small for any other.",
         explain=_ward,
+        from_points=ward_tree,
     ),
     _by_formula(
         lambda _: Formula(rules.MEAN),
@@ -215,6 +218,7 @@ LINKAGES = registry(
         clusters=lambda given: ByFormula(given.distances, Formula(rules.LEAST), given.progress),
         direct=lambda given: single_tree(given.distances, given.progress),
         explain=lambda merge: _extreme(merge, MIN, "closest"),
+        from_points=spanning_tree,
         pace=4e-9,
         working_bytes=3,
     ),
@@ -277,6 +281,7 @@ LINKAGES = registry(
         summary="Joins the clusters whose means are closest; a merge can lie lower than the one before.",
         formula="The Euclidean distance between the means of A and B (UPGMC).",
         explain=lambda merge: Reason(f"their centroids are {merge.height} apart", centres=merge.means()),
+        from_points=partial(centre_tree, by_size=True),
         needs_euclidean=True,
     ),
     _by_formula(
@@ -287,6 +292,7 @@ LINKAGES = registry(
         summary="Like Centroid, but a small branch counts as much as a large one.",
         formula="The Euclidean distance between two centres; a new centre is midway between the old (WPGMC).",
         explain=lambda merge: Reason(f"their midpoints are {merge.height} apart", centres=merge.midpoints()),
+        from_points=partial(centre_tree, by_size=False),
         needs_euclidean=True,
     ),
     Linkage(

@@ -96,10 +96,10 @@ def single_tree(distances: Distances, progress: Progress) -> Tree:
             for rows in pieces(n, n, progress):
                 _shrink(condensed, starts, by_group[rows], labels, len(leaves), shrunk)
             condensed = shrunk
-    return _linked(np.concatenate(links), np.concatenate(heights))
+    return linked_tree(np.concatenate(links), np.concatenate(heights))
 
 
-def _linked(links: Ints, heights: Floats) -> Tree:
+def linked_tree(links: Ints, heights: Floats) -> Tree:
     """The tree that results from joining pairs of leaves, the lowest first."""
     n = len(heights) + 1
     order = np.argsort(on_grid(heights), kind="stable")
