@@ -164,7 +164,7 @@ class User:
         assert not state.outdated
         assert fresh.analysis.spec == state.spec == state.analysis.spec
         assert np.array_equal(fresh.analysis.linkage_matrix, state.analysis.linkage_matrix)
-        assert np.array_equal(fresh.labels, state.cut.labels)
+        assert np.array_equal(state.cut.numbers[fresh.labels], state.cut.labels)
         assert np.allclose(fresh.silhouettes, state.cut.silhouettes, equal_nan=True)
 
     def save_reopen_compare(self):

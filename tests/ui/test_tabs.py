@@ -6,9 +6,9 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QPushButton
 from scipy.spatial.distance import squareform
 
-from explorer.drawing.figures import render
+from explorer.drawing.rendering import render
 from explorer.engine.core.params import Window
-from explorer.engine.data.samples import control_charts, shifted_peaks
+from explorer.engine.data.samples import shifted_peaks
 from explorer.engine.readers import as_dataset
 from explorer.engine.summaries.tree_layout import layout_of
 from explorer.ui.pages import PAGES
@@ -174,7 +174,7 @@ def test_keys_reach_the_series_of_a_chart(hands):
 
 
 def test_a_pin_holds_k_and_the_same_distances_bring_no_warning(hands):
-    k = hands.open(control_charts(), metric="dtw").cut.k
+    k = hands.open(PEAKS).cut.k
     view = hands.tab("compare")
     hands.click(view.pin)
     state = hands.pick(hands.window.workspace.settings.linkages, "single")

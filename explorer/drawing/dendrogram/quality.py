@@ -1,7 +1,6 @@
 """The strip along the heights: how good the cut is at each, and the one that is recommended."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -14,11 +13,8 @@ from explorer.engine.core.arrays import Floats
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import counted, number
 from explorer.engine.model.analysis import Analysis
-from explorer.engine.model.criteria import SUGGESTED
 from explorer.engine.validity import INDICES
 from explorer.engine.validity.statistics import K_LIMIT
-
-SILHOUETTE = "Silhouette"
 
 
 @dataclass
@@ -96,17 +92,18 @@ class Quality:
 
     def hit(self, point: QPointF) -> Hit:
         if self.mark.contains(point):
-            text = f"Click for {counted(self.recommended, 'cluster')}.\n{self.reason}"
-            return Hit(text.strip(), value=self.recommended)
+            return Hit(f"{self.reason}\nClick to cut there.", value=self.recommended)
         k = int(np.searchsorted(self._edges, point.x()))
         if k < len(self.values) and np.isfinite(self.values[k]):
             return Hit(f"Click for {counted(k, 'cluster')}.\n{self.title}: {number(self.values[k])}")
         return Hit("Click to cut here.")
 
 
-def qualities_for(analysis: Analysis, index: str, progress: Progress) -> Iterator[Quality]:
-    """The curve alone, and then with the recommendation."""
+def quality_of(analysis: Analysis, index: str, values: Floats) -> Quality:
+    advice = analysis.recommendation
+    return Quality(INDICES[index].label, values, advice.k, advice.reason)
+
+
+def quality_for(analysis: Analysis, index: str, progress: Progress) -> Quality:
     values = analysis.evidence.curve(index, K_LIMIT, progress) if analysis.tree.n > 2 else Quality().values
-    quality = Quality(INDICES[index].label, values)
-    yield quality
-    yield replace(quality, recommended=analysis.partition(SUGGESTED, progress).k)
+    return quality_of(analysis, index, values)

@@ -88,7 +88,7 @@ def _transposed(rect: QRectF) -> QRectF:
     return QRectF(rect.y(), rect.x(), rect.height(), rect.width())
 
 
-def share_out(rect: QRectF, theme: Theme, analysis: Analysis, state: ViewState, figure: bool) -> Regions:
+def share_out(rect: QRectF, theme: Theme, analysis: Analysis, state: ViewState) -> Regions:
     em = 13 * theme.scale
     display = state.display
     layout = arranged(analysis, display)
@@ -103,7 +103,7 @@ def share_out(rect: QRectF, theme: Theme, analysis: Analysis, state: ViewState, 
     handle_row, rows, quality, axis = _bands(inner, em, display.upright, _names_columns(analysis, state))
     leaves_in_view = layout.count * (zoom.bottom - zoom.top)
     named = rows.height() / leaves_in_view >= NAME_ROW * theme.scale
-    heat_width, names_width = _series_widths(rows.width(), theme, analysis, state, named, figure)
+    heat_width, names_width = _series_widths(rows.width(), theme, analysis, state, named)
 
     def column(left: float, width: float, band: QRectF = rows) -> QRectF:
         return QRectF(round(left), band.top(), max(round(width), 0), band.height())
@@ -159,15 +159,13 @@ def _bands(inner: QRectF, em: float, upright: bool, roomy: bool) -> tuple[QRectF
 
 
 def _series_widths(
-    room: float, theme: Theme, analysis: Analysis, state: ViewState, named: bool, figure: bool
+    room: float, theme: Theme, analysis: Analysis, state: ViewState, named: bool
 ) -> tuple[float, float]:
     """Of the heat and of the names. Where there are no names, the heat takes their room."""
-    longest = max(
-        text_width(one_line(name), round(12 * theme.scale)) for name in longest_names(analysis)[figure]
-    )
+    longest = max(text_width(one_line(name), round(12 * theme.scale)) for name in longest_names(analysis)[0])
     if state.display.collapsed:
         longest = max(longest, text_width(f"{analysis.tree.n:,} series", round(12 * theme.scale)))
-    names = min(longest + 10, (0.4 if figure else LONGEST_NAMES) * room) if named else 0
+    names = min(longest + 10, LONGEST_NAMES * room) if named else 0
     if not state.display.heat or analysis.prepared.scaled is None:
         return 0, names
     if state.display.heat_map:

@@ -51,13 +51,13 @@ class TreeDrawing(Drawing):
     def layout(self) -> TreeLayout:
         return arranged(self.cut.analysis, self.state.display)
 
-    def regions(self, rect: QRectF, theme: Theme, figure: bool = False) -> Regions:
-        return share_out(rect, theme, self.cut.analysis, self.state, figure)
+    def regions(self, rect: QRectF, theme: Theme) -> Regions:
+        return share_out(rect, theme, self.cut.analysis, self.state)
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
         state = self.state
         cut = self.cut
-        self.at = at = self.regions(rect, painter.theme, painter.figure)
+        self.at = at = self.regions(rect, painter.theme)
         self._paint_branches(painter)
         self.leaves.paint(painter, at, cut, state)
         if not at.names.width() and not at.upright and 0 < len(state.selection) <= MOST_TAGS:
@@ -66,7 +66,7 @@ class TreeDrawing(Drawing):
         self._strip.paint(painter, at, self.layout.levels, cut.k if is_level(cut) else 0)
         self._paint_axis(painter)
         self.overview = QRectF()
-        if state.zoom != Zoom() and not painter.figure:
+        if state.zoom != Zoom():
             self._paint_overview(painter)
         self._paint_handle(painter)
         self._strip.paint_words(painter, at)
@@ -203,8 +203,7 @@ class TreeDrawing(Drawing):
         at = self.at
         tree = at.tree.rect
         whole = at.quality.united(at.handle_row)
-        stretches = [(whole.top(), tree.top()), (tree.bottom(), whole.bottom())]
-        for start, end in [(whole.top(), whole.bottom())] if painter.figure else stretches:
+        for start, end in ((whole.top(), tree.top()), (tree.bottom(), whole.bottom())):
             a = at.turn_point(QPointF(self.line_x, start + 1))
             b = at.turn_point(QPointF(self.line_x, end - 1))
             painter.line(a.x(), a.y(), b.x(), b.y(), colour, 2, dashed=not is_level(self.cut))

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu
 
 from explorer.drawing.dendrogram.leaves import Leaves, leaves_for
-from explorer.drawing.dendrogram.quality import SILHOUETTE, Quality, qualities_for
+from explorer.drawing.dendrogram.quality import Quality, quality_for, quality_of
 from explorer.drawing.dendrogram.tree import TreeDrawing
 from explorer.engine.model.analysis import Cut
 from explorer.engine.summaries.readiness import first_silhouettes, is_small
@@ -58,7 +58,7 @@ class Dendrogram(View):
             if (
                 is_small(analysis) and state.display.curve == "Silhouette"
             ):  # So that a live drag does not flicker.
-                self._quality = Quality(SILHOUETTE, first_silhouettes(analysis))
+                self._quality = quality_of(analysis, "Silhouette", first_silhouettes(analysis))
         display = state.display
         layout = arranged(analysis, display)
         if self.is_new("order", layout):
@@ -74,8 +74,8 @@ class Dendrogram(View):
                 self._quality_queue.cancel()
             else:
                 index = state.display.curve
-                self._quality_queue.stream(
-                    lambda progress: qualities_for(analysis, index, progress.quiet(1)), self._take_quality
+                self._quality_queue.run(
+                    lambda progress: quality_for(analysis, index, progress.quiet(1)), self._take_quality
                 )
         grabbed = self.plot.drawing is not None and self.plot.drawing.grabbed
         self.plot.display(TreeDrawing(state, state.visible, self._leaves, self._quality, grabbed))
