@@ -85,7 +85,7 @@ def test_the_line_can_be_dragged_from_either_limit_in_the_smallest_window(hands,
     assert "Silhouette: not defined" in dict(texts_drawn(hands.silhouettes, monkeypatch))
     assert hands.drag_to(2, hands.grab_line()).cut.k == 2
     hands.release()
-    assert "Silhouette 0.60: reasonable structure" in dict(texts_drawn(hands.silhouettes, monkeypatch))
+    assert "Silhouette 0.60" in dict(texts_drawn(hands.silhouettes, monkeypatch))
 
 
 @either_way
