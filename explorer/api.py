@@ -18,10 +18,12 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.model.analysis import Analysis, Partition
 from explorer.engine.model.criteria import ByCount
+from explorer.engine.model.figure import FIGURE_PARAMS
 from explorer.engine.model.keywords import parse_spec, settings, unused
 from explorer.engine.model.pipeline import run
 from explorer.engine.model.project import project_among, read_project
 from explorer.engine.model.stages import Stages
+from explorer.engine.writers.content import with_figure
 
 if TYPE_CHECKING:
     from explorer.ui.main_window import MainWindow
@@ -157,8 +159,8 @@ def open_project(path: FilePath) -> Partition:
     return read_project(Path(path), Progress()).run(Progress())
 
 
-@_listing({"content": export.content_choice()})
-def save(cut: Partition | Analysis, path: FilePath, content: str | None = None) -> None:
+@_listing({"content": export.content_choice(), **FIGURE_PARAMS})
+def save(cut: Partition | Analysis, path: FilePath, content: str | None = None, **figure: Any) -> None:
     """Write a table, tree, figure, report or project. An existing file is replaced only by a complete one.
 
     Parameters
@@ -174,13 +176,15 @@ def save(cut: Partition | Analysis, path: FilePath, content: str | None = None) 
     >>> cut = explorer.cluster(explorer.load("prices.csv")).cut(k=3)
     >>> explorer.save(cut, "clusters.xlsx")
     >>> explorer.save(cut, "tree.pdf", content="dendrogram")
+    >>> explorer.save(cut, "figure.pdf", content="heatmap", title="Prices", width_mm=170, font_size=8)
     """
     if not isinstance(cut, Partition | Analysis):
         raise InputError(f"Only a cut or an analysis can be saved, not a {type(cut).__name__}.")
     entry = export.content_for(Path(path), content)
     if entry.draws:
         qt.application(offscreen=not qt.has_display())
-    export.save(cut.cut() if isinstance(cut, Analysis) else cut, Path(path), entry, Progress())
+    result = cut.cut() if isinstance(cut, Analysis) else cut
+    export.save(with_figure(result, **figure), Path(path), entry, Progress())
 
 
 def show(result: Analysis | Partition | Dataset | None = None, block: bool | None = None) -> "MainWindow":

@@ -15,7 +15,9 @@ from explorer.engine.data.prepare import PREPARATION
 from explorer.engine.data.reshape import RESHAPING
 from explorer.engine.data.steps import params_of
 from explorer.engine.model.criteria import COUNT, DYNAMIC, HEIGHT, MIN_SIZE
+from explorer.engine.model.figure import FIGURE_PARAMS
 from explorer.engine.model.keywords import TREE_OPTIONS, method_choices, method_params
+from explorer.engine.model.shown import STAGES
 from explorer.engine.model.view import TYPICALS
 from explorer.engine.partitions import FLAT_METHODS
 from explorer.engine.validity import RULES
@@ -99,9 +101,11 @@ def cluster_parser() -> argparse.ArgumentParser:
     _add(output, "output", about, action="append", type=Path, metavar="FILE")
     _add_params(output, {"content": export.content_choice()})
     _add(output, "size", "Of a figure, in pixels.", type=_size, metavar="WxH")
+    _add(output, "stage", "The stage at which figures and tables show the series.", choices=list(STAGES))
     _add(output, "typical", "The typical curve in figures and tables.", choices=list(TYPICALS))
     about = f"Add this method's clusters to the membership. One of: {', '.join(FLAT_METHODS)}."
     _add(output, "second_opinion", about, metavar="KEY")
+    _add_params(parser.add_argument_group("figures and the report"), FIGURE_PARAMS)
     return parser
 
 

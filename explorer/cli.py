@@ -31,6 +31,7 @@ from explorer.engine.insight.second_opinion import second_opinion
 from explorer.engine.insight.shortcuts import Shortcuts, shortcuts
 from explorer.engine.model.analysis import Partition
 from explorer.engine.model.criteria import WAYS_TO_CUT, cut_keywords, parse_cut
+from explorer.engine.model.figure import FIGURE_PARAMS, FigureSettings
 from explorer.engine.model.keywords import keywords_of, revised, settings, unused
 from explorer.engine.model.pipeline import run
 from explorer.engine.model.project import Project, project_among, read_project
@@ -192,6 +193,7 @@ def _compute(given: Keywords, outputs: Mapping[Path, Content], progress: Progres
     changes = {key: given[key] for key in settings() if key in given}
     project, source = _read(given, progress)
     spec = revised(project.spec if project else Spec(), changes)
+    figure = _figure(FigureSettings.stored(project and project.described["view"].get("figure")), given)
     for output, content in outputs.items():
         sure = not (spec.reshaping or spec.preparation)
         export.check(
@@ -200,6 +202,7 @@ def _compute(given: Keywords, outputs: Mapping[Path, Content], progress: Progres
             given.get("size"),
             source,
             min(spec.sample or len(source), len(source)) if sure else 2,
+            figure,
         )
 
     cache = Cache(0)
@@ -251,9 +254,14 @@ def _from_project(
     return cut.with_extras(palette=inherited_palette(cut, saved), view=view)
 
 
+def _figure(settings: FigureSettings, given: Keywords) -> FigureSettings:
+    return settings.revised({key: given.get(key) for key in FIGURE_PARAMS})
+
+
 def _with_display(cut: Partition, given: Keywords, progress: Progress) -> Partition:
     view = cut.extras.view
-    display = replace(view.display, typical=given.get("typical", view.display.typical))
+    chosen = {key: given[key] for key in ("typical", "stage") if key in given}
+    display = replace(view.display, figure=_figure(view.display.figure, given), **chosen)
     if "second_opinion" in given:
         display = replace(display, second=given["second_opinion"], second_values=NO_VALUES)
         second_opinion(cut, display, progress)  # So that a refusal is heard.

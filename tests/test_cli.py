@@ -105,6 +105,16 @@ def test_every_format_is_written_with_no_display(file, tmp_path):
     assert all((tmp_path / name).stat().st_size > 200 for name in names)
 
 
+def test_figure_settings_are_options_and_stay_in_the_project(qapp, file, tmp_path):
+    project = str(tmp_path / "a.dendro")
+    words = "--title", "Load", "--hide", "key", "--hide", "cut", "--stage", "read"
+    assert main(["cluster", str(file), *words, "--output", project]) == 0
+    display = explorer.open_project(project).extras.view.display
+    assert (display.figure.keywords, display.stage) == ({"title": "Load", "hide": ("key", "cut")}, "read")
+    assert main(["cluster", project, "--x-title", "Hour", "--output", str(tmp_path / "a.svg")]) == 0
+    assert all(f">{word}<" in (tmp_path / "a.svg").read_text("utf-8") for word in ("Load", "Hour"))
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems always have a display.")
 def test_with_no_display_the_window_points_to_cluster():
     run = bare("-m", "explorer")

@@ -22,6 +22,7 @@ from explorer.engine.model.stages import Stages
 from explorer.engine.readers import as_dataset
 from explorer.export import CONTENTS
 
+FOR_OTHER_DATA = "moves", "calendar", "plane", "comparison", "steps", "worksheet"
 STEPS = {"detrend": True, "difference": 1, "smooth": 7, "shorten": 31}
 
 
@@ -105,7 +106,7 @@ def exports(driver: Driver, folder: Path) -> Iterator[Row]:
     stalls = []
     for key, content in CONTENTS.items():
         for suffix in content.suffixes[: 1 if key in ("newick", "distances") else None]:
-            if (key, suffix) != ("tall", ".png"):  # Too tall for a PNG.
+            if (key, suffix) != ("tall", ".png") and key not in FOR_OTHER_DATA:  # Too tall for a PNG.
                 path, taken = folder / f"{key}{suffix}", []
                 stalls.append(
                     driver.stall(

@@ -17,6 +17,7 @@ from explorer.engine.data.dataset import Dataset
 from explorer.engine.data.samples import Sample
 from explorer.engine.insight.wording import by_label
 from explorer.engine.model.analysis import Partition
+from explorer.engine.model.figure import FigureSettings
 from explorer.engine.model.keywords import sample_spec
 from explorer.engine.model.project import SUFFIX, project_among, read_project
 from explorer.engine.readers import Pasted, Source
@@ -50,8 +51,8 @@ class Files(QObject):
         """Of the project file, when this window last read or wrote it."""
         self.scratch = False
         """Whether the window is for practice, so that nothing in it is worth asking about."""
-        self._saved: tuple[Revision | None, Partition | None] | None = None
-        """The revision and the pin that need no saving."""
+        self._saved: tuple[Revision | None, Partition | None, FigureSettings] | None = None
+        """The revision, the pin and the figure settings that need no saving."""
         self._coming: Revision | None = None
         self._sample: Dataset | None = None
         self.recovery = Recovery(document, lambda: self.unsaved)
@@ -62,9 +63,10 @@ class Files(QObject):
         state = self._document.state
         if state.shown is None or self.scratch:
             return False
-        if state.shown.source is self._sample and not self.path and not state.shown.names:
+        written = state.shown.names or state.display.figure.notes
+        if state.shown.source is self._sample and not self.path and not written:
             return False  # Trying a sample out is no work to lose.
-        return (state.shown, state.extras.pinned) != self._saved
+        return (state.shown, state.extras.pinned, state.display.figure) != self._saved
 
     def confirm(self, then: Then) -> None:
         """Go on to something that drops the work on screen, once it is saved or given up."""
@@ -201,7 +203,7 @@ class Files(QObject):
         state = self._document.state
         coming = self._coming
         as_opened = coming if coming and state.shown and coming.source is state.shown.source else state.shown
-        self._saved = as_opened, state.extras.pinned
+        self._saved = as_opened, state.extras.pinned, state.display.figure
         self._coming = None
         self.path = None
         self.recovery.discard()
@@ -262,7 +264,7 @@ class Files(QObject):
             if now and now.source is cut.analysis.source:
                 self.path = path
                 self._stamp = stamp
-                self._saved = saved.shown, saved.extras.pinned
+                self._saved = saved.shown, saved.extras.pinned, saved.display.figure
             if not self.unsaved:
                 self.recovery.discard()
             self.changed.emit()

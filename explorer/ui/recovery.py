@@ -83,7 +83,7 @@ class Recovery(QObject):
         self.copy = RecoveryCopy(state_folder() / "recovery" / f"{uuid.uuid4().hex}{SUFFIX}")
         self._lock = self.copy.lock()
         self._queue = document.jobs.queue()
-        self._kept: tuple[object, object] | None = None
+        self._kept: tuple[object, ...] | None = None
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._timer.timeout.connect(self.keep)
         document.changed.connect(self._schedule)
@@ -100,7 +100,7 @@ class Recovery(QObject):
         if self._document.history.in_gesture:
             self._timer.start()
             return
-        self._kept = state.shown, state.extras
+        self._kept = state.shown, state.extras, state.display.figure
         if self._unsaved() and state.cut:
             self._claim()
             self._queue.run(partial(self._write, state.result()), lambda _: None, finish_running=True)
@@ -138,6 +138,6 @@ class Recovery(QObject):
 
     def _schedule(self) -> None:
         state = self._document.state
-        changed = self._kept != (state.shown, state.extras)
+        changed = self._kept != (state.shown, state.extras, state.display.figure)
         if changed and not self._timer.isActive() and (self._unsaved() or self._lock.isLocked()):
             self._timer.start()

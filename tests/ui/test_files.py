@@ -289,6 +289,14 @@ def test_the_membership_is_saved_from_the_window(hands, tmp_path):
     assert [int(row["cluster"]) for row in rows] == cut.labels.tolist()
 
 
+def test_notes_are_work_to_save_and_do_not_pass_to_other_data(hands):
+    figure = hands.open(PEAKS).display.figure.revised({"notes": "Mine", "palette": "grey"})
+    assert not hands.window.files.unsaved
+    hands.document.restyle(figure=figure)
+    assert hands.window.files.unsaved
+    assert hands.open(shifted_peaks(9, 20)).display.figure.keywords == {"palette": "grey"}
+
+
 def test_an_ambiguous_file_asks(hands, tmp_path):
     (tmp_path / "a.csv").write_text(
         "name,year,value\n"

@@ -236,6 +236,8 @@ class Clustering:
         )
         if self._afresh and (old.analysis is None or old.analysis.source is not revision.source):
             self._afresh = False
+            if view is None:
+                store.restyle(figure=store.state.display.figure.wordless)
             store.opened.emit()
         if (
             latest and wanted.spec.cut != revision.spec.cut
