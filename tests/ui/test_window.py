@@ -17,7 +17,7 @@ import explorer
 from explorer.engine.core.params import Window
 from explorer.engine.data.samples import SAMPLES, control_charts, cylinder_bell_funnel, shifted_peaks
 from explorer.engine.model import stages
-from explorer.engine.model.criteria import ByCount
+from explorer.engine.model.criteria import ByCount, ByHeight
 from explorer.engine.model.spec import Spec
 from explorer.engine.readers import as_dataset
 from explorer.engine.summaries.colours import colours_of
@@ -163,7 +163,8 @@ def test_data_too_large_for_an_exact_tree_is_offered_a_sample(hands, monkeypatch
     monkeypatch.setattr(stages, "SUGGESTED_SAMPLE", 2)
     assert "GB of memory" in hands.open(cylinder_bell_funnel(90, 8)).message.text
     monkeypatch.setattr(stages, "BYTES_A_PAIR", 24)
-    assert hands.click(hands.window.banner.findChildren(QPushButton)[-1]).analysis.approximate
+    offer = next(each for each in hands.window.banner.findChildren(QPushButton) if "sample" in each.text())
+    assert hands.click(offer).analysis.approximate
     assert "Approximate" in hands.window.workspace.steps.chips[-1].accessibleName()
 
 
@@ -353,6 +354,16 @@ def test_names_and_colours_follow_their_clusters_when_a_series_is_left_out(hands
             )
             kept += 1
     assert kept >= 4
+
+
+def test_clusters_keep_their_numbers_through_a_change_of_tree_and_a_nudge_of_the_cut(hands):
+    before = hands.open(PEAKS, k=3, window="25%").cut
+    hands.document.clustering.configure(linkage="single")
+    after = hands.settle().cut
+    assert after.numbers.tolist() != [0, 1, 2, 3]
+    assert np.array_equal(after.labels, before.labels)
+    hands.document.cutting.cut_at(ByHeight(after.height * 1.001))
+    assert np.array_equal(hands.state.cut.labels, before.labels)
 
 
 def test_a_split_from_a_card_keeps_the_least_size(hands):

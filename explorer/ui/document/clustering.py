@@ -34,6 +34,7 @@ from explorer.engine.summaries.colours import inherited_palette
 from explorer.engine.summaries.readiness import ready_to_draw
 from explorer.ui.document.cutting import Cutting
 from explorer.ui.document.history import History
+from explorer.ui.document.numbering import Numbering
 from explorer.ui.document.store import Store
 from explorer.ui.state import Message, Revision, State
 
@@ -49,6 +50,7 @@ class Clustering:
         self.queue = store.jobs.queue()
         self.cache = Cache(CACHE_BYTES)
         self._quick = False
+        self._numbering = Numbering()
         self._afresh = False
         """Whether the next source to arrive begins new work, rather than carrying the old on."""
         self._shortened: WeakSet[Dataset] = WeakSet()
@@ -126,6 +128,7 @@ class Clustering:
     def _forget(self) -> None:
         self._store.history = History()
         self.cache.clear()
+        self._numbering = Numbering()
         self._afresh = True
 
     def _request(self, revision: Revision, view: SavedView | None = None, *, afresh: bool = False) -> None:
@@ -151,6 +154,7 @@ class Clustering:
                 clamp_k=True,
             )
             if earlier:
+                cut = self._numbering.after(earlier, cut)
                 same_tree = cut.analysis is earlier.analysis
                 cut = cut.with_extras(
                     palette=earlier.extras.palette if same_tree else inherited_palette(cut, earlier)
