@@ -2,6 +2,8 @@ import csv
 import html.parser
 import io
 import re
+import shutil
+import subprocess
 import zipfile
 from dataclasses import replace
 from datetime import date
@@ -213,6 +215,21 @@ def test_the_report_as_pdf_has_pages_and_pictures(qapp, days, tmp_path):
     pdf = (tmp_path / "a.pdf").read_bytes()
     assert len(re.findall(rb"/Type /Page\n", pdf)) > 2
     assert pdf.count(b"/Subtype /Image") >= 5
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="It takes Poppler to read a PDF.")
+def test_the_pdf_has_all_the_words_of_the_page_and_no_heading_ends_a_sheet(qapp, tmp_path):
+    cut = explorer.cluster(cylinder_bell_funnel(150, 16)).cut(k=25)
+    _, texts = report_of(cut, tmp_path / "a.html")
+    explorer.save(cut, tmp_path / "a.pdf", "report")
+    printed = subprocess.check_output(["pdftotext", "-layout", tmp_path / "a.pdf", "-"], encoding="utf-8")
+    headings = [text for text in texts if re.fullmatch(r"Cluster \d+: \d+ series|Methods|Members", text)]
+    assert len(headings) == 27
+    assert [text for text in (*headings, *cut.analysis.data.names) if text not in printed] == []
+    sheets = [
+        [line.strip() for line in sheet.splitlines() if line.strip()] for sheet in printed.split("\f")[:-1]
+    ]
+    assert not {lines[-2] for lines in sheets} & set(headings)
 
 
 def test_the_methods_paragraph_states_what_was_done():

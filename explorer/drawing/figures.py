@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from explorer.drawing import rendering
 from explorer.drawing.base import Drawing
 from explorer.drawing.calendar import CalendarDrawing
 from explorer.drawing.cards import CardsDrawing, summaries_for, with_pictures
@@ -23,6 +22,7 @@ from explorer.drawing.overlay import OverlayDrawing
 from explorer.drawing.silhouettes import SilhouetteDrawing, profile_of
 from explorer.drawing.tanglegram import Tanglegram
 from explorer.drawing.tree_figure import TreeFigure
+from explorer.drawing.verdict import VerdictDrawing
 from explorer.drawing.view_state import ViewState
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
@@ -54,6 +54,7 @@ HEAT_CELLS = 4_000_000
 AXES_HEIGHT = 60
 KEY_HEIGHT = 80
 """What a key is allowed where it lies beneath."""
+VERDICT_HEIGHT = 260
 CARD_WIDTH = 230
 
 
@@ -268,6 +269,11 @@ def _outliers(subject: Subject) -> Figure:
     return Figure(drawing, 0.7 * subject.width)
 
 
+def _verdict(subject: Subject) -> Figure:
+    drawing = subject.titled(VerdictDrawing(subject.analysis.verdict(subject.progress)), "", "")
+    return Figure(drawing, VERDICT_HEIGHT)
+
+
 def _evidence(subject: Subject) -> Figure:
     evidence = subject.analysis.evidence
     *_, assessment = evidence.assess(evidence.usual_k_max, subject.progress)
@@ -301,6 +307,7 @@ KINDS: dict[str, Callable[[Subject], Figure]] = {
     "matrix": _matrix,
     "map": _map,
     "plane": _plane,
+    "verdict": _verdict,
     "evidence": _evidence,
     "comparison": _comparison,
 }
@@ -328,7 +335,3 @@ def of_view(cut: Partition, drawing: Drawing, shape: float) -> tuple[Drawing, Pa
     titled = AxisTitled(drawing, settings.x_title, settings.y_title)
     height = shape * page_for(settings).width + frame_height(settings)
     return Framed(titled, cut.analysis), page_for(settings, height)
-
-
-def render(drawing: Drawing, layout: Size, suffix: str) -> bytes:
-    return rendering.render(drawing, Page(*layout), suffix)

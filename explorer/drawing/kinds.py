@@ -111,6 +111,11 @@ FIGURES = registry(
         refusal=_not_points,
     ),
     FigureKind(
+        key="verdict",
+        label="Evidence for groups",
+        summary="How well the series separate, against data with no groups.",
+    ),
+    FigureKind(
         key="evidence",
         label="Evidence for the number of clusters",
         summary="A chart for each rule that picks the number of clusters.",

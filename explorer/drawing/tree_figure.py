@@ -35,7 +35,7 @@ NAMES_SHARE = 0.3
 TREE_SHARE = 0.2
 """Of the width, beside a heat map."""
 MOST_CALLED_OUT = 30
-LONGEST_HEADING = 70
+LONGEST_HEADING = 96
 BRANCH_WIDTHS = 0.7, 1.4
 FINENESS = 4
 """Branches fall on whole pixels, and paper has more of them than the layout has units."""

@@ -57,6 +57,8 @@ def test_a_size_that_cannot_work_is_explained_and_a_preset_mends_it(hands, dialo
     assert "too small" in dialog.picture.text()
     hands.pick(dialog.editors["preset"], "column")
     assert dialog.measures.text().startswith("85 ×")
+    dialog.editors["font_size"].stepUp()
+    assert hands.state.display.figure.font_size == 6.5
 
 
 def test_the_open_view_is_saved_and_copied(hands, dialog, tmp_path):

@@ -44,6 +44,11 @@ class Page:
     def millimetres(self) -> tuple[float, float]:
         return self.width * self.unit_mm, self.height * self.unit_mm
 
+    @property
+    def font_size(self) -> float:
+        """Of a label, in points."""
+        return LABEL_UNITS * self.unit_mm / POINT_MM
+
     def at_width(self, pixels: float) -> "Page":
         """The same page, at the resolution that makes it so many pixels wide."""
         return replace(self, dpi=pixels * INCH_MM / (self.width * self.unit_mm))

@@ -1,4 +1,4 @@
-"""The report as one self-contained page: the findings, then the evidence, the members and the methods."""
+"""The report as one self-contained page: the findings, then the evidence, the methods and the members."""
 
 from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,12 +12,13 @@ import numpy as np
 from explorer.engine.core.arrays import Ints
 from explorer.engine.core.folders import resource
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.text import counted, printable, rating
+from explorer.engine.core.text import counted, listed, printable, rating
 from explorer.engine.data.dataset import class_codes
 from explorer.engine.insight.explain import findings
 from explorer.engine.insight.second_opinion import Match, saved_second_opinion
 from explorer.engine.model.analysis import Partition
 from explorer.engine.model.succession import moves_between
+from explorer.engine.summaries.labels import telling_labels
 from explorer.engine.summaries.phrases import cluster_title
 from explorer.engine.validity import INDICES, RULES
 from explorer.engine.validity.agreement import adjusted_rand, crosstab
@@ -29,7 +30,6 @@ MOST_LISTED = 200
 """Of clusters, and of the rows of any one table."""
 MOST_MEMBERS = 2000
 """In all the tables of members together."""
-MOST_LABELS = 3
 MOST_CROSSED = 20
 RAND_SCALE = "(1 is the same groups, 0 is chance)"
 
@@ -55,8 +55,8 @@ def report(cut: Partition, figures: Illustrations, progress: Progress) -> str:
         "Agreement": _agreement(cut, progress),
         "Compared with the pinned result": _comparison(cut, figures),
         "Changes since the earlier data": _moves(cut),
-        "Members": _members(cut),
         "Methods": [_paragraph(methods_paragraph(cut))],
+        "Members": _members(cut),
     }
     written = {heading: "\n".join(parts) for heading, parts in sections.items()}
     approximate = " The result is approximate: the tree is of a sample." if analysis.approximate else ""
@@ -75,23 +75,23 @@ def report(cut: Partition, figures: Illustrations, progress: Progress) -> str:
 def _findings(cut: Partition, figures: Illustrations, progress: Progress) -> Iterator[str]:
     yield _paragraph(str(cut.analysis.verdict(progress)))
     recommended = cut.analysis.recommendation
-    yield _paragraph(f"The recommended cut has {recommended.reason}")
+    yield _paragraph(f"Recommended: {recommended.reason}")
     if recommended.k != cut.k:
         yield _paragraph(f"This report is of another cut, with {counted(cut.k, 'cluster')}.")
-    yield from _images(figures, "heatmap", "dendrogram")
+    yield from _images(figures, "verdict", "heatmap", "dendrogram")
 
 
 def _clusters(cut: Partition, figures: Illustrations, progress: Progress) -> Iterator[str]:
-    yield from _images(figures, "cards", "calendar")
     yield _listing(TABLES["clusters"].make(cut, progress))
     for finding in findings(cut, progress)[:MOST_LISTED]:
         yield f"<h3>{escape(_title(cut, finding.label))}</h3>{_paragraph(str(finding))}"
+    yield from _images(figures, "cards", "calendar")
 
 
 def _steps(cut: Partition) -> Iterator[str]:
     analysis = cut.analysis
     source = analysis.source
-    steps = [f"{len(source):,} series were read" + (f" from {source.title}" if source.title else "")]
+    steps = [f"{source.title or 'The data'} was read as {len(source):,} series"]
     for step, values in analysis.spec.steps:
         if analysis.prepared.scaled or source.kind in step.kinds:
             steps.append(step.sentence(values))
@@ -104,9 +104,10 @@ def _evidence(cut: Partition, figures: Illustrations, progress: Progress) -> Ite
         return
     evidence = cut.analysis.evidence
     *_, assessment = evidence.assess(evidence.usual_k_max, progress)
-    yield from _images(figures, "evidence", "silhouettes")
+    yield _paragraph("Each rule picks a number of clusters in its own way. The charts mark this report's.")
     rules = [(rule.label, assessment.picks.get(key) or "none", rule.summary) for key, rule in RULES.items()]
     yield _table(("Rule", "Picks", "How"), rules)
+    yield from _images(figures, "evidence", "silhouettes")
     indices = [
         (INDICES[key].label, each.k or "abstains", each.reason or INDICES[key].summary)
         for key, each in assessment.results.items()
@@ -150,11 +151,8 @@ def _comparison(cut: Partition, figures: Illustrations) -> Iterator[str]:
             f"Pinned: {pinned.spec.summary}, {counted(pinned.k, 'cluster')}. {_match_words(match)}"
         )
         yield from _images(figures, "comparison")
-        rows = match.differing
-        names = [cut.analysis.data.names[row] for row in rows.tolist()]
-        if names:
-            table = Table.of({"name": names, "pinned": pinned.labels[rows], "now": cut.labels[rows]})
-            yield _folded("The series that differ", _listing(table))
+        if names := [cut.analysis.data.names[row] for row in match.differing.tolist()]:
+            yield _folded("The series that differ", _paragraph(listed(names, MOST_LISTED)))
 
 
 def _moves(cut: Partition) -> Iterator[str]:
@@ -167,11 +165,11 @@ def _moves(cut: Partition) -> Iterator[str]:
 
 def _members(cut: Partition) -> Iterator[str]:
     data = cut.analysis.data
-    labels = list(data.label_columns.items())[:MOST_LABELS]
-    listed = [label for label in (*range(1, min(cut.k, MOST_LISTED) + 1), 0) if cut.sizes[label]]
-    most = MOST_MEMBERS if len(data) <= MOST_MEMBERS else MOST_MEMBERS // len(listed)
+    labels = [(heading, data.annotations[heading]) for heading in telling_labels(data)]
+    shown = [label for label in (*range(1, min(cut.k, MOST_LISTED) + 1), 0) if cut.sizes[label]]
+    most = MOST_MEMBERS if len(data) <= MOST_MEMBERS else MOST_MEMBERS // len(shown)
     yield _paragraph("The medoid comes first, and then the others from the highest silhouette down.")
-    for label in listed:
+    for label in shown:
         rows = ranked_members(cut, label)
         cells = [
             (data.names[row], float(cut.silhouettes[row]), *(cells[row] for _, cells in labels))

@@ -44,6 +44,7 @@ class FigureDialog(QDialog):
         self._document = document
         self._queue = document.jobs.queue()
         self._view = page[1].figure() if page else None
+        self._in_effect: dict[str, float] = {}
         self._kinds = dict(FIGURES)
         if page and self._view:
             self._kinds[OPEN_VIEW] = FigureKind(
@@ -105,8 +106,10 @@ class FigureDialog(QDialog):
         self._set("hide", [key for key, box in self.parts.items() if not box.isChecked()])
 
     def _set(self, key: str, value: Any) -> None:
-        changes = dict.fromkeys(SET_BY_PRESET if key == "preset" else (), 0) | {key: value}
         settings = self._document.state.display.figure
+        if key in self._in_effect and not getattr(settings, key) and 0 < value < 1:
+            value += round(self._in_effect[key])  # A step up from "auto" starts from what that came to.
+        changes = dict.fromkeys(SET_BY_PRESET if key == "preset" else (), 0) | {key: value}
         if (revised := settings.revised(changes)) != settings:
             self._document.restyle(figure=revised)
             self._refresh()
@@ -138,6 +141,7 @@ class FigureDialog(QDialog):
 
     def _show(self, found: tuple[QImage, Page]) -> None:
         image, page = found
+        self._in_effect = dict(zip(SET_BY_PRESET, (*page.millimetres, page.font_size), strict=True))
         image.setDevicePixelRatio(self.devicePixelRatioF())
         self.picture.setPixmap(QPixmap.fromImage(image))
         self.measures.setText(
