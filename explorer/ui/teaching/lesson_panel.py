@@ -98,6 +98,10 @@ class LessonPanel(SidePanel):
         earlier = self._record.answer(self.lesson.fingerprint, self.index)
         if earlier is not None and self.predicting:
             self._answer(earlier)
+        elif self.asking and self._record.is_right(self.lesson.fingerprint, self.index):
+            self.asking = False
+            self.question.conclude("You have reached this goal before. Reset sets it again.", wrong=False)
+            self._show_words()
 
     def advance(self, by: int, player: Player | None) -> None:
         """For a clicker, whose one key goes through the answer, the playback, and on to the next step."""

@@ -152,10 +152,13 @@ def test_a_clicker_goes_through_answers_merges_and_steps(hands, key):
     assert seen[3:] == [(2, True, 3), (2, False, 3), (2, False, 2), (2, False, 1), (3, True, 2)]
 
 
-def test_the_point_that_changes_sides_is_the_one_that_changes_colour(hands):
+def test_the_point_that_changes_sides_alone_changes_colour_and_the_goal_is_remembered(hands):
     panel = start(hands, 1)
     panel.turn(4)
     before = hands.settle().cut
     reach(hands, panel.step.question)
     colours = [colours_of(cut)[cut.labels] for cut in (before, hands.state.cut)]
     assert np.flatnonzero(colours[0] != colours[1]).tolist() == [2]
+    hands.click(panel.back)
+    hands.click(panel.forward)
+    assert (panel.asking, "reached this goal before" in panel.question.reply.text()) == (False, True)
