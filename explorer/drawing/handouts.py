@@ -37,7 +37,7 @@ ROW = 26
 """The heights of a line of the heading, a line of prose, and a row of a table."""
 LETTERS = 100
 """At least this many fit on a line of the answers."""
-TREE_HEIGHT = 230
+TREE_HEIGHT = 205
 TOP_LEFT = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft
 
 

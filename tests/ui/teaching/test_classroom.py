@@ -56,10 +56,10 @@ def test_a_projector_shows_only_what_each_step_uses(hands):
             if panel.asking:
                 hands.click(panel.question.give_up)
             assert workspace.dendrogram.isVisible() == bool({"tree", "merges"} & set(step.watch))
-            assert (workspace.pane.key, workspace.pane.views.isVisible()) == (page_named(step.tab), False)
+            assert (workspace.pane.key, workspace.pane.views.parentWidget().isVisible()) == (page_named(step.tab), False)
             assert window.size().toTuple() == (1024, 768), step.title
             hands.click(panel.forward)
-    assert (panel.isVisible(), workspace.dendrogram.isVisible(), workspace.pane.views.isVisible()) == (
+    assert (panel.isVisible(), workspace.dendrogram.isVisible(), workspace.pane.views.parentWidget().isVisible()) == (
         False,
         True,
         True,

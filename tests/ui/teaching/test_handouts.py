@@ -71,7 +71,9 @@ def test_ties_merged_at_once_are_one_slide_and_one_answer(qapp):
     ],
 )
 def test_what_cannot_be_handed_out_is_refused(qapp, tmp_path, content, count, linkage, message):
-    cut = explorer.cluster(np.random.default_rng(0).normal(size=(count, 5)), "euclidean", linkage=linkage).cut(k=2)
+    cut = explorer.cluster(
+        np.random.default_rng(0).normal(size=(count, 5)), "euclidean", linkage=linkage
+    ).cut(k=2)
     with pytest.raises(explorer.InputError, match=message):
         explorer.save(cut, tmp_path / "out.pdf", content=content)
     assert not list(tmp_path.iterdir())

@@ -79,7 +79,7 @@ def check_nothing_is_given_away(hands, panel):
     assert not (panel.question.reply.isVisible() or panel.task.isVisible())
     assert workspace.settings.isEnabled() == isinstance(question, GoalQuestion)
     if question.covered:
-        assert not (workspace.dendrogram.isVisible() or workspace.pane.views.isVisible())
+        assert not (workspace.dendrogram.isVisible() or workspace.pane.views.parentWidget().isVisible())
         shown = plane(hands).drawing.cut
         assert shown.k == len(question.members) if isinstance(question, PairQuestion) else shown is None
 
