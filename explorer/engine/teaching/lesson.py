@@ -26,8 +26,8 @@ from explorer.engine.teaching.shipped import fingerprint
 MOST_BYTES = 1_000_000
 PANELS = "tree", "cards", "silhouettes", "plane"
 TABS = (
-    *("members", "outliers", "choose_k", "findings", "calendar", "agreement", "prepare", "map", "matrix"),
-    *("alignment", "dtw_table", "compare", "sweep", "linkages", "merges"),
+    *("calendar", "members", "outliers", "verdict", "choose_k", "indices", "findings", "agreement"),
+    *("prepare", "map", "matrix", "alignment", "dtw_table", "compare", "sweep", "linkages", "merges"),
 )
 MEASURING = "measure", "of", *SETUP
 TESTS = "is", "above", "below"

@@ -10,7 +10,7 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.teaching import lesson
 from explorer.engine.teaching.plane import rows_of
 from explorer.ui import app
-from explorer.ui.pages import PAGES, page_named
+from explorer.ui.pages import PAGES
 
 LEFT, RIGHT, CONTROL = (
     Qt.MouseButton.LeftButton,
@@ -56,7 +56,7 @@ def test_a_projector_shows_only_what_each_step_uses(hands):
             if panel.asking:
                 hands.click(panel.question.give_up)
             assert workspace.dendrogram.isVisible() == bool({"tree", "merges"} & set(step.watch))
-            assert (workspace.pane.key, workspace.pane.views.parentWidget().isVisible()) == (page_named(step.tab), False)
+            assert (workspace.pane.key, workspace.pane.views.parentWidget().isVisible()) == (step.tab, False)
             assert window.size().toTuple() == (1024, 768), step.title
             hands.click(panel.forward)
     assert (panel.isVisible(), workspace.dendrogram.isVisible(), workspace.pane.views.parentWidget().isVisible()) == (
@@ -72,7 +72,7 @@ def test_a_lesson_of_the_first_release_shows_each_view_that_it_names(hands):
     room, workspace = hands.window.teaching.classroom, hands.window.workspace
     for step in room.lesson_panel.lesson.steps:
         assert (hands.state.cut.labels == step.setup.run(Progress()).labels).all()
-        assert (workspace.pane.key, hands.state.message) == (page_named(step.tab), None)
+        assert (workspace.pane.key, hands.state.message) == (step.tab, None)
         assert (workspace.dendrogram.isVisible(), room.board.isVisible()) == (True, "plane" in step.watch)
         assert step.merge is None or workspace.page("merges").player.now == step.merge
         hands.click(room.lesson_panel.forward)
