@@ -29,6 +29,8 @@ class Chip(QPushButton):
     """A button that is shortened when there is no room, and whole on hover."""
 
     MARGINS = 20
+    NARROWEST = 70
+    WIDEST = 330
 
     def __init__(self, text: str, clicked: Callable[[], object], details: str) -> None:
         super().__init__()
@@ -41,12 +43,11 @@ class Chip(QPushButton):
         self.clicked.connect(lambda: clicked())
 
     def sizeHint(self) -> QSize:
-        return QSize(
-            self.fontMetrics().horizontalAdvance(self._whole) + self.MARGINS + 2, super().sizeHint().height()
-        )
+        width = self.fontMetrics().horizontalAdvance(self._whole) + self.MARGINS + 2
+        return QSize(min(width, self.WIDEST), super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(self.MARGINS, super().sizeHint().height())
+        return self.sizeHint().boundedTo(QSize(self.NARROWEST, self.sizeHint().height()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         shown = self.fontMetrics().elidedText(
@@ -67,6 +68,7 @@ class StepsLine(View):
         self._offers = row()
         self.add = menu_button("Add a step", self._fill, "Split, combine, choose or smooth the series.")
         self.setLayout(row(self._line, self.add, self._offers, None))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._queue = self.queue()
 
     def draw(self, state: State) -> None:
@@ -86,7 +88,7 @@ class StepsLine(View):
 
     def _show(self, source: Dataset, analysis: Analysis | None, about: str, offered: list[Offer]) -> None:
         line = links(analysis.spec, analysis.data, analysis.notes) if analysis else []
-        summary = f"{len(source):,} series" if len(line) > 1 or source.notes else about
+        summary = f"{len(source):,} series" if line or source.notes else about
         summary += f" ({counted(len(source.notes), 'note')})" if source.notes else ""
         details = "\n".join([about, *source.paths])
         self.chips = [Chip(" · ".join(filter(None, [source.title, summary])), self._show_source, details)]
@@ -102,7 +104,7 @@ class StepsLine(View):
             if note.remedy
         ]
         empty(self._offers)
-        for offer in (*remedies, *offered):
+        for offer in {offer.action: offer for offer in (*remedies, *offered)}.values():
             take = partial(self.document.clustering.configure, **offer.keywords)
             self._offers.addWidget(button(offer.action, take, offer.reason, "link"))
 
