@@ -70,6 +70,7 @@ WITHOUT_GROUPS: dict[str, Family] = {
         r.normal(1, 0.4, (n, 1)) * waves(2) + noise(r, n, 0.3)
     ),
     "prices with a common factor": lambda r, n: series(prices(r, n)),
+    "walks with drift": lambda r, n: series((noise(r, n) + r.normal(0, 0.3, (n, 1))).cumsum(axis=1)),
     "walks of unequal length": lambda r, n: series([walk[: r.integers(30, LENGTH)] for walk in walks(r, n)]),
     "walks in three channels": lambda r, n: series(r.normal(size=(n, 40, 3)).cumsum(axis=1)),
     "heavy-tailed noise": lambda r, n: series(r.standard_t(2.5, (n, LENGTH))),
@@ -137,6 +138,7 @@ WITH_GROUPS: dict[str, Callable[[Generator], Dataset]] = {
     "400, 10 and 5": lambda r: series(shapes(r, [400, 10, 5])),
     "3 noisy shapes": lambda r: series(shapes(r, [20] * 3, 0.7)),
     "rising and falling": lambda r: series((2 * kinds(20, 20)[:, None] - 1) * TIME + noise(r, 40, 0.05)),
+    "mirror images, 2 of 6": lambda r: series((2 * kinds(6, 6)[:, None] - 1) * waves(1) + noise(r, 12, 0.15)),
     "3 times of peak": lambda r: series(peaks(0.2 + 0.3 * kinds(15, 15, 15)[:, None]) + noise(r, 45, 0.1)),
     "noisy meters": lambda r: series(meters(r)),
     "3 of unequal length": lambda r: series([row[: r.integers(56, LENGTH)] for row in shapes(r, [12] * 3)]),

@@ -12,8 +12,8 @@ from benchmarks.invented import WITH_GROUPS, WITHOUT_GROUPS, series
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.model.analysis import Analysis
 
-SIZES = (20, 60, 150, 300)
-REPEATS = 3
+SIZES = (12, 20, 20, 40, 60, 60, 100, 150, 300)
+REPEATS = 5
 
 
 def _claimed(data: Dataset) -> bool:
@@ -32,14 +32,14 @@ def run() -> Iterator[Row]:
     random = np.random.default_rng(int(os.environ.get("EXPLORER_SEED", "0")))
     everywhere = []
     for name, family in WITHOUT_GROUPS.items():
-        wrong = [_claimed(family(random, n)) for n in SIZES * REPEATS]
+        wrong = [_claimed(family(random, n)) for n in SIZES]
         everywhere += wrong
         yield _share(f"Groups claimed in {name}", wrong)
     yield _share("Groups claimed in all sets that have none", everywhere, goal=5)
 
     everywhere = []
     for name, planted in WITH_GROUPS.items():
-        wrong = [not _claimed(planted(random)) for _ in range(2 * REPEATS)]
+        wrong = [not _claimed(planted(random)) for _ in range(REPEATS)]
         everywhere += wrong
         yield _share(f"Groups missed in {name}", wrong)
     yield _share("Groups missed in all planted sets", everywhere, goal=0.5)

@@ -7,6 +7,9 @@ from explorer.engine.core.tolerance import TIE, first_least
 from explorer.engine.data.prepare.blocks import Transform
 
 FITTING_ROUNDS = 5
+FEW = 30
+MOST_STRETCH = 1.6
+"""With few objects, fitting widens no axis more than this beside the others, or scaling would split the cloud."""
 
 
 class Cloud:
@@ -38,10 +41,12 @@ class Cloud:
     def _fit(self, wanted: Floats) -> None:
         """Scaling evens out the spreads, so they are set to be the data's after it."""
         random = np.random.default_rng(0)
+        most = MOST_STRETCH if self._shape[0] < FEW else np.inf
         for _ in range(FITTING_ROUNDS):
             table = self.draw(random).reshape(self._shape[0], -1)
             found = np.linalg.norm((table - table.mean(axis=0)) @ self._axes.T, axis=0)
-            self._spreads = self._spreads * wanted / found
+            stretch = self._spreads / found
+            self._spreads = wanted * np.minimum(stretch, most * np.median(stretch))
 
 
 class Lopsided:

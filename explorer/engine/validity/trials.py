@@ -40,7 +40,7 @@ SIGNS = (
         "How nearly the links between nearest neighbours fall into separate parts.",
         partedness,
         least_spread=0.05,
-        allowance=1.6,
+        allowance=1.4,
     ),
     Sign(
         "Empty space around a group",
