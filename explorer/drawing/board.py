@@ -10,6 +10,7 @@ from explorer.drawing.base import Drawing, Hit
 from explorer.drawing.merge_map import SceneMarks
 from explorer.drawing.painter import Painter, blend
 from explorer.drawing.view_state import ViewState
+from explorer.engine.core.errors import InputError
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.model.analysis import Partition
 from explorer.engine.summaries.colours import colours_of
@@ -120,3 +121,10 @@ class BoardDrawing(Drawing):
             return Hit(self.data.names[found], np.array([found]))
         current = self.cut.analysis.data is self.data
         return Hit(describe_series(self.cut, found), np.array([found])) if current else None
+
+
+def plane_figure(cut: Partition) -> Drawing:
+    data = cut.analysis.data
+    if not plane.is_plane(data):
+        raise InputError(f"The plane is for up to {plane.MOST_POINTS:,} points with two coordinates each.")
+    return BoardDrawing(ViewState(), cut, data, plane.extent(data))

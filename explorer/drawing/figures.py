@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from explorer.drawing.base import Drawing
+from explorer.drawing.board import plane_figure
 from explorer.drawing.calendar import CalendarDrawing
 from explorer.drawing.cards import CardsDrawing, summaries_for, with_pictures
 from explorer.drawing.explain import ROW_EMS, FindingsDrawing
 from explorer.drawing.framing import WIDE, AxisTitled, Framed, Keyed, Panels, frame_height
-from explorer.drawing.handouts import plane_figure
 from explorer.drawing.heat_panel import HeatPanel
 from explorer.drawing.k_chart import Charts
 from explorer.drawing.k_evidence import rule_charts

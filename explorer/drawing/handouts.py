@@ -12,7 +12,6 @@ from explorer.drawing.merge_map import SceneMap
 from explorer.drawing.merge_matrices import MatricesDrawing, Triangle, tables_of
 from explorer.drawing.painter import RIGHT, SMALL, Painter
 from explorer.drawing.view_state import ViewState
-from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
 from explorer.engine.model.analysis import Analysis, Partition
 from explorer.engine.teaching import plane
@@ -78,13 +77,6 @@ class Page(Drawing):
             top += block.height
         source = " · ".join(filter(None, [self.analysis.data.title, self.analysis.spec.summary]))
         painter.text(QRectF(rect.left(), rect.bottom(), rect.width(), LINE), source, muted, size=SMALL)
-
-
-def plane_figure(cut: Partition) -> Drawing:
-    data = cut.analysis.data
-    if not plane.is_plane(data):
-        raise InputError(f"The plane is for up to {plane.MOST_POINTS:,} points with two coordinates each.")
-    return BoardDrawing(ViewState(), cut, data, plane.extent(data))
 
 
 def slides(cut: Partition, progress: Progress) -> list[Drawing]:

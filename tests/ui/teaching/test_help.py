@@ -73,5 +73,6 @@ def test_start_up_loads_no_lesson_machinery():
         "menus",
         "shipped",
         "plane",
+        "playing",
         "record",
     }
