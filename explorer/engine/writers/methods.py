@@ -11,7 +11,6 @@ from explorer.engine.data.prepare import SCALINGS
 from explorer.engine.model.analysis import Analysis, Cut, Partition
 from explorer.engine.model.criteria import ByNodes, Dynamic
 from explorer.engine.readers import describe
-from explorer.engine.validity.silhouette import silhouette_band
 
 
 def methods_paragraph(cut: Partition) -> str:
@@ -61,7 +60,7 @@ def _on_cut(cut: Partition) -> Iterator[str]:
     if math.isnan(mean):
         yield "The silhouette is not defined"
     else:
-        yield f"The mean silhouette, on the tree's own distances, was {mean:.2f} ({silhouette_band(mean)})"
+        yield f"The mean silhouette, on the tree's own distances, was {mean:.2f}"
 
 
 def _stated(label: str, method: Method, values: Values, length: int) -> str:
