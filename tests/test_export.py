@@ -65,10 +65,10 @@ def test_a_workbook_has_every_name_and_no_formula(cut, tmp_path):
     book = CalamineWorkbook.from_path(tmp_path / "a.xlsx")
     assert book.sheet_names == [
         "Membership",
-        "Members by cluster",
         "Cluster summaries",
         "Typical curves",
         "Merges",
+        "Members by cluster",
         "Methods",
     ]
     assert [row[0] for row in book.get_sheet_by_index(0, load_merged_cells=False).to_python()[1:]] == AWKWARD
@@ -131,11 +131,13 @@ def days(tmp_path_factory):
 def test_a_workbook_has_real_dates_rounded_scores_filters_and_named_clusters(days, tmp_path):
     explorer.save(days, tmp_path / "a.xlsx")
     book = CalamineWorkbook.from_path(tmp_path / "a.xlsx")
-    _, *rows = book.get_sheet_by_name("Membership").to_python()
+    _, *rows = book.get_sheet_by_name("Membership", load_merged_cells=False).to_python()
     assert [row[0] for row in rows] == [date(2024, 1, day) for day in range(1, 29)]
     assert [row[2] for row in rows] == [round(score, 3) for score in days.silhouettes.tolist()]
     for sheet in ("Typical curves", "Members by cluster"):
-        assert "(Working days)" in "".join(book.get_sheet_by_name(sheet).to_python()[0])
+        assert "Working days" in "".join(
+            book.get_sheet_by_name(sheet, load_merged_cells=False).to_python()[0]
+        )
     with zipfile.ZipFile(tmp_path / "a.xlsx") as archive:
         assert b'<autoFilter ref="A1:' in archive.read("xl/worksheets/sheet1.xml")
 
@@ -145,7 +147,9 @@ def test_a_workbook_has_real_dates_rounded_scores_filters_and_named_clusters(day
 )
 def test_a_column_that_is_not_all_dates_stays_text(tmp_path, names):
     explorer.save(explorer.cluster(replace(cylinder_bell_funnel(2, 12), names=names)), tmp_path / "a.xlsx")
-    sheet = CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_name("Membership")
+    sheet = CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_name(
+        "Membership", load_merged_cells=False
+    )
     assert [row[0] for row in sheet.to_python()[1:]] == names
 
 

@@ -24,8 +24,8 @@ from explorer.engine.summaries.phrases import cluster_title, describe_series
 Card = tuple[int, int]
 """A cluster's label and a channel."""
 MOST_HIGHLIGHTED = 8
-MOST_VECTOR_POINTS = 40_000
-"""In a figure, members with no more points than this in all are lines, however many they are."""
+MOST_VECTOR_POINTS = 120_000
+"""A figure with no more points than this draws every member as a line, however many they are."""
 LINE = 1.1
 """The height of a line under a card's heading, in ems."""
 JOINT = " · "
@@ -157,8 +157,8 @@ class CardsDrawing(Drawing):
         room = max(Axes(body, *ranges).y_room(painter), 1.8 * painter.em)
         return Axes(QRectF(body.adjusted(room, 0, 0, 0).toRect()), *ranges)
 
-    @staticmethod
     def _plot(
+        self,
         cell: QRectF,
         axes: Axes,
         summaries: ClusterSummaries,
@@ -172,7 +172,8 @@ class CardsDrawing(Drawing):
             box = QRectF(cell.left() + 4, top, cell.width() - 12, LINE * painter.em)
             painter.text(box, text, theme.muted, size=SMALL)
         with_members = painter.settings.shows("members") and len(summary.rows) > 1
-        as_lines = summary.density is None or (painter.figure and summary.members.size <= MOST_VECTOR_POINTS)
+        points = sum(each.members.size for each in self.pictures.values()) if painter.figure else 0
+        as_lines = summary.density is None or (painter.figure and points <= MOST_VECTOR_POINTS)
         if with_members and not as_lines and summary.density is not None:
             whole = QRectF(axes.rect)
             whole.setLeft(axes.x(summaries.span[0]))

@@ -15,6 +15,7 @@ from explorer.engine.summaries.ticks import calendar_marks
 
 MOST_ROWS = 4000
 LEAST_NAMED_COLUMN = 7
+LEAST_BORDERED = 9
 LONGEST_NAME = 110
 
 
@@ -49,6 +50,8 @@ class HeatPanel:
         shades = self.heat.image(places.start, places.stop, min(len(places), MOST_ROWS))
         times = times_of(self.heat.curves)
         painter.image(rect, gradient(painter.theme.ramp)[shades])
+        if painter.settings.shows("grid"):
+            _paint_borders(painter, rect, len(places), shades.shape[1])
         axes = Axes(rect, self.heat.span, (0, 1))
         height = self._names_height(painter, planned_width)
         if height == LINE or self.heat.curves.axis is None:
@@ -61,3 +64,13 @@ class HeatPanel:
                 )
         title = QRectF(rect.left(), rect.bottom() + height + 4, rect.width(), LINE)
         painter.text(title, self.time_title, align=CENTRE, size=AXIS_TITLE)
+
+
+def _paint_borders(painter: Painter, rect: QRectF, rows: int, columns: int) -> None:
+    """Between cells that are large enough to be read one by one."""
+    if min(rect.height() / rows, rect.width() / columns) >= LEAST_BORDERED:
+        level = [(rect.left(), y, rect.right(), y) for y in np.linspace(rect.top(), rect.bottom(), rows + 1)]
+        plumb = [
+            (x, rect.top(), x, rect.bottom()) for x in np.linspace(rect.left(), rect.right(), columns + 1)
+        ]
+        painter.segments(level + plumb, painter.theme.panel, 0.5)

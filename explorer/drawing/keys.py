@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 from explorer.drawing.axes import Axes, round_ticks
-from explorer.drawing.painter import SMALL, Painter, blend, gradient
+from explorer.drawing.painter import CENTRE, SMALL, Painter, blend, gradient
 from explorer.drawing.theme import Theme
 from explorer.engine.data.dataset import MONTHS, WEEKDAYS
 from explorer.engine.model.analysis import Partition
@@ -64,6 +64,13 @@ def strip_colours(theme: Theme, strip: Strip, first: int = 0) -> Pixels:
         by_name = _calendar_colours(theme)
         colours = np.array([by_name[kind] for kind in strip.kinds], np.uint32)
     return np.append(_packed((theme.panel,)), colours)
+
+
+def paint_cluster_number(painter: Painter, box: QRectF, cut: Partition, label: int) -> None:
+    """In the middle of a box that has the cluster's colour."""
+    ink = painter.on(painter.theme.cluster(colours_of(cut)[label]))
+    size = SMALL if label < 100 else 8
+    painter.text(box.adjusted(-20, 0, 20, 0), str(label), ink, CENTRE, size, bold=label < 1000)
 
 
 def paint_ramp_key(

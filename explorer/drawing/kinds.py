@@ -56,7 +56,7 @@ FIGURES = registry(
         key="heatmap",
         label="Heat map",
         summary="The series as colours, beside the tree and their labels.",
-        parts=(*_TREE, "tree"),
+        parts=(*_TREE, "tree", "grid"),
         refusal=_without_series,
     ),
     FigureKind(key="dendrogram", label="Dendrogram", summary="The tree with its cut.", parts=_TREE),
@@ -80,7 +80,11 @@ FIGURES = registry(
         refusal=_without_series,
     ),
     FigureKind(
-        key="calendar", label="Calendar", summary="Each day in the colour of its cluster.", refusal=_unsplit
+        key="calendar",
+        label="Calendar",
+        summary="Each day in the colour of its cluster.",
+        parts=("key",),
+        refusal=_unsplit,
     ),
     FigureKind(
         key="findings",

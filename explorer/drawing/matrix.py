@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF
 
 from explorer.drawing.axes import Axes
 from explorer.drawing.base import Drawing, Hit
-from explorer.drawing.keys import paint_ramp_key
-from explorer.drawing.painter import CENTRE, RIGHT, SMALL, Painter, gradient
+from explorer.drawing.keys import paint_cluster_number, paint_ramp_key
+from explorer.drawing.painter import RIGHT, SMALL, Painter, gradient
 from explorer.drawing.view_state import ViewState
 from explorer.engine.core.text import number, one_line
 from explorer.engine.model.analysis import Partition
@@ -19,7 +19,7 @@ from explorer.engine.summaries.tree_layout import layout_of
 MOST_OUTLINED = 200
 LEAST_NAMED_ROW = 0.68
 LONGEST_NAME = 9
-BAND = 1.2
+BAND = 1.3
 KEY_WIDTH = 5
 """These four are in ems."""
 
@@ -76,8 +76,8 @@ class MatrixDrawing(Drawing):
                 )
                 painter.outline(square, colour, 2)
                 painter.fill(band, colour)
-                if square.height() >= 0.8 * painter.em and label < 100:
-                    painter.text(band, str(label), painter.on(colour), CENTRE, 10, bold=True)
+                if square.height() >= 0.8 * painter.em:
+                    paint_cluster_number(painter, band, cut, label)
 
     def _paint_names(self, painter: Painter, width: float) -> None:
         analysis = self.cut.analysis

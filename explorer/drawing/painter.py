@@ -329,7 +329,7 @@ class Painter:
         """Swatches and labels along one line, as many as fit."""
         x = rect.left()
         side = 0.7 * self.em
-        for index, (label, colour) in enumerate(entries):
+        for index, (label, colour) in enumerate(entries if self.settings.shows("key") else ()):
             width = min(self.width(one_line(label), SMALL), 14 * self.em)
             more = len(entries) - index
             if x + side + width + (3 * self.em if more > 1 else 4) > rect.right():

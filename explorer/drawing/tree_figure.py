@@ -14,7 +14,13 @@ from explorer.drawing.base import Drawing
 from explorer.drawing.branches import Branches
 from explorer.drawing.framing import AXIS_TITLE, LINE
 from explorer.drawing.heat_panel import HeatPanel
-from explorer.drawing.keys import Pixels, cluster_colours, strip_colours, takes_class_colours
+from explorer.drawing.keys import (
+    Pixels,
+    cluster_colours,
+    paint_cluster_number,
+    strip_colours,
+    takes_class_colours,
+)
 from explorer.drawing.legend import Block, Ramp, Swatches, cluster_swatches, paint_legend
 from explorer.drawing.painter import CENTRE, LEFT, RIGHT, SMALL, Painter
 from explorer.engine.core.arrays import Ints
@@ -207,12 +213,10 @@ class TreeFigure(Drawing):
             if first and length >= 4:
                 edge = self._across(lanes, first, first)
                 painter.line(edge.left(), edge.top(), edge.right(), edge.bottom(), theme.panel, 2)
-            size = SMALL if label < 100 else 8
             if label and length >= (
-                painter.width(str(label), size, True) if self.upright else LEAST_NAME_ROW
+                painter.width(str(label), SMALL, True) if self.upright else LEAST_NAME_ROW
             ):
-                ink = painter.on(theme.cluster(colours_of(self.cut)[label]))
-                painter.text(self._across(band, first, end), str(label), ink, CENTRE, size, bold=True)
+                paint_cluster_number(painter, self._across(band, first, end), self.cut, label)
 
     def _names(self) -> dict[int, str]:
         """By place in view: every name if they fit, and otherwise those of the selection or of the medoids."""

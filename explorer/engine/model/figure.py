@@ -30,7 +30,7 @@ PARTS = registry(
     Method(key="tree", label="Tree", summary="The dendrogram beside a heat map."),
     Method(key="cut", label="Cut line", summary="The height at which the tree is cut."),
     Method(key="members", label="Members", summary="The series behind each typical curve."),
-    Method(key="grid", label="Grid", summary="Faint lines at the ticks."),
+    Method(key="grid", label="Grid", summary="Faint lines at the ticks, and between a heat map's cells."),
     Method(key="caption", label="Caption", summary="One line that names the data and the settings."),
 )
 PALETTES = {"standard": "Standard", "muted": "Muted", "grey": "Greys, for print"}

@@ -51,7 +51,7 @@ def report(cut: Partition, figures: Illustrations, progress: Progress) -> str:
         "Findings": _findings(cut, figures, progress),
         "What sets each cluster apart": _clusters(cut, figures, progress),
         "What was done to the data": _steps(cut),
-        "Evidence for the number of clusters": _evidence(cut, figures, progress),
+        "Evidence": _evidence(cut, figures, progress),
         "Agreement": _agreement(cut, progress),
         "Compared with the pinned result": _comparison(cut, figures),
         "Changes since the earlier data": _moves(cut),
@@ -78,7 +78,7 @@ def _findings(cut: Partition, figures: Illustrations, progress: Progress) -> Ite
     yield _paragraph(f"Recommended: {recommended.reason}")
     if recommended.k != cut.k:
         yield _paragraph(f"This report is of another cut, with {counted(cut.k, 'cluster')}.")
-    yield from _images(figures, "verdict", "heatmap", "dendrogram")
+    yield from _images(figures, "heatmap", "dendrogram")
 
 
 def _clusters(cut: Partition, figures: Illustrations, progress: Progress) -> Iterator[str]:
@@ -104,6 +104,9 @@ def _evidence(cut: Partition, figures: Illustrations, progress: Progress) -> Ite
         return
     evidence = cut.analysis.evidence
     *_, assessment = evidence.assess(evidence.usual_k_max, progress)
+    if "verdict" in figures:
+        yield _paragraph("Whether there are groups was tested against similar data that has none.")
+    yield from _images(figures, "verdict")
     yield _paragraph("Each rule picks a number of clusters in its own way. The charts mark this report's.")
     rules = [(rule.label, assessment.picks.get(key) or "none", rule.summary) for key, rule in RULES.items()]
     yield _table(("Rule", "Picks", "How"), rules)

@@ -16,13 +16,15 @@ from explorer.engine.insight.members import Column, membership
 from explorer.engine.insight.second_opinion import saved_second_opinion
 from explorer.engine.insight.typical import typical_curve
 from explorer.engine.model.analysis import Partition
-from explorer.engine.model.shown import STAGES, curves_at, nearest_stage
+from explorer.engine.model.shown import curves_at, nearest_stage
 from explorer.engine.model.succession import moves_between
 from explorer.engine.summaries.phrases import cluster_title
 from explorer.engine.summaries.tree_layout import arranged
 from explorer.engine.writers.content import Content, ExportRequest
 from explorer.engine.writers.methods import methods_sentences
 from explorer.engine.writers.sheets import Table, write_csv, write_workbook
+
+_STAGE_WORDS = {"read": "raw", "compared": "scaled"}
 
 
 def _labelled(cut: Partition, columns: dict[str, Column], scores: Collection[str] = ()) -> Table:
@@ -128,9 +130,9 @@ def _curves(cut: Partition, progress: Progress) -> Table:
         progress.update(label / cut.k)
         curve = typical_curve(cut, label, curves, kind, progress)
         for channel, values in zip(curves.channels, curve.T, strict=True):
-            heading = f"{cluster_title(cut, label)} {kind}, {STAGES[stage].label.lower()}" + (
-                f", {channel}" if curve.shape[1] > 1 else ""
-            )
+            heading = f"cluster {label} {kind} ({_STAGE_WORDS.get(stage, stage)})"
+            heading += f", {channel}" if curve.shape[1] > 1 else ""
+            heading += f": {name}" if (name := cut.cluster_names[label]) else ""
             columns[heading] = np.pad(values, (0, length - len(values)), constant_values=np.nan)
     return _labelled(cut, columns)
 
@@ -240,10 +242,10 @@ def _write_tables(keys: Sequence[str], file: BinaryIO, request: ExportRequest) -
 WORKBOOK = Content(
     key="workbook",
     label="Workbook",
-    summary="Membership, members by cluster, summaries, typical curves and merges, a sheet each.",
+    summary="Membership, summaries, typical curves, merges and members by cluster, a sheet each.",
     family="Tables",
     suffixes=(".xlsx",),
-    write=partial(_write_tables, ("membership", "members", "clusters", "curves", "merges")),
+    write=partial(_write_tables, ("membership", "clusters", "curves", "merges", "members")),
 )
 SINGLE_TABLES = tuple(
     Content(

@@ -51,7 +51,7 @@ class FigureDialog(QDialog):
                 key=OPEN_VIEW,
                 label=f"The open view: {page[0]}",
                 summary="As it is on screen.",
-                parts=("grid",),
+                parts=("key", "names", "grid"),
             )
         cut = document.state.result()
         self.kind = Picker(lambda _: self._refresh(), "Figure")
