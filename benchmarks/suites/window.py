@@ -54,6 +54,11 @@ def run() -> Iterator[Row]:
     driver.plot.zoom_to(None)
     document.cutting.pin(document.state.cut)
     driver.time(lambda: document.clustering.configure(linkage="complete"))
+    document.restyle(upright=True)
+    yield Row("Cut move, 10,000 series, root on top", driver.drag_cut(), goal=FRAME)
+    document.restyle(upright=False, heat_map=True)
+    yield Row("Cut move, 10,000 series, wide heat map", driver.drag_cut(), goal=FRAME)
+    document.restyle(heat_map=False)
     for key, tab in PAGES.items():
         yield Row(
             f"Longest stall as {tab.title} opens",

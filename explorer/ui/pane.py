@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedLayout, QTabBar, QWid
 
 from explorer.engine.model.analysis import Analysis
 from explorer.ui.document import Document
-from explorer.ui.pages import PAGES, VIEWS, Page, build, pages_of
+from explorer.ui.pages import HOME, PAGES, VIEWS, Page, build, pages_of
 from explorer.ui.widgets.canvas import tip
 from explorer.ui.widgets.controls import Picker, column, having, holder, row
 
@@ -91,6 +91,7 @@ class Pane(QFrame):
             if self._stack.indexOf(sheet) < 0:
                 self._stack.addWidget(sheet)
             self._stack.setCurrentWidget(sheet)
+        sheet.setVisible(analysis is not None or key != HOME)
         with QSignalBlocker(self.views):
             self.views.setCurrentIndex(list(VIEWS).index(view))
         self.list.choose(view)
@@ -115,4 +116,4 @@ class Pane(QFrame):
                 for key in keys:
                     self.pages.addTab(PAGES[key].title)
             self.pages.setCurrentIndex(keys.index(self.key))
-        self._page_row.setVisible(len(keys) > 1 and not self._top.isHidden())
+        self._page_row.setVisible(len(keys) > 1 and self._analysis is not None and not self._top.isHidden())

@@ -1,10 +1,13 @@
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QAbstractButton
 
 from explorer.engine.data.samples import shifted_peaks
 from explorer.engine.readers import as_dataset
 from explorer.ui import app
 from explorer.ui.pages import PAGES, VIEWS
 from explorer.ui.state import Message
+from explorer.ui.widgets.canvas import Canvas
 
 Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 PEAKS = shifted_peaks()
@@ -73,3 +76,27 @@ def test_a_message_moves_nothing(hands):
     hands.settle()
     assert hands.window.centralWidget().rect().contains(hands.window.banner.geometry())
     assert (hands.plot.mapTo(hands.window, QPoint()), hands.plot.size()) == before
+
+
+def test_tab_reaches_every_chart_and_each_stop_has_a_name(hands):
+    hands.open(PEAKS, k=3)
+    nameless = []
+    for key in PAGES:
+        page, stops = hands.tab(key), []
+        while hands.window.focusNextChild() and (stop := hands.window.focusWidget()) not in stops:
+            stops.append(stop)
+        charts = [each for each in page.findChildren(Canvas) if each.isVisible()]
+        assert {hands.plot, hands.window.workspace.pane.views, *charts} <= set(stops), key
+        for stop in stops:
+            text = stop.text() if isinstance(stop, QAbstractButton) else ""
+            if (stop.accessibleName() or text) in ("", "Chart"):
+                nameless.append((key, type(stop).__name__))
+    assert nameless == []
+
+
+def test_the_tree_shows_that_the_keyboard_has_reached_it(hands):
+    accent = QColor(hands.open(PEAKS, k=3).theme.accent)
+    hands.key(hands.plot, Key.Key_Tab)
+    assert hands.plot.grab().toImage().pixelColor(1, 200) != accent
+    hands.key(hands.window.focusWidget(), Key.Key_Backtab)
+    assert hands.plot.grab().toImage().pixelColor(1, 200) == accent

@@ -250,7 +250,7 @@ def test_cards_show_raw_warped_and_stable_clusters(hands):
     scaled = spread()
     hands.pick(hands.cards.values, "read")
     raw = spread()
-    hands.pick(hands.cards.typical, "dba")
+    hands.choose(hands.menu(hands.cards, "More"), "Typical curve: DTW")
     hands.choose(hands.menu(hands.cards, "More"), "Warp")
     assert scaled > 2 * raw > 6 * spread()
     hands.choose(hands.menu(hands.cards, "More"), "Show each")

@@ -3,12 +3,13 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from explorer.drawing.axes import Axes
+from explorer.drawing.axes import Axes, round_ticks
 from explorer.drawing.dendrogram.regions import LINE_ROW, NAME_ROW, Regions
 from explorer.drawing.keys import paint_ramp_key
 from explorer.drawing.painter import RIGHT, SMALL, Painter, gradient
 from explorer.engine.core.arrays import Ints
 from explorer.engine.core.cache import token
+from explorer.engine.core.text import number
 from explorer.engine.summaries.strips import Heat
 from explorer.engine.summaries.ticks import axis_ticks
 
@@ -62,7 +63,7 @@ def paint_scales(painter: Painter, at: Regions, heat: Heat, keyed: bool) -> None
             foot = key.top() - 4 if keyed else room.bottom()
             _column_names(painter, QRectF(rect.left(), room.top(), rect.width(), foot - room.top()), heat)
         elif not heat.named and rect.width() >= SHORTEST_AXIS * em:
-            Axes(rect, heat.span, (0, 1)).time_axis(painter, heat.curves)
+            _time_axis(painter, Axes(rect, heat.span, (0, 1)), heat)
 
     def paint_key(painter: Painter) -> None:
         paint_ramp_key(painter, key, gradient(painter.theme.ramp), heat.low, heat.high)
@@ -71,6 +72,17 @@ def paint_scales(painter: Painter, at: Regions, heat: Heat, keyed: bool) -> None
     if keyed:
         margins = (0, -6, 0, 6) if at.upright else (-8, 0, 8, 0)
         painter.cached((token(heat), "key"), key.adjusted(*margins), paint_key)
+
+
+def _time_axis(painter: Painter, axes: Axes, heat: Heat) -> None:
+    """Plain numbers stand closer than on a chart, or a narrow strip would have only one."""
+    if axis_ticks(heat.curves, heat.span, 2) is None:
+        widest = painter.width(number(heat.span[1]), SMALL)
+        axes.x_axis(
+            painter, round_ticks(*heat.span, axes.rect.width() / (widest + 0.5 * painter.em), whole=True)
+        )
+    else:
+        axes.time_axis(painter, heat.curves)
 
 
 def _column_names(painter: Painter, room: QRectF, heat: Heat) -> None:

@@ -52,13 +52,8 @@ class Quality:
         theme = painter.theme
         row = self._words(painter, at)
         self.mark = self._place_mark(painter, row)
-        width = painter.width(self.title, SMALL) + 8
-        for left in (row.left(), row.right() - width):
-            title = QRectF(left, row.top(), width, row.height())
-            if self.title and width < row.width() and not title.intersects(self.mark):
-                painter.fill(at.turn(title), blend(theme.panel, theme.window, 0.6))
-                at.write(painter, title, self.title, theme.muted, CENTRE)
-                break
+        if self.title:
+            self._paint_title(painter, at, row)
         if not self.mark.isEmpty():
             x = self._middle
             y = row.top() if at.upright else row.bottom()
@@ -67,6 +62,18 @@ class Quality:
             painter.polygon(*((ys, xs) if at.upright else (xs, ys)), theme.accent)
             painter.fill(at.turn(self.mark), theme.accent, 3)
             at.write(painter, self.mark, self._advice, theme.panel, CENTRE)
+
+    def _paint_title(self, painter: Painter, at: Regions, row: QRectF) -> None:
+        """At whichever end the mark leaves free."""
+        theme = painter.theme
+        for text in (f"{self.title} by height", self.title):
+            width = painter.width(text, SMALL) + 8
+            for left in (row.left(), row.right() - width):
+                title = QRectF(left, row.top(), width, row.height())
+                if width < row.width() and not title.intersects(self.mark):
+                    painter.fill(at.turn(title), blend(theme.panel, theme.window, 0.6))
+                    at.write(painter, title, text, theme.muted, CENTRE)
+                    return
 
     @property
     def _advice(self) -> str:

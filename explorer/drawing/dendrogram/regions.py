@@ -49,7 +49,7 @@ class Regions:
     @property
     def rows(self) -> QRectF:
         """From the root to the names."""
-        return self.tree.rect.united(self.clusters).united(self.heat).united(self.names)
+        return self.tree.rect.united(self.heat if self.names.isEmpty() else self.names)
 
     @property
     def screen_tree(self) -> Axes:
@@ -162,7 +162,7 @@ def _series_widths(
     room: float, theme: Theme, analysis: Analysis, state: ViewState, named: bool
 ) -> tuple[float, float]:
     """Of the heat and of the names. Where there are no names, the heat takes their room."""
-    longest = max(text_width(one_line(name), round(12 * theme.scale)) for name in longest_names(analysis)[0])
+    longest = max(text_width(one_line(name), round(12 * theme.scale)) for name in longest_names(analysis))
     if state.display.collapsed:
         longest = max(longest, text_width(f"{analysis.tree.n:,} series", round(12 * theme.scale)))
     names = min(longest + 10, LONGEST_NAMES * room) if named else 0

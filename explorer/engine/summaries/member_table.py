@@ -112,6 +112,7 @@ class MemberTable:
         """Equal entries keep the better silhouette first. Unknown ones come last."""
         data = cut.analysis.data
         names, *labels = _word_columns(data)
+        known = int(data.class_column in data.label_columns)
         scores = unusual.scores if unusual else np.full(len(data), np.nan)
         fit = Numbers(
             "Silhouette",
@@ -127,10 +128,10 @@ class MemberTable:
             Clusters(CLUSTER, "The cluster that it is in.", cut.labels, cut.cluster_names),
             fit,
             oddness,
-            *labels[:1],
+            *labels[:known],
             *_statistics(data),
             Clusters("Next nearest", "The nearest other cluster.", nearest_others(cut), cut.cluster_names),
-            *labels[1:],
+            *labels[known:],
         ]
         marked = {
             "selected": np.isin(np.arange(len(data)), selection),
@@ -145,7 +146,7 @@ class MemberTable:
         if query.search:
             rows = rows[_matches(data, query.search)[rows]]
         alarms: dict[Column, Bools] = {fit: marked["astray"], oddness: marked["unusual"]}
-        if data.class_column in data.label_columns:
+        if known:
             alarms[labels[0]] = marked["misfits"]
         return cls(cut, columns, rows, alarms)
 

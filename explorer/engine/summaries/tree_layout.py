@@ -204,7 +204,7 @@ def facing_layouts(comparison: Comparison) -> tuple[TreeLayout, TreeLayout]:
 
 
 @memoised
-def longest_names(analysis: Analysis) -> tuple[list[str], list[str]]:
-    """Some of the longest names, to size a column by: without the few very longest, and with them."""
+def longest_names(analysis: Analysis) -> list[str]:
+    """Some of the longest names, but not the few very longest, to size a column by."""
     names = sorted(analysis.leaf_names, key=len)
-    return names[: len(names) - len(names) // 25][-8:], names[-50:]
+    return names[: len(names) - len(names) // 25][-8:]

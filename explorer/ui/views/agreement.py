@@ -33,6 +33,7 @@ class Agreement(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.column = Picker(lambda key: document.restyle(classes=key), "Known classes")
+        self.column.setPlaceholderText("Choose…")
         self.column.setMaximumWidth(220)
         self.method = Picker(
             lambda key: document.restyle(second=key, second_values=NO_VALUES), "Second opinion"
@@ -42,9 +43,7 @@ class Agreement(View):
         self.second = Canvas(document, "The second opinion by cluster")
         self.unlabelled = ShortLabel("muted", fill=True)
         self._params = row(margins=(10, 2, 8, 0))
-        self._differing = button(
-            "Select differing", self._select_differing, "Select the series on which they differ.", "link"
-        )
+        self._differing = button("Select differing", self._select_differing, role="link")
         margins = (10, 6, 8, 2)
         left = column(
             row(label("Known classes", "heading"), self.column, self.unlabelled, margins=margins),

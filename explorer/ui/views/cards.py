@@ -77,20 +77,17 @@ class Cards(View):
             "Layout",
             {"cards": "Cards", "overlay": "One chart"},
         )
-        self.typical = Picker(lambda key: restyle(typical=key), "Typical curve")
-        self.typical.offer(TYPICALS.values())
         self.channel = Picker(lambda key: restyle(channel=int(key)), "Channel")
         self.channel.setMaximumWidth(130)
         self._back = button("‹ All clusters", partial(self.enlarge, 0), role="link")
         self._key = ShortLabel("muted", fill=True)
-        more = menu_button("More", self._fill_menu, "Warping, axes and stability.")
+        more = menu_button("More", self._fill_menu, "The typical curve, warping, axes and stability.")
         header = row(
             self._back,
             self._key,
             self.form,
             self.channel,
             self.values,
-            self.typical,
             more,
             margins=(10, 6, 8, 2),
         )
@@ -136,6 +133,7 @@ class Cards(View):
                 )
         enlarged = cut.keys.index(self._enlarged, 1) if self._enlarged in cut.keys[1:] else 0
         self._back.setVisible(enlarged > 0)
+        self.form.setVisible(self._summaries is not None and not enlarged)
         kind = OverlayDrawing if style.overlay and self._summaries and not enlarged else CardsDrawing
         self.canvas.allow_zoom(self._summaries.span if self._summaries and enlarged else None)
         drawing = kind(
@@ -205,10 +203,7 @@ class Cards(View):
             self.values.offer(STAGES[key] for key in stages_of(analysis.prepared))
             self.values.choose(nearest_stage(analysis.prepared, state.display.stage))
         self.form.choose("overlay" if state.display.overlay else "cards")
-        self.form.setVisible(bool(channels))
-        self.typical.choose(state.display.typical)
         self.values.setVisible(self.values.count() > 1)
-        self.typical.setVisible(bool(channels))
         members = "Warped members" if state.display.warp else "Members"
         if state.display.overlay and channels:
             self._key_texts = (
@@ -243,6 +238,11 @@ class Cards(View):
 
     def _fill_menu(self, menu: QMenu) -> None:
         state = self.document.state
+        for typical in TYPICALS.values() if self._summaries else ():
+            choose = partial(self.document.restyle, typical=typical.key)
+            chosen = typical.key == state.display.typical
+            add_action(menu, f"Typical curve: {typical.label}", choose, typical.summary, chosen)
+        menu.addSeparator()
         for key, text, hint in (
             (
                 "warp",

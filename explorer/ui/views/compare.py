@@ -12,6 +12,7 @@ from explorer.engine.core.text import counted, listed, rating
 from explorer.engine.insight.comparison import Comparison
 from explorer.engine.insight.second_opinion import Match
 from explorer.engine.model.analysis import Analysis, Partition
+from explorer.engine.model.spec import Spec
 from explorer.engine.summaries.tree_layout import facing_layouts
 from explorer.ui.document import Document
 from explorer.ui.state import State
@@ -115,7 +116,7 @@ def _facts(pinned: Partition, cut: Partition, match: Match, comparison: Comparis
     if not moved:
         headline = "No series moved."
     elif pinned.k == cut.k:
-        headline = f"{len(moved):,} series moved, drawn in red: {listed(moved, 12)}"
+        headline = f"{len(moved):,} series moved, drawn in red: {listed(moved, 6)}"
     else:
         headline = (
             f"The pinned cut has {counted(pinned.k, 'cluster')} and this one {cut.k:,}, so they cannot match. "
@@ -128,10 +129,20 @@ def _facts(pinned: Partition, cut: Partition, match: Match, comparison: Comparis
     )
     caveat = "" if same_distances else " The distances differ, so these are only roughly comparable."
     lines = [
+        _change(before, now),
         headline,
         f"Cuts: adjusted Rand index {rating(match.adjusted_rand)}",
         f"Silhouette: {rating(pinned.scores.mean)} pinned, {rating(cut.scores.mean)} now.{caveat}",
         f"Trees: cophenetic correlation {rating(comparison.agreement.cophenetic)}, "
         f"Baker's gamma {rating(comparison.agreement.bakers_gamma)}",
     ]
-    return "\n".join(lines)
+    return "\n".join(filter(None, lines))
+
+
+def _change(before: Spec, now: Spec) -> str:
+    """The settings that differ."""
+    old = before.summary.split(", ")
+    new = now.summary.split(", ")
+    went = ", ".join(part for part in old if part not in new)
+    came = ", ".join(part for part in new if part not in old)
+    return f"From {went} to {came}." if went and came else ""

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QSlider, QWidget
 
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.params import Choice, Flag, Number, Param, Window, WindowParam
 from explorer.engine.core.text import counted
 from explorer.ui.widgets.canvas import tip
-from explorer.ui.widgets.controls import Picker, having, label, row
+from explorer.ui.widgets.controls import Picker, ShortLabel, having, row
 
 Changed = Callable[[Any], object]
 
@@ -31,6 +31,13 @@ class NumberBox(QDoubleSpinBox):
         return self.locale().toString(value, "g", 9).replace(self.locale().groupSeparator(), "")
 
 
+class _OtherUnit(ShortLabel):
+    """Of one width, so that the slider stays put under the pointer."""
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("steps, 10%"), super().sizeHint().height())
+
+
 class WindowEditor(QWidget):
     """A slider in percent, a field that also takes steps, and the other unit beside it."""
 
@@ -46,13 +53,12 @@ class WindowEditor(QWidget):
         self.slider = having(
             QSlider(Qt.Orientation.Horizontal), maximum=100, pageStep=5, accessibleName="Window in percent"
         )
-        self.slider.setMinimumWidth(60)
+        self.slider.setMinimumWidth(50)
         self.slider.setMaximumWidth(170)
         self.field = having(
             QLineEdit(), accessibleName="Window", objectName="window", alignment=Qt.AlignmentFlag.AlignRight
         )
-        self.other_unit = label(role="muted")
-        self.other_unit.setMinimumWidth(58)
+        self.other_unit = _OtherUnit(role="muted")
         self.setLayout(row(self.slider, self.field, self.other_unit))
         self.slider.valueChanged.connect(lambda percent: changed(f"{percent}%"))
         self.slider.sliderPressed.connect(self.grabbed)
@@ -65,9 +71,9 @@ class WindowEditor(QWidget):
         with QSignalBlocker(self.slider):
             self.slider.setValue(round(percent))
         self._value = value
-        self.field.setFixedWidth(self.field.fontMetrics().horizontalAdvance("100%") + 26)
+        self.field.setFixedWidth(self.field.fontMetrics().horizontalAdvance("100%") + 20)
         self.field.setText(str(value))
-        self.other_unit.setText(counted(steps, "step") if value.percent else f"steps, {percent:.0f}%")
+        self.other_unit.say(counted(steps, "step") if value.percent else f"steps, {percent:.0f}%")
 
     def _typed(self) -> None:
         value: Window | str

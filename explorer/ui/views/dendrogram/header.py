@@ -63,7 +63,7 @@ class Header(QWidget):
             "Cut", self._fill_cut_menu, "Cut by a rule or branch by branch, or set outliers aside."
         )
         show = menu_button("Show", self._fill_show_menu, "Choose what is drawn beside and under the tree.")
-        self._level_label = label(" Height", "muted")
+        self._level_label = label("Height", "muted")
         self._switches = {
             "upright": icon_button("upright", "Root on top (T)", partial(document.toggle, "upright")),
             "heat_map": icon_button("heat", "Wide heat map (H)", partial(document.toggle, "heat_map")),
@@ -91,7 +91,7 @@ class Header(QWidget):
     def display(self, state: State) -> None:
         self.setEnabled(state.visible is not None)
         for field in (self.count, self.level):
-            field.setFixedWidth(round(74 * state.theme.scale))
+            field.setFixedWidth(round(66 * state.theme.scale))
         for key, switch in self._switches.items():
             switch.setChecked(getattr(state.display, key))
         if cut := state.visible:

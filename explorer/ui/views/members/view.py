@@ -55,9 +55,11 @@ class Members(View):
             button("Leave out", selection.leave_out, "Cluster again without the selected series.", "link"),
             button("Cluster only these", selection.cluster_alone, "Build a tree of them alone.", "link"),
         )
+        for widget in self._on_selection:
+            widget.hide()
         copy = button("Copy", self.copy, "Copy the rows that are listed, for a spreadsheet.")
         header = row(self.search, self.only, self.count, copy, margins=(10, 6, 8, 2))
-        footer = having(QFrame(), role="footer", minimumHeight=130)
+        footer = having(QFrame(), role="footer", minimumHeight=140)
         footer.setLayout(
             column(row(self.sentence, *self._on_selection, margins=(10, 6, 6, 0)), self.why, spacing=0)
         )
