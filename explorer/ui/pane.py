@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QSizePolicy, QStackedLayout, QTabBar, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QStackedLayout, QTabBar, QWidget
 
 from explorer.engine.model.analysis import Analysis
 from explorer.ui.document import Document
 from explorer.ui.pages import HOME, PAGES, VIEWS, Page, build, pages_of
-from explorer.ui.widgets.canvas import tip
+from explorer.ui.widgets.canvas import Canvas, tip
 from explorer.ui.widgets.controls import Picker, column, having, holder, row
 
 
@@ -19,7 +19,8 @@ class Sheet(QWidget):
     def __init__(self, page: Page, document: Document) -> None:
         super().__init__()
         self.body = build(page.widget, document)
-        self.body.setAccessibleName(page.title)
+        for part in (self.body, *self.body.findChildren(Canvas), *self.body.findChildren(QScrollArea)):
+            part.setAccessibleName(part.accessibleName() or page.title)
         self.footer = build(page.footer, document) if page.footer else None
         layout = column(self.body, spacing=0)
         layout.setStretch(0, 1)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 from scipy.spatial.distance import squareform
 
 from explorer.drawing.rendering import render
@@ -107,6 +107,20 @@ def test_the_table_has_each_series_statistics(hands):
         ["8.16", "0", "2.16"],
         ["0%", "25%", "0%"],
     ]
+
+
+def test_the_table_is_filtered_by_a_condition_typed_or_chosen(hands):
+    hands.open(np.array([[1.0, 2, 3, 6], [5, 4, 5, 5], [0, 10, 20, 10]]))
+    members = hands.tab("members")
+    table = members.table
+    hands.type(members.search, "Spread > 1 and mean < 5")
+    assert (table.rows.tolist(), members.count.text()) == ([0], "1 of 3")
+    hands.type(members.search, "size > 1")
+    assert "is not understood" in members.count.text()
+    cell = table.model().index(table.rows.tolist().index(1), headings(table).index("Total"))
+    table.customContextMenuRequested.emit(table.visualRect(cell).center())
+    hands.choose(members.findChildren(QMenu)[-1], "List those with total above 19")
+    assert table.rows.tolist() == [2]
 
 
 def test_a_series_whose_neighbours_have_another_class_is_marked_and_can_be_listed_alone(hands):

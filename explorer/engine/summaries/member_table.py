@@ -1,5 +1,6 @@
 """The table of all series as it is shown: its columns, and which rows are listed in which order."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,8 +11,10 @@ from numpy.typing import NDArray
 
 from explorer.engine.core.arrays import Bools, Floats, Ints
 from explorer.engine.core.cache import memoised
+from explorer.engine.core.errors import InputError
 from explorer.engine.core.text import natural_key, number, one_line, printable, rating
 from explorer.engine.data.dataset import Dataset
+from explorer.engine.data.reshape.conditions import meeting
 from explorer.engine.data.statistics import series_statistics
 from explorer.engine.insight.members import nearest_others
 from explorer.engine.model.analysis import Partition
@@ -59,6 +62,8 @@ class Numbers:
     hint: str
     cells: Floats
     written: Callable[[float], str] = number
+    subject: str = ""
+    """What a condition calls it, if one can."""
 
     def text(self, row: int) -> str:
         value = float(self.cells[row])
@@ -95,6 +100,7 @@ class Query:
     """A place among the columns."""
     descending: bool = False
     search: str = ""
+    """Part of a name or a label, or a condition such as "mean > 5"."""
     only: str = ""
     """A key of `FILTERS`."""
 
@@ -106,10 +112,14 @@ class MemberTable:
     rows: Ints
     alarms: dict[Column, Bools]
     """For some columns, the series whose cell is to stand out."""
+    refusal: str
 
     @classmethod
     def of(cls, cut: Partition, unusual: Unusual | None, query: Query, selection: Ints) -> "MemberTable":
-        """Equal entries keep the better silhouette first. Unknown ones come last."""
+        """Equal entries keep the better silhouette first. Unknown ones come last.
+
+        A condition that is not understood filters nothing, and `refusal` says why.
+        """
         data = cut.analysis.data
         names, *labels = _word_columns(data)
         known = int(data.class_column in data.label_columns)
@@ -143,12 +153,15 @@ class MemberTable:
         rows = np.lexsort((-cut.silhouettes, -keys if query.descending else keys))
         if query.only:
             rows = rows[marked[query.only][rows]]
-        if query.search:
-            rows = rows[_matches(data, query.search)[rows]]
+        refusal = ""
+        try:
+            rows = rows[_matches(data, query.search)[rows]] if query.search else rows
+        except InputError as error:
+            refusal = str(error)
         alarms: dict[Column, Bools] = {fit: marked["astray"], oddness: marked["unusual"]}
         if known:
             alarms[labels[0]] = marked["misfits"]
-        return cls(cut, columns, rows, alarms)
+        return cls(cut, columns, rows, alarms, refusal)
 
     def is_alarming(self, column: Column, row: int) -> bool:
         return column in self.alarms and bool(self.alarms[column][row])
@@ -186,18 +199,35 @@ def _statistics(data: Dataset) -> list[Numbers]:
     found = series_statistics(data)
     if not found:
         return []
-    missing = Numbers("Missing", "The share of its values that are missing.", found["missing"], _share)
+    missing = Numbers(
+        "Missing", "The share of its values that are missing.", found["missing"], _share, "missing"
+    )
     if data.kind == "features":
         return [missing]
     return [
-        Numbers("Total", "The sum of its values, before scaling.", found["total"]),
-        Numbers("Mean", "The mean of its values, before scaling.", found["mean"]),
-        Numbers("Spread", "The standard deviation of its values, before scaling.", found["sd"]),
+        Numbers("Total", "The sum of its values, before scaling.", found["total"], subject="total"),
+        Numbers("Mean", "The mean of its values, before scaling.", found["mean"], subject="mean"),
+        Numbers(
+            "Spread", "The standard deviation of its values, before scaling.", found["sd"], subject="spread"
+        ),
         missing,
     ]
 
 
 def _matches(data: Dataset, search: str) -> Bools:
+    if re.search("[<>=]", search):
+        condition = (
+            search if "spread" in data.annotations else re.sub(r"(?i)\bspread(?=\s*[<>=!])", "sd", search)
+        )
+        try:
+            return meeting(data, condition)
+        except InputError:
+            if not _containing(data, search).any():
+                raise
+    return _containing(data, search)
+
+
+def _containing(data: Dataset, search: str) -> Bools:
     """Which series have the text in their name or a label."""
     found = [np.strings.find(column.folded, search.casefold()) >= 0 for column in _word_columns(data)]
     return np.asarray(np.any(found, axis=0))

@@ -43,8 +43,8 @@ def paint_focus(painter: Painter, widget: QWidget) -> None:
 class Canvas(QWidget):
     chosen = Signal(object)
 
-    def __init__(self, document: "Document", name: str = "Chart") -> None:
-        """`name` is what a screen reader calls it."""
+    def __init__(self, document: "Document", name: str = "") -> None:
+        """`name` is what a screen reader calls it, if not by its page's title."""
         super().__init__()
         self.setAccessibleName(name)
         self.document = document

@@ -5,7 +5,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from explorer.drawing.painter import Painter
-from explorer.ui.views.members.model import Index, MemberModel, alignment
+from explorer.ui.views.members.model import MemberModel, alignment
+from explorer.ui.widgets.table import Index
 
 PADDING = 8
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 
 from explorer.drawing.painter import LEFT, RIGHT
 from explorer.drawing.theme import LIGHT
@@ -12,10 +12,9 @@ from explorer.engine.summaries.member_table import MISFIT, Clusters, Column, Mem
 from explorer.engine.summaries.phrases import describe_series
 from explorer.ui.state import State
 from explorer.ui.widgets.canvas import tip
+from explorer.ui.widgets.table import NO_PARENT, Index
 
 Role = Qt.ItemDataRole
-Index = QModelIndex | QPersistentModelIndex
-ROOT = QModelIndex()
 
 
 def alignment(column: Column) -> Qt.AlignmentFlag:
@@ -47,10 +46,10 @@ class MemberModel(QAbstractTableModel):
         self._hovered = np.isin(every, state.hover)
         return before != (self.theme, self._selected.tobytes(), self._hovered.tobytes())
 
-    def rowCount(self, parent: Index = ROOT) -> int:
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
         return len(self.table.rows) if self.table and not parent.isValid() else 0
 
-    def columnCount(self, parent: Index = ROOT) -> int:
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
         return len(self.table.columns) if self.table and not parent.isValid() else 0
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:

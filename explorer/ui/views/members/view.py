@@ -5,22 +5,22 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFrame, QLineEdit
+from PySide6.QtWidgets import QFrame, QLineEdit, QMenu
 
 from explorer.drawing.base import Drawing, Hint
 from explorer.drawing.why import explain
 from explorer.engine.core.arrays import NO_ROWS
 from explorer.engine.model.analysis import Partition
 from explorer.engine.model.unusual import Unusual
-from explorer.engine.summaries.member_table import FILTERS, MemberTable, Query
+from explorer.engine.summaries.member_table import FILTERS, MemberTable, Numbers, Query
 from explorer.engine.writers.sheets import clipboard_text
 from explorer.ui.document import Document
 from explorer.ui.state import State
 from explorer.ui.views.members.table import Table
 from explorer.ui.widgets.canvas import Canvas
-from explorer.ui.widgets.controls import Picker, ShortLabel, button, column, having, row
+from explorer.ui.widgets.controls import Picker, ShortLabel, add_action, button, column, having, row
 from explorer.ui.widgets.view import View
 
 
@@ -34,18 +34,20 @@ class Members(View):
         self._unusual: Unusual | None = None
         self._table_queue = self.queue()
         self._unusual_queue = self.queue()
+        self._jump_queue = self.queue()
         self._why_queue = self.queue()
         self._copy_queue = document.jobs.queue()
         self.search = having(
             QLineEdit(),
-            placeholderText="Find",
+            placeholderText="Find a name, or mean > 5",
             clearButtonEnabled=True,
             objectName="search",
             accessibleName="Find",
         )
-        self.search.setMaximumWidth(200)
+        self.search.setMaximumWidth(220)
         self.only = Picker(lambda key: self._ask(only=key), "Which series", FILTERS)
         self.only.fix_width(11)
+        self.search.setMinimumWidth(180)
         self.count = ShortLabel("muted", fill=True)
         self.table = Table(document)
         self.sentence = ShortLabel("heading", fill=True)
@@ -72,6 +74,8 @@ class Members(View):
         self.search.returnPressed.connect(self._jump)
         self.table.horizontalHeader().sortIndicatorChanged.connect(self._sort)
         self.table.copy_requested.connect(partial(self.copy, selected=True))
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.table.customContextMenuRequested.connect(self._offer)
         document.opened.connect(self._reset)
 
     def draw(self, state: State) -> None:
@@ -88,7 +92,8 @@ class Members(View):
         table = self._table if self._table and self._table.cut.analysis.data is analysis.data else None
         self.table.display(table, state)
         listed = len(self.table.rows)
-        self.count.say(f"{listed:,} of {len(cut.labels):,}" if table and listed < len(cut.labels) else "")
+        share = f"{listed:,} of {len(cut.labels):,}" if listed < len(cut.labels) else ""
+        self.count.say(table.refusal or share if table else "")
         self._explain(state, cut)
 
     def _explain(self, state: State, cut: Partition) -> None:
@@ -121,15 +126,39 @@ class Members(View):
             )
 
     def _jump(self) -> None:
-        """Each press goes on to the next match."""
         state = self.document.state
         if cut := state.scored:
-            rows = MemberTable.of(cut, self._unusual, self._query, state.selection).rows
-            if len(rows):
-                now = np.flatnonzero(np.isin(rows, state.selection))
-                found = rows[[(now[-1] + 1) % len(rows) if len(now) else 0]]
-                self.document.selection.select(found)
-                self.document.selection.reveal(found)
+            work = partial(MemberTable.of, cut, self._unusual, self._query, state.selection)
+            self._jump_queue.run(lambda _: work(), self._select_next)
+
+    def _select_next(self, table: MemberTable) -> None:
+        """Each press goes on to the next match."""
+        rows = table.rows
+        if len(rows) and table.cut.analysis is self.document.state.analysis:
+            now = np.flatnonzero(np.isin(rows, self.document.state.selection))
+            found = rows[[(now[-1] + 1) % len(rows) if len(now) else 0]]
+            self.document.selection.select(found)
+            self.document.selection.reveal(found)
+
+    def _offer(self, point: QPoint) -> None:
+        index = self.table.indexAt(point)
+        table = self.table.members.table
+        if table is None or not index.isValid():
+            return
+        selection = self.document.selection
+        column = table.columns[index.column()]
+        row = int(table.rows[index.row()])
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if isinstance(column, Numbers) and column.subject and np.isfinite(value := column.cells[row]):
+            for sign, side in ((">", "above"), ("<", "below")):
+                find = partial(self.search.setText, f"{column.subject} {sign} {float(value)}")
+                add_action(menu, f"List those with {column.subject} {side} {column.text(row)}", find)
+            menu.addSeparator()
+        add_action(menu, "Select all that are listed", partial(selection.select, table.rows))
+        add_action(menu, "Show in the tree", partial(selection.reveal, self.document.state.selection))
+        add_action(menu, "Copy the selected rows", partial(self.copy, selected=True))
+        menu.popup(self.table.viewport().mapToGlobal(point))
 
     def _ask(self, **changes: Any) -> None:
         self._query = replace(self._query, **changes)
