@@ -53,7 +53,7 @@ def judge(linked: LinkedData, labels: Ints, progress: Progress) -> Verdict:
         return Verdict(Finding.COPIES, k, len(originals), p_value=0.0)
     if len(originals) < FEWEST:
         return Verdict(Finding.TOO_FEW, k, len(originals))
-    specimen = _specimen(linked, linked.leaf_rows[originals], progress.quiet(1))
+    specimen = _specimen(linked, originals, progress.quiet(1))
     trials = run_trials(specimen, progress)
     tested = len(specimen.block)
     otherwise = Finding.CLOUD if tested >= ENOUGH else Finding.TOO_FEW
@@ -78,13 +78,16 @@ def _originals(linked: LinkedData, leaves: Ints) -> tuple[Ints, Ints]:
     return leaves[firsts], counts
 
 
-def _specimen(linked: LinkedData, rows: Ints, progress: Progress) -> Specimen:
+def _specimen(linked: LinkedData, leaves: Ints, progress: Progress) -> Specimen:
+    rows = linked.leaf_rows[leaves]
     if linked.data.distances is not None:
         return _points(DistanceMatrix(linked.data.distances).block(rows, rows))
     series = linked.prepared.series_of(rows)
     spec = plain(linked.spec)
     metric = spec.measure
     values = spec.metric_values
+    if metric.family in BY_DESCRIPTION and spec == linked.spec:
+        return _points(linked.leaf_distances.block(leaves, leaves))
     if metric.family in BY_DESCRIPTION:
         codes = linked.data.categories
         return _points(_square(series, metric, values, progress, None if codes is None else codes[rows]))
@@ -114,7 +117,8 @@ def _points(square: Floats) -> Specimen:
 
 def _affordable(whole: Floats, metric: Metric, values: Values) -> Floats:
     """The first of the series, shortened: as much of them as can be measured many times over."""
-    block = whole
+    room = MOST_VALUES // (min(len(whole), SMALLEST_SAMPLE) * whole.shape[2])
+    block = whole = shorten(whole, max(SHORTEST, room))
     while block.size > MOST_VALUES or estimate_seconds(Series.of(block), metric, values, 1) > SECONDS_A_SET:
         count, length, _ = block.shape
         shorter = shorten(whole[:count], max(SHORTEST, length * 7 // 8))

@@ -46,7 +46,7 @@ class IndexTable(QTableWidget):
         header.setHighlightSections(False)
         header.setStyleSheet("::section { padding-left: 3px; }")
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        header.setStretchLastSection(True)
+        header.setSectionResizeMode(WORDS, QHeaderView.ResizeMode.Stretch)
         self.display(None, LIGHT)
         self.setCurrentCell(0, NAME)
 
