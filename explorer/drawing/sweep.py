@@ -1,4 +1,4 @@
-"""The scores of a sweep, by window."""
+"""The scores of a sweep, by window or by metric and linkage."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,14 +7,54 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from explorer.drawing.axes import Axes, padded
-from explorer.drawing.base import Drawing, Hit
+from explorer.drawing.base import Arranged, Drawing, Hit
+from explorer.drawing.heat_table import HeatTable
 from explorer.drawing.painter import Painter
 from explorer.engine.core.arrays import Floats
+from explorer.engine.core.params import WINDOW, Keywords
 from explorer.engine.core.text import number
-from explorer.engine.insight.sweep import WINDOWS, Trial
+from explorer.engine.hierarchy import LINKAGES
+from explorer.engine.insight.sweep import SCORE_TITLES, WINDOWS, Trial
 from explorer.engine.insight.wording import by_label
+from explorer.engine.metrics import METRICS
+from explorer.engine.model.analysis import Analysis
+from explorer.engine.model.spec import Spec
 
-SCORE_TITLES = "Mean silhouette", "Cophenetic correlation", "Agreement with known classes"
+
+def sweep_charts(changes: Sequence[Keywords], trials: Sequence[Trial], analysis: Analysis) -> Arranged:
+    """One for each score, from the top down. The `trials` are of the first of the `changes`."""
+    scores = np.full((len(changes), len(SCORE_TITLES)), np.nan)
+    scores[: len(trials)] = np.reshape([trial.scores for trial in trials], (-1, len(SCORE_TITLES)))
+    titles = SCORE_TITLES if analysis.data.classes else SCORE_TITLES[:-1]
+    window = str(analysis.spec.metric_values.get(WINDOW.key))
+    charts = [
+        WindowChart(f"{title}, by window in %", values, trials, window)
+        if WINDOW.key in changes[0]
+        else _method_table(title, values, changes, trials, analysis.spec)
+        for title, values in zip(titles, scores.T, strict=False)
+    ]
+    height = 1 / len(charts)
+    return Arranged([(chart, QRectF(0, place * height, 1, height)) for place, chart in enumerate(charts)])
+
+
+def _method_table(
+    title: str, values: Floats, changes: Sequence[Keywords], trials: Sequence[Trial], spec: Spec
+) -> HeatTable:
+    metrics = [METRICS[key].label for key in dict.fromkeys(change["metric"] for change in changes)]
+    linkages = [LINKAGES[key].label for key in dict.fromkeys(change["linkage"] for change in changes)]
+    grid = values.reshape(len(metrics), len(linkages))
+    current = {"metric": spec.metric, "linkage": spec.linkage}
+    return HeatTable(
+        title,
+        metrics,
+        linkages,
+        np.nan_to_num(np.maximum(grid, 0.01)),
+        lambda line, place: f"{grid[line, place]:.2f}",
+        lambda line, place: trial_hit(
+            trials, line * len(linkages) + place, f"{metrics[line]}, {linkages[place]}"
+        ),
+        divmod(changes.index(current), len(linkages)) if current in changes else None,
+    )
 
 
 def trial_hit(trials: Sequence[Trial], index: int, name: str) -> Hit:

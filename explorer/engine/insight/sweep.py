@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.engine.core.cache import Cache
+from explorer.engine.core.cache import Cache, memoised
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.params import Keywords
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import class_codes
-from explorer.engine.model.analysis import Partition
+from explorer.engine.model.analysis import Analysis, Partition
 from explorer.engine.model.criteria import ByCount
 from explorer.engine.model.keywords import revised
 from explorer.engine.model.pipeline import run
@@ -22,14 +22,19 @@ WINDOWS = 0, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100
 """In percent."""
 MOST_SERIES = 2000
 """Larger data is swept on a sample of this many series."""
+CACHE_BYTES = 200_000_000
+SCORE_TITLES = "Mean silhouette", "Cophenetic correlation", "Agreement with known classes"
 
 
 @dataclass(frozen=True)
 class Trial:
     changes: Keywords
     scores: tuple[float, float, float] = (np.nan, np.nan, np.nan)
-    """Mean silhouette, cophenetic correlation, and adjusted Rand index with the known classes."""
+    """As in `SCORE_TITLES`."""
     refusal: InputError | None = None
+    summary: str = ""
+    """The settings in words."""
+    k: int = 0
 
 
 def window_changes() -> list[Keywords]:
@@ -40,14 +45,35 @@ def method_changes(metrics: Sequence[str], linkages: Sequence[str]) -> list[Keyw
     return [{"metric": metric, "linkage": linkage} for metric in metrics for linkage in linkages]
 
 
+def is_sampled(analysis: Analysis) -> bool:
+    """Whether other settings are tried on a sample."""
+    return analysis.data.series is not None and analysis.tree.n > MOST_SERIES
+
+
+def affordable(spec: Spec, analysis: Analysis) -> Spec:
+    return replace(spec, sample=MOST_SERIES) if is_sampled(analysis) else spec
+
+
+def class_agreement(cut: Partition) -> float:
+    """The adjusted Rand index with the known classes, or NaN if there are none."""
+    classes = cut.analysis.data.classes
+    return adjusted_rand(class_codes(classes)[1], cut.labels) if classes else np.nan
+
+
+def tried(analysis: Analysis) -> list[Trial]:
+    """The settings that sweeps from this analysis have scored."""
+    return list(_scored(analysis).values())
+
+
+@memoised
+def _scored(analysis: Analysis) -> dict[tuple[str, int], Trial]:
+    return {}
+
+
 def sweep(cut: Partition, spec: Spec, changes: Sequence[Keywords], progress: Progress) -> Iterator[Trial]:
     """Try each change to the spec, at the cut's number of clusters."""
-    data = cut.analysis.data
-    classes = class_codes(data.classes)[1] if data.classes else None
-    spec = replace(spec, cut=ByCount(max(cut.k, 1)))
-    if data.series is not None and cut.analysis.tree.n > MOST_SERIES:
-        spec = replace(spec, sample=MOST_SERIES)
-    cache = Cache(200_000_000)
+    spec = replace(affordable(spec, cut.analysis), cut=ByCount(max(cut.k, 1)))
+    cache = Cache(CACHE_BYTES)
     progress.stage("Sweep")
     for done, change in enumerate(changes):
         progress.update(done / len(changes))
@@ -58,5 +84,7 @@ def sweep(cut: Partition, spec: Spec, changes: Sequence[Keywords], progress: Pro
             yield Trial(change, refusal=error)
             continue
         fit = cophenetic_correlation(found.analysis.tree, found.analysis.leaf_distances, inner)
-        agreement = np.nan if classes is None else adjusted_rand(classes, found.labels)
-        yield Trial(change, (found.score(inner).mean, fit, agreement))
+        scores = found.score(inner).mean, fit, class_agreement(found)
+        trial = Trial(change, scores, summary=found.spec.summary, k=found.k)
+        _scored(cut.analysis)[trial.summary, trial.k] = trial
+        yield trial

@@ -12,7 +12,7 @@ from explorer.engine.core.arrays import Floats, Ints
 CLEAR_STEP = 1.5
 """A link this many times longer than the last is a gap, however the shorter links vary."""
 LEAST_STEP = 1.15
-"""So is this, if the step is also larger than the rise from the median link to the last."""
+"""The more even the shorter links are, as in noise, the smaller a step is a gap, down to this."""
 LEAST_LINKED = 0.4
 """The share of all links that must lie below a gap."""
 MOST_ISLANDS = 100
@@ -37,7 +37,7 @@ def _shortest_links(others: Ints, distances: Floats) -> sparse.csr_array:
     """The minimum spanning tree over the pairs that were measured."""
     n, count = others.shape
     pairs, places = np.unique(np.repeat(np.arange(n), count) * n + others.ravel(), return_index=True)
-    lengths = np.maximum(distances.ravel()[places], np.finfo(float).tiny)  # SciPy takes 0 for no link.
+    lengths = np.maximum(distances.ravel()[places], 1e-100)  # SciPy takes 0 for no link.
     return sparse.csr_array(
         csgraph.minimum_spanning_tree(sparse.csr_array((lengths, divmod(pairs, n)), (n, n)))
     )
@@ -49,5 +49,6 @@ def _gaps(heights: Floats) -> Floats:
     places = np.arange(first, len(heights))
     below = heights[places - 1]
     above = heights[places]
-    unusual = (above > LEAST_STEP * below) & (above - below > below - heights[places // 2])
-    return np.asarray(below[(above > CLEAR_STEP * below) | unusual])
+    unevenness = heights[3 * places // 4] / heights[places // 4]
+    needed = np.clip(np.minimum(unevenness, CLEAR_STEP) ** 1.5, LEAST_STEP, CLEAR_STEP)
+    return np.asarray(below[above > needed * below])

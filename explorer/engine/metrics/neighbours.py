@@ -70,7 +70,7 @@ def landmarks(n: int) -> Ints:
 
 def reach(n: int) -> float:
     """The number of ranks over which a neighbour's weight falls to 1/e."""
-    return float(np.interp(n, (10, 60, 800, 2000), (1.5, 5, 5, 12)))
+    return float(np.interp(n, (10, 100, 800, 2000), (2, 5, 5, 12)))
 
 
 def neighbour_graph(lists: Sequence[Ints]) -> sparse.csr_array:

@@ -6,6 +6,7 @@ from explorer.engine.core.errors import InputError
 from explorer.engine.core.params import NO_VALUES, Values
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.data.prepare import PREPARATION, SCALINGS
+from explorer.engine.data.prepare.span import on_one_calendar
 from explorer.engine.data.reshape import RESHAPING
 from explorer.engine.data.steps import Step, steps_to_run
 from explorer.engine.hierarchy import LINKAGES, Linkage
@@ -14,6 +15,9 @@ from explorer.engine.model.criteria import SUGGESTED, Criterion
 
 SHORTEST_SHAPE = 3
 """Series of fewer values have no shape, and are compared as points."""
+FEWEST_BLENDED = 20
+SHORTEST_BLENDED = 12
+"""Undated series are blended by default if there are that many, and they have this many values."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,15 +77,31 @@ class Spec:
         return "Generalised Ward" if generalised else LINKAGES[self.linkage].label
 
 
-def completed(spec: Spec, data: Dataset) -> Spec:
+def has_shape(data: Dataset) -> bool:
+    """Whether it holds series whose values follow one another, and not mere points."""
+    in_order = data.kind == "series" and not data.unordered
+    return in_order and data.series is not None and data.series.longest >= SHORTEST_SHAPE
+
+
+def is_dated(data: Dataset) -> bool:
+    """Whether the series share a calendar, or are days, weeks or the like cut from one."""
+    return on_one_calendar(data) or data.pieces is not None
+
+
+def _usual_metric(spec: Spec, data: Dataset, may_blend: bool) -> str:
+    if data.series is None:
+        return "precomputed"
+    if not has_shape(data):
+        return "euclidean"
+    enough = len(data) >= FEWEST_BLENDED and data.series.longest >= SHORTEST_BLENDED
+    needs_pairs = spec.scheduler or (spec.linkage and LINKAGES[spec.linkage].needs_series)
+    return "blend" if may_blend and enough and not is_dated(data) and not needs_pairs else "dtw"
+
+
+def completed(spec: Spec, data: Dataset, *, may_blend: bool = True) -> Spec:
     """With every choice made to suit `data`, which is reshaped already, and checked against the others."""
     points = data.series is not None and data.series.longest < SHORTEST_SHAPE
-    usual = {
-        "distances": "precomputed",
-        "features": "euclidean",
-        "series": "euclidean" if points or data.unordered else "dtw",
-    }
-    metric = replace(spec, metric=spec.metric or usual[data.kind]).measure
+    metric = replace(spec, metric=spec.metric or _usual_metric(spec, data, may_blend)).measure
     linkage = LINKAGES[spec.linkage or ("average" if data.series is None else "ward")]
     if reason := metric_refusal(metric, data) or linkage_refusal(linkage, metric):
         raise InputError(reason)

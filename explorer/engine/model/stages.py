@@ -37,7 +37,16 @@ BYTES_A_LEAF = 200
 class Stages:
     """The stages of one run. Each is worked out when it is first asked for, or found in the cache."""
 
-    def __init__(self, source: Dataset, spec: Spec, progress: Progress, cache: Cache | None = None) -> None:
+    def __init__(
+        self,
+        source: Dataset,
+        spec: Spec,
+        progress: Progress,
+        cache: Cache | None = None,
+        *,
+        may_blend: bool = True,
+    ) -> None:
+        """Without `may_blend`, a metric that is left open is one that measures each pair alone."""
         self._source = source
         self._progress = progress
         self._cache = cache or Cache(0)
@@ -48,7 +57,7 @@ class Stages:
             self.data = self._cache.get(
                 key, lambda: reshape(source, spec.reshaping, progress), lambda data: data.nbytes
             )
-        self.spec = completed(spec.uncut, self.data)
+        self.spec = completed(spec.uncut, self.data, may_blend=may_blend)
         self._metric = self.spec.measure
         self._linkage = LINKAGES[self.spec.linkage]
         self._elastic = self._metric.elastic and not self._linkage.needs_series

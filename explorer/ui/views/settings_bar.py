@@ -12,12 +12,13 @@ from explorer.engine.data.dataset import Dataset
 from explorer.engine.data.prepare import SCALINGS
 from explorer.engine.hierarchy import LEAF_ORDERS, LINKAGES
 from explorer.engine.metrics import METRICS
-from explorer.engine.model.keywords import LINKAGE_PREFIX, MERGE_TIES
+from explorer.engine.model.keywords import LINKAGE_PREFIX, MERGE_TIES, NEIGHBOURS
 from explorer.engine.model.spec import Spec, linkage_refusal, metric_refusal
 from explorer.ui.dialogs.large_data import LargeDataDialog
 from explorer.ui.document import Document
 from explorer.ui.state import State
 from explorer.ui.widgets.controls import (
+    Item,
     Picker,
     add_action,
     button,
@@ -47,9 +48,11 @@ class SettingsBar(View):
         self._params = {"": row(), LINKAGE_PREFIX: row()}
         self.editors: dict[str, QWidget] = {}
         self._open = button("Open…", self.open_requested.emit, "Open other data or a project.")
-        self._more = menu_button("Tree", self._fill_menu, "Ties, leaf order and where to compute.")
-        fields = [
-            row(self._open),
+        self._more = menu_button(
+            "Tree", self._fill_menu, "Neighbours, ties, leaf order and where to compute."
+        )
+        fields: list[Item] = [
+            self._open,
             row(label("Scaling", "muted"), self.scalings),
             row(label("Metric", "muted"), self.metrics),
             self._params[""],
@@ -79,7 +82,7 @@ class SettingsBar(View):
             widget.setVisible(state.theme.scale == 1)
         if data is None or spec is None:
             return
-        if self.is_new("choices", data, spec.metric):
+        if self.is_new("choices", data, spec.metric, spec.neighbours):
             self._offer(data, spec)
         self.scalings.setEnabled(data.series is not None)
         self.scalings.choose(spec.scaling)
@@ -90,8 +93,9 @@ class SettingsBar(View):
 
     def _offer(self, data: Dataset, spec: Spec) -> None:
         refusals = {key: metric_refusal(metric, data) for key, metric in METRICS.items()}
-        self.metrics.offer(METRICS.values(), refusals)
-        refusals = {key: linkage_refusal(linkage, METRICS[spec.metric]) for key, linkage in LINKAGES.items()}
+        named = (spec.measure if key == spec.metric else metric for key, metric in METRICS.items())
+        self.metrics.offer(named, refusals)
+        refusals = {key: linkage_refusal(linkage, spec.measure) for key, linkage in LINKAGES.items()}
         labelled = (
             replace(each, label=replace(spec, linkage=each.key).linkage_label) for each in LINKAGES.values()
         )
@@ -126,6 +130,10 @@ class SettingsBar(View):
     def _fill_menu(self, menu: QMenu) -> None:
         spec = self.document.state.spec
         assert spec is not None
+        own_graph = bool(METRICS[spec.metric].plain)
+        toggle = partial(self._set, NEIGHBOURS.key, not spec.neighbours)
+        action = add_action(menu, NEIGHBOURS.label, toggle, NEIGHBOURS.summary, spec.neighbours or own_graph)
+        action.setEnabled(not own_graph)
         hint = (
             MERGE_TIES.summary
             if LINKAGES[spec.linkage].merges_ties

@@ -1,27 +1,68 @@
-"""Many settings tried in the background and charted. A click adopts one."""
+"""Would other settings do better? Other groupings, every window, or metrics by linkages. A click adopts one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
-import numpy as np
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QMenu, QWidgetAction
 
-from explorer.drawing.base import Drawing, Hint, side_by_side
-from explorer.drawing.heat_table import HeatTable
-from explorer.drawing.sweep import SCORE_TITLES, WindowChart, trial_hit
-from explorer.engine.core.arrays import Floats
-from explorer.engine.core.params import Keywords
+from explorer.drawing.base import Hint
+from explorer.drawing.groupings import GroupingList
+from explorer.drawing.sweep import sweep_charts
+from explorer.engine.core.cache import token
+from explorer.engine.core.params import WINDOW, Keywords
 from explorer.engine.core.registry import Method
 from explorer.engine.hierarchy import LINKAGES
-from explorer.engine.insight.sweep import MOST_SERIES, Trial, method_changes, sweep, window_changes
+from explorer.engine.insight.groupings import usual_spec
+from explorer.engine.insight.sweep import (
+    MOST_SERIES,
+    Trial,
+    is_sampled,
+    method_changes,
+    sweep,
+    window_changes,
+)
 from explorer.engine.metrics import METRICS
-from explorer.engine.model.criteria import ByCount
+from explorer.engine.model.analysis import Analysis
+from explorer.engine.model.criteria import SUGGESTED, ByCount
+from explorer.engine.model.keywords import revised
 from explorer.engine.model.spec import metric_refusal
+from explorer.engine.summaries.thumbnails import Thumbnail, thumbnails
 from explorer.ui.document import Document
 from explorer.ui.state import State
-from explorer.ui.widgets.canvas import Canvas
-from explorer.ui.widgets.controls import ShortLabel, add_action, button, column, menu_button, row
+from explorer.ui.widgets.canvas import Canvas, tip
+from explorer.ui.widgets.controls import ShortLabel, button, column, having, holder, menu_button, row
 from explorer.ui.widgets.view import View
+
+FIRST_CHOSEN = 4
+
+
+class Checklist:
+    """A button whose menu ticks some methods, by family, and stays open meanwhile."""
+
+    def __init__(self, title: str, methods: Mapping[str, Method]) -> None:
+        self._methods = methods
+        self._ticked = set([key for key, each in methods.items() if not each.family][:FIRST_CHOSEN])
+        self.button = menu_button(title, self._fill, f"The {title.lower()} to try.")
+
+    @property
+    def keys(self) -> list[str]:
+        return [key for key in self._methods if key in self._ticked]
+
+    def _fill(self, menu: QMenu) -> None:
+        menus = {"": menu}
+        for key, method in self._methods.items():
+            if method.family not in menus:
+                menus[method.family] = menu.addMenu(method.family)
+            box = having(QCheckBox(method.label), checked=key in self._ticked, toolTip=tip(method.summary))
+            box.toggled.connect(partial(self._toggle, key))
+            action = QWidgetAction(menus[method.family])
+            action.setDefaultWidget(holder(row(box, margins=(8, 3, 12, 3))))
+            action.defaultWidget().setFocusProxy(box)
+            menus[method.family].addAction(action)
+
+    def _toggle(self, key: str, _: bool) -> None:
+        self._ticked ^= {key}
 
 
 class Sweep(View):
@@ -29,131 +70,111 @@ class Sweep(View):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.canvas = Canvas(document)
+        self.canvas = Canvas(document, "Other groupings")
         self.note = ShortLabel("muted", fill=True)
-        self.windows = button("Try every window", partial(self._start, True), "From no warping to no limit.")
-        self.methods = button("Try metrics × linkages", partial(self._start, False))
-        self._stop = button("Stop", self._halt, role="link")
-        self._chosen = {
-            kind: [key for key, each in entries.items() if not each.family][:4]
-            for kind, entries in (("metric", METRICS), ("linkage", LINKAGES))
-        }
-        menus = (
-            menu_button("Metrics", partial(self._fill, "metric", METRICS), "The metrics to try."),
-            menu_button("Linkages", partial(self._fill, "linkage", LINKAGES), "The linkages to try."),
+        self.groupings = button("Groupings", self._show_groupings, "Unlike trees of the same data.")
+        self.windows = button("Every window", self._sweep_windows, "From no warping to no limit.")
+        self.methods = button("Metrics × linkages", self._sweep_methods, "Try each ticked pair.")
+        modes = QButtonGroup(self)
+        for mode in (self.groupings, self.windows, self.methods):
+            mode.setCheckable(True)
+            modes.addButton(mode)
+        self.metrics = Checklist("Metrics", METRICS)
+        self.linkages = Checklist("Linkages", LINKAGES)
+        self._choices = holder(
+            row(self.metrics.button, self.linkages.button, button("Try", self._sweep_methods))
         )
-        header = row(self.windows, self.methods, *menus, self._stop, self.note, margins=(10, 6, 8, 2))
+        self._stop = button("Stop", self._halt, role="link")
+        header = column(
+            row(self.groupings, self.windows, self.methods, None, self._stop),
+            row(self._choices, self.note),
+            margins=(10, 6, 8, 2),
+        )
         self.setLayout(column(header, self.canvas, spacing=2))
         self.canvas.chosen.connect(self._adopt)
-        self._queue = document.jobs.queue()  # A sweep goes on while other tabs are open.
+        self._grouping_queue = self.queue()
+        self._sweep_queue = document.jobs.queue()  # A sweep goes on while other pages are open.
+        self._thumbnails: list[Thumbnail] = []
         self._changes: list[Keywords] = []
         self._trials: list[Trial] = []
         self._basis = ""
-        document.opened.connect(self._reset)
+        self.groupings.setChecked(True)
+        document.opened.connect(self._show_groupings)
 
     def draw(self, state: State) -> None:
         if state.analysis is None:
             return
-        spec = state.analysis.spec
-        trials = list(self._trials)
-        self.windows.setEnabled("window" in spec.metric_values)
-        self._stop.setVisible(len(trials) < len(self._changes) and self._queue.progress is not None)
-        if not self._changes:
-            self.note.say("")
-            self.canvas.display(
-                Hint("Would another setting change the result? Try many at once, then click the one to use.")
-            )
+        self.windows.setEnabled(WINDOW.key in state.analysis.spec.metric_values)
+        self._choices.setVisible(self.methods.isChecked())
+        self._stop.setVisible(
+            len(self._trials) < len(self._changes) and self._sweep_queue.progress is not None
+        )
+        if self.groupings.isChecked():
+            self._draw_groupings(state.analysis)
             return
         self.note.say(
-            f"{len(trials)} of {len(self._changes)} tried, {self._basis}. "
+            f"{len(self._trials)} of {len(self._changes)} tried, {self._basis}. "
             "Silhouettes under different metrics are only roughly comparable."
         )
-        scores = np.full((len(self._changes), len(SCORE_TITLES)), np.nan)
-        scores[: len(trials)] = np.reshape([trial.scores for trial in trials], (-1, len(SCORE_TITLES)))
-        charts: list[Drawing] = []
-        for title, values in zip(
-            SCORE_TITLES[: 3 if state.analysis.data.classes else 2], scores.T, strict=False
-        ):
-            if "window" in self._changes[0]:
-                charts.append(
-                    WindowChart(
-                        f"{title}, by window in %", values, trials, str(spec.metric_values.get("window"))
-                    )
-                )
-            else:
-                charts.append(
-                    self._table(
-                        title,
-                        values,
-                        trials,
-                        {"metric": spec.metric, "linkage": spec.linkage},
-                    )
-                )
-        self.canvas.display(side_by_side(*((chart, 1) for chart in charts)))
+        self.canvas.display(sweep_charts(self._changes, list(self._trials), state.analysis))
 
-    def _table(self, title: str, values: Floats, trials: Sequence[Trial], current: Keywords) -> HeatTable:
-        metrics = [METRICS[key].label for key in dict.fromkeys(change["metric"] for change in self._changes)]
-        linkages = [
-            LINKAGES[key].label for key in dict.fromkeys(change["linkage"] for change in self._changes)
-        ]
-        grid = values.reshape(len(metrics), len(linkages))
-        return HeatTable(
-            title,
-            metrics,
-            linkages,
-            np.nan_to_num(np.maximum(grid, 0.01)),
-            lambda line, place: f"{grid[line, place]:.2f}",
-            lambda line, place: trial_hit(
-                trials, line * len(linkages) + place, f"{metrics[line]}, {linkages[place]}"
-            ),
-            divmod(self._changes.index(current), len(linkages)) if current in self._changes else None,
+    def _draw_groupings(self, analysis: Analysis) -> None:
+        if self.is_new("groupings", token(analysis.source), usual_spec(analysis.spec)):
+            self._thumbnails = []
+            self._grouping_queue.stream(partial(thumbnails, analysis), self._take_thumbnails)
+        order = " The best match with the known classes is first." if analysis.data.classes else ""
+        sample = f" The others are of a sample of {MOST_SERIES:,}." if is_sampled(analysis) else ""
+        self.note.say(f"Click a grouping to use it.{order}{sample}")
+        self.canvas.display(
+            GroupingList(self._thumbnails, analysis.spec)
+            if self._thumbnails
+            else Hint("Looking for groupings…")
         )
 
-    def _start(self, windows: bool) -> None:
-        cut = self.document.state.scored
-        shown = self.document.state.shown
-        if cut is None or shown is None:
-            return
-        metrics = [
-            key for key in self._chosen["metric"] if not metric_refusal(METRICS[key], cut.analysis.data)
-        ]
-        self._changes = (
-            window_changes()
-            if windows
-            else method_changes(metrics or [cut.analysis.spec.metric], self._chosen["linkage"])
-        )
-        self._trials = []
-        sampled = cut.analysis.data.series and cut.analysis.tree.n > MOST_SERIES
-        self._basis = f"each cut into {cut.k:,}" + (f", on a sample of {MOST_SERIES:,}" if sampled else "")
-        self._queue.stream(partial(sweep, cut, shown.spec, self._changes), self._take)
+    def _take_thumbnails(self, found: list[Thumbnail]) -> None:
+        self._thumbnails = found
         self.redraw()
 
-    def _take(self, trial: Trial) -> None:
-        self._trials.append(trial)
-        self.redraw()
-
-    def _adopt(self, changes: Keywords) -> None:
-        """At the current number of clusters, as the sweep was."""
-        if cut := self.document.state.visible:
-            self.document.history.begin_gesture()
-            self.document.cutting.cut_at(ByCount(cut.k))
-            self.document.clustering.configure(**changes)
-            self.document.history.end_gesture()
-
-    def _halt(self) -> None:
-        self._queue.cancel()
-        self.redraw()
-
-    def _reset(self) -> None:
+    def _show_groupings(self) -> None:
+        self.groupings.setChecked(True)
         self._changes = []
         self._trials = []
         self._halt()
 
-    def _fill(self, kind: str, entries: Mapping[str, Method], menu: QMenu) -> None:
-        def toggle(key: str) -> None:
-            self._chosen[kind] = [
-                each for each in entries if (each in self._chosen[kind]) != (each == key)
-            ] or [key]
+    def _sweep_windows(self) -> None:
+        self._start(window_changes())
 
-        for key, entry in entries.items():
-            add_action(menu, entry.label, partial(toggle, key), entry.summary, key in self._chosen[kind])
+    def _sweep_methods(self) -> None:
+        if analysis := self.document.state.analysis:
+            metrics = [key for key in self.metrics.keys if not metric_refusal(METRICS[key], analysis.data)]
+            spec = analysis.spec
+            self._start(method_changes(metrics or [spec.metric], self.linkages.keys or [spec.linkage]))
+
+    def _start(self, changes: list[Keywords]) -> None:
+        cut = self.document.state.scored
+        shown = self.document.state.shown
+        if cut is None or shown is None:
+            self._show_groupings()
+            return
+        self._changes = changes
+        self._trials = []
+        sample = f", on a sample of {MOST_SERIES:,}" if is_sampled(cut.analysis) else ""
+        self._basis = f"each cut into {cut.k:,}{sample}"
+        self._sweep_queue.stream(partial(sweep, cut, shown.spec, changes), self._take_trial)
+        self.redraw()
+
+    def _take_trial(self, trial: Trial) -> None:
+        self._trials.append(trial)
+        self.redraw()
+
+    def _adopt(self, changes: Keywords) -> None:
+        """With the cut that was shown: a grouping's recommended one, or the sweep's number of clusters."""
+        state = self.document.state
+        if state.visible and state.revision:
+            cut = SUGGESTED if self.groupings.isChecked() else ByCount(state.visible.k)
+            spec = replace(revised(state.revision.spec, changes), cut=cut)
+            self.document.clustering.revise(replace(state.revision, spec=spec))
+
+    def _halt(self) -> None:
+        self._sweep_queue.cancel()
+        self.redraw()

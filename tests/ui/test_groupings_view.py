@@ -1,0 +1,32 @@
+"""The page of other groupings and sweeps."""
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox
+
+from explorer.engine.data.samples import labelled
+from tests.engine.planted import planted
+
+LEVELS = np.arange(30) % 2
+DATA = labelled(planted([10, 10, 10], noise=0.4)[0] + 50 * LEVELS[:, None], LEVELS, ("low", "high"))
+
+
+def test_a_click_adopts_a_grouping_with_its_own_cut_as_one_step(hands):
+    hands.open(DATA, k=5)
+    view = hands.tab("sweep")
+    listed = view.canvas.painted()
+    state = hands.click(view.canvas, listed._boxes[0].center())
+    assert (state.spec.metric, state.spec.scaling, state.cut.k) == ("euclidean", "none", 2)
+    assert view.canvas.drawing.thumbnails is listed.thumbnails
+    view.document.clustering.undo()
+    assert view.document.state.spec.metric == "blend"
+
+
+def test_the_menu_of_metrics_is_grouped_and_a_tick_adds_to_the_sweep(hands):
+    hands.open(DATA, k=3)
+    view = hands.tab("sweep")
+    menu = view.metrics.button.menu()
+    menu.aboutToShow.emit()
+    assert {"Elastic", "Shape"} < {action.text() for action in menu.actions()}
+    next(box for box in menu.findChildren(QCheckBox) if box.text() == "Derivative DTW").click()
+    hands.click(view.methods)
+    assert view.canvas.drawing.parts[0][0].rows[-1] == "Derivative DTW"
