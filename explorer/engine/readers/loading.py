@@ -17,11 +17,12 @@ from explorer.engine.data.dataset import Dataset
 from explorer.engine.readers.build.matrices import from_condensed, from_square
 from explorer.engine.readers.build.several import combine, common_title, guess_files
 from explorer.engine.readers.formats.arrays import floats, from_array, from_list
-from explorer.engine.readers.formats.catalogue import SUFFIXES, format_of
+from explorer.engine.readers.formats.catalogue import FORMATS, SUFFIXES, format_of
 from explorer.engine.readers.formats.cells import Cells
 from explorer.engine.readers.formats.files import File, Request, files_in
 from explorer.engine.readers.formats.frames import frame_cells, is_frame
-from explorer.engine.readers.infer.layouts import read_table
+from explorer.engine.readers.formats.text import TextCells, read_text
+from explorer.engine.readers.infer.layouts import read_alike, read_table
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.options import Guess, Options, checked
 
@@ -58,17 +59,29 @@ class Reading:
     cells: Cells | None = None
     table: Table | None = None
 
-    def read(self) -> Dataset:
+    def read(self, earlier: Table | None) -> Dataset:
+        """A file that is like the `earlier` one is spared most of the guessing."""
         request = self.request
         title = PurePath(request.file.name).stem
         with errors_in(request.file.name):
-            found = format_of(request.file).read(request)
+            found = (earlier and self._like(earlier)) or format_of(request.file).read(request)
             if isinstance(found, Cells):
                 self.cells = found
                 self.table = Table(found, request.options, title, request.progress, per_file=self.per_file)
                 found = read_table(self.table)
         notes = [*found.notes, *request.notes]
         return replace(found, title=title, notes=notes, prices=found.prices or _are_quotes(found))
+
+    def _like(self, earlier: Table) -> Dataset | None:
+        timed = earlier.plan.layout == "columns" and earlier.plan.time
+        if not (
+            timed and isinstance(earlier.cells, TextCells) and format_of(self.request.file) is FORMATS[-1]
+        ):
+            return None
+        cells = earlier.cells.like(read_text(self.request), earlier.frame.first)
+        data = read_alike(earlier, cells) if cells else None
+        self.table = earlier if data else None
+        return data
 
 
 class Loading:
@@ -100,9 +113,10 @@ class Loading:
         parts: list[Dataset] = []
         by_column = True
         for file in self.files:
+            earlier = self.current.table
             reading = self.current = self._reading(file) if parts else first
             try:
-                parts.append(reading.read())
+                parts.append(reading.read(earlier))
             finally:
                 self.whole &= reading.request.whole
             by_column &= reading.table is not None and reading.table.plan.layout == "columns"

@@ -116,7 +116,11 @@ def preview(
 def _cells(reading: Reading) -> dict[str, Any]:
     cells, table = reading.cells, reading.table
     if cells is None or table is None:
-        return {"cells": cells.rows if cells else [[line] for line in reading.request.lines]}
+        return {
+            "cells": cells.rows
+            if cells
+            else [[line[:300]] for line in reading.request.start.splitlines()[:200]]
+        }
     plan = table.plan
     last = plan.last_row or int(table.options.get("last_row", len(cells.rows)))
     rows = dict.fromkeys(set(range(table.frame.first, min(last, len(cells.rows)))) - plan.left_out, "data")

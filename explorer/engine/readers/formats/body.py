@@ -29,8 +29,11 @@ class Coded:
 
     @classmethod
     def of_texts(cls, cells: Sequence[str]) -> "Coded":
-        known: dict[str, int] = {}
-        return cls(np.array([known.setdefault(cell, len(known)) for cell in cells], np.int64), list(known))
+        texts = list(dict.fromkeys(cells))
+        if len(texts) == len(cells):
+            return cls(np.arange(len(cells)), texts)
+        places = {text: place for place, text in enumerate(texts)}
+        return cls(np.array([places[cell] for cell in cells]), texts)
 
     @classmethod
     def of_days(cls, days: Floats) -> "Coded":

@@ -3,8 +3,10 @@
 import io
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
 from functools import partial
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +21,7 @@ from explorer.engine.readers.parse.numbers import any_number
 from explorer.engine.readers.parse.times import Dates, days_of
 
 _BLOCK_BYTES = 4_000_000
+_WIDE = 100
 _ISO_CLOCK = re.compile(r"\d{4}-\d\d-\d\d([T ])\d\d:\d\d(:\d\d)?(\.\d+)?(Z)?")
 
 
@@ -60,7 +63,7 @@ class BulkReader:
         numeric = sorted(set(range(width)) - set(self.text))
         parts = self.progress.map(partial(self._part, numeric, width), self._blocks(data, start, width))
         ends = np.cumsum([len(part.numbers) for part in parts])
-        numbers = np.empty((ends[-1], len(numeric)))
+        numbers = np.empty((ends[-1], len(numeric)), order="F" if width < _WIDE else "C")
         places = np.split(numbers, ends[:-1])
         self.progress.quiet().map(lambda at: np.copyto(places[at], parts[at].numbers), range(len(parts)))
         texts = {at: self._joined(parts, at) for at in {at for part in parts for at in part.texts}}
@@ -95,11 +98,14 @@ class BulkReader:
         import pandas as pd
 
         # Without a made-up first row, pandas would cut a long one short in silence, and turn 007 into 7.
-        lead = self.delimiter.join("_" if at in self.text else "0" for at in range(width)) + "\n"
-        block = lead.encode() + rows
+        clocks = self.clocks if width < _WIDE else {}
+        made_up = dict.fromkeys(self.text, "_") | {
+            at: datetime(2000, 1, 1).strftime(form) for at, form in clocks.items()
+        }
+        block = self.delimiter.join(made_up.get(at, "0") for at in range(width)).encode() + b"\n" + rows
         # Any dtype costs time for every column, and a converter for every row. Categories pay where
         # texts repeat, which those of a lone column of names or times do not.
-        dtypes = {at: object if len(self.text) == 1 or at in self.clocks else "category" for at in self.text}
+        dtypes = {at: str if len(self.text) == 1 else "category" for at in self.text if at not in clocks}
         frame = pd.read_csv(
             _Cancellable(block, self.progress),
             sep=r"\s+" if self.delimiter == " " else self.delimiter,
@@ -112,10 +118,12 @@ class BulkReader:
             skip_blank_lines=False,
             skipinitialspace=b'"' in block,  # It is slow, and only a quote needs it.
             low_memory=False,
-            **({"converters": dict.fromkeys(self.text, str)} if width > 100 else {"dtype": dtypes}),
+            parse_dates=list(clocks),
+            date_format=clocks,
+            **({"converters": dict.fromkeys(self.text, str)} if width > _WIDE else {"dtype": dtypes}),
         )
         plain = np.array([dtype.kind in "fiu" for dtype in frame.dtypes.tolist()])
-        texts = {at: self._coded(frame[at].array[1:], at) for at in np.flatnonzero(~plain).tolist()}
+        texts = {at: self._coded(frame[at].array[1:]) for at in np.flatnonzero(~plain).tolist()}
         numbers = frame.select_dtypes("number").to_numpy(np.float64)[1:]
         if plain[numeric].all():
             return _Part(numbers, texts)
@@ -123,16 +131,10 @@ class BulkReader:
         mixed[:, plain[numeric]] = numbers
         return _Part(mixed, texts)
 
-    def _coded(self, cells: Any, column: int) -> Coded:
-        import pandas as pd
-
+    def _coded(self, cells: Any) -> Coded:
         self.progress.check()
-        if column in self.clocks:
-            moments = pd.to_datetime(
-                np.asarray(cells), format=self.clocks[column], errors="coerce", cache=False
-            )
-            if not moments.hasnans:
-                return Coded(np.arange(len(cells)), Dates(days_of(moments.to_numpy())))
+        if cells.dtype.kind == "M":
+            return Coded(np.arange(len(cells)), Dates(days_of(np.asarray(cells.tz_localize(None)))))
         codes, texts = cells.factorize(use_na_sentinel=False)
         return Coded(codes, [text.strip() if isinstance(text, str) else "" for text in texts.tolist()])
 
@@ -141,7 +143,7 @@ class BulkReader:
             part.texts.get(column) or Coded(np.zeros(len(part.numbers), np.int64), [""]) for part in parts
         ]
         days = [piece.texts.days for piece in pieces if isinstance(piece.texts, Dates)]
-        if len(days) == len(pieces):
+        if len(days) == len(pieces) and not any(np.isnan(part).any() for part in days):
             return Coded.of_days(np.concatenate(days))
         known: dict[str, int] = {}
         codes = np.empty(sum(len(piece.codes) for piece in pieces), np.int64)
@@ -153,10 +155,31 @@ class BulkReader:
         return Coded(codes, list(known))
 
 
+def is_small(data: bytes) -> bool:
+    """Whether pandas would take longer to begin than `read_small` takes to finish."""
+    return 100 * len(data) < _BLOCK_BYTES and b'"' not in data
+
+
+def read_small(rows: list[list[str]], first: int, width: int, text: Sequence[int], decimal: str) -> Body:
+    columns = [column[1:] for column in zip_longest([""] * width, *rows, fillvalue="")]
+    check_cells(len(rows), len(columns))
+    numeric = {at: place for place, at in enumerate(sorted(set(range(len(columns))) - set(text)))}
+    numbers = np.full((len(rows), len(numeric)), np.nan)
+    texts = {}
+    for at, cells in enumerate(columns):
+        if at in numeric and decimal == "." and "_" not in "".join(cells):
+            with suppress(ValueError):
+                numbers[:, numeric[at]] = [float(cell or "nan") for cell in cells]
+                continue
+        texts[at] = Coded.of_texts([cell.strip() for cell in cells])
+    labels = {at: texts.pop(at) for at in text}
+    return Body(first + np.arange(len(rows)), numeric, numbers, labels, texts)
+
+
 def _clock_format(cells: Cells, column: int) -> str | None:
     """The format of a column of ISO timestamps that do not repeat, which are quicker parsed than coded."""
     last = [row[column] for row in cells.rows[-100:] if column < len(row)]
-    if len(set(last)) < 100 or not (found := _ISO_CLOCK.fullmatch(last[0])):
+    if len(set(last)) < 100 or cells.separator == " " or not (found := _ISO_CLOCK.fullmatch(last[0])):
         return None
     between, seconds, fraction, zone = found.groups("")
     return f"%Y-%m-%d{between}%H:%M{seconds and ':%S'}{fraction and '.%f'}{zone}"

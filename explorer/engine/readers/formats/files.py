@@ -51,8 +51,8 @@ class Request:
     """About how many bytes of text to read; None for all."""
     whole: bool = True
     sheets: list[str] = field(default_factory=list)
-    lines: list[str] = field(default_factory=list)
-    """The start of a text that is no table."""
+    start: str = ""
+    """The start of its text, to be shown if it is no table."""
     guesses: dict[str, Guess] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 

@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -13,7 +14,7 @@ import numpy as np
 from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.core.progress import Progress
 from explorer.engine.readers.formats.body import Body
-from explorer.engine.readers.formats.bulk import BulkReader
+from explorer.engine.readers.formats.bulk import BulkReader, is_small, read_small
 from explorer.engine.readers.formats.cells import (
     LATEST_START,
     Cells,
@@ -70,9 +71,8 @@ def read_text(request: Request) -> Text:
         raise InputError(
             "The file is not text. Save it as CSV or as an Excel workbook, or set ", Keyword("encoding"), "."
         )
-    text = Text(data.removeprefix(codecs.BOM_UTF8), request.whole)
-    request.lines = [line[:300].rstrip() for line in islice(text.lines(), 200)]
-    return text
+    request.start = data[:60_000].decode("utf-8-sig", "ignore")
+    return Text(data.removeprefix(codecs.BOM_UTF8), request.whole)
 
 
 def _encoding(data: bytes) -> str:
@@ -115,6 +115,18 @@ class TextCells(Cells):
                 "A cell is too long to be one. Look for a quote that is never closed."
             ) from error
 
+    def like(self, text: Text, first: int) -> "TextCells | None":
+        """These guesses over another text, if it has the same rows above `first` and the same marks in its numbers."""
+        same_start = list(islice(text.lines(), first)) == list(islice(self.text.lines(), first))
+        same_marks = all(
+            (mark in text.data) == (mark in self.text.data) for mark in (b",", b".", b";", b"\t")
+        )
+        if not (first and same_start and same_marks and self.delimiter == self.separator):
+            return None
+        other = copy(self)
+        other.text = text
+        return other
+
     def _part_headings(self) -> None:
         """Headings may have another separator than the values below them."""
         first = next((row for row, kinds in enumerate(self.kinds) if kinds.count("n") > 1), 0)
@@ -129,6 +141,8 @@ class TextCells(Cells):
     def read(self, first: int, text: Sequence[int], decimal: str, progress: Progress) -> Body:
         from pandas.errors import ParserError
 
+        if is_small(self.text.data):
+            return read_small(list(self.records(self.text.lines()))[first:], first, self.width, text, decimal)
         stream = io.BytesIO(self.text.data)
         list(islice(self.records(map(bytes.decode, stream)), first))
         reader = BulkReader(self, self.delimiter, text, decimal, progress)

@@ -84,6 +84,8 @@ def timed_rows(table: Table, body: Body) -> tuple[Body, Timing]:
         raise InputError(f"The column {name} holds no times. Set ", Keyword("time_columns"), ".")
     positions = places[stamps.codes]
     held = body.held()
+    if places.min() >= 0 and times.family != "named" and held[-1]:
+        return body, Timing(axis, positions, times.family)
     again = table.repeats_headings(body)
     below = np.arange(len(body)) > np.flatnonzero(held).max(initial=len(body) * (not held.any()))
     unused = below & ((times.family == "named") | (stamps.codes <= stamps.codes[~below].max()))

@@ -1,14 +1,16 @@
 """Which way a table runs. The candidate readings are weighed, and the rows may speak against each in turn."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import partial
 
 from explorer.engine.core.arrays import Floats
-from explorer.engine.core.errors import AmbiguousError
+from explorer.engine.core.errors import AmbiguousError, InputError
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.readers.build.tables import build
+from explorer.engine.readers.formats.cells import Cells
 from explorer.engine.readers.infer.headings import Run, heading_run
 from explorer.engine.readers.infer.table import Doubt, Table
 from explorer.engine.readers.infer.tall import plan_tall
@@ -53,6 +55,20 @@ def read_table(table: Table) -> Dataset:
         else:
             break
     return build(values, table.plan)
+
+
+def read_alike(earlier: Table, cells: Cells) -> Dataset | None:
+    """Another file's cells, under the same headings, read with the same columns of times. None if they are unlike."""
+    table = copy(earlier)
+    table.cells = cells
+    table.plan = Plan()
+    if earlier.plan.date_order:
+        table.options = {**earlier.options, "date_order": earlier.plan.date_order}
+    try:
+        values = plan_tall(table, earlier.plan.time, insist=False)
+        return build(values, table.plan) if table.plan.layout == "columns" else None
+    except (Doubt, InputError):
+        return None
 
 
 def _candidates(table: Table) -> list[Candidate]:

@@ -55,6 +55,7 @@ class Table:
         self.kinds = self.frame.kinds
         self.headings = [" / ".join(parts) for parts in self.frame.parts]
         self.plan = Plan()
+        self._decimals: dict[tuple[int, ...], str] = {}
 
     def heading(self, column: int) -> str:
         return self.headings[column] if column < len(self.headings) else ""
@@ -158,11 +159,13 @@ class Table:
         if "decimal" in self.options:
             return "," if self.options["decimal"] == "comma" else "."
         self.plan.reasons["decimal"] = "it makes numbers of most cells"
+        if tuple(text) in self._decimals:
+            return self._decimals[tuple(text)]
         cells = self.cells
         numeric = [at for at, kind in enumerate(self.kinds) if kind == "n" and at not in text][:500]
         rows = range(self.frame.first, len(cells.rows))
         written = (cells.cell(row, at) for row in rows for at in numeric if cells.is_written(row, at))
-        return guess_decimal(written, cells.separator)
+        return self._decimals.setdefault(tuple(text), guess_decimal(written, cells.separator))
 
     def _first_of_several(self, body: Body) -> Body:
         if (found := table_end(body, self.headings, self.plan.decimal)) is None:

@@ -50,6 +50,7 @@ _CLOCK = re.compile(
 )
 _CLOCK_INSIDE = re.compile(r"(\D+\d\d?) (\d\d:\d\d:\d\d)(?: [A-Z]+)? (\d{4})")
 _RUN_ON = re.compile(r"((?:19|20)\d{6})T?(\d\d)(\d\d)?(\d\d)?Z?")
+_DECIMAL = re.compile(r"-\d*\.?\d+|\d{1,3}\.\d{3}|\d+\.\d{5,}").fullmatch
 _ELAPSED = re.compile(
     r"(-)?(?:(\d+)(?: days?,? |d ?|[.:](?=\d\d:\d\d:)))?(\d{1,5}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?"
 )
@@ -78,7 +79,7 @@ def stamp(text: str, way: str = "dmy") -> Stamp | None:
     `way` settles what the text leaves open: "dmy", "mdy" or "ymd" for 01/02/03, "yearless" for Jan-20 as
     a day, and "season" or "week" for 2001-02.
     """
-    if len(text) > 60:
+    if len(text) > 60 or _DECIMAL(text):
         return None
     if elapsed := _ELAPSED.fullmatch(text):
         sign, *parts = elapsed.groups("0")
@@ -115,7 +116,7 @@ def _with_clock(text: str, clock: re.Match[str], way: str) -> Stamp | None:
 
 @lru_cache(maxsize=1 << 14)
 def any_stamp(text: str) -> Stamp | None:
-    if (found := stamp(text)) or not re.search(r"\d[-/. ]\d", text):
+    if (found := stamp(text)) or _DECIMAL(text) or not re.search(r"\d[-/. ]\d", text):
         return found
     return stamp(text, "mdy") or stamp(text, "ymd") or stamp(text, "season")
 

@@ -30,7 +30,7 @@ MILLISECOND = 1 / 86_400_000
 
 def days_of(moments: np.ndarray) -> Floats:
     days, rest = np.divmod(moments.astype("M8[us]").astype(np.int64), _DAY)
-    return np.asarray(days + rest / _DAY)
+    return np.where(np.isnat(moments), np.nan, days + rest / _DAY)
 
 
 class Dates(Sequence[str]):
@@ -62,7 +62,7 @@ class Dates(Sequence[str]):
         """The coarsest that shows every time."""
         if self._unit or self.family == "month":
             return self._unit or "M"
-        ticks = np.round(self.days / MILLISECOND).astype(np.int64)
+        ticks = np.round(np.nan_to_num(self.days) / MILLISECOND).astype(np.int64)
         sizes = {"D": 86_400_000, "m": 60_000, "s": 1000, "ms": 1}
         return next(unit for unit, size in sizes.items() if not (ticks % size).any())
 
@@ -74,7 +74,7 @@ class Dates(Sequence[str]):
             mark, months = ("Q", 3) if self.family == "quarter" else ("H", 6)
             return [f"{moment.year} {mark}{(moment.month - 1) // months + 1}" for moment in moments.tolist()]
         return [
-            label.replace("T", " ")
+            label.replace("NaT", "").replace("T", " ")
             for label in np.datetime_as_string(moments.astype(f"M8[{self.unit}]")).tolist()
         ]
 
@@ -122,6 +122,8 @@ def read_times(
     """The times in `texts`, which are given in the order in which the file first has them."""
     if isinstance(texts, Dates):
         return Times(texts, texts.days, "day")
+    if texts and (times := _iso(texts, progress)):
+        return times
     probe = [text for text in texts[:: len(texts) // 500 + 1] if text]
     if words.UNITS["week"] & set(words.words(heading)) and all(
         re.fullmatch(r"\d{4}-?\d\d", t) for t in probe
@@ -130,8 +132,6 @@ def read_times(
     numeric = [text for text in probe if any_number(text) is not None]
     if 2 * len(numeric) > len(probe) and not all(map(any_stamp, numeric)):
         return _numbered(texts, heading, decimal)
-    if 2 * sum(map(bool, map(_ISO.fullmatch, probe))) > len(probe) and (times := _iso(texts, progress)):
-        return times
     slashed = next(filter(None, map(_SLASHED.match, probe)), None)
     if slashed is None:
         times = _stamped(texts, order or plain_way(probe), progress)
