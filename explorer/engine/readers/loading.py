@@ -179,6 +179,10 @@ def as_dataset(data: Any, *, precomputed: bool = False) -> Dataset:
 
 
 def _from_frame(frame: Any, options: Options) -> Dataset:
+    unlabelled = all(list(labels) == list(range(len(labels))) for labels in (frame.columns, frame.index))
+    if unlabelled and not options and all(dtype.kind in "fiub" for dtype in frame.dtypes):
+        data = from_array(frame.to_numpy(np.float64, na_value=np.nan))
+        return replace(data, names=[str(row) for row in frame.index])
     cells = frame_cells(frame, options, numbered=True)
     cells.every_row = True
     data = read_table(Table(cells, options, "", Progress()))

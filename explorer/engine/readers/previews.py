@@ -84,7 +84,8 @@ def preview(
         loading = Loading(source, options, progress or Progress(), None if whole else _LIMIT)
     except InputError as error:
         return Preview(given=options, error=error)
-    data, fault = None, None
+    data = None
+    fault = None
     try:
         data = loading.read()
     except InputError as error:
@@ -114,7 +115,8 @@ def preview(
 
 
 def _cells(reading: Reading) -> dict[str, Any]:
-    cells, table = reading.cells, reading.table
+    cells = reading.cells
+    table = reading.table
     if cells is None or table is None:
         return {
             "cells": cells.rows
@@ -161,7 +163,8 @@ def _listed(columns: Sequence[int], references: Sequence[str]) -> list[str]:
 
 
 def _guesses(table: Table) -> dict[str, Guess]:
-    plan, header = table.plan, table.frame.header
+    plan = table.plan
+    header = table.frame.header
     references = _references(table)
     columns = {"time": plan.time, "name": plan.names, "value": plan.values, "label": plan.labels}
     values: dict[str, Any] = {_KEYS[role]: _listed(listed, references) for role, listed in columns.items()}

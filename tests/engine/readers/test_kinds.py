@@ -120,6 +120,15 @@ SAME_VALUES = {
             ["", *["I kw.", "II kw.", "III kw.", "IV kw."] * 3],
         ]
     ),
+    "a stopwatch": down(
+        "Time", [f"{m}:00" if m < 60 else f"{m // 60}:{m % 60:02}:00" for m in range(0, 120, 10)], WELLS
+    ),
+    "cycles": down("Cycle", range(1, 13), WELLS),
+    "two commented headings": "#YY MM DD hh mm A B C D\n#yr mo dy hr mn m m m m\n"
+    + lines(*([2021, "03", "01", step // 2, step % 2 * 30, *VALUES[:, step]] for step in STEPS)).replace(
+        ",", " "
+    ),
+    "a state on its own times": long("entity_id,last_changed,state", DATES).replace("Alder", "ALDER", 1),
     "JSON lines": "\n".join(
         json.dumps({"id": name, "at": day, "reading": {"kWh": value}})
         for name, row in zip(NAMES, VALUES.tolist(), strict=True)
@@ -336,3 +345,15 @@ def test_a_format_that_is_not_read_is_named(text, cause):
 )
 def test_dialects_of_the_archive_formats(text, names):
     assert load(Pasted(text)).names == names
+
+
+@pytest.mark.parametrize("headings", [range(1, 49), [f"Hour {hour}" for hour in range(24)]])
+def test_a_row_for_each_day_is_a_series(headings):
+    values = np.random.default_rng(0).random((12, len(headings)))
+    assert load(Pasted(across([["date", *headings]], DATES, values))).names == DATES
+
+
+def test_a_frame_without_labels_is_its_array():
+    counts = np.random.default_rng(0).poisson(3, (40, 6)).cumsum(axis=0)
+    counts[3, 2] = -999
+    np.testing.assert_array_equal(as_dataset(pd.DataFrame(counts)).series.block[:, :, 0], counts)

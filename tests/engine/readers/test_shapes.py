@@ -108,7 +108,7 @@ SHAPES = {
     "year by month": (
         f"Land-Ocean: Global Means\nYear,{MONTHS},J-D,DJF\n1880,{cells(TWELVE)},4.3,***\n"
         f"1881,{cells(TWELVE[::-1])},4.3,2\n1882,{cells(TWELVE[:3] + ['***'] * 9)},***,1\n",
-        '3 series, Jan to Dec, "J-D" and others kept apart from the values',
+        '3 series, Jan to Dec, "J-D", "DJF" kept apart from the values',
         ["1880", "1881", "1882"],
         TWELVE,
     ),
@@ -168,7 +168,8 @@ SHAPES = {
     ),
     "clocks put back": (
         "time,a,b\n2023-10-29T02:00:00+02:00,1,2\n2023-10-29T02:00:00+01:00,3,4\n2023-10-29T03:00:00+01:00,5,6\n",
-        "2 series, 2023-10-29 02:00 to 2023-10-29 03:00, the hour that repeats when clocks go back kept twice",
+        "2 series, 2023-10-29 02:00 to 2023-10-29 03:00, the hour that repeats when clocks go back kept twice "
+        "on 2023-10-29",
         ["a", "b"],
         [1, 3, 5],
     ),
@@ -243,7 +244,7 @@ SHAPES = {
     ),
     "numeric ids": (
         "RegionID,SizeRank,2020-01-31,2020-02-29,2020-03-31\n0102,0,5,6,7\n0394,1,8,9,7\n",
-        "2 series, 2020-01-31 to 2020-03-31",
+        '2 series, 2020-01-31 to 2020-03-31, "SizeRank" kept apart from the values',
         ["0102", "0394"],
         [5, 6, 7],
     ),

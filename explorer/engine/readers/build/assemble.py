@@ -50,7 +50,9 @@ def assemble(
     **fields: Any,
 ) -> Dataset:
     """`unit` is what an empty series is called in the notes, unless it is kept. `fields` are those of `Dataset`."""
-    names, annotations, notes = unique(names or numbered(len(series))), annotations or {}, list(notes)
+    names = (unique(names or numbered(len(series))))
+    annotations = (annotations or {})
+    notes = (list(notes))
     fields.setdefault("channels", channel_names(series.channels))
     finite = np.isfinite(series.values)
     if not finite.any():
@@ -77,7 +79,8 @@ def assemble(
             starts = firsts - series.offsets[:-1]
             series = series.spans(firsts, lengths)
         else:
-            firsts, lasts = held[bounds[kept]], held[bounds[kept + 1] - 1]
+            firsts = (held[bounds[kept]])
+            lasts = (held[bounds[kept + 1] - 1])
             starts = firsts - series.offsets[kept] + (0 if starts is None else starts[kept])
             series = series.spans(firsts, lasts - firsts + 1)
     if starts is not None and not (starts.any() and fields.get("axis")):
@@ -101,7 +104,8 @@ def scatter(
     With `zeros`, each series covers the whole axis, and is 0 where it has no observation.
     """
     count = len(names)
-    firsts, lasts = np.full(count, len(axis)), np.full(count, -1)
+    firsts = (np.full(count, len(axis)))
+    lasts = (np.full(count, -1))
     np.minimum.at(firsts, owners, positions)
     np.maximum.at(lasts, owners, positions)
     if zeros:

@@ -69,7 +69,8 @@ def combine(parts: Sequence[Dataset], way: str) -> Dataset:
     owners = np.arange(len(names))
     if way == "join":
         places = {name: place for place, name in enumerate(dict.fromkeys(names))}
-        owners, names = np.array([places[name] for name in names]), list(places)
+        owners = (np.array([places[name] for name in names]))
+        names = (list(places))
         firsts = np.unique(owners, return_index=True)[1]
         annotations = {heading: [texts[at] for at in firsts] for heading, texts in annotations.items()}
     elif way == "append":
@@ -127,7 +128,8 @@ def _short_names(parts: Sequence[Dataset]) -> list[str]:
 
 def _as_one_series(data: Dataset, name: str) -> Dataset:
     """A file's series as the channels of one."""
-    series, positions = _series_of(data), _positions(data)
+    series = (_series_of(data))
+    positions = (_positions(data))
     if series.channels > 1:
         raise InputError(
             f"{quoted(data.title)} holds several series with channels. Set ", Keyword("files"), " to append."
@@ -143,7 +145,8 @@ def _with_channels(data: Dataset, channels: Sequence[str]) -> Dataset:
     """The same channels in another order are put in this one."""
     if list(data.channels) == list(channels) or sorted(data.channels) != sorted(channels):
         return data
-    series, order = _series_of(data), [data.channels.index(channel) for channel in channels]
+    series = (_series_of(data))
+    order = ([data.channels.index(channel) for channel in channels])
     return replace(data, series=Series(series.values[:, order], series.offsets))
 
 

@@ -67,7 +67,9 @@ class Archive:
         classed = self.says("@classlabel").startswith("true")
         labelled = classed or self.says("@targetlabel").startswith("true")
         stamped = self.says("@timestamps") == "true"
-        items, labels, times = [], [], []
+        items = []
+        labels = []
+        times = []
         for row, line in self._lines:
             if labelled:
                 line, _, label = line.rpartition(":")
@@ -98,7 +100,8 @@ class Archive:
         return scatter(owners, positions, series.values, axis, numbered(len(series)), **fields)
 
     def _tsf(self, headings: list[str]) -> Dataset:
-        items, labels = [], []
+        items = []
+        labels = []
         for row, line in self._lines:
             *cells, values = line.split(":")
             if len(cells) != len(headings):
@@ -113,7 +116,8 @@ class Archive:
         return assemble(series, annotations.get("series_name"), annotations=annotations, **calendar)
 
     def _relational(self, attributes: list[tuple[str, str]]) -> Dataset:
-        items, labels = [], []
+        items = []
+        labels = []
         for row, line in self._lines:
             cells = _arff_cells(line)
             items.append(_channels(max(cells, key=len).split("\\n"), row))

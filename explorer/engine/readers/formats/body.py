@@ -138,7 +138,8 @@ class Body:
 
     def parsed(self, decimal: str, marks: Collection[str]) -> "Body":
         """With the written cells read as numbers or gaps. `marks` are more texts or numbers that mean a gap."""
-        strays, statuses = {}, set()
+        strays = {}
+        statuses = set()
         for column, coded in self.written.items():
             values = [np.nan if text in marks else number(text, decimal) for text in coded.texts]
             np.copyto(

@@ -4,7 +4,6 @@ import io
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime
 from functools import partial
 from itertools import islice, zip_longest
 from typing import Any, NamedTuple
@@ -22,7 +21,7 @@ from explorer.engine.readers.parse.times import Dates, days_of
 
 _BLOCK_BYTES = 4_000_000
 _WIDE = 100
-_ISO_CLOCK = re.compile(r"\d{4}-\d\d-\d\d([T ])\d\d:\d\d(:\d\d)?(\.\d+)?(Z)?")
+_ISO_CLOCK = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?(\.\d+)?(Z|\+00:00)?")
 
 
 class _Part(NamedTuple):
@@ -56,7 +55,7 @@ class BulkReader:
         )
         marks = {cell for row in marked for cell, kind in row if kind == "-" and any_number(cell) is not None}
         self.blanks = ["", *islice(marks, 20)]
-        self.clocks = {at: form for at in text if (form := _clock_format(cells, at))}
+        self.clocks = {at: stamp for at in text if (stamp := _iso_stamp(cells, at))}
 
     def read(self, data: bytes, start: int, first: int, width: int) -> Body:
         """The rows from the byte `start`, at which the row `first` begins."""
@@ -68,7 +67,7 @@ class BulkReader:
         self.progress.quiet().map(lambda at: np.copyto(places[at], parts[at].numbers), range(len(parts)))
         texts = {at: self._joined(parts, at) for at in {at for part in parts for at in part.texts}}
         return Body(
-            rows=first + np.arange(len(numbers)),
+            rows=np.arange(first, first + len(numbers)),
             numeric={column: place for place, column in enumerate(numeric)},
             numbers=numbers,
             labels={at: texts.pop(at) for at in self.text},
@@ -99,9 +98,7 @@ class BulkReader:
 
         # Without a made-up first row, pandas would cut a long one short in silence, and turn 007 into 7.
         clocks = self.clocks if width < _WIDE else {}
-        made_up = dict.fromkeys(self.text, "_") | {
-            at: datetime(2000, 1, 1).strftime(form) for at, form in clocks.items()
-        }
+        made_up = dict.fromkeys(self.text, "_") | clocks
         block = self.delimiter.join(made_up.get(at, "0") for at in range(width)).encode() + b"\n" + rows
         # Any dtype costs time for every column, and a converter for every row. Categories pay where
         # texts repeat, which those of a lone column of names or times do not.
@@ -119,7 +116,7 @@ class BulkReader:
             skipinitialspace=b'"' in block,  # It is slow, and only a quote needs it.
             low_memory=False,
             parse_dates=list(clocks),
-            date_format=clocks,
+            date_format="ISO8601",
             **({"converters": dict.fromkeys(self.text, str)} if width > _WIDE else {"dtype": dtypes}),
         )
         plain = np.array([dtype.kind in "fiu" for dtype in frame.dtypes.tolist()])
@@ -176,10 +173,11 @@ def read_small(rows: list[list[str]], first: int, width: int, text: Sequence[int
     return Body(first + np.arange(len(rows)), numeric, numbers, labels, texts)
 
 
-def _clock_format(cells: Cells, column: int) -> str | None:
-    """The format of a column of ISO timestamps that do not repeat, which are quicker parsed than coded."""
+def _iso_stamp(cells: Cells, column: int) -> str | None:
+    """One cell of a column of ISO timestamps that do not repeat, which are quicker parsed than coded."""
     last = [row[column] for row in cells.rows[-100:] if column < len(row)]
-    if len(set(last)) < 100 or cells.separator == " " or not (found := _ISO_CLOCK.fullmatch(last[0])):
-        return None
-    between, seconds, fraction, zone = found.groups("")
-    return f"%Y-%m-%d{between}%H:%M{seconds and ':%S'}{fraction and '.%f'}{zone}"
+    return (
+        last[0]
+        if len(set(last)) == 100 and cells.separator != " " and _ISO_CLOCK.fullmatch(last[0])
+        else None
+    )

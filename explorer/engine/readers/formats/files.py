@@ -58,7 +58,8 @@ class Request:
 
     def content(self, limit: int | None = None) -> bytes:
         check_size(self.file.size)
-        pieces, size = [], 0
+        pieces = []
+        size = 0
         step = limit or self.file.size or _PIECE
         with opening("file"), self.file.open() as stream:
             while (limit is None or size < limit) and (piece := stream.read(step)):

@@ -1,12 +1,12 @@
 """Data frames, and the files that pandas reads into one: Parquet, Stata and JSON."""
 
+import json
 import struct
 import sys
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-import orjson
 
 from explorer.engine.core.errors import InputError
 from explorer.engine.readers.formats.cells import kind_of
@@ -77,8 +77,8 @@ def read_json(request: Request) -> TypedCells:
     request.limit = None
     lines = read_text(request).data.strip().splitlines()
     listed = len(lines) > 1 and all(line.startswith(b"{") for line in lines[:2])
-    with opening("JSON file", orjson.JSONDecodeError):
-        document = [orjson.loads(line) for line in lines if line] if listed else orjson.loads(b"".join(lines))
+    with opening("JSON file", json.JSONDecodeError):
+        document = [json.loads(line) for line in lines if line] if listed else json.loads(b"".join(lines))
     tables = [table for table in _tables(document, pd) if _has_numbers(table)]
     if not tables:
         raise InputError(

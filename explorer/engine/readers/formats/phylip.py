@@ -26,7 +26,8 @@ def is_phylip(text: Text) -> bool:
         or re.search("[,;]", lines[1])
     ):
         return False
-    first, second = lines[1].split() or [""], lines[2].split()
+    first = lines[1].split() or [""]
+    second = lines[2].split()
     return number(first[-1]) is None or number(first[0]) is None or len(second) > 1
 
 

@@ -32,6 +32,7 @@ _ENCODINGS = [
     *("gb18030", "big5hkscs", "cp932", "cp949"),
 ]
 _TOKEN = re.compile(r'"((?:[^"]|"")*)"|(\S+)')
+_DIGIT = re.compile(r"\d").search
 _GLUED = re.compile(r"[-+.\deE]*\d[\s;|]+[-+.,\deE\s;|]*\d").fullmatch
 _HEAD_BYTES = 2_000_000
 _LINES_TRIED = 40
@@ -176,10 +177,11 @@ def _separator(lines: list[str]) -> str:
     """The first separator that cuts numbers free on most lines and leaves few of them glued together."""
     lines = [line for line in lines if line.strip() and not is_comment([line])]
     on_every_line = [mark for mark in "\t;|," if all(mark in line for line in lines)]
-    lines = [line for line in lines if re.search(r"\d", line)]
+    lines = [line for line in lines if _DIGIT(line)]
     lines = [line for line in lines if not _is_prose(line)] or lines
     lines = lines[:: len(lines) // _LINES_TRIED + 1]
-    reached, clean = {}, []
+    reached = {}
+    clean = []
     for mark in SEPARATORS.values():
         rows = [row for line in lines if mark in line for row in _split([line], mark) if len(row) > 1]
         kinds = ["".join(kind_of(cell.strip()) for cell in row) for row in rows]
@@ -198,7 +200,11 @@ def _separator(lines: list[str]) -> str:
 
 
 def _is_prose(line: str) -> bool:
-    return bool(re.search(r"[a-z]{2}( [a-z]+){2}\.?$", line)) and not re.search(r"[\t;|]|,\S", line)
+    return (
+        not line[-1].isdecimal()
+        and bool(re.search(r"[a-z]{2}( [a-z]+){2}\.?$", line))
+        and not re.search(r"[\t;|]|,\S", line)
+    )
 
 
 def _has_holes(lines: list[str]) -> bool:

@@ -16,7 +16,8 @@ def plan_distances(table: Table, body: Body) -> Floats | None:
     filled = body.filled()
     columns = [at for at in body.numeric if table.heading(at) or (filled and filled[0] <= at <= filled[-1])]
     headings = [table.heading(at) for at in columns]
-    rows, names = body.held(), None
+    rows = body.held()
+    names = None
     if plan.layout != "distances" and rows.sum() > 2 * len(columns) + 2:
         return None
     named = next((at for at, coded in body.labels.items() if any(coded.texts)), None)
@@ -26,7 +27,8 @@ def plan_distances(table: Table, body: Body) -> Floats | None:
         names = body.labels[named].at(rows)
     count = int(rows.sum())
     if not table.cells.whole and count < len(columns):
-        columns, headings = columns[:count], headings[:count]
+        columns = columns[:count]
+        headings = headings[:count]
     if count != len(columns) and plan.layout != "distances":
         return None
     matched = (
@@ -40,7 +42,8 @@ def plan_distances(table: Table, body: Body) -> Floats | None:
         above = table.cells.rows[table.frame.first - 1][:1] if table.frame.first else []
         if first := headings[0] or "".join(above):
             square = np.pad(square, ((1, 0), (0, 1)), constant_values=np.nan)
-            names, matched = [first, *(names or [])], True
+            names = [first, *(names or [])]
+            matched = True
     certain = (matched and not (names or [""])[0].isdecimal()) or plan.layout == "distances"
     if certain:
         plan.layout = "distances"

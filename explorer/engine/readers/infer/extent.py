@@ -34,15 +34,18 @@ def first_table(cells: Cells, options: Options) -> range:
 def _breaks(cells: Cells, start: int) -> list[int]:
     """The blank rows that have numbers above them and new headings below."""
     breaks = []
-    data, gap = "", None
+    data = ""
+    gap = None
     for row, kinds in enumerate(cells.kinds[start:], start):
         if not kinds.strip():
             gap = row if data and gap is None else gap
         elif gap is not None and _heads_a_table(kinds, data):
             breaks.append(gap)
-            data, gap = "", None
+            data = ""
+            gap = None
         elif "n" in kinds and not is_comment(cells.rows[row]):
-            data, gap = kinds, None
+            data = kinds
+            gap = None
     return breaks
 
 
@@ -92,13 +95,13 @@ def table_end(body: Body, headings: list[str], decimal: str) -> tuple[int, int] 
         repeated = between[again[between]]
         worded = between[(strays[between] >= min(2, len(body.numeric))) & (said[between] > 1)]
         if len(repeated):
-            heading, another = (
-                repeated[0],
-                (blank | titled).any()
-                and (restarts[following] or _goes_back(body, data[[0, place, place + 1]])),
+            heading = repeated[0]
+            another = (blank | titled).any() and (
+                restarts[following] or _goes_back(body, data[[0, place, place + 1]])
             )
         elif len(worded):
-            heading, another = worded[0], blank.any()
+            heading = worded[0]
+            another = blank.any()
         else:
             heading = following
             another = bool(body.labels) and restarts[following:][:3].any() and blank.any() and titled.any()

@@ -100,7 +100,8 @@ def _under(row: str, kinds: str, wanted: str = "n") -> str:
 @lru_cache(maxsize=64)
 def _fits(row: str, kinds: str) -> bool:
     """Whether a row holds what the columns below it hold."""
-    values, dates = _under(row, kinds), _under(row, kinds, "d")
+    values = _under(row, kinds)
+    dates = _under(row, kinds, "d")
     if dates:
         return dates[0] in "dn" and "t" not in dates[: 1 + ("n" not in values)]
     return values.count("n") >= max(1, values.count("t") + values.count("d"))
@@ -162,7 +163,8 @@ def _numbers_are_headings(cells: Cells, kinds: str, row: int, under_headings: bo
     below = [other for other in range(row + 1, min(row + 30, len(cells.rows))) if "n" in cells.kinds[other]]
     if not below or not columns or _is_dated(cells.kinds[row], kinds):
         return False
-    run, body = _numbers(cells, row, columns), np.array([_numbers(cells, other, columns) for other in below])
+    run = _numbers(cells, row, columns)
+    body = np.array([_numbers(cells, other, columns) for other in below])
     dated = [any_stamp(cells.cell(row, at)) is not None and run[i] % 1 == 0 for i, at in enumerate(columns)]
     if all(dated) and len(run) > 1 and (run.min() > 1e5 or np.diff(np.unique(run)).max(initial=0) <= 100):
         near = np.abs(body - run) <= 0.05 * run
@@ -230,9 +232,12 @@ def _heading_rows(cells: Cells, kinds: str, first: int) -> list[int]:
     """The rows of words just above the data, with any sparse row of merged cells on top."""
     rows: list[int] = []
     for row in range(first - 1, -1, -1):
-        line, above = cells.kinds[row], _under(cells.kinds[row], kinds, "nd")
+        line = cells.kinds[row]
+        above = _under(cells.kinds[row], kinds, "nd")
         said = len(above) - above.count(" ") - above.count("-")
-        if is_comment(cells.rows[row]) and (rows or len(cells.rows[row]) > len(cells.rows[first]) + 1):
+        extra = len(cells.rows[row]) - len(cells.rows[first])
+        under_comment = rows and extra == 0 and is_comment(cells.rows[rows[0]])
+        if is_comment(cells.rows[row]) and (rows or extra > 1) and not under_comment:
             break
         wide = _is_heading(line, kinds) or (_fits(line, kinds) and (2 * said >= len(above) or bool(rows)))
         if wide or (rows and said > 1):
@@ -244,7 +249,8 @@ def _heading_rows(cells: Cells, kinds: str, first: int) -> list[int]:
 
 def _is_spoilt_data(cells: Cells, kinds: str, row: int) -> bool:
     """Whether what looks like one more row of headings is a row of data with a typo."""
-    values, name = _under(cells.kinds[row], kinds), cells.cell(row, 0)
+    values = _under(cells.kinds[row], kinds)
+    name = cells.cell(row, 0)
     if "d" in kinds:
         return "n" in values and "t" not in values and cells.cell(row, kinds.index("d"))[:1].isdecimal()
     if kinds[0] != "t" or _fits(cells.kinds[row], kinds) or cells.kinds[row][0] != "t":

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import Literal
 
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
@@ -21,6 +22,7 @@ _TIME_TOKEN = re.compile(
 )
 _SAMPLE_STEMS = {"sample", "patient", "subject", "donor", "rep", "replicate", "array", "chip", "cell"}
 _ACCESSION = re.compile(r"[A-Z]{2,5}\d{5,}")
+_PARTS_OF_A_DAY = (24, 25, 48, 96)
 _FEATURE_STEMS = {"feature", "feat", "pc", "dim", "component", "factor", "item"}
 
 
@@ -33,10 +35,8 @@ class Run:
     texts: list[str]
     timed: bool
     """Whether `texts` can be read as times or numbers. If not they are only in order: t0, t1, …"""
-    certain: bool
-    """False where they might as well number the series: s1, s2, … or 101, 102, …"""
-    of_time: bool = True
-    """False where nothing in them speaks of time or of a scale."""
+    kind: Literal["dates", "day", "course", "numbers", "stems"]
+    """Plainly times; the parts of a day; steps that speak of time; bare numbers; or words with numbers."""
 
 
 def heading_run(table: Table) -> Run | None:
@@ -49,8 +49,16 @@ def heading_run(table: Table) -> Run | None:
         if headings[at]
         and (kind in "n " or any_stamp(headings[at]) or (at and any(row[at] == "n" for row in rows)))
         and not words.says_label(headings[at])
-        and (any_stamp(headings[at]) or not words.says_time(headings[at]))
+        and (
+            any_stamp(headings[at])
+            or not (words.says_time(headings[at]) or words.says_position(headings[at]))
+        )
     ]
+    if (
+        words.are_wells([headings[at] for at in columns[2:]])
+        and len({headings[at][0] for at in columns[2:]}) > 1
+    ):
+        return None
     enough = max(2, min(3, (len(columns) + 1) // 2))
     for find in (_dates, _periods, _numbers, _time_course, _numbered) if len(columns) > 1 else ():
         if (run := find([headings[at] for at in columns])) and len(run.columns) >= enough:
@@ -74,7 +82,7 @@ def _periods(headings: list[str]) -> Run | None:
         or list(years.values()) != sorted(years.values())
     ):
         return None
-    return Run(list(years), [headings[at] for at in years], timed=False, certain=True)
+    return Run(list(years), [headings[at] for at in years], timed=False, kind="dates")
 
 
 def _time_course(headings: list[str]) -> Run | None:
@@ -84,7 +92,7 @@ def _time_course(headings: list[str]) -> Run | None:
     bare = all(len(match[0]) == len(headings[at]) for at, match in found.items())
     if bare or len(times) < 3 or 3 * len(found) < 2 * len(headings):
         return None
-    return Run(list(found), [headings[at] for at in found], timed=False, certain=False)
+    return Run(list(found), [headings[at] for at in found], timed=False, kind="course")
 
 
 def _dates(headings: list[str]) -> Run | None:
@@ -108,16 +116,18 @@ def _dates(headings: list[str]) -> Run | None:
     if (periods := _periods(headings)) and 2 * len(columns) <= len(periods.columns):
         return None
     years = [int(texts[at]) for at in columns if texts[at].isdecimal() and len(texts[at]) == 4]
-    return Run(
-        columns, [texts[at] for at in columns], True, min(years, default=2000) > 1500 and common != "step"
-    )
+    run = Run(columns, [texts[at] for at in columns], timed=True, kind="dates")
+    if common == "step":
+        return replace(run, kind="day" if len(columns) in _PARTS_OF_A_DAY else "course")
+    return run if min(years, default=2000) > 1500 else replace(run, kind="numbers")
 
 
 def _numbers(headings: list[str]) -> Run:
     values = [any_number(heading) for heading in headings]
     columns = [at for at, value in enumerate(values) if value is not None and value == value]
-    hours = [values[at] for at in columns] in (list(range(24)), list(range(1, 25)))
-    return Run(columns, [headings[at] for at in columns], True, hours)
+    counts = [values[at] for at in columns] in (list(range(len(columns))), list(range(1, len(columns) + 1)))
+    daily = counts and len(columns) in _PARTS_OF_A_DAY
+    return Run(columns, [headings[at] for at in columns], timed=True, kind="day" if daily else "numbers")
 
 
 def _numbered(headings: list[str]) -> Run | None:
@@ -140,5 +150,11 @@ def _numbered(headings: list[str]) -> Run | None:
     covered = sum(len(course) for _, course in courses) if several else len(columns)
     if name in _FEATURE_STEMS or (not timely and (covered < 6 or 2 * covered < len(headings))):
         return None
-    certain = timely and not several and (len(name) > 1 or len(columns) >= 24) and name != "t"
-    return Run(columns, [headings[at] for at in columns], False, certain, timely or several)
+    run = Run(
+        columns,
+        [headings[at] for at in columns],
+        timed=False,
+        kind="course" if timely or several else "stems",
+    )
+    plain = timely and not several and (len(name) > 1 or len(columns) >= 24) and name != "t"
+    return replace(run, kind="dates") if plain else run

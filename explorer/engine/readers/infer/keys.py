@@ -13,15 +13,20 @@ from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
 from explorer.engine.readers.parse.times import is_sorted
 
+Keys = dict[int, Coded]
+"""Columns of labels, by their place in the table."""
+
 _MOST_ROWS = 0.7
 
 
 def combined(columns: Sequence[Coded], rows: int) -> tuple[Ints, int]:
     """A code for each distinct combination of the columns' texts, in order of appearance, and how many."""
-    codes, count = np.zeros(rows, np.int64), 1
+    codes = np.zeros(rows, np.int64)
+    count = 1
     for column in columns:
         if count == 1:
-            codes, count = column.codes, len(column.texts)
+            codes = column.codes
+            count = len(column.texts)
         elif len(column.texts) > 1:
             codes, firsts = factorize(codes * len(column.texts) + column.codes)
             count = len(firsts)
@@ -40,7 +45,7 @@ def count_pairs(first: Ints, firsts: int, second: Ints, seconds: int) -> int:
     return int(np.count_nonzero(seen))
 
 
-def fewest_keys(candidates: dict[int, Coded], times: Ints, span: int) -> tuple[list[int], int]:
+def fewest_keys(candidates: Keys, times: Ints, span: int) -> tuple[list[int], int]:
     """As few of the columns as tell the rows apart at each time, and how many rows they do tell apart."""
 
     def told_apart(keys: list[int]) -> int:
@@ -50,7 +55,8 @@ def fewest_keys(candidates: dict[int, Coded], times: Ints, span: int) -> tuple[l
     best = span
     for column, coded in candidates.items():
         if best < len(times) and len(coded.texts) > 1 and (count := told_apart([*keys, column])) > best:
-            keys, best = [*keys, column], count
+            keys = [*keys, column]
+            best = count
     for column in keys[:-1]:
         if told_apart(others := [key for key in keys if key != column]) == best:
             keys = others
@@ -70,7 +76,7 @@ def filled_down(coded: Coded, wanted: Bools | bool = True) -> Coded:
     return coded.take(np.where(wanted, np.maximum.accumulate(np.where(said, rows, 0)), rows))
 
 
-def series_keys(table: Table, body: Body, positions: Ints, span: int) -> dict[int, Coded]:
+def series_keys(table: Table, body: Body, positions: Ints, span: int) -> Keys:
     """The columns that say which series a row belongs to."""
     if (given := table.given("name_columns")) is not None:
         return {at: filled_down(body.coded(at)) for at in given}
@@ -100,16 +106,17 @@ def series_keys(table: Table, body: Body, positions: Ints, span: int) -> dict[in
         count = combined([more[at] for at in wider], len(body))[1]
         dense = 2 * count <= len(body) and count * span <= 3 * len(body)
         if apart >= 0.99 * len(body) and dense and set(table.plan.values) - set(wider):
-            keys, labels = wider, more
+            keys = wider
+            labels = more
     if not keys and span == len(body):
         keys = _key_without_shared_times(table, labels, positions)
     return {at: labels[at] for at in sorted(keys)}
 
 
-def respelled(table: Table, keys: dict[int, Coded], positions: Ints, span: int) -> dict[int, Coded]:
+def respelled(table: Table, keys: Keys, positions: Ints, span: int) -> Keys:
     """The keys, with "NORTH" and "North." read as "North", unless two of them have a value at one time."""
 
-    def apart(columns: dict[int, Coded]) -> int:
+    def apart(columns: Keys) -> int:
         return count_pairs(*combined(list(columns.values()), len(positions)), positions, span)
 
     for column, coded in keys.items():
@@ -134,7 +141,7 @@ def _runs(coded: Coded) -> tuple[int, int]:
     return int(np.count_nonzero(np.diff(coded.codes))), len(coded.texts)
 
 
-def _key_without_shared_times(table: Table, labels: dict[int, Coded], positions: Ints) -> list[int]:
+def _key_without_shared_times(table: Table, labels: Keys, positions: Ints) -> list[int]:
     """Where no two rows share a time, a label that repeats names series only if they overlap in time."""
     repeating = [at for at, coded in labels.items() if 1 < len(coded.texts) <= len(positions) / 2]
     named = [at for at in repeating if words.says_name(table.heading(at))]
@@ -152,7 +159,7 @@ def _is_timely(table: Table, column: int) -> bool:
     return words.says_time(heading) or (table.kinds[column] == "d" and not words.says_label(heading))
 
 
-def steady_labels(table: Table, body: Body, owners: Ints, keys: dict[int, Coded]) -> dict[int, list[str]]:
+def steady_labels(table: Table, body: Body, owners: Ints, keys: Keys) -> dict[int, list[str]]:
     """The columns that say one thing for each series, and what they say."""
     firsts = first_rows(owners)
     steady = {at: coded.at(firsts) for at, coded in keys.items()}

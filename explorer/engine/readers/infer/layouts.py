@@ -16,6 +16,7 @@ from explorer.engine.readers.infer.table import Doubt, Table
 from explorer.engine.readers.infer.tall import plan_tall
 from explorer.engine.readers.infer.time_columns import find_time
 from explorer.engine.readers.infer.wide import plan_wide
+from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
 from explorer.engine.readers.parse.stamps import any_stamp
 from explorer.engine.readers.plan import Plan
@@ -26,10 +27,12 @@ class Weight(IntEnum):
 
     POSSIBLE = 0
     USUAL = 1
-    LIKELY = 2
-    PLAIN = 3
+    HINTED = 2
+    LIKELY = 3
+    SPOKEN = 4
+    PLAIN = 5
     """It stands whatever the other rows show."""
-    TOLD = 4
+    TOLD = 6
 
 
 @dataclass(frozen=True)
@@ -81,35 +84,52 @@ def _candidates(table: Table) -> list[Candidate]:
     if layout or time:
         down = partial(plan_tall, table, find_time(table, run) if time is None else time)
         return [Candidate(Weight.TOLD, "a column was chosen to give the time", down)]
+    time = find_time(table, run) if time is None else time
     candidates = [
-        Candidate(*_signs_across(table, run), across),
+        Candidate(*_signs_across(table, run, time), across),
         Candidate(Weight.POSSIBLE, "", partial(plan_tall, table, [])),
     ]
-    if time is None and (time := find_time(table, run)):
-        weight = Weight.PLAIN if run and _is_dated_both_ways(table, run, time[0]) else Weight.LIKELY
-        reason = f"{quoted(table.caption(time[0]))} holds times"
-        candidates.append(Candidate(weight, reason, partial(plan_tall, table, time)))
+    if time:
+        candidates.append(Candidate(*_signs_down(table, run, time[0]), partial(plan_tall, table, time)))
     return candidates
 
 
-def _signs_across(table: Table, run: Run | None) -> tuple[Weight, str]:
-    if run and run.certain:
+def _signs_across(table: Table, run: Run | None, time: list[int]) -> tuple[Weight, str]:
+    if run is None:
+        return Weight.USUAL, "neither the headings nor any column hold times"
+    if run.kind == "dates":
         return Weight.PLAIN, "the headings are times"
-    if run:
-        return Weight.USUAL, "the headings follow one another"
-    if table.frame.header is None:
-        return Weight.USUAL, "there are no headings and no column of times"
-    return Weight.USUAL, "neither the headings nor any column hold times"
+    if run.kind == "day" and not any(
+        ":" in cell and "00:00:00" not in cell for at in time for cell in table.sample(at)
+    ):
+        return Weight.PLAIN, "the headings count the parts of a day"
+    if run.kind == "course":
+        return Weight.LIKELY, "the headings are steps in time"
+    return Weight.USUAL, "the headings follow one another"
+
+
+def _signs_down(table: Table, run: Run | None, column: int) -> tuple[Weight, str]:
+    name = quoted(table.caption(column))
+    if run and _is_dated_both_ways(table, run, column):
+        return Weight.PLAIN, f"{name} holds dates"
+    if (
+        table.kinds[column] == "d"
+        or words.says_time(table.headings[column])
+        or any_stamp(table.sample(column)[0])
+    ):
+        return Weight.SPOKEN, f"{name} holds times"
+    return Weight.HINTED, f"{name} rises like a time"
 
 
 def _is_dated_both_ways(table: Table, run: Run, column: int) -> bool:
     """Whether the rows are named only by dates like the headings, as in a table of forecasts or revisions."""
     cells = table.sample(column)
     if (
-        not run.certain
+        run.kind != "dates"
         or table.kinds[: run.columns[0]].strip() != "d"
         or len(set(cells)) < max(len(cells), 3)
     ):
         return False
-    across, down = any_stamp(run.texts[0]), any_stamp(cells[0])
+    across = any_stamp(run.texts[0])
+    down = any_stamp(cells[0])
     return bool(across and down and across.family == down.family == "day")

@@ -40,7 +40,9 @@ def _before_another_table(table: Table, body: Body, columns: list[int]) -> list[
 
 def _is_bookkeeping(table: Table, body: Body, column: int) -> bool:
     """Whether the numbers count the rows, spell the time once more, or flag other values."""
-    heading, values, time = table.heading(column), body.column(column), table.plan.time
+    heading = table.heading(column)
+    values = body.column(column)
+    time = table.plan.time
     if column == 0 and table.frame.header is not None and words.is_index(heading):
         return is_whole(values)
     if words.says_name(heading) or (column == 0 and not time):
@@ -62,10 +64,14 @@ def _is_bookkeeping(table: Table, body: Body, column: int) -> bool:
 
 
 def set_aside(table: Table, columns: list[int], others: list[int]) -> list[int]:
-    """The columns without the `others`, which are named unless they only number the rows."""
-    if named := [quoted(table.heading(at)) for at in others if not words.is_index(table.heading(at))]:
-        table.plan.notes.append(f"{listed(named, 3)} kept apart from the values")
+    """The columns without the `others`."""
+    note_set_aside(table, others)
     return [at for at in columns if at not in others]
+
+
+def note_set_aside(table: Table, columns: list[int]) -> None:
+    if named := [quoted(table.heading(at)) for at in columns if not words.is_index(table.heading(at))]:
+        table.plan.notes.append(f"{listed(named, 3)} kept apart from the values")
 
 
 def constant_codes(table: Table, body: Body) -> list[int]:
@@ -80,7 +86,8 @@ def constant_codes(table: Table, body: Body) -> list[int]:
 
 def choose_measures(table: Table, columns: list[int]) -> list[int]:
     """Of market quotes the closing price, of a plate its wells, and of a long table the column called Value."""
-    plan, parts = table.plan, table.frame.parts
+    plan = table.plan
+    parts = table.frame.parts
     headed = [at for at in columns if at < len(parts)]
     close = words.closing_price([part for heading in parts for part in heading])
     closes = [at for at in headed if close in parts[at]]

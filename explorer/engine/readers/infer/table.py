@@ -140,7 +140,8 @@ class Table:
         marks = [mark.strip() for mark in (marks.split(",") if isinstance(marks, str) else marks)]
         plan.missing = [mark for mark in marks if mark and mark.lower() != "none"]
         body = self.cells.read(first, text, plan.decimal, self.progress)
-        body = body.keep(body.rows < last).parsed(plan.decimal, plan.missing)
+        body = body.keep(body.rows < last) if "last_row" in self.options else body
+        body = body.parsed(plan.decimal, plan.missing)
         if "last_row" not in self.options and self.cells.heading_rows is None:
             body = self._first_of_several(body)
         if (

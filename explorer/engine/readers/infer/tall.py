@@ -6,10 +6,10 @@ import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.errors import AmbiguousError, InputError
-from explorer.engine.core.text import counted
+from explorer.engine.core.text import counted, listed
 from explorer.engine.data.dataset import Axis
 from explorer.engine.readers.build.assemble import numbered, unique
-from explorer.engine.readers.formats.body import Body, Coded
+from explorer.engine.readers.formats.body import Body
 from explorer.engine.readers.infer.clock import (
     Timing,
     past_midnight,
@@ -20,6 +20,7 @@ from explorer.engine.readers.infer.clock import (
 )
 from explorer.engine.readers.infer.gaps import plan_values
 from explorer.engine.readers.infer.keys import (
+    Keys,
     combined,
     count_pairs,
     joined_names,
@@ -27,17 +28,15 @@ from explorer.engine.readers.infer.keys import (
     series_keys,
     steady_labels,
 )
+from explorer.engine.readers.infer.logs import plan_log
 from explorer.engine.readers.infer.measures import choose_measures, constant_codes, numeric_columns, set_aside
 from explorer.engine.readers.infer.table import NO_VALUE_COLUMNS, Doubt, Table, is_whole
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
 
-Keys = dict[int, Coded]
-
 _ROWS_A_SERIES = 1.6
 """With fewer rows than this for each name, the rows are items of their own."""
-_ROWS_IN_A_LOG = 5
-"""A log has at least this many rows for each thing that it follows."""
+_MOST_REPLICATES = 6
 
 
 def plan_tall(table: Table, time: list[int], insist: bool) -> Floats:
@@ -55,8 +54,9 @@ def plan_tall(table: Table, time: list[int], insist: bool) -> Floats:
     keys = _without_idle(table, keys, timing)
     owners, count = combined(list(keys.values()), len(body))
     doubt = _doubt(table, keys, owners, count, timing)
-    if logged := _plan_log(table, body, keys, timing, doubted=bool(doubt)):
-        keys, timing = logged, timing.by_day()
+    if logged := plan_log(table, body, keys, timing, itemised=bool(doubt)):
+        keys = logged
+        timing = timing.by_day()
         owners, count = combined(list(keys.values()), len(body))
     elif doubt and not insist and "duplicates" not in table.options:
         raise Doubt(doubt)
@@ -64,11 +64,13 @@ def plan_tall(table: Table, time: list[int], insist: bool) -> Floats:
     if keys and not time:
         positions = _ranks(owners, count)
         timing = Timing(Axis(numbered(int(positions.max()) + 1)), positions)
-    plan.owners, plan.positions = owners, timing.positions
+    plan.owners = owners
+    plan.positions = timing.positions
     plan_values(table, body)
     values = body.block(plan.values)
     timing = _one_value_each(table, body, values, owners, count, timing)
-    plan.axis, plan.positions = timing.axis, timing.positions
+    plan.axis = timing.axis
+    plan.positions = timing.positions
     return values
 
 
@@ -90,7 +92,8 @@ def _read(table: Table) -> Body:
 
 
 def _is_text(table: Table, column: int) -> bool:
-    kind, heading = table.kinds[column], table.headings[column]
+    kind = table.kinds[column]
+    heading = table.headings[column]
     if kind == " ":
         return words.says_remark(heading)
     if kind == "n":
@@ -106,9 +109,9 @@ def _is_text(table: Table, column: int) -> bool:
 
 def _may_be_code(table: Table, column: int) -> bool:
     before_time = column < min(table.plan.time, default=0) and is_whole(table.numbers(column))
-    return words.says_name(table.headings[column]) or (
-        before_time and "n" in table.kinds[table.plan.time[0] + 1 :]
-    )
+    if before_time and "n" in table.kinds[table.plan.time[0] + 1 :]:
+        return True
+    return words.says_no_measure(table.headings[column]) or words.says_remark(table.headings[column])
 
 
 def _without_idle(table: Table, keys: Keys, timing: Timing) -> Keys:
@@ -137,58 +140,6 @@ def _doubt(table: Table, keys: Keys, owners: Ints, count: int, timing: Timing) -
         return ""
     shared = 2 * count_pairs(owners, count, timing.positions, len(timing.axis)) < len(owners)
     return f"many rows share a name and a {name}" if shared and not _are_replicates(owners, timing) else ""
-
-
-def _plan_log(table: Table, body: Body, keys: Keys, timing: Timing, *, doubted: bool) -> Keys:
-    """For a log of events or sales, the column whose things are counted or added up for each day."""
-    plan = table.plan
-    if timing.family != "day" or {"value_columns", "layout"} & table.options.keys():
-        return {}
-    measures = [at for at in plan.values if at not in keys and not words.says_name(table.heading(at))]
-    told = "name_columns" in table.options
-    repeats = (
-        1
-        - count_pairs(*combined(list(body.labels.values()), len(body)), timing.positions, len(timing.axis))
-        / len(body)
-        if not measures
-        else 0
-    )
-    ids = {at: body.coded(at) for at in plan.values if words.says_name(table.heading(at))}
-    things = keys if told else _followed(table, body.labels) or _followed(table, ids)
-    amount = words.amount_among([table.heading(at) for at in measures])
-    if not things or (measures and not (doubted and amount and words.says_goods(table.heading(min(things))))):
-        return {}
-    if not measures and not repeats and _is_panel(things, timing):
-        return {}
-    plan.values = [at for at in measures if table.heading(at) == amount]
-    plan.duplicates = table.options.get("duplicates", "sum") if amount else "count"
-    plan.zeros = plan.duplicates in ("sum", "count")
-    what = (
-        f"{quoted(amount)} {'added up' if plan.duplicates == 'sum' else 'merged'}"
-        if amount
-        else "rows counted"
-    )
-    plan.tell("duplicates", f"{what} for each {quoted(table.caption(min(things)))} and day")
-    plan.reasons["layout"] = "each row is an event with a date"
-    return things
-
-
-def _is_panel(things: Keys, timing: Timing) -> bool:
-    """Whether there is a row for nearly every name and time, as there would be in a table of values."""
-    owners, count = combined(list(things.values()), len(timing.positions))
-    return count_pairs(owners, count, timing.positions, len(timing.axis)) > 0.9 * count * len(timing.axis)
-
-
-def _followed(table: Table, columns: Keys) -> Keys:
-    """The finest of the columns that have several rows for each thing, goods before others."""
-    able = [
-        (words.says_goods(table.heading(at)), words.says_name(table.heading(at)), len(coded.texts), at)
-        for at, coded in columns.items()
-        if table.kinds[at] != "d"
-        and at not in table.plan.time
-        and 1 < len(coded.texts) <= len(coded.codes) / _ROWS_IN_A_LOG
-    ]
-    return {at: columns[at] for *_, at in sorted(able)[-1:]}
 
 
 def _plan_series(table: Table, body: Body, keys: Keys, owners: Ints) -> None:
@@ -232,7 +183,7 @@ def _are_replicates(owners: Ints, timing: Timing) -> bool:
     if timing.family not in ("number", "step", "clock") or len(timing.axis) < 3:
         return False
     counts = np.unique(owners * len(timing.axis) + timing.positions, return_counts=True)[1]
-    return bool(1 < counts.min() == counts.max() <= 6)
+    return bool(1 < counts.min() == counts.max() <= _MOST_REPLICATES)
 
 
 def _one_value_each(
@@ -248,7 +199,8 @@ def _one_value_each(
     if plan.duplicates or not (repeated or rule == "count"):
         return timing
     if rule is None and (again := second_pass(timing, owners)) is not None:
-        plan.notes.append("the hour that repeats when clocks go back kept twice")
+        days = sorted({timing.axis.labels[at][:10] for at in set(timing.positions[again].tolist())})
+        plan.notes.append(f"the hour that repeats when clocks go back kept twice on {listed(days, 3)}")
         return with_second_pass(timing, again)
     plan.zeros = rule == "count"
     if rule is None and _are_replicates(owners, timing):

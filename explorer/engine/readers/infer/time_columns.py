@@ -34,7 +34,8 @@ def find_time(table: Table, run: Run | None) -> list[int]:
         return []
 
     def merit(at: int) -> tuple[bool, bool, bool, bool, int]:
-        said, distinct = words.says_time(table.headings[at]), len(set(table.sample(at)))
+        said = words.says_time(table.headings[at])
+        distinct = len(set(table.sample(at)))
         elapsed = found[at] in ("clock", "step", "number") and distinct == len(table.sample(at)) > 1
         dated = found[at] in DATED and (said or distinct > 1)
         return dated, found[at] == "year", said, elapsed, distinct
@@ -46,7 +47,8 @@ def _with_finer(table: Table, main: int, found: dict[int, str]) -> list[int]:
     cells = table.sample(main)
     if found[main] == "year" and len(set(cells)) == len(cells) and all(cells):
         return [main]
-    units = {words.time_unit(table.headings[at]): at for at in reversed(found) if found[at] not in DATED}
+    named = zip(words.time_units([table.headings[at] for at in found]), found, strict=True)
+    units = {unit: at for unit, at in reversed(list(named)) if found[at] not in DATED}
     cyclic = {found[at]: at for at in reversed(found) if found[at] in CYCLIC}
     clock = [cyclic["clock"]] if "clock" in cyclic else [units[u] for u in ("hour", "minute") if u in units]
     slots = [at for at in found if found[at] == "number" and _numbers_intervals(table, at)]
@@ -98,10 +100,12 @@ def _family(table: Table, column: int, said: bool, run: Run | None) -> str | Non
 
 def _numeric_family(table: Table, column: int, said: bool, stamps: list[Stamp]) -> str | None:
     """`stamps` are the column's first numbers as years or dates, if nearly all can be read so."""
-    heading, values = table.headings[column], table.numbers(column)
+    heading = table.headings[column]
+    values = table.numbers(column)
     if len(values) < 2:
         return None
-    steps, whole = np.diff(values), is_whole(values)
+    steps = np.diff(values)
+    whole = is_whole(values)
     usual = np.median(steps)
     even = np.mean(np.abs(steps - usual) <= 0.01 * abs(usual)) > _MOSTLY and is_sorted(values)
     leads = even and not table.kinds[:column].strip()

@@ -17,6 +17,7 @@ from explorer.engine.readers.infer.distances import plan_distances
 from explorer.engine.readers.infer.gaps import plan_values
 from explorer.engine.readers.infer.headings import Run, are_samples
 from explorer.engine.readers.infer.keys import combined, fewest_keys, joined_names
+from explorer.engine.readers.infer.measures import note_set_aside
 from explorer.engine.readers.infer.table import NO_VALUE_COLUMNS, Doubt, Table, is_counter, is_whole
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
@@ -54,6 +55,16 @@ def plan_wide(table: Table, run: Run | None, insist: bool) -> Floats:
         plan.tell("layout", "the columns taken for samples, not times")
     plan_values(table, body)
     _plan_names(table, body, dict(sorted(labels.items())), run)
+    if run and "value_columns" not in table.options:
+        numeric = [at for at in plan.labels if table.kinds[at] == "n" and at not in table.told_labels()]
+        note_set_aside(
+            table,
+            [
+                at
+                for at in numeric
+                if not (words.says_label(table.headings[at]) or words.says_time(table.headings[at]))
+            ],
+        )
     values = body.block(plan.values)
     if plan.layout == "features":
         plan.axis = Axis(unique([table.caption(at) for at in plan.values]))
@@ -67,7 +78,7 @@ def _are_samples(table: Table, body: Body, run: Run | None) -> bool:
     """Whether one thing, such as a gene's activity, was measured in separate samples."""
     columns = table.plan.values
     headings = [table.heading(at) for at in columns]
-    if (run and run.of_time) or len(columns) < 4:
+    if (run and run.kind != "stems") or len(columns) < 4:
         return False
     if are_samples(headings):
         return True
@@ -75,10 +86,14 @@ def _are_samples(table: Table, body: Body, run: Run | None) -> bool:
     values = values[np.isfinite(values).all(axis=1)]
     if len(values) < 2 or np.ptp(levels := np.median(values, axis=0)) > 2 * levels.min() + 1:
         return False
-    if any(words.says_genes(table.heading(at)) for at in body.labels):
+    if _has_genes(table):
         return True
     sizes = values.mean(axis=1)  # Many rows of very unlike sizes, each alike in all its columns.
     return not run and len(values) >= 200 and sizes.max() > 20 * np.median(sizes) and len(columns) >= 6
+
+
+def _has_genes(table: Table) -> bool:
+    return any(map(words.says_genes, table.headings[:3])) or all(map(words.is_gene, table.sample(0)[:20]))
 
 
 def _plan_names(table: Table, body: Body, labels: dict[int, Coded], run: Run | None) -> None:
@@ -118,7 +133,8 @@ def _date_columns(table: Table, labels: dict[int, Coded]) -> list[int]:
 
 
 def _text_columns(table: Table, run: Run | None) -> list[int]:
-    kinds, values = table.kinds, table.given("value_columns")
+    kinds = table.kinds
+    values = table.given("value_columns")
     timed = set(run.columns if run else [])
     first = len(kinds) - len(kinds.lstrip())
 
@@ -131,6 +147,8 @@ def _text_columns(table: Table, run: Run | None) -> list[int]:
             return at not in values and at not in timed
         if run and table.plan.layout == "rows":
             return at not in timed and (bool(heading) or at < run.columns[-1] or kinds[at] in "td")
+        if words.says_locus(heading) and _has_genes(table):
+            return True
         if kinds[at] in "td" or "meta" in table.frame.roles[at]:
             return at not in timed
         if heading and (words.says_label(heading) or table.says_class(at)):
@@ -159,12 +177,6 @@ def _value_columns(table: Table, body: Body, run: Run | None) -> list[int]:
     if (given := table.given("value_columns")) is not None:
         return [at for at in given if at in body.numeric]
     if run and table.plan.layout == "rows":
-        later = {at for at in body.labels if at > run.columns[0]} - set(table.told_labels())
-        numeric = [table.headings[at] for at in sorted(later) if table.kinds[at] == "n"]
-        if odd := [heading for heading in numeric if heading and not words.says_label(heading)]:
-            table.plan.notes.append(
-                f"{quoted(odd[0])}{' and others' * (len(odd) > 1)} kept apart from the values"
-            )
         return [at for at in run.columns if at in body.numeric]
     held = body.filled()
     if table.frame.header is None and held:
@@ -232,7 +244,8 @@ def _hidden_labels(table: Table, body: Body) -> list[int]:
     """Numbers at either end that are row numbers, ids or classes, although no heading says so."""
     if len(table.plan.values) < 2:
         return []
-    first, last = table.plan.values[0], table.plan.values[-1]
+    first = table.plan.values[0]
+    last = table.plan.values[-1]
     if table.frame.header is not None:
         counts = is_counter(body.column(first)) and body.column(first)[0] in (0, 1) and len(body) > 4
         return (
@@ -318,7 +331,7 @@ def _name_columns(table: Table, labels: dict[int, Coded], rows: int) -> list[int
     for share, choices in (
         (1, [*lone[:1], wordy, *lone[1:]]),
         (0.9, [wordy]),
-        (1, [ids]),
+        (1, [ids, dict(sorted((ids | wordy).items())) if table.plan.layout == "rows" else {}]),
         (0.51, [wordy, ids]),
     ):
         for candidates in choices:

@@ -85,14 +85,16 @@ def any_number(text: str) -> float | None:
 def guess_decimal(cells: Iterable[str], separator: str) -> str:
     """The decimal mark of these value cells. Only a lone mark before three digits leaves doubt."""
     votes: Counter[str] = Counter()
-    doubtful, small = [], 0
+    doubtful = []
+    small = 0
     for cell in cells:
         if votes.total() > 200:
             break
         if "," not in cell and "." not in cell:
             small += cell.isdecimal() and 0 < int(cell[:4]) < 1000
             continue
-        point, comma = number(cell), number(cell, ",")
+        point = number(cell)
+        comma = number(cell, ",")
         if (point is None) != (comma is None):
             votes["." if comma is None else ","] += 1
         elif point is not None and point != comma and not math.isnan(point):

@@ -32,7 +32,8 @@ def _short_forms(lists: tuple[str, ...]) -> dict[str, int]:
     }
 
 
-_MONTH, _WEEKDAY = _short_forms(_MONTHS), _short_forms(_WEEKDAYS)
+_MONTH = _short_forms(_MONTHS)
+_WEEKDAY = _short_forms(_WEEKDAYS)
 _MARKS = {
     **dict.fromkeys(["q", "qtr", "quarter", "quartal", "季度", "kwartaal", "квартал", "кв"], "q"),
     **dict.fromkeys(["t", "k", "trim", "trimestre"], "t"),
@@ -136,7 +137,8 @@ def _calendar(text: str, way: str) -> Stamp | None:
         return None
     if compact := re.fullmatch(r"((?:18|19|20)\d\d)(\d\d)(\d\d)?", text):
         text = "-".join(filter(None, compact.groups()))
-    shape, numbers = "", []
+    shape = ""
+    numbers = []
     for token in re.findall(r"[0-9]+|[^\W_0-9]+", text):
         token = _ROMAN.get(token, token)
         if token.isdecimal():

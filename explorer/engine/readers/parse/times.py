@@ -149,7 +149,8 @@ def _numbered(texts: Sequence[str], heading: str, decimal: str) -> Times:
     values = np.array([number(text, decimal) or any_number(text) for text in texts], dtype=float)
     known = values[np.isfinite(values)]
     values[np.isinf(values)] = np.nan
-    low, high = known.min(initial=np.inf), known.max(initial=-np.inf)
+    low = known.min(initial=np.inf)
+    high = known.max(initial=-np.inf)
     for per_second in (1, 1e3, 1e6, 1e9):
         if 3e8 * per_second < low <= high < 4e9 * per_second:  # Unix time, from 1979 on.
             return Times(texts, values / per_second / 86400, "day")
@@ -196,6 +197,10 @@ def _stamped(texts: Sequence[str], way: str, progress: Progress) -> Times:
     family = families.most_common(1)[0][0] if families else "named"
     kept = [found if found and found.family == family else None for found in stamps]
     values = np.array([found.value if found else np.nan for found in kept], np.float64)
+    if family == "clock":
+        colons = np.array([text.count(":") for text in texts])
+        if colons.max() == 2 and colons[0] == 1:  # A stopwatch shows 59:30, and then 1:00:00.
+            values[colons == 1] /= 60
     offsets = {found.offset for found in kept if found}
     one_place = len(offsets) < 3 and 23 * (max(offsets, default=0) - min(offsets, default=0)) < 1
     if not one_place and np.nansum(values % 1):
@@ -243,7 +248,8 @@ def _mended(times: Times) -> Times:
     switches = np.count_nonzero(np.diff(intact[known]))
     if switches <= 2 or is_sorted(times.values[known]) or not is_sorted(times.values[intact]):
         return times
-    places, days = np.cumsum(known)[intact], times.values[intact]
+    places = np.cumsum(known)[intact]
+    days = times.values[intact]
     steps = np.diff(days) / np.diff(places)
     if np.ptp(steps) < 1e-9:
         values = np.where(known, days[0] + steps[0] * (np.cumsum(known) - places[0]), np.nan)
@@ -269,9 +275,9 @@ def _unwrapped(times: Times) -> Times:
 
 def joined(headings: Sequence[str], parts: Sequence[Sequence[str]]) -> list[str]:
     """One text for each time that is spread over several columns: 2020, 3 gives "2020 M3"."""
-    units = [words.time_unit(heading) for heading in headings]
+    units = words.time_units(list(headings))
     columns = [_marked(cells, unit, units) for cells, unit in zip(parts, units, strict=True)]
-    if any(_ISO.match(cell) or _SLASHED.match(cell) for cell in parts[0][:3]) and len(parts) == 2:
+    if len(parts) == 2 and any(found.family == "day" for found in map(any_stamp, parts[0][:3]) if found):
         columns[1] = _as_clock(parts[1]) or columns[1]
     texts = [" ".join(cells) for cells in zip(*columns, strict=True)]
     if "minute" in units:

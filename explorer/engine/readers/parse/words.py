@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 
 def _set(text: str) -> frozenset[str]:
@@ -9,13 +10,13 @@ def _set(text: str) -> frozenset[str]:
 
 
 UNITS = {
-    "year": _set("year yr yyyy jahr année annee año ano anno jaar år rok год 年 年份 年度 西暦 연도"),
+    "year": _set("year yr yy yyyy jahr année annee año ano anno jaar år rok год 年 年份 年度 西暦 연도"),
     "quarter": _set("quarter qtr quartal trimestre kwartaal 季度"),
     "month": _set("month mo mon mm monat mois mes mês mese maand 月 月份 месяц"),
     "week": _set("week wk woche kw semaine semana settimana 周"),
     "day": _set("day dy dd doy tag jour día dia giorno dag 日 weekday dow"),
     "hour": _set("hour hr hh he stunde heure hora ora uur час"),
-    "minute": _set("minute minuto"),
+    "minute": _set("minute minuto mn"),
 }
 DATE = _set("date datetime datum fecha data dt ds дата 日期 日付 날짜 yyyymmdd")
 _TIME = DATE.union(
@@ -44,7 +45,7 @@ _GENE = _set("gene genes geneid probe probeid probeset transcript protein orf en
 _REPLICATE = _set("rep replicate repl")
 _PLACE = _set("lat latitude lon long lng longitude elevation altitude")
 _REMARK = _set(
-    "flag flags status note notes comment comments footnote footnotes remark remarks quality qn qc"
+    "flag flags status note notes comment comments footnote footnotes remark remarks quality qn qc holiday"
 )
 _CLOSE = (
     "close",
@@ -80,6 +81,15 @@ def time_unit(heading: str) -> str | None:
     return next((unit for unit, names in UNITS.items() if found and found[0] in names), None)
 
 
+def time_units(headings: list[str]) -> list[str | None]:
+    """Of columns side by side: mm is the minute where it follows the hour."""
+    units = [time_unit(heading) for heading in headings]
+    return [
+        "minute" if pair == ("hour", "month") and words(heading) == ("mm",) else pair[1]
+        for heading, pair in zip(headings, pairwise([None, *units]), strict=True)
+    ]
+
+
 def says_interval(heading: str) -> bool:
     return says_time(heading) and bool({"period", "interval", "step", "time"} & set(words(heading)))
 
@@ -103,6 +113,18 @@ def says_name(heading: str) -> bool:
     if found[-1] in _ID - {"index", "no"} or found[-1].endswith(_ID_ENDINGS):
         return True
     return set(found) <= _ID | _THING | {"number", "nbr", "num", "row"}
+
+
+def says_no_measure(heading: str) -> bool:
+    """As `says_label`, without the words that may also head a measure."""
+    return says_label(heading) and not set(words(heading)) <= {
+        "state",
+        "number",
+        "num",
+        "rank",
+        "unit",
+        "obs",
+    }
 
 
 def says_id(heading: str) -> bool:
@@ -131,6 +153,15 @@ def says_goods(heading: str) -> bool:
 
 def says_genes(heading: str) -> bool:
     return bool(set(words(heading)) & _GENE) or words(heading) == ("id", "ref")
+
+
+def is_gene(name: str) -> bool:
+    return bool(re.fullmatch(r"ENS[A-Z]*\d{9,}(\.\d+)?|\w+_at|(FBgn|WBGene|ILMN_|NM_)\d+|AT\dG\d{5}", name))
+
+
+def says_locus(heading: str) -> bool:
+    """Whether the column says where a gene lies or how long it is."""
+    return bool(set(words(heading)) & {"chr", "chromosome", "start", "end", "strand", "length", "gweight"})
 
 
 def says_replicate(heading: str) -> bool:

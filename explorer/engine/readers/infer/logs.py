@@ -1,0 +1,106 @@
+"""Logs of events or sales, whose series are counts or sums for each thing and day."""
+
+import numpy as np
+
+from explorer.engine.readers.formats.body import Body
+from explorer.engine.readers.infer.clock import Timing
+from explorer.engine.readers.infer.keys import Keys, combined, count_pairs
+from explorer.engine.readers.infer.table import Table, is_whole
+from explorer.engine.readers.parse import words
+from explorer.engine.readers.parse.numbers import quoted
+
+_ROWS_A_THING = 5
+"""A log has at least this many rows for each thing that it follows."""
+_CROWDED = 1.5
+"""With this many rows for each name and time, the rows may be single sales."""
+_UNEVEN = 0.2
+"""They are, if their number varies from day to day by this share."""
+_FEWEST_SALES = 50
+
+
+def plan_log(table: Table, body: Body, keys: Keys, timing: Timing, *, itemised: bool) -> Keys:
+    """The column that the log follows, or none if this is no log. `itemised` says that each row has its own name."""
+    plan = table.plan
+    if timing.family != "day" or {"value_columns", "layout"} & table.options.keys():
+        return {}
+    codes = [at for at in plan.values if _is_code(table, at)]
+    measures = [at for at in plan.values if at not in keys and at not in codes]
+    amount = words.amount_among([table.heading(at) for at in measures])
+    if measures and not amount:
+        return {}
+    numbered = {at: body.coded(at) for at in codes}
+    things = (
+        keys
+        if "name_columns" in table.options
+        else _followed(table, body.labels) or _followed(table, numbered)
+    )
+    if not things:
+        return {}
+    if amount:
+        goods = words.says_goods(table.heading(min(things)))
+        logged = (itemised and goods) or _is_crowded(keys, timing)
+    else:
+        logged = not _is_panel(things, timing)
+    if not logged:
+        return {}
+    plan.values = [at for at in measures if table.heading(at) == amount]
+    plan.duplicates = table.options.get("duplicates", "sum") if amount else "count"
+    plan.zeros = plan.duplicates in ("sum", "count")
+    what = (
+        f"{quoted(amount)} {'added up' if plan.duplicates == 'sum' else 'merged'}"
+        if amount
+        else "rows counted"
+    )
+    plan.tell("duplicates", f"{what} for each {quoted(table.caption(min(things)))} and day")
+    plan.reasons["layout"] = "each row is an event with a date"
+    return things
+
+
+def _is_code(table: Table, column: int) -> bool:
+    heading = table.heading(column)
+    return words.says_place(heading) or (words.says_no_measure(heading) and is_whole(table.numbers(column)))
+
+
+def _followed(table: Table, columns: Keys) -> Keys:
+    """The finest of the columns that have several rows for each thing, goods before others."""
+    able = [
+        at
+        for at, coded in columns.items()
+        if at not in table.plan.time
+        and table.kinds[at] != "d"
+        and 1 < len(coded.texts) <= len(coded.codes) / _ROWS_A_THING
+    ]
+
+    def merit(at: int) -> tuple[bool, bool, bool, int]:
+        heading = table.heading(at)
+        return (
+            words.says_goods(heading),
+            not words.says_id(heading),
+            words.says_name(heading),
+            len(columns[at].texts),
+        )
+
+    return {at: columns[at] for at in sorted(able, key=merit)[-1:]}
+
+
+def _is_panel(things: Keys, timing: Timing) -> bool:
+    """Whether there is one row for each name and time, as there would be in a table of values."""
+    owners, count = combined(list(things.values()), len(timing.positions))
+    return (
+        count_pairs(owners, count, timing.positions, len(timing.axis))
+        == len(owners)
+        == count * len(timing.axis)
+    )
+
+
+def _is_crowded(keys: Keys, timing: Timing) -> bool:
+    """Whether rows come as they please: several at one time, or on times that the series do not share."""
+    owners, count = combined(list(keys.values()), len(timing.positions))
+    pairs = count_pairs(owners, count, timing.positions, len(timing.axis))
+    days = timing.by_day()
+    piled = len(owners) > _CROWDED * pairs
+    scattered = 2 * pairs <= count * len(timing.axis) and len(days.axis) < len(timing.axis)
+    if len(owners) < _FEWEST_SALES or not (piled or scattered):
+        return False
+    sizes = np.unique(owners * len(days.axis) + days.positions, return_counts=True)[1]
+    return bool(np.std(sizes) > _UNEVEN * np.mean(sizes))
