@@ -68,23 +68,21 @@ class CardsDrawing(Drawing):
         if not self.cards:
             painter.hint(rect, "Every cluster is set aside as too small.")
             return
-        lined_up = self.pictures.values() if painter.figure else ()
-        self._least_lines = max(
-            (len(_subtitles(painter, grid.cell(0), each)) for each in lined_up), default=0
-        )
+        subtitles = [_subtitles(painter, grid.cell(0), each) for each in self.pictures.values()]
+        self._lines = max(map(len, subtitles), default=0)  # The same on all, so that the charts line up.
         for index in grid.visible:
             cell = grid.cell(index)
             (label, channel) = self.cards[index]
             selected, hovered = (
                 rows[self.cut.labels[rows] == label] for rows in (self.state.selection, self.state.hover)
             )
-            if len(selected) or len(hovered):
+            if (len(selected) or len(hovered)) and not painter.figure:
                 painter.fill(
                     QRectF(cell.left(), cell.top() + 2, cell.width() - 3, 1.7 * painter.em),
                     painter.theme.tint,
                     4,
                 )
-            self._heading(painter, cell, label, channel, len(selected))
+            self._heading(painter, cell, label, channel, 0 if painter.figure else len(selected))
             if self.summaries is None:
                 self._names(painter, cell.adjusted(6, 2.1 * painter.em, -8, -4), label)
             elif summary := self.pictures.get((label, channel)):
@@ -92,7 +90,9 @@ class CardsDrawing(Drawing):
                 colour = painter.theme.cluster(colours_of(self.cut)[label])
                 plot = partial(self._plot, cell, axes, self.summaries, summary, colour)
                 painter.cached(
-                    (summary.token, colour, self.span), cell.adjusted(0, round(1.9 * painter.em), 0, 0), plot
+                    (summary.token, colour, self.span, self._lines),
+                    cell.adjusted(0, round(1.9 * painter.em), 0, 0),
+                    plot,
                 )
                 with painter.clipped(axes.rect.adjusted(-2, -2, 2, 2)):
                     for rows, colour in ((selected, painter.theme.text), (hovered, painter.theme.alarm)):
@@ -151,7 +151,7 @@ class CardsDrawing(Drawing):
         self, painter: Painter, cell: QRectF, summaries: ClusterSummaries, summary: ClusterSummary
     ) -> Axes:
         ranges = self.span or summaries.span, summary.y_range
-        top = 2.4 + LINE * max(len(_subtitles(painter, cell, summary)), self._least_lines)
+        top = 2.4 + LINE * self._lines
         foot = 2 if painter.figure else 1.5
         body = cell.adjusted(2, top * painter.em, -0.7 * painter.em, -foot * painter.em)
         room = max(Axes(body, *ranges).y_room(painter), 1.8 * painter.em)

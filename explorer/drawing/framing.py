@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from string import ascii_lowercase
 
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QTransform
 
-from explorer.drawing.base import Drawing
+from explorer.drawing.base import Arranged, Drawing, Hint
 from explorer.drawing.legend import cluster_swatches, paint_legend
 from explorer.drawing.painter import CENTRE, SMALL, Painter
 from explorer.engine.model.analysis import Analysis, Partition
@@ -60,6 +62,16 @@ def _wrapped(painter: Painter, words: Sequence[str], width: float, size: float) 
     return (
         lines if len(lines) <= MOST_LINES else [*lines[: MOST_LINES - 1], " ".join(lines[MOST_LINES - 1 :])]
     )
+
+
+def without_hints(drawing: Drawing | None) -> Drawing | None:
+    """What a view draws, less the parts that only say what to do. The others take their room."""
+    if not isinstance(drawing, Arranged):
+        return None if isinstance(drawing, Hint) else drawing
+    parts = [(part, share) for part, share in drawing.parts if not isinstance(part, Hint)]
+    whole = reduce(QRectF.united, (share for _, share in parts), QRectF())
+    stretch, _ = QTransform(whole.width(), 0, 0, whole.height(), whole.left(), whole.top()).inverted()
+    return Arranged([(part, stretch.mapRect(share)) for part, share in parts]) if parts else None
 
 
 @dataclass

@@ -1,6 +1,8 @@
 import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
+from explorer.drawing.framing import without_hints
+from explorer.drawing.heat_table import HeatTable
 from explorer.engine.data.samples import shifted_peaks
 from explorer.engine.model.figure import FigureSettings
 from explorer.ui.dialogs.figure import FigureDialog
@@ -69,6 +71,15 @@ def test_the_open_view_is_saved_and_copied(hands, dialog, tmp_path):
     assert "LB_Keogh" in (tmp_path / "a.svg").read_text("utf-8")
     hands.click(asked(hands, "Export a figure", FigureDialog).copy)
     assert QApplication.clipboard().image().width() == 1500
+
+
+def test_a_view_is_exported_without_its_hints(hands):
+    hands.open(PEAKS, k=3)
+    ((table, share),) = without_hints(hands.tab("agreement").figure()).parts
+    assert isinstance(table, HeatTable)
+    assert share.getRect() == pytest.approx((0, 0, 1, 1))
+    hands.tab("compare")
+    assert asked(hands, "Export a figure", FigureDialog).kind.findData("view") == -1
 
 
 def test_the_report_has_the_title_and_notes_that_were_typed(hands, tmp_path):

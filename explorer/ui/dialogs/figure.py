@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QGridLayout, QLin
 
 from explorer.drawing import figures
 from explorer.drawing.base import Drawing
+from explorer.drawing.framing import without_hints
 from explorer.drawing.kinds import FIGURES, FigureKind
 from explorer.drawing.rendering import preview
 from explorer.engine.core.errors import InputError
@@ -43,7 +44,7 @@ class FigureDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._document = document
         self._queue = document.jobs.queue()
-        self._view = page[1].figure() if page else None
+        self._view = without_hints(page[1].figure()) if page else None
         self._in_effect: dict[str, float] = {}
         self._kinds = dict(FIGURES)
         if page and self._view:
