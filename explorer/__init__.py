@@ -3,7 +3,7 @@
 `load` reads files, `cluster` builds a tree, its `cut` gives clusters, and `save` and `show` take those.
 """
 
-from explorer.api import cluster, distances, load, open_project, save, show
+from explorer.api import cluster, distances, load, open_project, save, show, suggest
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.version import VERSION as __version__
 from explorer.engine.data.dataset import Dataset
@@ -22,4 +22,5 @@ __all__ = [
     "open_project",
     "save",
     "show",
+    "suggest",
 ]

@@ -16,6 +16,7 @@ from explorer.engine.core.notes import log_notes
 from explorer.engine.core.params import Choice, Param
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Dataset
+from explorer.engine.insight.groupings import other_groupings
 from explorer.engine.model.analysis import Analysis, Partition
 from explorer.engine.model.criteria import ByCount
 from explorer.engine.model.figure import FIGURE_PARAMS
@@ -80,7 +81,7 @@ def distances(data: Any, metric: str | None = None, *, threads: int | None = Non
     Parameters
     ----------
     data, metric, threads, **options
-        As for `cluster`.
+        As for `cluster`, but series are compared by DTW unless a metric is named.
 
     Returns
     -------
@@ -93,7 +94,7 @@ def distances(data: Any, metric: str | None = None, *, threads: int | None = Non
     array([7., 1., 6.])
     """
     source = readers.as_dataset(data, precomputed=metric == "precomputed")
-    stages = Stages(source, parse_spec({"metric": metric, **options}), Progress(threads))
+    stages = Stages(source, parse_spec({"metric": metric, **options}), Progress(threads), may_blend=False)
     log_notes([*unused(options, stages.spec, str), *stages.prepared.notes])
     return stages.distances(stages.prepared.rows).condensed()
 
@@ -136,6 +137,31 @@ def cluster(
     analysis = run(source, replace(spec, cut=ByCount(1)), Progress(threads)).analysis
     log_notes([*unused(options, analysis.spec, str), *analysis.notes])
     return analysis
+
+
+def suggest(data: Any, *, threads: int | None = None, **options: Any) -> list[Analysis]:
+    """Build up to five unlike trees of the same data, by level, timing, shape, rhythm and so on.
+
+    Parameters
+    ----------
+    data, threads, **options
+        As for `cluster`. Options of reshaping and preparation hold for all the trees.
+
+    Returns
+    -------
+    list of Analysis
+        The first is what `cluster` gives. Above 2,000 series, the others are of a sample.
+
+    Examples
+    --------
+    >>> series = [[0, 1, 0, 0], [9, 10, 9, 9], [3, 2, 1, 0], [12, 11, 10, 9]]
+    >>> [analysis.cut(k=2).labels.tolist() for analysis in explorer.suggest(series)][:2]
+    [[1, 1, 2, 2], [1, 2, 1, 2]]
+    """
+    source = readers.as_dataset(data, precomputed=options.get("metric") == "precomputed")
+    analyses = [each.cut.analysis for each in other_groupings(source, parse_spec(options), Progress(threads))]
+    log_notes([*unused(options, analyses[0].spec, str), *analyses[0].notes])
+    return analyses
 
 
 def open_project(path: FilePath) -> Partition:

@@ -47,7 +47,13 @@ def test_a_new_linkage_computes_no_distances_even_when_they_outgrow_the_cache(di
 
 
 @pytest.mark.parametrize(
-    ("options", "runs"), [({}, 1), ({"normalize": "columns"}, 2), ({"metric": "mahalanobis"}, 2)]
+    ("options", "runs"),
+    [
+        ({"metric": "dtw"}, 1),
+        ({"metric": "dtw", "normalize": "columns"}, 2),
+        ({"metric": "mahalanobis"}, 2),
+        ({"metric": "blend"}, 2),
+    ],
 )
 def test_distances_are_reused_for_a_subset_only_where_they_still_hold(distance_runs, options, runs):
     cache, subset = Cache(10**8), {"exclude": DATA.names[5:9], **options}
