@@ -1,4 +1,4 @@
-"""`python3 make.py run`, `test`, `check` or `bench`. Each sets up what it needs first, in .venv."""
+"""`python3 make.py run`, `test`, `check`, `bench`, `package` or `trial`. Each sets up what it needs first."""
 
 import ctypes.util
 import hashlib
@@ -29,6 +29,21 @@ ON_SCREEN |= {f"xcb-{name}": f"libxcb-{name}{version}" for name, version in XCB.
 
 # Installed without their requirements, since aeon's would take numba, NumPy and pandas back to older releases.
 PEERS = "aeon", "dtaidistance", "fastcluster", "tslearn", "deprecated", "wrapt"
+PEERS += "quitefastmst", "tsdistances", "typeguard", "wildboar"
+
+# What builds and tries the downloads: from conda-forge, and each program with the Debian package that has it.
+TOOLS = "python=3.13", "uv", "pillow", "resvg", "macholib"
+TO_BUILD = {"makensis": "nsis", "strip": "binutils", "xz": "xz-utils", "zip": "zip"}
+TO_TRY = {
+    "wine": "wine",
+    "x86_64-w64-mingw32-ld": "binutils-mingw-w64-x86-64",
+    "Xvfb": "xvfb",
+    "xdotool": "xdotool",
+    "pdftotext": "poppler-utils",
+    "desktop-file-validate": "desktop-file-utils",
+    "update-mime-database": "shared-mime-info",
+    "unzip": "unzip",
+}
 
 
 def run(*command: object) -> None:
@@ -36,12 +51,7 @@ def run(*command: object) -> None:
         raise SystemExit(code)
 
 
-def install_system_packages(libraries: dict[str, str]) -> None:
-    missing = [package for library, package in libraries.items() if not ctypes.util.find_library(library)]
-    if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
-        missing.append("fonts-dejavu-core")
-    if subprocess.call([sys.executable, "-c", "import ensurepip"], stderr=subprocess.DEVNULL):
-        missing.append("python3-venv")
+def install_system_packages(missing: list[str]) -> None:
     if not missing:
         return
     sudo = [] if os.geteuid() == 0 else ["sudo", "-n"]
@@ -65,9 +75,18 @@ def install_system_packages(libraries: dict[str, str]) -> None:
     )
 
 
+def missing_packages(libraries: dict[str, str]) -> list[str]:
+    missing = [package for library, package in libraries.items() if not ctypes.util.find_library(library)]
+    if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
+        missing.append("fonts-dejavu-core")
+    if subprocess.call([sys.executable, "-c", "import ensurepip"], stderr=subprocess.DEVNULL):
+        missing.append("python3-venv")
+    return missing
+
+
 def set_up(libraries: dict[str, str], extras: str = "") -> None:
     if sys.platform == "linux":
-        install_system_packages(libraries)
+        install_system_packages(missing_packages(libraries))
     recipe = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + extras.encode()).hexdigest()
     if not (stamp := VENV / f"installed-{recipe[:16]}").exists():
         print("Installing into .venv. This happens once, and takes a minute or two.", flush=True)
@@ -75,6 +94,18 @@ def set_up(libraries: dict[str, str], extras: str = "") -> None:
         run(BIN / "python", "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}{extras}")
         run(BIN / "python", "-m", "compileall", "-q", ROOT / "explorer")
         stamp.touch()
+
+
+def run_packaging(script: str, programs: dict[str, str], *arguments: str) -> None:
+    """The tools get an environment of their own, under build/."""
+    if sys.platform != "linux" or not shutil.which("micromamba"):
+        raise SystemExit("The downloads are built on Linux, and need micromamba.")
+    install_system_packages([package for name, package in programs.items() if not shutil.which(name)])
+    tools = ROOT / "build/tools"
+    if not tools.exists():
+        run("micromamba", "create", "-yq", "--override-channels", "-c", "conda-forge", "-p", tools, *TOOLS)
+    os.environ["PATH"] = f"{tools / 'bin'}:{os.environ['PATH']}"
+    run(tools / "bin/python", ROOT / "packaging" / script, *arguments)
 
 
 def main(task: str = "", *arguments: str) -> None:
@@ -98,6 +129,11 @@ def main(task: str = "", *arguments: str) -> None:
         set_up(OFFSCREEN, "[dev]")
         run(BIN / "python", "-m", "pip", "install", "--quiet", "--no-deps", *PEERS)
         run(BIN / "python", "-m", "benchmarks", *arguments)
+    elif task == "package":
+        run_packaging("build.py", TO_BUILD, *arguments)
+    elif task == "trial":
+        install_system_packages(missing_packages(OFFSCREEN | ON_SCREEN))
+        run_packaging("trial.py", TO_TRY, *arguments)
     else:
         raise SystemExit(__doc__)
 
