@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from contents import (
+    ARM64,
     BUILD,
     DIST,
     HERE,
@@ -19,9 +20,11 @@ from contents import (
     conda_packages,
     copy_licences,
     emptied,
+    is_mach_o,
     remove,
     run,
 )
+from macholib.MachO import MachO
 from PIL import Image
 
 NAME = "Dendrogram Explorer"
@@ -81,6 +84,16 @@ def macos(wheel: Path, version: str, quick: bool) -> Path:
     shutil.copytree(HERE / "macos/MacOS", root / "MacOS")
     (root / f"bin/python{PYTHON}").rename(root / "MacOS/python")  # There, macOS takes it for the application.
     remove([root / "bin"])
+    site = root / MACOS.standard_library / "site-packages"
+    for library in filter(is_mach_o, site.rglob("*")):
+        _drop_intel_code(library)
+    for package in (
+        "pandas",
+        "scipy",
+        "sklearn",
+        "narwhals",
+    ):  # A zip has no room; they compile on first use.
+        remove((site / package).rglob("__pycache__"))
     (root / "Resources").mkdir()
     _save_icon(root / "Resources/app.icns")
     about = plistlib.loads((HERE / "macos/Info.plist").read_bytes())
@@ -92,12 +105,19 @@ def macos(wheel: Path, version: str, quick: bool) -> Path:
         "--quiet",
         "--recurse-paths",
         "--symlinks",
+        "--no-dir-entries",
         "-1" if quick else "-6",
         download,
         app.name,
         cwd=app.parent,
     )
     return download
+
+
+def _drop_intel_code(library: Path) -> None:
+    """Each processor's part of a file is whole, and has a signature of its own."""
+    [part] = [part for part in MachO(library).headers if part.header.cputype == ARM64]
+    library.write_bytes(library.read_bytes()[part.offset : part.offset + part.size])
 
 
 def _save_icon(target: Path) -> None:

@@ -20,6 +20,7 @@ DIST = HERE.parent / "dist"
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 """The one that builds, so that its bytecode suits the downloads."""
 OLDEST_MACOS = "13.0"
+ARM64 = 0x0100000C
 ONE_AT_A_TIME = threading.Lock()
 """For micromamba, whose runs share a folder of packages."""
 
@@ -36,11 +37,12 @@ LINUX = System("linux-64", "x86_64-manylinux_2_34", f"lib/python{PYTHON}")
 MACOS = System("osx-arm64", "aarch64-apple-darwin", f"lib/python{PYTHON}")
 
 UNUSED_PACKAGES = re.compile(
-    "pip|readline|ncurses|ld_impl.*|libpython|libgcc|libgomp|zstd|tzdata|ucrt|ca-cert.*"
+    "pip|readline|ncurses|ld_impl.*|libpython|libsqlite|libgcc|libgomp|zstd|tzdata|ucrt|ca-cert.*"
 )
 UNUSED_FILES = {
     "": "include share ssl etc libs Scripts Tools man lib/cmake lib/pkgconfig lib/terminfo lib/libpython* lib/*.sh "
-    "Library/include Library/share Library/ssl Library/bin/*.exe **/*.pdb **/*.a **/*.lib **/__pycache__",
+    "Library/include Library/share Library/ssl Library/bin/*.exe **/*.pdb **/*.a **/*.lib **/__pycache__ "
+    "**/*sqlite3* **/itcl4* **/tdbc* Library/bin/api-ms-*",
     "{standard}": "test idlelib ensurepip turtledemo pydoc_data config-* lib-dynload/readline* lib-dynload/_curses*",
     "{standard}/site-packages": "bin **/tests **/*.pyi **/*.pxd **/*.pyx pyqtgraph/examples "
     "*.dist-info/direct_url.json sklearn/datasets/data sklearn/datasets/images",
@@ -66,6 +68,14 @@ def emptied(folder: Path) -> Path:
     remove([folder])
     folder.mkdir(parents=True)
     return folder
+
+
+def is_mach_o(path: Path) -> bool:
+    """Whether it is a program or a library for macOS."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(4) in (b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
 def conda_packages(system: System, *request: str) -> dict[str, Path]:

@@ -15,7 +15,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from contents import BUILD, DIST, HERE, emptied, run
+from contents import ARM64, BUILD, DIST, HERE, emptied, is_mach_o, run
 from macholib.MachO import MachO
 from wine import fill_gaps, start_wine
 
@@ -23,7 +23,6 @@ ROOT = HERE.parent
 SHOWN = BUILD / "trial"
 PATIENCE_SECONDS = 600
 OLDEST_PYTHON = "3.11"
-ARM64 = 0x0100000C
 DISPLAY = ":77"
 
 
@@ -188,7 +187,7 @@ def macos(folder: Path) -> None:
     """It cannot be run here. Each program in it must be for Apple silicon, and find its libraries."""
     run("unzip", "-q", download("*-macos.zip"), cwd=folder)
     present = {path.name for path in folder.rglob("*") if path.exists()}
-    programs = [path for path in folder.rglob("*") if path.is_file() and _is_mach_o(path)]
+    programs = list(filter(is_mach_o, folder.rglob("*")))
     for program in programs:
         parts = [part for part in MachO(program).headers if part.header.cputype == ARM64]
         check(parts, f"{program} is not for Apple silicon")
@@ -197,11 +196,6 @@ def macos(folder: Path) -> None:
     print(
         f"macos: {len(programs)} programs and libraries are for Apple silicon and have what they link to; not run"
     )
-
-
-def _is_mach_o(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(4) in (b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 
 
 def python(folder: Path) -> None:
