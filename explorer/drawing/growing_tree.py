@@ -94,12 +94,8 @@ class GrowingTree(Drawing):
         name = self.analysis.leaf_names[leaf]
         pitch = axes.rect.width() / self.analysis.tree.n
         size = max(min(12, int(pitch / painter.theme.scale) - 1), 5)
-        painter.qt.save()
-        painter.qt.translate(x, axes.rect.bottom() + 4)
+        box = QRectF(x - pitch / 2, axes.rect.bottom() + 4, pitch, upright_room + 1.2 * painter.em)
         if upright_room:
-            painter.qt.rotate(-90)
-            length = upright_room + painter.em
-            painter.text(QRectF(-length, -pitch / 2, length, pitch), name, align=RIGHT, size=size)
+            painter.upright(box, name, align=RIGHT, size=size)
         else:
-            painter.text(QRectF(-pitch / 2, 0, pitch, 1.2 * painter.em), name, align=CENTRE, size=size)
-        painter.qt.restore()
+            painter.text(box, name, align=CENTRE, size=size)

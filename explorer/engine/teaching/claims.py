@@ -9,7 +9,7 @@ import numpy as np
 
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
-from explorer.engine.teaching.measures import MEASURES, Case, Finding, Setup
+from explorer.engine.teaching.measures import MEASURES, Case, Measurement, Setup
 
 
 class Written(float):
@@ -31,7 +31,7 @@ class Claim:
     above: float | None = None
     below: float | None = None
 
-    def find(self, progress: Progress) -> Finding:
+    def find(self, progress: Progress) -> Measurement:
         return MEASURES[self.measure].take(Case(self.setup, self.setup.run(progress), self.of, progress))
 
     def accepts(self, found: Any) -> bool:

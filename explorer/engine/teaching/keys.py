@@ -11,7 +11,7 @@ from explorer.engine.core.params import Number
 KINDS = {str: "text in quotes", dict: "a table", list: "a list", int: "a whole number", bool: "true or false"}
 
 
-class Table:
+class Section:
     def __init__(self, values: object, known: Collection[str]) -> None:
         if not isinstance(values, dict):
             raise InputError(f"{values!r} stands where a table is needed.")

@@ -10,7 +10,7 @@ from explorer.engine.core.errors import InputError, errors_in
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.registry import find
 from explorer.engine.teaching.claims import Claim, Written
-from explorer.engine.teaching.keys import Table
+from explorer.engine.teaching.keys import Section
 from explorer.engine.teaching.measures import MEASURES, Setup, rows_named
 from explorer.engine.teaching.plane import is_plane
 from explorer.engine.teaching.questions import (
@@ -38,7 +38,7 @@ QUESTION_KEYS = {
     "goal": (*MEASURING, *TESTS),
 }
 """By kind: the keys beside "kind", "ask" and "because"."""
-SetupReader = Callable[[Table, Setup | None], Setup]
+SetupReader = Callable[[Section, Setup | None], Setup]
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def read_lesson(path: Path, progress: Progress) -> Lesson:
             if path.stat().st_size > MOST_BYTES:
                 raise InputError("It is over 1 MB. Put its data in a file beside it.")
             text = path.read_text("utf-8-sig")
-            top = Table(tomllib.loads(text, parse_float=Written), ("title", "summary", "step"))
+            top = Section(tomllib.loads(text, parse_float=Written), ("title", "summary", "step"))
         except OSError as error:
             raise InputError(f"{error.strerror}.") from None
         except (UnicodeDecodeError, tomllib.TOMLDecodeError) as error:
@@ -112,7 +112,7 @@ def read_lesson(path: Path, progress: Progress) -> Lesson:
 
 def _step(values: object, before: Setup | None, setup_of: SetupReader, progress: Progress) -> LessonStep:
     keys = "title", "text", "try", *SETUP, "watch", "select", "merge", "cell", "raw", "claims", "question"
-    table = Table(values, keys)
+    table = Section(values, keys)
     setup = setup_of(table, before)
     clustered = clustered_data(setup, progress)
     text = table.prose("text")
@@ -134,7 +134,7 @@ def _step(values: object, before: Setup | None, setup_of: SetupReader, progress:
     claims = []
     for number, each in enumerate(table.get("claims", list, []), start=1):
         with errors_in(f"Claim {number}"):
-            claims.append(_claim(Table(each, ("says", *MEASURING, *TESTS)), setup, setup_of))
+            claims.append(_claim(Section(each, ("says", *MEASURING, *TESTS)), setup, setup_of))
             if claims[-1].says not in words:
                 raise InputError(f'The words "{claims[-1].says}" are not in this step.')
     return LessonStep(
@@ -152,7 +152,7 @@ def _step(values: object, before: Setup | None, setup_of: SetupReader, progress:
     )
 
 
-def _subject(table: Table, says: str, setup: Setup) -> Claim:
+def _subject(table: Section, says: str, setup: Setup) -> Claim:
     """What is measured, and what it is said to be, if anything."""
     measure = table.get("measure", str)
     of = table.words("of")
@@ -163,7 +163,7 @@ def _subject(table: Table, says: str, setup: Setup) -> Claim:
     )
 
 
-def _claim(table: Table, setup: Setup, setup_of: SetupReader, words: str = "says") -> Claim:
+def _claim(table: Section, setup: Setup, setup_of: SetupReader, words: str = "says") -> Claim:
     claim = _subject(table, table.get(words, str), setup_of(table, setup))
     if not set(TESTS) & set(table.values):
         raise InputError('It needs "is", "above" or "below".')
@@ -176,7 +176,7 @@ def _question(
     kind = str(values.get("kind"))
     if kind not in QUESTION_KEYS:
         raise InputError(f'"kind" must be one of: {", ".join(QUESTION_KEYS)}.')
-    table = Table(values, ("kind", "ask", "because", *QUESTION_KEYS[kind]))
+    table = Section(values, ("kind", "ask", "because", *QUESTION_KEYS[kind]))
     ask = table.prose("ask")
     because = table.prose("because", "")
     if kind == "pair":
@@ -199,13 +199,13 @@ def _question(
     return NumberQuestion(ask=ask, because=because, covered=covered, subject=subject, within=within)
 
 
-def _choices(question: Table, setup: Setup, setup_of: SetupReader) -> tuple[Claim, ...]:
+def _choices(question: Section, setup: Setup, setup_of: SetupReader) -> tuple[Claim, ...]:
     """Each is a claim, which takes "measure" and "of" from the question unless it has its own."""
     shared = {key: value for key, value in question.values.items() if key in ("measure", "of")}
     choices = []
     for number, values in enumerate(question.get("choices", list), start=1):
         with errors_in(f"Choice {number}"):
-            table = Table(values, ("says", *MEASURING, *TESTS))
+            table = Section(values, ("says", *MEASURING, *TESTS))
             table.values = shared | table.values
             choices.append(_claim(table, setup, setup_of))
     if len({choice.says for choice in choices} - {""}) < max(len(choices), 2):

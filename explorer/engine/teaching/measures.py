@@ -1,4 +1,4 @@
-"""What can be measured on a lesson's data, and how each finding is put to a student."""
+"""What can be measured on a lesson's data, and how each measurement is put to a student."""
 
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
@@ -63,7 +63,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Finding:
+class Measurement:
     value: Any
     sentence: str
     """The value in words, with the numbers that it comes from."""
@@ -71,148 +71,150 @@ class Finding:
 
 @dataclass(frozen=True, kw_only=True)
 class Measure(Method):
-    take: Callable[[Case], Finding]
+    take: Callable[[Case], Measurement]
     takes: Container[int]
     """How many words "of" may hold."""
     numeric: bool
 
 
-def _count(case: Case) -> Finding:
-    return Finding(len(case.data), f"There are {len(case.data):,} series.")
+def _count(case: Case) -> Measurement:
+    return Measurement(len(case.data), f"There are {len(case.data):,} series.")
 
 
-def _clusters(case: Case) -> Finding:
-    return Finding(case.cut.k, _sizes(case).sentence)
+def _clusters(case: Case) -> Measurement:
+    return Measurement(case.cut.k, _sizes(case).sentence)
 
 
-def _sizes(case: Case) -> Finding:
+def _sizes(case: Case) -> Measurement:
     sizes = sorted(case.cut.sizes[1:].tolist(), reverse=True)
     members = f", with sizes {listed([str(size) for size in sizes])}" if sizes else ""
-    return Finding(sizes, f"The cut gives {counted(len(sizes), 'cluster')}{members}.")
+    return Measurement(sizes, f"The cut gives {counted(len(sizes), 'cluster')}{members}.")
 
 
-def _groups(case: Case) -> Finding:
+def _groups(case: Case) -> Measurement:
     cut = case.cut
     members = [cut.members(label + 1) for label in range(cut.k)]
     groups = sorted(" ".join(sorted(case.data.names[row] for row in rows)) for rows in members)
     names = leaf_names(cut.analysis)
     braced = sorted(names.braced(cut.analysis.leaves_of(rows)) for rows in members)
-    return Finding(groups, f"The clusters are {listed(braced)}.")
+    return Measurement(groups, f"The clusters are {listed(braced)}.")
 
 
-def _agreement(case: Case) -> Finding:
+def _agreement(case: Case) -> Measurement:
     heading = case.of[0] if case.of else case.data.class_column or ""
     if heading not in case.data.annotations:
         raise InputError(f'The data has no labels "{heading or "of known classes"}".')
     labels, kinds = np.unique(np.array(case.data.annotations[heading]), return_inverse=True)
     value = adjusted_rand(kinds + 1, case.cut.labels)
     sentence = f"Held against the labels “{listed(labels.tolist(), 4)}”, the clusters score {rating(value)}"
-    return Finding(value, f"{sentence}, where 0 is chance and 1 a perfect match.")
+    return Measurement(value, f"{sentence}, where 0 is chance and 1 a perfect match.")
 
 
-def _silhouette(case: Case) -> Finding:
+def _silhouette(case: Case) -> Measurement:
     scores = case.cut.scores
     if not case.of:
-        return Finding(scores.mean, f"The mean silhouette is {rating(scores.mean)}.")
+        return Measurement(scores.mean, f"The mean silhouette is {rating(scores.mean)}.")
     leaf = case.leaves[0]
     value = scores.silhouettes[leaf]
     own = scores.own[leaf]
     other = scores.other[leaf]
     if case.cut.sizes[case.cut.leaf_labels[leaf]] == 1:
-        return Finding(value, f"{case.of[0]} is alone in its cluster, so its silhouette is {rating(value)}.")
+        return Measurement(
+            value, f"{case.of[0]} is alone in its cluster, so its silhouette is {rating(value)}."
+        )
     working = f"({number(other)} − {number(own)}) / {number(max(own, other))}"
-    return Finding(value, f"The silhouette of {case.of[0]} is {working} = {rating(value)}.")
+    return Measurement(value, f"The silhouette of {case.of[0]} is {working} = {rating(value)}.")
 
 
-def _own(case: Case) -> Finding:
+def _own(case: Case) -> Measurement:
     value = case.cut.scores.own[case.leaves[0]]
-    return Finding(
+    return Measurement(
         value, f"The mean distance from {case.of[0]} to the rest of its cluster is {number(value)}."
     )
 
 
-def _other(case: Case) -> Finding:
+def _other(case: Case) -> Measurement:
     value = case.cut.scores.other[case.leaves[0]]
-    return Finding(
+    return Measurement(
         value, f"The mean distance from {case.of[0]} to the nearest other cluster is {number(value)}."
     )
 
 
-def _distance(case: Case) -> Finding:
+def _distance(case: Case) -> Measurement:
     analysis = case.cut.analysis
     value = analysis.leaf_distances.block(case.leaves[:1], case.leaves[1:])[0, 0]
     metric = METRICS[analysis.spec.metric].label
-    return Finding(value, f"The distance between {joined(case.of)} is {number(value)} ({metric}).")
+    return Measurement(value, f"The distance between {joined(case.of)} is {number(value)} ({metric}).")
 
 
-def _height(case: Case) -> Finding:
+def _height(case: Case) -> Measurement:
     analysis = case.cut.analysis
     tree = analysis.tree
     node = tree.meeting(case.leaves)
     clusters_without_it = tree.root - node + 2
     step = step_at(analysis, clusters_without_it if analysis.linkage.divisive else clusters_without_it - 1)
-    return Finding(float(tree.node_heights[node]), scene_at(analysis, step, case.progress).step.caption)
+    return Measurement(float(tree.node_heights[node]), scene_at(analysis, step, case.progress).step.caption)
 
 
-def _together(case: Case) -> Finding:
+def _together(case: Case) -> Measurement:
     first, second = case.cut.leaf_labels[case.leaves].tolist()
     together = first == second != 0
     where = "one cluster" if together else "different clusters"
     height = number(_height(case).value)
-    return Finding(
+    return Measurement(
         together, f"Here {joined(case.of)} are in {where}. Their branches meet at height {height}."
     )
 
 
-def _inversions(case: Case) -> Finding:
+def _inversions(case: Case) -> Measurement:
     tree = case.cut.analysis.tree
     count = int(tree.inversions.sum())
     heights = listed([number(height) for height in tree.heights.tolist()])
-    return Finding(count, f"The merges come at heights {heights}, with {counted(count, 'inversion')}.")
+    return Measurement(count, f"The merges come at heights {heights}, with {counted(count, 'inversion')}.")
 
 
-def _rule(case: Case) -> Finding:
+def _rule(case: Case) -> Measurement:
     k = case.cut.analysis.evidence.pick(case.of[0], case.progress)
-    return Finding(k, f"The rule “{RULES[case.of[0]].label}” picks {k or 'no number'}.")
+    return Measurement(k, f"The rule “{RULES[case.of[0]].label}” picks {k or 'no number'}.")
 
 
-def _verdict(case: Case) -> Finding:
+def _verdict(case: Case) -> Measurement:
     verdict = case.cut.analysis.verdict(case.progress)
-    return Finding(verdict.groups, str(verdict))
+    return Measurement(verdict.groups, str(verdict))
 
 
-def _recommended(case: Case) -> Finding:
+def _recommended(case: Case) -> Measurement:
     k = case.cut.analysis.partition(SUGGESTED, case.progress).k
-    return Finding(k, f"The recommended cut has {counted(k, 'cluster')}.")
+    return Measurement(k, f"The recommended cut has {counted(k, 'cluster')}.")
 
 
-def _cell(case: Case) -> Finding:
+def _cell(case: Case) -> Measurement:
     *names, place = case.of
     if case.data.kind != "series":
         raise InputError("Only series in time can be warped.")
     table = table_for(case.cut.analysis, np.sort(rows_named(case.data, names)), channel=0)
     step = int(Number("of", "The cell", low=1, high=len(table.cells), whole=True).parse(place))
-    return Finding(table.totals[table.cells[step - 1]], table.caption(step))
+    return Measurement(table.totals[table.cells[step - 1]], table.caption(step))
 
 
-def _exceeding(case: Case) -> Finding:
+def _exceeding(case: Case) -> Measurement:
     analysis = case.cut.analysis
     spec = revised(case.setup.spec, {"metric": case.of[0]})
     other = run(case.setup.data, spec, case.progress).analysis
     count = int(np.count_nonzero(analysis.distances > other.distances * (1 + TIE)))
     first, second = (METRICS[each.spec.metric].label for each in (analysis, other))
-    return Finding(count, f"{first} exceeds {second} for {count:,} of {len(analysis.distances):,} pairs.")
+    return Measurement(count, f"{first} exceeds {second} for {count:,} of {len(analysis.distances):,} pairs.")
 
 
-def _zeros(case: Case) -> Finding:
+def _zeros(case: Case) -> Measurement:
     share = np.mean(case.cut.analysis.distances == 0)
-    return Finding(share, f"A share of {share:.2f} of all pairs are at distance 0.")
+    return Measurement(share, f"A share of {share:.2f} of all pairs are at distance 0.")
 
 
 def _measure(
     key: str,
     summary: str,
-    take: Callable[[Case], Finding],
+    take: Callable[[Case], Measurement],
     takes: Container[int] = (0,),
     numeric: bool = True,
 ) -> Measure:

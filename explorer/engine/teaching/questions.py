@@ -14,7 +14,7 @@ from explorer.engine.hierarchy.playback import MATRIX_LIMIT, Matrix
 from explorer.engine.model.analysis import Partition
 from explorer.engine.model.keywords import keywords_of
 from explorer.engine.teaching.claims import Claim
-from explorer.engine.teaching.measures import MEASURES, Case, Finding, Setup
+from explorer.engine.teaching.measures import MEASURES, Case, Measurement, Setup
 from explorer.engine.teaching.playing import scene_at, stepped
 
 GIVEN_UP = ""
@@ -188,7 +188,7 @@ class GoalQuestion(Question):
     def judge(self, cut: Partition, progress: Progress) -> Mark:
         """Whether the student's result has reached the goal."""
         try:
-            found = self._finding(cut, progress)
+            found = self._measured(cut, progress)
         except InputError as error:
             return Mark(False, str(error))
         reached = self.goal.accepts(found.value)
@@ -198,7 +198,7 @@ class GoalQuestion(Question):
             )
         return Mark(reached, found.sentence)
 
-    def _finding(self, cut: Partition, progress: Progress) -> Finding:
+    def _measured(self, cut: Partition, progress: Progress) -> Measurement:
         setup = Setup(cut.analysis.source, cut.spec)
         return MEASURES[self.goal.measure].take(Case(setup, cut, self.goal.of, progress))
 

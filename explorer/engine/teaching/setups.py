@@ -20,25 +20,27 @@ from explorer.engine.model.keywords import SCHEDULER, revised, sample_spec, sett
 from explorer.engine.model.spec import SHORTEST_SHAPE, Spec, completed
 from explorer.engine.teaching.claims import Written
 from explorer.engine.teaching.generators import GENERATORS, SEED
-from explorer.engine.teaching.keys import Table
+from explorer.engine.teaching.keys import Section
 from explorer.engine.teaching.measures import Setup, rows_named
 from explorer.engine.teaching.plane import is_plane, points, with_row
 
 SETUP = "data", "move", "settings", "cut"
 
 
-def read_setup(table: Table, before: Setup | None, path: Path, progress: Progress) -> Setup:
+def read_setup(table: Section, before: Setup | None, path: Path, progress: Progress) -> Setup:
     """What the table leaves unsaid stays as it was. New data starts from its own defaults."""
     setup = (
         _data(table.get("data", dict), path, progress) if before is None or "data" in table.values else before
     )
-    changes = Table(table.get("settings", dict, {}), sorted(settings().keys() - {SCHEDULER.key}))
+    changes = Section(table.get("settings", dict, {}), sorted(settings().keys() - {SCHEDULER.key}))
+    if "label_table" in changes.values:
+        changes.values = changes.values | {"label_table": _beside(path, changes.get("label_table", str))}
     spec = revised(setup.spec, changes.values)
     clustered = clustered_data(Setup(setup.data, spec), progress)
     spec = with_plain_metric(spec, clustered)
     completed(spec, clustered)
     if "cut" in table.values:
-        cut = Table(table.get("cut", dict), [key for key in CUT_KEYWORDS if key != NODES.key])
+        cut = Section(table.get("cut", dict), [key for key in CUT_KEYWORDS if key != NODES.key])
         spec = replace(spec, cut=parse_cut(cut.values, len(clustered)))
     return Setup(_moved(setup.data, table.get("move", dict, {})), spec)
 
@@ -63,29 +65,29 @@ def _moved(data: Dataset, places: Mapping[str, Any]) -> Dataset:
 
 def _data(values: Mapping[str, Any], path: Path, progress: Progress) -> Setup:
     if "sample" in values:
-        sample = find(SAMPLES, Table(values, ("sample",)).get("sample", str), "sample")
+        sample = find(SAMPLES, Section(values, ("sample",)).get("sample", str), "sample")
         return Setup(sample.data(), sample_spec(sample))
     if "generator" in values:
         generator = find(GENERATORS, str(values["generator"]), "generator")
-        Table(values, ("generator", SEED.key, *(param.key for param in generator.params)))
-        return Setup(generator.data(values))
+        table = Section(values, ("generator", "title", SEED.key, *(param.key for param in generator.params)))
+        return Setup(replace(generator.data(values), title=table.get("title", str, generator.label)))
     if "file" in values:
-        name = Table(values, ("file", *(option.key for option in readers.OPTIONS))).get("file", str)
-        folder = path.resolve().parent
-        if (
-            set(name) & set("/\\:\0")
-            or (folder / name).resolve().parent != folder
-            or not (folder / name).is_file()
-        ):
-            raise InputError(
-                f'There is no file "{name}" beside the lesson. Give its name alone, with no folder.'
-            )
+        name = Section(values, ("file", *(option.key for option in readers.OPTIONS))).get("file", str)
         options = {key: value for key, value in values.items() if key != "file"}
-        return Setup(readers.load(str(folder / name), progress=progress, **options))
-    table = Table(values, ("sample", "generator", "file", "points", "series", "title"))
+        return Setup(readers.load(_beside(path, name), progress=progress, **options))
+    table = Section(values, ("sample", "generator", "file", "points", "series", "title"))
     kind = "series" if "series" in values else "points"
     data = _inline(table.get(kind, dict, {}), kind)
     return Setup(replace(data, title=table.get("title", str, path.stem)))
+
+
+def _beside(lesson: Path, name: str) -> str:
+    """A lesson reads no file but those in its own folder."""
+    folder = lesson.resolve().parent
+    file = folder / name
+    if set(name) & set("/\\:\0") or file.resolve().parent != folder or not file.is_file():
+        raise InputError(f'There is no file "{name}" beside the lesson. Give its name alone, with no folder.')
+    return str(file)
 
 
 def _inline(rows: Mapping[str, Any], kind: str) -> Dataset:

@@ -151,9 +151,8 @@ class Classroom(QObject):
             self._workspace.fill(self._workspace.pane if staging.treeless else None)
         if staging.tabs != before.tabs:
             self._workspace.pane.show_tabs(staging.tabs)
-        if staging.spare != before.spare:
             for part in (self._workspace.dendrogram.header, self._workspace.steps):
-                part.setVisible(not staging.spare)
+                part.setVisible(staging.tabs)
         self._lock(staging)
         self._point(staging)
         if staging.points != before.points:  # Two coordinates make no curve to draw beside a leaf.

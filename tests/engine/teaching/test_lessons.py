@@ -139,6 +139,7 @@ def test_data_comes_inline_or_from_a_file_beside_the_lesson(read, tmp_path):
         ('data = { file = "../mine.toml" }', "beside the lesson"),
         ("data = { points = { a = [1], b = [1, 2] } }", '"a" must be a list of two numbers'),
         ("data = { series = { a = [1, nan], b = [1, 2] } }", '"a" must be a list of numbers'),
+        (f'{POINTS}\nsettings = {{ label_table = "../labels.csv" }}', "beside the lesson"),
         (f"{POINTS}\ntxt = 1", 'no key "txt"'),
         (f"{POINTS}\ntry = 1", '"try" must be text'),
         (f'{POINTS}\nwatch = "table"', 'no view "table"'),
@@ -159,6 +160,12 @@ def test_a_broken_lesson_says_what_is_wrong_and_where(read, steps, message):
     with pytest.raises(InputError, match=r'The lesson "mine\.toml" cannot be used') as caught:
         read(steps)
     assert message in str(caught.value)
+
+
+def test_a_table_of_labels_is_read_from_beside_the_lesson(read, tmp_path):
+    (tmp_path / "labels.csv").write_text("name,side\na,left\nb,left\nc,right\n")
+    step = read(f'{POINTS}\nsettings = {{ label_table = "labels.csv" }}').steps[0]
+    assert list(step.setup.run(Progress()).analysis.data.annotations["side"]) == ["left", "left", "right"]
 
 
 def test_a_missing_empty_or_huge_lesson_is_refused(read, tmp_path):

@@ -80,6 +80,7 @@ def check_nothing_is_given_away(hands, panel):
     assert workspace.settings.isEnabled() == isinstance(question, GoalQuestion)
     if question.covered:
         assert not (workspace.dendrogram.isVisible() or workspace.pane.views.parentWidget().isVisible())
+        assert not workspace.steps.isVisible()
         shown = plane(hands).drawing.cut
         assert shown.k == len(question.members) if isinstance(question, PairQuestion) else shown is None
 
