@@ -52,8 +52,9 @@ class Staging:
     """Of the panel."""
 
     @property
-    def tabs(self) -> bool:
-        return not (self.covered or self.spare)
+    def bare(self) -> bool:
+        """Whether the views go without their tabs and headings."""
+        return self.covered or self.spare
 
 
 class Classroom(QObject):
@@ -149,10 +150,8 @@ class Classroom(QObject):
             )
         if (staging.treeless, staging.pointed) != (before.treeless, before.pointed):
             self._workspace.fill(self._workspace.pane if staging.treeless else None)
-        if staging.tabs != before.tabs:
-            self._workspace.pane.show_tabs(staging.tabs)
-            for part in (self._workspace.dendrogram.header, self._workspace.steps):
-                part.setVisible(staging.tabs)
+        if (staging.bare, staging.spare) != (before.bare, before.spare):
+            self._strip(staging)
         self._lock(staging)
         self._point(staging)
         if staging.points != before.points:  # Two coordinates make no curve to draw beside a leaf.
@@ -186,6 +185,15 @@ class Classroom(QObject):
             ),
         )
 
+    def _strip(self, staging: Staging) -> None:
+        workspace = self._workspace
+        policy = workspace.steps.sizePolicy()
+        policy.setRetainSizeWhenHidden(not staging.spare)
+        workspace.steps.setSizePolicy(policy)
+        workspace.pane.show_tabs(not staging.bare)
+        for part in (workspace.dendrogram.header, workspace.steps):
+            part.setVisible(not staging.bare)
+
     def _lock(self, staging: Staging) -> None:
         workspace = self._workspace
         for part in (workspace.settings, workspace.steps, workspace.other_groupings):
@@ -204,7 +212,7 @@ class Classroom(QObject):
 
     def _point(self, staging: Staging) -> None:
         """Outline the views that the step speaks of, unless they are all that there is."""
-        watch = staging.pointed if staging.tabs else ()
+        watch = () if staging.bare else staging.pointed
         pointed: dict[QWidget, bool] = {
             self._workspace.dendrogram: "tree" in watch,
             self.board: "plane" in watch,
