@@ -87,12 +87,14 @@ class BoardDrawing(Drawing):
         if marks:
             marks.over_points(painter)
         taken = [QRectF(x - 4, y - 4, 8, 8) for _, x, y in places]
-        for name, x, y in places:
+        for name, x, y in places if len(places) <= MOST_NAMED else ():
             width = min(painter.width(name), 8 * painter.em)
-            box = QRectF(x + 0.055 * size * painter.em, y - 1.3 * painter.em, width, painter.em)
-            if name in marked or (len(places) <= MOST_NAMED and not any(map(box.intersects, taken))):
-                painter.text(box, name)
-                taken.append(box)
+            gap = 0.055 * size * painter.em
+            boxes = [QRectF(left, y - 1.3 * painter.em, width, painter.em) for left in (x + gap, x - gap - width)]
+            free = [box for box in boxes if not any(map(box.intersects, taken))]
+            if free:
+                painter.text(free[0], name)
+                taken.append(free[0])
 
     def _curves(self, painter: Painter, colours: dict[str, str], marked: set[str]) -> None:
         """The marked ones lie on top, and the others pale beside them."""

@@ -50,17 +50,17 @@ class Prose(Drawing):
 
 
 @dataclass(frozen=True)
-class Block:
+class Passage:
     drawing: Drawing
     height: float
 
 
 @dataclass
-class Page(Drawing):
-    """Blocks one under another, between a heading and a line that says where they came from."""
+class HandoutPage(Drawing):
+    """Passages one under another, between a heading and a line that says where they came from."""
 
     heading: str
-    blocks: Sequence[Block]
+    passages: Sequence[Passage]
     analysis: Analysis
     corner: str = ""
     margin: int = MARGIN
@@ -72,9 +72,9 @@ class Page(Drawing):
         painter.text(top_line, self.heading, size=20, bold=True)
         painter.text(top_line, self.corner, muted, RIGHT)
         top = rect.top() + 2 * LINE
-        for block in self.blocks:
-            block.drawing.paint(painter, QRectF(rect.left(), top, rect.width(), block.height))
-            top += block.height
+        for passage in self.passages:
+            passage.drawing.paint(painter, QRectF(rect.left(), top, rect.width(), passage.height))
+            top += passage.height
         source = " · ".join(filter(None, [self.analysis.data.title, self.analysis.spec.summary]))
         painter.text(QRectF(rect.left(), rect.bottom(), rect.width(), LINE), source, muted, size=SMALL)
 
@@ -88,8 +88,8 @@ def slides(cut: Partition, progress: Progress) -> list[Drawing]:
         points: Drawing = SceneMap(ViewState(), scene.cut, *places, scene)
         if shows_own_plane(analysis):
             points = BoardDrawing(ViewState(), scene.cut, analysis.data, plane.extent(analysis.data), scene)
-        body = Block(step_figure(scene, points), SLIDE[1] - 2 * SLIDE_MARGIN - 2 * LINE)
-        pages.append(Page(scene.title, [body], analysis, margin=SLIDE_MARGIN))
+        body = Passage(step_figure(scene, points), SLIDE[1] - 2 * SLIDE_MARGIN - 2 * LINE)
+        pages.append(HandoutPage(scene.title, [body], analysis, margin=SLIDE_MARGIN))
     return pages
 
 
@@ -124,13 +124,13 @@ def worksheet(cut: Partition, progress: Progress) -> list[Drawing]:
     given = Triangle(analysis, merges[0].step.before, "The distances")
     exercise = [
         _prose([instructions(merges)]),
-        Block(given, _height(given)),
+        Passage(given, _height(given)),
         *(_blank(number, scene) for number, scene in enumerate(merges, start=1)),
-        Block(GrowingTree(analysis, analysis.tree.n, named=False), TREE_HEIGHT),
+        Passage(GrowingTree(analysis, analysis.tree.n, named=False), TREE_HEIGHT),
     ]
     answers = [
         *(_answer(number, scene) for number, scene in enumerate(merges, start=1)),
-        Block(GrowingTree(analysis, 1, latest=False), TREE_HEIGHT),
+        Passage(GrowingTree(analysis, 1, latest=False), TREE_HEIGHT),
     ]
     return [
         *_pages("Build the tree", exercise, analysis, "Name: " + "_" * 28),
@@ -142,14 +142,14 @@ def _height(table: Triangle) -> float:
     return ROW * (len(table.names) + 1.4)
 
 
-def _blank(number: int, scene: Scene) -> Block:
+def _blank(number: int, scene: Scene) -> Passage:
     assert scene.step.after is not None
     title = f"{number}.   {'_' * 14} joins {'_' * 14} at height {'_' * 8}"
     table = Triangle(scene.cut.analysis, scene.step.after, title, blank=True)
-    return Block(table, _height(table)) if table.texts else Block(Title(title), 2 * ROW)
+    return Passage(table, _height(table)) if table.texts else Passage(Title(title), 2 * ROW)
 
 
-def _answer(number: int, scene: Scene) -> Block:
+def _answer(number: int, scene: Scene) -> Passage:
     assert scene.step.after is not None
     caption, *workings = answer_of(scene)
     words = _prose([f"{number}.  {caption}", *workings])
@@ -157,12 +157,12 @@ def _answer(number: int, scene: Scene) -> Block:
     if not table.texts:
         return words
     above = words.height - ROW - LINE / 2  # The table has no title to leave room for.
-    return Block(Stacked(Block(words.drawing, above), table), above + _height(table))
+    return Passage(Stacked(Passage(words.drawing, above), table), above + _height(table))
 
 
-def _prose(lines: list[str]) -> Block:
+def _prose(lines: list[str]) -> Passage:
     count = sum(1 + len(line) // LETTERS for line in lines)
-    return Block(Prose("\n".join(lines), 12), count * TEXT_LINE + LINE)
+    return Passage(Prose("\n".join(lines), 12), count * TEXT_LINE + LINE)
 
 
 @dataclass
@@ -177,7 +177,7 @@ class Title(Drawing):
 class Stacked(Drawing):
     """Two drawings that stay on one page."""
 
-    upper: Block
+    upper: Passage
     lower: Drawing
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
@@ -185,11 +185,11 @@ class Stacked(Drawing):
         self.lower.paint(painter, rect.adjusted(0, self.upper.height, 0, 0))
 
 
-def _pages(heading: str, blocks: list[Block], analysis: Analysis, corner: str = "") -> list[Drawing]:
+def _pages(heading: str, passages: list[Passage], analysis: Analysis, corner: str = "") -> list[Drawing]:
     room = A4[1] - 2 * MARGIN - 2 * LINE
-    pages: list[list[Block]] = [[]]
-    for block in blocks:
-        if sum(each.height for each in (*pages[-1], block)) > room:
+    pages: list[list[Passage]] = [[]]
+    for passage in passages:
+        if sum(each.height for each in (*pages[-1], passage)) > room:
             pages.append([])
-        pages[-1].append(block)
-    return [Page(heading, page, analysis, corner) for page in pages]
+        pages[-1].append(passage)
+    return [HandoutPage(heading, page, analysis, corner) for page in pages]

@@ -58,7 +58,7 @@ def test_a_worksheet_keeps_its_answers_to_pages_of_their_own(words_on):
 def test_ties_merged_at_once_are_one_slide_and_one_answer(qapp):
     cut = explorer.cluster([[0], [3], [6], [20]], linkage="average", merge_ties=True).cut(k=2)
     assert len(handouts.slides(cut, Progress())) == 2
-    assert "all join in one step" in handouts.worksheet(cut, Progress())[0].blocks[0].drawing.text
+    assert "all join in one step" in handouts.worksheet(cut, Progress())[0].passages[0].drawing.text
 
 
 @pytest.mark.parametrize(
