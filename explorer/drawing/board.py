@@ -90,7 +90,9 @@ class BoardDrawing(Drawing):
         for name, x, y in places if len(places) <= MOST_NAMED else ():
             width = min(painter.width(name), 8 * painter.em)
             gap = 0.055 * size * painter.em
-            boxes = [QRectF(left, y - 1.3 * painter.em, width, painter.em) for left in (x + gap, x - gap - width)]
+            boxes = [
+                QRectF(left, y - 1.3 * painter.em, width, painter.em) for left in (x + gap, x - gap - width)
+            ]
             free = [box for box in boxes if not any(map(box.intersects, taken))]
             if free:
                 painter.text(free[0], name)

@@ -36,7 +36,7 @@ ROW = 26
 """The heights of a line of the heading, a line of prose, and a row of a table."""
 LETTERS = 100
 """At least this many fit on a line of the answers."""
-TREE_HEIGHT = 205
+TREE_HEIGHT = 200
 TOP_LEFT = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft
 
 
@@ -146,7 +146,7 @@ def _blank(number: int, scene: Scene) -> Passage:
     assert scene.step.after is not None
     title = f"{number}.   {'_' * 14} joins {'_' * 14} at height {'_' * 8}"
     table = Triangle(scene.cut.analysis, scene.step.after, title, blank=True)
-    return Passage(table, _height(table)) if table.texts else Passage(Title(title), 2 * ROW)
+    return Passage(table, _height(table)) if table.texts else Passage(Title(title), ROW)
 
 
 def _answer(number: int, scene: Scene) -> Passage:

@@ -148,7 +148,8 @@ def test_a_dragged_point_is_followed_live_and_undone_as_one(hands):
         state = hands.move(board.canvas, at(board, x, 5))
         assert rows_of(state.analysis.data)[2] == pytest.approx([x, 5], abs=0.05)
         assert state.cut.labels[2] == state.cut.labels[partner]
-        assert (hands.silhouettes.canvas.drawing.cut, state.selection.tolist()) == (state.cut, [2])
+        bars = hands.window.workspace.page("silhouettes").canvas.drawing
+        assert (bars.cut, state.selection.tolist()) == (state.cut, [2])
     QTest.mouseRelease(board.canvas, LEFT)
     assert not hands.window.files.unsaved
     assert hands.key(hands.window, Qt.Key.Key_Z, CONTROL).analysis.data is before
