@@ -19,8 +19,10 @@ from scipy.spatial.distance import pdist, squareform
 
 import explorer
 from explorer.engine.core.progress import Progress
+from explorer.engine.core.text import rating
 from explorer.engine.data.samples import cylinder_bell_funnel
 from explorer.engine.insight.explain import findings
+from explorer.engine.insight.sweep import sweep
 from explorer.engine.model.view import Display
 from explorer.engine.readers import as_dataset
 from explorer.engine.writers.content import with_figure
@@ -207,10 +209,13 @@ def test_the_report_is_self_contained_and_keeps_names_as_text(qapp, cut, tmp_pat
 def test_the_report_carries_the_findings_and_only_what_was_run(qapp, days, tmp_path):
     _, texts = report_of(with_figure(days, title="January"), tmp_path / "a.html")
     assert {"January", str(days.analysis.verdict()), *map(str, findings(days, Progress()))} <= set(texts)
-    assert not {"Agreement", "Compared with the pinned result"} & set(texts)
+    assert not {"Agreement", "Compared with the pinned result", "Other settings that were tried"} & set(texts)
+    assert any(days.analysis.recommendation.reason in text for text in texts)
+    (trial,) = sweep(days, days.spec, [{"linkage": "single"}], Progress())
     view = replace(days.extras.view, display=Display(second="pam", classes="weekday"))
     _, texts = report_of(days.with_extras(pinned=days.analysis.cut(k=3), view=view), tmp_path / "a.html")
     assert {"Agreement", "Compared with the pinned result", "The series that differ"} <= set(texts)
+    assert {trial.summary, rating(trial.scores[1])} <= set(texts)
     assert any(text.startswith("PAM (k-medoids) gave a second opinion") for text in texts)
 
 

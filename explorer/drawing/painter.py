@@ -69,7 +69,10 @@ def text_width(text: str, pixels: int, bold: bool = False) -> float:
 @lru_cache(512)
 def _pen(colour: str, width: float, dashed: bool) -> QPen:
     pen = QPen(QColor(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
-    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    if (
+        pen.color().alpha() == 255
+    ):  # A PDF has a translucent line as its outline, which round joins would swell.
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     return pen
 
 

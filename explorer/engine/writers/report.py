@@ -15,7 +15,9 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import counted, listed, printable, rating
 from explorer.engine.data.dataset import class_codes
 from explorer.engine.insight.explain import findings
+from explorer.engine.insight.members import Column
 from explorer.engine.insight.second_opinion import Match, saved_second_opinion
+from explorer.engine.insight.sweep import SCORE_TITLES, tried
 from explorer.engine.model.analysis import Partition
 from explorer.engine.model.succession import moves_between
 from explorer.engine.summaries.labels import telling_labels
@@ -54,6 +56,7 @@ def report(cut: Partition, figures: Illustrations, progress: Progress) -> str:
         "Evidence": _evidence(cut, figures, progress),
         "Agreement": _agreement(cut, progress),
         "Compared with the pinned result": _comparison(cut, figures),
+        "Other settings that were tried": _sweep(cut),
         "Changes since the earlier data": _moves(cut),
         "Methods": [_paragraph(methods_paragraph(cut))],
         "Members": _members(cut),
@@ -63,7 +66,7 @@ def report(cut: Partition, figures: Illustrations, progress: Progress) -> str:
     page = Template(resource("report.html").read_text(encoding="utf-8")).substitute(
         title=escape(settings.title or analysis.data.title or "Clustering"),
         lead=escape(
-            f"{len(analysis.prepared.rows):,} series in {counted(cut.k, 'cluster')}. "
+            f"{len(analysis.prepared.rows):,} series in {counted(cut.k, 'cluster')}: "
             f"{analysis.spec.summary}.{approximate}"
         ),
         notes="".join(_paragraph(line) for line in settings.notes.splitlines() if line.strip()),
@@ -156,6 +159,18 @@ def _comparison(cut: Partition, figures: Illustrations) -> Iterator[str]:
         yield from _images(figures, "comparison")
         if names := [cut.analysis.data.names[row] for row in match.differing.tolist()]:
             yield _folded("The series that differ", _paragraph(listed(names, MOST_LISTED)))
+
+
+def _sweep(cut: Partition) -> Iterator[str]:
+    if trials := tried(cut.analysis):
+        scores = dict(zip(SCORE_TITLES, np.array([trial.scores for trial in trials]).T, strict=True))
+        columns: dict[str, Column] = {
+            "settings": [trial.summary for trial in trials],
+            "clusters": np.array([trial.k for trial in trials]),
+        }
+        yield _listing(
+            Table.of(columns | {title: each for title, each in scores.items() if not np.isnan(each).all()})
+        )
 
 
 def _moves(cut: Partition) -> Iterator[str]:
