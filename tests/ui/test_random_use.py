@@ -79,6 +79,9 @@ class User:
             ("sample", (0, 8)),
             ("exclude", ((),)),
             ("only", ((),)),
+            ("top", (None, 7)),
+            ("keep", (None, "mean > 0.1")),
+            ("split", (None, 6)),
         )
         self.hands.document.clustering.configure(**{key: self.pick(*values)})
 
@@ -102,6 +105,12 @@ class User:
             if self.pick(0, 0, 1):
                 self.hands.document.cutting.set_aside(self.pick(1, 3, 999))
 
+    def fold(self):
+        if analysis := self.hands.state.analysis:
+            branches, tree = self.hands.document.branches, analysis.tree
+            self.pick(branches.flip, branches.toggle_collapsed)(self.random.randint(tree.n, tree.root))
+            branches.walk(self.pick(-1, 0, 1), self.pick(-1, 1))
+
     def rename(self):
         if (cut := self.hands.state.scored) and cut.k:
             self.hands.document.cutting.rename(cut, self.random.randint(1, cut.k), self.pick("a", "b", ""))
@@ -109,6 +118,7 @@ class User:
     def click(self):
         if canvases := [each for each in self.hands.window.findChildren(Canvas) if each.isVisible()]:
             canvas = self.pick(*canvases)
+            QTest.keyClick(canvas, self.pick(Qt.Key.Key_Left, Qt.Key.Key_Down, Qt.Key.Key_Return))
             QTest.mouseMove(canvas, point := self.point(canvas))
             self.pick(QTest.mouseClick, QTest.mouseDClick)(canvas, LEFT, pos=point)
 
@@ -121,6 +131,7 @@ class User:
             "Fit the whole tree",
             "Zoom to the selection",
             "More clusters",
+            "Show or hide a second view",
             "Leave out the selection",
             "Cluster only the selection",
         )
@@ -130,6 +141,8 @@ class User:
         key, values = self.pick(
             ("stage", ("read", "stepped", "indexed", "compared")),
             ("overlay", (True, False)),
+            ("upright", (True, False)),
+            ("heat_map", (True, False)),
             ("typical", ("medoid", "mean", "dba")),
             ("warp", (True, False)),
             ("stability", (True, False)),
@@ -183,6 +196,7 @@ def test_random_use_leaves_every_view_right_and_nothing_behind(new_hands, tmp_pa
         "cancel": 3,
         "drag": 10,
         "recut": 5,
+        "fold": 6,
         "click": 12,
         "command": 12,
     }

@@ -23,6 +23,7 @@ HEAT_STRIP = 0.14
 HEAT_MAP = 0.7
 """Shares of the room from the root to the names."""
 LONGEST_NAMES = 0.24
+FEW_COLUMNS = 4
 LEGEND_LINE = 1.3
 
 
@@ -134,7 +135,10 @@ def share_out(rect: QRectF, theme: Theme, analysis: Analysis, state: ViewState) 
 
 
 def _names_columns(analysis: Analysis, state: ViewState) -> bool:
-    return state.display.heat and state.display.heat_map and analysis.data.kind == "features"
+    """Whether the heat map has so many named columns that their names stand on end."""
+    data = analysis.data
+    many = data.kind == "features" and data.axis is not None and len(data.axis) > FEW_COLUMNS
+    return many and state.display.heat and state.display.heat_map
 
 
 def _bands(inner: QRectF, em: float, upright: bool, roomy: bool) -> tuple[QRectF, QRectF, QRectF, QRectF]:

@@ -39,7 +39,7 @@ class Members(View):
         self._copy_queue = document.jobs.queue()
         self.search = having(
             QLineEdit(),
-            placeholderText="Find a name, or mean > 5",
+            placeholderText="A name, or mean > 5",
             clearButtonEnabled=True,
             objectName="search",
             accessibleName="Find",
