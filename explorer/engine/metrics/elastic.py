@@ -136,11 +136,24 @@ def slopes(series: Series) -> Series:
     return found.spans(firsts, np.maximum(series.lengths - 2, 1))
 
 
+def _paying(channel: Series, reaches: Ints, c: float) -> Ints:
+    """`reaches`, less what cannot pay under MSM. A pair needs the larger of its two.
+
+    Each step off the diagonal and back costs 2c, and the diagonal itself costs no more than the two series'
+    Manhattan distances from any third.
+    """
+    if not channel.even or c == 0:
+        return reaches
+    block = channel.block[:, :, 0]
+    from_mean = np.abs(block - block.mean(axis=0)).sum(axis=1)
+    return np.asarray(np.minimum(reaches, np.minimum(from_mean, c * channel.longest) / c + 1), np.int64)
+
+
 def _msm(request: Request) -> Measure:
     series = request.series
     c = float(request.values["cost"])
     reaches = radii(request.values["window"], series.lengths)
-    parts = [_least_costs(channel, reaches, c) for channel in _channels(series)]
+    parts = [_least_costs(channel, _paying(channel, reaches, c), c) for channel in _channels(series)]
     return lambda rows, columns, progress: np.sum([part(rows, columns, progress) for part in parts], axis=0)
 
 

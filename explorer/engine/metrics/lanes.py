@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, lower_builtin, models, register_jitable, register_model, type_callable
@@ -24,6 +24,8 @@ Lanes: TypeAlias = Any
 
 WIDTH = 16
 """Four AVX2 registers: enough independent work to hide the latency of one cell of a warping table."""
+ROOMY = binding.get_host_cpu_features().get("avx512f", False)
+"""Whether the registers hold enough lanes for a kernel to take twice the rows at a time. No result changes."""
 
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _BITS = ir.VectorType(ir.IntType(64), WIDTH)

@@ -80,4 +80,8 @@ def zscores(block: Floats) -> Floats:
 
 def directions(block: Floats) -> Floats:
     """Unit vectors, half of whose squared distance is 1 − cosine. Zeros get a dimension of their own."""
-    return np.concatenate([unit(block), ~block.any(axis=-1, keepdims=True)], axis=-1)
+    length = norms(block)[..., None]
+    out = np.empty((*block.shape[:-1], block.shape[-1] + 1))
+    np.divide(block, np.where(length > 0, length, 1), out=out[..., :-1])
+    out[..., -1:] = length == 0
+    return out

@@ -13,6 +13,7 @@ import numpy as np
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.progress import Progress
 from explorer.engine.metrics.lanes import (
+    ROOMY,
     WIDTH,
     Lanes,
     every,
@@ -123,6 +124,8 @@ def column_excess(total: Lanes, x: Floats, i: int, y: Floats, j: int, p: float) 
 
 @cache
 def _kernel(step: Accumulator) -> Callable[..., None]:
+    height = 4 if ROOMY and step is squares else 2
+
     def fold(table: Floats, box: tuple[int, ...], parts: int, p: float, y: Floats, out: Floats) -> None:
         top, bottom, left, right, begin, end = box
         length = table.shape[1]
@@ -135,18 +138,26 @@ def _kernel(step: Accumulator) -> Callable[..., None]:
                     source = table[column + lane, first:]
                     for t in range(count):
                         y[np.uint64(t * WIDTH + lane)] = source[np.uint64(t)]
-                for row in range(top, min(bottom, column + lanes - 1), 2):  # Two rows share each load of y.
+                for row in range(top, min(bottom, column + lanes - 1), height):  # They share each load of y.
                     at = (row - top) * stride + column - left
                     i = row * length + first
-                    upper = load(out, at)
-                    lower = load(out, at + stride)
+                    a = load(out, at)
+                    b = load(out, at + stride)
+                    c = load(out, at + 2 * stride)
+                    d = load(out, at + 3 * stride)
+                    ahead = i + 2 * length if row + 2 < bottom else i  # Never past the end of the table.
                     t = 0
                     while t < count:  # LLVM would unroll a `for` loop here, and run out of registers.
-                        upper = step(upper, table, i + t, y, t * WIDTH, p)
-                        lower = step(lower, table, i + length + t, y, t * WIDTH, p)
+                        a = step(a, table, i + t, y, t * WIDTH, p)
+                        b = step(b, table, i + length + t, y, t * WIDTH, p)
+                        c = step(c, table, ahead + t, y, t * WIDTH, p)
+                        d = step(d, table, ahead + length + t, y, t * WIDTH, p)
                         t += parts
-                    store(out, at, upper)
-                    store(out, at + stride, lower)
+                    store(out, at, a)
+                    store(out, at + stride, b)
+                    if height == 4:  # Otherwise the compiler drops all work on c and d.
+                        store(out, at + 2 * stride, c)
+                        store(out, at + 3 * stride, d)
 
     return variant(fold, f"fold_{step.__name__}")
 
@@ -166,7 +177,7 @@ def reduce_pairs(
     def measure(rows: slice, columns: slice, progress: Progress) -> Floats:
         height = rows.stop - rows.start
         width = columns.stop - columns.start
-        out = np.zeros((height + height % 2, whole_lanes(width)))
+        out = np.zeros((height + 3, whole_lanes(width)))
         for begin in range(0, length, BURST):
             progress.check()
             box = rows.start, rows.stop, columns.start, columns.stop, begin, min(begin + BURST, length)

@@ -6,38 +6,18 @@ from explorer.engine.core.arrays import Floats
 from explorer.engine.core.params import Number
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.tolerance import ROUNDING
+from explorer.engine.metrics import shifts
 from explorer.engine.metrics.metric import STRETCHED, Measure, Metric, Request, in_units, per_value
-from explorer.engine.metrics.profiles import CHUNK, directions, flat, norms, profiles, ratio, unit
+from explorer.engine.metrics.profiles import directions, flat, norms, profiles, ratio
 from explorer.engine.metrics.reductions import euclidean, reduce_pairs, squares
 
 
 def _sbd(request: Request) -> Measure:
-    from scipy import fft
-
-    series = request.series
-    length = series.longest
-    size = fft.next_fast_len(2 * length - 1, real=True)
-
-    def spectrum(block: Floats) -> Floats:
-        return np.asarray(fft.rfft(unit(block.reshape(len(block), -1)).reshape(block.shape), size)).view(
-            float
-        )
-
-    spectra = (
-        profiles(series, spectrum, request.progress).view(complex).reshape(len(series), series.channels, -1)
-    )
-    blank = np.count_nonzero(flat(series), axis=1) == 0
-    batch = max(1, CHUNK // (size * series.channels))
+    correlations = shifts.best_correlations(request.series, request.progress)
+    blank = request.series.magnitudes == 0
 
     def measure(rows: slice, columns: slice, progress: Progress) -> Floats:
-        out = np.ones((rows.stop - rows.start, columns.stop - columns.start))
-        for i, target in enumerate(out, rows.start):
-            query = spectra[i].conj()
-            for first in range(max(columns.start, i + 1), columns.stop, batch):
-                product = spectra[first : min(first + batch, columns.stop)] * query
-                shifts = fft.irfft(product.sum(axis=1) if series.channels > 1 else product[:, 0], size)
-                shifts[:, length : size - length + 1] = -1  # At these shifts the two do not overlap.
-                target[first - columns.start :][:batch] -= shifts.max(axis=1)
+        out = 1 - correlations(rows, columns, progress)
         out[(out < ROUNDING) | (blank[rows, None] & blank[columns])] = 0
         return out
 
@@ -81,7 +61,7 @@ SHAPE = (
         notes=f"{STRETCHED} All channels share one shift. Series of zeros are at 0 from each other "
         "and at 1 from the rest.",
         prepare=_sbd,
-        pace=lambda series, values: 1.5e-9 * series.channels * series.longest * series.longest.bit_length(),
+        pace=shifts.pace,
         kinds=("series",),
     ),
     Metric(

@@ -16,6 +16,7 @@ import numpy as np
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.jit import kernel
 from explorer.engine.metrics.lanes import (
+    ROOMY,
     WIDTH,
     Lanes,
     every,
@@ -50,6 +51,7 @@ def sweeper(moves: bool, channels: int, ragged: bool) -> Callable[..., None]:
 
     Each kind is compiled apart, which unrolls the channels and keeps the commonest kind small.
     """
+    paired = ROOMY and channels == 1 and not (moves or ragged)
 
     def sweep(
         values: Floats,
@@ -67,17 +69,20 @@ def sweeper(moves: bool, channels: int, ragged: bool) -> Callable[..., None]:
         for column in range(first, last, WIDTH):
             lanes = last - column if last - column < WIDTH else WIDTH
             longest = 0
+            widest = 0
             for lane in range(lanes):
                 start = offsets[column + lane]
                 m = offsets[column + lane + 1] - start
                 longest = m if m > longest else longest
+                if moves:
+                    widest = radii[column + lane] if radii[column + lane] > widest else widest
                 for t in range(m * channels):
                     y[np.uint64((t + channels) * WIDTH + lane)] = values.flat[start * channels + t]
             for query in range(top, bottom if bottom < column + lanes else column + lanes - 1):
                 start = offsets[query]
                 n = offsets[query + 1] - start
-                low = -radii[query]
-                high = radii[query]
+                high = radii[query] if radii[query] > widest else widest
+                low = -high
                 if ragged:
                     # The part of the band that every lane has.
                     shared_low = -n
@@ -95,7 +100,37 @@ def sweeper(moves: bool, channels: int, ragged: bool) -> Callable[..., None]:
                         shared_high = min(shared_high, own_high)
                 for j in range(high + 2 if high < longest else longest + 1):
                     store(row, j * WIDTH, np.inf if j else 0.0)
-                for i in range(n):
+                done = 0
+                while paired and done + 1 < n:  # Two rows at a time, as one leaves the processor waiting.
+                    j = done + low if done + low > 0 else 0
+                    end = done + high + 1 if done + high < n else n
+                    x = spread(values, start + done)
+                    x_next = spread(values, start + done + 1)
+                    upper = lower = every(np.inf)
+                    both = load(row, j * WIDTH)
+                    store(row, 0, upper)
+                    if done + low >= 0:  # The upper row begins a column sooner.
+                        j += 1
+                        up = load(row, j * WIDTH)
+                        gap = x - load(y, j * WIDTH)
+                        upper = fused(gap, gap, least(both, up))
+                        both = up
+                    while j < end:
+                        j += 1
+                        up = load(row, j * WIDTH)
+                        other = load(y, j * WIDTH)
+                        lower = least(upper, lower)
+                        upper = fused(x - other, x - other, least(least(both, up), upper))
+                        lower = fused(x_next - other, x_next - other, least(upper, lower))
+                        store(row, j * WIDTH, lower)
+                        both = up
+                    if j < n:  # The lower row ends a column later.
+                        j += 1
+                        gap = x_next - load(y, j * WIDTH)
+                        store(row, j * WIDTH, fused(gap, gap, least(upper, lower)))
+                    store(row, (j + 1) * WIDTH, np.inf)
+                    done += 2
+                for i in range(done, n):
                     begin = i + low if i + low > 0 else 0
                     end = i + high + 1 if i + high < longest else longest
                     here = (start + i) * channels
