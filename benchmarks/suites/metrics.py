@@ -1,12 +1,15 @@
-"""The metrics that do not warp, on one thread: beside SciPy where it has them."""
+"""The metrics that do not warp, on one thread: beside the quickest library that has them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
-from scipy.spatial.distance import cdist, pdist
+import tsdistances
+from scipy import fft
+from scipy.spatial.distance import cdist, pdist, squareform
+from sklearn.metrics import euclidean_distances
 
-from benchmarks.harness import Row, timed, walks
+from benchmarks.harness import Row, race, timed, walks
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Series
@@ -20,38 +23,72 @@ SCIPY_NAMES = {
     "rogers_tanimoto": "rogerstanimoto",
 }
 BINARY = "jaccard", "matching", "sokal_sneath", "rogers_tanimoto", "dice"
+LONG = 1000
+"""From this length on, `pdist` is far behind a matrix product."""
+
+
+def all_pairs(series: Series, key: str, threads: int = 1, **given: object) -> Callable[[], Floats]:
+    metric = METRICS[key]
+    return partial(pairwise, series, metric, metric.values(given), Progress(threads))
 
 
 def ours(series: Series, key: str, threads: int = 1, **given: object) -> tuple[float, Floats]:
-    metric = METRICS[key]
-    work = partial(pairwise, series, metric, metric.values(given), Progress(threads))
+    work = all_pairs(series, key, threads, **given)
     work()
     return timed(work, 0.7)
 
 
-def beside_scipy(key: str, x: Floats, goal: float, **given: float) -> Row:
-    seconds, result = ours(Series.of(x), key, **given)
-    theirs, expected = timed(partial(pdist, x, SCIPY_NAMES.get(key, key), **given), 0.7)
-    np.testing.assert_allclose(result, expected, rtol=1e-8, atol=1e-12)
+def condensed(square: Floats) -> Floats:
+    return squareform(square, checks=False)
+
+
+def sbd_by_scipy(x: Floats) -> Floats:
+    """One batch of inverse transforms for each series."""
+    length = x.shape[1]
+    size = fft.next_fast_len(2 * length - 1, real=True)
+    spectra = fft.rfft(x / np.linalg.norm(x, axis=1, keepdims=True), size)
+    rows = [fft.irfft(spectra[i + 1 :] * spectra[i].conj(), size).max(axis=1) for i in range(len(x) - 1)]
+    return 1 - np.concatenate(rows)
+
+
+def beside_peers(key: str, x: Floats, goal: float, **given: float) -> Row:
+    peers = {}
+    if key == "sbd":
+        peers["SciPy's FFT"] = partial(sbd_by_scipy, x)
+        peers["tsdistances"] = lambda: condensed(tsdistances.sb_distance(x, par=False))
+    elif x.shape[1] < LONG:
+        peers["pdist"] = partial(pdist, x, SCIPY_NAMES.get(key, key), **given)
+    if key == "euclidean":
+        peers["scikit-learn"] = lambda: condensed(euclidean_distances(x))
+    if key == "pearson":
+        peers["np.corrcoef"] = lambda: 1 - condensed(np.corrcoef(x))
     settings = "".join(f", {name} = {value}" for name, value in given.items())
-    return Row(f"{key}, {len(x):,} × {x.shape[1]:,}{settings}", seconds, "pdist", theirs, goal)
+    work = f"{key}, {len(x):,} × {x.shape[1]:,}{settings}"
+    return race(work, all_pairs(Series.of(x), key, **given), peers, goal)
+
+
+def common() -> Iterator[Row]:
+    for key in "euclidean", "pearson":
+        for n, length in (2000, 128), (2000, 1024), (200, 20_000):
+            yield beside_peers(key, walks(n, length), 1)
+    yield beside_peers("euclidean", walks(2000, 3), 1)
+    for key in "manhattan", "chebyshev":
+        yield beside_peers(key, walks(2000, 128), 3)
+    for n, length in (300, 128), (150, 300), (80, 1024), (20, 10_000):
+        yield beside_peers("sbd", walks(n, length), 2)
 
 
 def run() -> Iterator[Row]:
-    for key in "euclidean", "manhattan", "chebyshev", "pearson", "cosine":
-        yield beside_scipy(key, walks(5000, 128), 3)
-    yield beside_scipy("euclidean", walks(10_000, 128), 3)
-    for key in "euclidean", "pearson":
-        for n, length in (150, 128), (5000, 3), (61, 50_001):
-            yield beside_scipy(key, walks(n, length), 1)
+    yield from common()
+    yield beside_peers("cosine", walks(2000, 128), 3)
     x, noise = walks(1001, 127), np.random.default_rng(0).normal(size=(1001, 31))
-    yield beside_scipy("canberra", x, 1)
-    yield beside_scipy("minkowski", x, 1, p=3)
-    yield beside_scipy("minkowski", x, 1, p=1.7)
-    yield beside_scipy("mahalanobis", noise, 1)
+    yield beside_peers("canberra", x, 1)
+    yield beside_peers("minkowski", x, 1, p=3)
+    yield beside_peers("minkowski", x, 1, p=1.7)
+    yield beside_peers("mahalanobis", noise, 1)
     for key in BINARY:
-        yield beside_scipy(key, x > 0, 1)
-    for key in "spearman", "kendall", "sbd", "cid", "cort", "sax", "ar", "acf", "pacf", "features", "gower":
+        yield beside_peers(key, x > 0, 1)
+    for key in "spearman", "kendall", "cid", "cort", "sax", "ar", "acf", "pacf", "features", "gower":
         yield Row(f"{key}, 1,001 × 127", ours(Series.of(x), key)[0])
 
     many = walks(2001, 128)

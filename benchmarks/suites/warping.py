@@ -8,18 +8,24 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
+import tsdistances
+import wildboar.distance
+import wildboar.utils.validation
 from aeon import distances as aeon
 from dtaidistance import dtw, dtw_ndim
 from tslearn.barycenters import dtw_barycenter_averaging
 
-from benchmarks.harness import Row, timed, walks
-from benchmarks.suites.metrics import ours
+from benchmarks.harness import Row, race, timed, walks
+from benchmarks.suites.metrics import all_pairs, condensed, ours
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.params import WINDOW
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Series
 from explorer.engine.metrics.alignment import align, barycentre
 from explorer.engine.readers import load
+
+# wildboar 1.2 checks its input with a keyword that scikit-learn no longer has.
+wildboar.utils.validation.sklearn_check_array = lambda array, **options: array
 
 FIRST_RUN = """
 import time
@@ -37,8 +43,7 @@ def by_aeon(items: list[Floats], key: str, steps: int) -> Floats:
     length = len(items[0]) - 2 * (key == "ddtw")
     window = (steps + 0.5) / length if steps < length else None
     square = aeon.pairwise_distance([item.T.copy() for item in items], method=key, window=window)
-    condensed = square[np.triu_indices(len(items), 1)]
-    return condensed if key == "msm" else np.sqrt(condensed)
+    return condensed(square) if key == "msm" else np.sqrt(condensed(square))
 
 
 def by_dtaidistance(items: list[Floats], steps: int) -> Floats:
@@ -49,23 +54,38 @@ def by_dtaidistance(items: list[Floats], steps: int) -> Floats:
     return np.array(compute(window=steps + 1, use_c=True, parallel=False, compact=True))
 
 
+def by_tsdistances(items: list[Floats], key: str, steps: int) -> Floats:
+    x = np.array(items)[..., 0]
+    band = min(steps / x.shape[1], 1.0)
+    if key == "msm":
+        return condensed(tsdistances.msm_distance(x, band=band, par=False))
+    return np.sqrt(condensed(tsdistances.dtw_distance(x, band=band, par=False)))
+
+
+def by_wildboar(items: list[Floats], steps: int) -> Floats:
+    x = np.array(items)[..., 0]
+    share = min((steps + 1.5) / x.shape[1], 1.0)
+    return condensed(wildboar.distance.pairwise_distance(x, dim=0, metric="dtw", metric_params={"r": share}))
+
+
 def compare(work: str, key: str, items: list[Floats], steps: int, goal: float) -> Row:
     peers = {}
     longest = max(map(len, items))
+    even = longest == min(map(len, items))
+    plain = even and items[0].shape[1] == 1
     # aeon holds each whole table, and shapes the band otherwise for unequal lengths.
-    if longest <= 2000 and (steps >= longest or longest == min(map(len, items))):
+    if longest <= 2000 and (steps >= longest or even):
         peers["aeon"] = partial(by_aeon, key=key, steps=steps)
     if key == "dtw":
         peers["dtaidistance"] = partial(by_dtaidistance, steps=steps)
-    seconds, result = ours(Series.of(items), key, window=steps)
-    # A trial on a few pairs picks the faster peer, which then does the whole job.
-    trial = items[: max(2, len(items) // 8)]
-    for peer in peers.values():
-        peer([item[:20] for item in trial])
-    name = min(peers, key=lambda name: timed(partial(peers[name], trial), 0.1)[0])
-    theirs, expected = timed(partial(peers[name], items))
-    np.testing.assert_allclose(result, expected, rtol=1e-8)
-    return Row(work, seconds, name, theirs, goal)
+    if key == "dtw" and plain:
+        peers["wildboar"] = partial(by_wildboar, steps=steps)
+    if key in ("dtw", "msm") and plain:
+        peers["tsdistances"] = partial(by_tsdistances, key=key, steps=steps)
+    for peer in peers.values():  # Some compile on first use.
+        peer([item[:20] for item in items[:2]])
+    whole = {name: partial(peer, items) for name, peer in peers.items()}
+    return race(work, all_pairs(Series.of(items), key, window=steps), whole, goal)
 
 
 def series(n: int, length: int, channels: int = 1) -> list[Floats]:
@@ -80,24 +100,22 @@ def ragged(n: int, shortest: int, longest: int, channels: int = 1) -> list[Float
 
 def distances() -> Iterator[Row]:
     for key, n, length, steps, goal in (
-        ("dtw", 1000, 128, 12, 20),
-        ("dtw", 400, 512, 51, 20),
-        ("dtw", 256, 128, 12, 20),
-        ("dtw", 257, 131, 131, 20),
-        ("dtw", 1500, 46, 4, 20),
-        ("dtw", 300, 301, 2, 20),
-        ("dtw", 5, 20_000, 2000, 5),
-        ("dtw", 12, 3001, 300, 5),
-        ("dtw", 2, 20_000, 20_000, 5),
-        ("ddtw", 300, 128, 12, 8),
-        ("msm", 300, 128, 12, 8),
-        ("msm", 60, 301, 301, 8),
+        ("dtw", 256, 128, 12, 10),
+        ("dtw", 96, 512, 51, 10),
+        ("dtw", 97, 131, 131, 10),
+        ("dtw", 500, 46, 4, 10),
+        ("dtw", 4, 10_000, 1000, 5),
+        ("ddtw", 128, 128, 12, 8),
+        ("msm", 128, 128, 12, 8),
+        ("msm", 48, 301, 301, 2),
     ):
         work = f"{key.upper()}, {n:,} × {length:,}, window {steps:,}"
         yield compare(work, key, series(n, length), steps, goal)
+    alike = [series(1, 448)[0] + 0.03 * item for item in series(65, 448)[1:]]
+    yield compare("MSM, 64 very similar series × 448, no window", "msm", alike, 448, 2)
     for work, items, steps in (
-        ("120 of lengths 100 to 1,344, window 30", ragged(120, 100, 1344), 30),
-        ("100 of lengths 100 to 500, no window", ragged(100, 100, 500), 500),
+        ("40 of lengths 100 to 1,344, window 30", ragged(40, 100, 1344), 30),
+        ("40 of lengths 100 to 500, no window", ragged(40, 100, 500), 500),
         ("80 × 100 × 6 channels, window 10", series(80, 100, 6), 10),
         ("270 of lengths 7 to 26 × 12 channels, window 2", ragged(270, 7, 26, 12), 2),
     ):
