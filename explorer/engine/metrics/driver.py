@@ -55,7 +55,7 @@ def pairwise(
     progress.stage("Distances", estimate)
     _check(series, metric, pair_count(n))
     if metric.coordinates:
-        return pairwise(_points(series, metric, values, progress), EUCLIDEAN, NO_VALUES, progress)
+        return pairwise(points_of(series, metric, values, progress), EUCLIDEAN, NO_VALUES, progress)
     out = np.empty(pair_count(n))
     if n < 2:
         return out
@@ -91,8 +91,11 @@ def through_neighbours(distances: Distances, progress: Progress) -> Floats:
     return pairwise(Series.of(points), EUCLIDEAN, NO_VALUES, progress)
 
 
-def _points(series: Series, metric: Metric, values: Values, progress: Progress) -> Series:
-    assert metric.coordinates is not None
+def points_of(series: Series, metric: Metric, values: Values, progress: Progress) -> Series:
+    """Those between which the metric is Euclidean: its coordinates if it has any, or else the series."""
+    _check(series, metric, 0)
+    if metric.coordinates is None:
+        return series
     with threadpool_limits(1, "blas"):  # Its own threads would compete with ours, and change the last bits.
         return Series.of(metric.coordinates(Request(series, values, None, progress)))
 
@@ -122,7 +125,7 @@ def between(
     )
     _check(both, metric, out.size)
     if metric.coordinates:
-        both = _points(both, metric, values, progress.quiet())
+        both = points_of(both, metric, values, progress.quiet())
         metric = EUCLIDEAN
     tiles = Tiles(len(a), range(len(a), len(both)), metric.pace(both, values))
     compute = Job(both, metric.key, values, categories and np.vstack(categories), tiles).start(progress)
