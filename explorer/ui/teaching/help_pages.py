@@ -26,6 +26,8 @@ GESTURES = {
         ("Move the cut", "Drag its line or handle, or click or drag in the strip under the tree"),
         ("More or fewer clusters", "Arrow keys"),
         ("Select a branch or a series", "Click it. With Ctrl or Shift, add it"),
+        ("Move the selection through the branches", "Alt+arrow keys. The Menu key then acts on it"),
+        ("Widen or narrow the heat map", "Double-click it"),
         ("Zoom to a branch", "Double-click it. Double-click beside the branches to see all"),
         ("Split, merge, flip, collapse or leave out a branch", "Right-click it"),
         ("Zoom", "Wheel, or pinch"),
@@ -34,6 +36,11 @@ GESTURES = {
         ("Pan", "Drag, swipe sideways, or Shift+arrow keys"),
     ),
     "On a cluster's card": (("Enlarge it", "Double-click"), ("Name, split or merge it", "Right-click")),
+    "On an enlarged card or the alignment": (
+        ("Zoom and pan in time", "Wheel and drag, or Shift+arrow keys"),
+    ),
+    "On any chart": (("Point and click without a mouse", "Tab to it, then arrow keys and Enter"),),
+    "In the table of members": (("Sort by a column", "Click its heading, or press Space in it"),),
     "In playback and lessons": (("Step on", "Space"),),
     "In the sandbox": (
         ("Add or move a point", "Click, or drag"),

@@ -59,7 +59,11 @@ def test_a_projector_shows_only_what_each_step_uses(hands):
             assert (workspace.pane.key, workspace.pane.views.parentWidget().isVisible()) == (step.tab, False)
             assert window.size().toTuple() == (1024, 768), step.title
             hands.click(panel.forward)
-    assert (panel.isVisible(), workspace.dendrogram.isVisible(), workspace.pane.views.parentWidget().isVisible()) == (
+    assert (
+        panel.isVisible(),
+        workspace.dendrogram.isVisible(),
+        workspace.pane.views.parentWidget().isVisible(),
+    ) == (
         False,
         True,
         True,
