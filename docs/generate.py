@@ -7,9 +7,9 @@ import numpy as np
 from PIL import Image
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
 
 from explorer.engine.model.criteria import ByCount
-from explorer.engine.summaries.tree_layout import layout_of
 
 DOCS = Path(__file__).parent
 sys.path.insert(0, str(DOCS.parent))
@@ -31,13 +31,16 @@ def animate(driver: Driver) -> None:
     """Drag the cut from two clusters to nine and back."""
     driver.time(lambda: driver.document.cutting.cut_at(ByCount(2)))
     drawing = driver.plot.drawing
-    start, end = drawing.line_x, drawing.at.tree.x(layout_of(drawing.cut.analysis).levels[8:10].mean())
+    start = drawing.line_x
+    end = drawing.at.tree.x(drawing.layout.levels[8:10].mean())
+    driver.mouse(QEvent.Type.MouseMove, QPointF(start, 200), False)
     driver.mouse(QEvent.Type.MouseButtonPress, QPointF(start, 200), True)
     frames = []
     for share in np.sin(np.linspace(0, np.pi / 2, 26)) ** 1.5:
         driver.mouse(QEvent.Type.MouseMove, QPointF(start + share * (end - start), 200), True)
         frames.append(photograph(driver))
-    driver.mouse(QEvent.Type.MouseButtonRelease, QPointF(), False)
+    driver.mouse(QEvent.Type.MouseButtonRelease, QPointF(end, 200), False)
+    QApplication.sendEvent(driver.plot, QEvent(QEvent.Type.Leave))
     palette = frames[-1].quantize(255, Image.Quantize.FASTOCTREE)
     first, *rest = (
         frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames + frames[-2:0:-2]
@@ -65,11 +68,18 @@ def main() -> None:
     driver.time(lambda: document.cutting.cut_at(ByCount(6)))
     keep("window")
     driver.time(window.files.open_sample, SAMPLES["el_nino"])
+    document.restyle(heat_map=True, upright=True)
+    window.workspace.fill_with_tree()
+    keep("heat-map")
+    window.workspace.fill(None)
+    document.restyle(heat_map=False, upright=False)
     document.update(tab="members", selection=np.array([document.state.analysis.data.names.index("1997")]))
     keep("members")
     driver.time(window.files.open_sample, SAMPLES["shifted_peaks"])
     document.update(tab="alignment", selection=np.array([1, 7]))
+    document.restyle(upright=True)
     keep("alignment")
+    document.restyle(upright=False)
     document.cutting.pin(document.state.cut)
     document.update(tab="compare", selection=np.array([], int))
     document.clustering.configure(window="10%")

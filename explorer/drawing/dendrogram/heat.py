@@ -48,7 +48,9 @@ def paint_scales(painter: Painter, at: Regions, heat: Heat, keyed: bool) -> None
     rect = at.turn(at.heat)
     if at.upright:
         room = QRectF(0, rect.top() - 4, rect.left(), rect.height() + 8)
-        key = QRectF(rect.right() + em, rect.top() + 4, 4.6 * em, min(rect.height() - 8, 8 * em))
+        key = QRectF(
+            rect.right() + 0.6 * em, rect.top() + 4, at.handle_row.height(), min(rect.height() - 8, 8 * em)
+        )
     else:
         left = rect.left() - 8
         room = QRectF(left, rect.bottom(), rect.width() + 16, at.axis.bottom() - rect.bottom())

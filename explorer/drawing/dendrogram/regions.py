@@ -151,8 +151,10 @@ def _bands(inner: QRectF, em: float, upright: bool, roomy: bool) -> tuple[QRectF
     thickness = min((6.5 if roomy else 3.8) * em, inner.height() / 5)
     if upright:
         axis = band(inner.top(), 3.6 * em)
-        quality = band(axis.bottom(), min(thickness, 3.4 * em))
-        handle_row = band(inner.bottom() - 5.8 * em, 5.8 * em)
+        wide = inner.height() > 40 * em
+        quality = band(axis.bottom(), (3.4 if wide else 2.4) * em)
+        margin = (5.8 if wide else 3.8) * em
+        handle_row = band(inner.bottom() - margin, margin)
         rows = band(quality.bottom() + gap, handle_row.top() - quality.bottom() - 2 * gap)
     else:
         handle_row = band(inner.top(), 1.8 * em)

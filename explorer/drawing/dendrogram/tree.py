@@ -177,7 +177,7 @@ class TreeDrawing(Drawing):
         x = at.tree.x(line_height(self.cut))
         self.line_x = min(max(x, tree.left()), tree.right())
         beyond = 0 if abs(x - self.line_x) <= 1 else 1 if x > self.line_x else -1
-        text = self._handle_text(beyond)
+        text = self._handle_text(painter, beyond)
         length = 1.8 * painter.em if at.upright else painter.width(text, 12, True) + 1.6 * painter.em
         left = max(row.left() - 4, min(self.line_x - length / 2, row.right() - length))
         self.handle = at.turn(QRectF(left, row.top(), length, row.height()))
@@ -188,12 +188,14 @@ class TreeDrawing(Drawing):
         size = 12 if painter.width(text, 12, True) + 6 < self.handle.width() else 10
         painter.text(self.handle, text, theme.panel, CENTRE, size, bold=True)
 
-    def _handle_text(self, beyond: int) -> str:
+    def _handle_text(self, painter: Painter, beyond: int) -> str:
         """`beyond` is −1 or 1 if the line is out of view, towards the root or the leaves."""
         cut = self.cut
         text = counted(cut.k, "cluster")
         if self.at.upright:
-            return text + ("", " ▾", " ▴")[beyond]
+            arrow = ("", " ▾", " ▴")[beyond]
+            fits = painter.width(text + arrow, 10, True) + 6 < self.at.handle_row.height()
+            return (text if fits else f"k = {cut.k}") + arrow
         way = WITHOUT_HEIGHT.get(type(cut.criterion), "no exact height")
         text += f" · height {number(line_height(cut))}" if is_level(cut) else f" · {way}"
         return (text, f"{text} ›", f"‹ {text}")[beyond]
