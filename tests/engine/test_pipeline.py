@@ -72,7 +72,7 @@ def test_the_cache_keeps_to_its_budget():
 def test_a_job_too_large_is_refused_before_anything_large_is_allocated():
     rows = np.random.default_rng(0).random((1_000_000, 3))
     tracemalloc.start()
-    with pytest.raises(TooLargeError, match=r"12,000.0 GB.*`sample=5000`"):
+    with pytest.raises(TooLargeError, match=r"8,000.0 GB.*`sample=5000`"):
         explorer.cluster(rows, "euclidean", normalize="none")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()

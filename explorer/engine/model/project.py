@@ -154,7 +154,8 @@ def _described_name(name: ClusterName) -> dict[str, Any]:
 
 def _tree_arrays(analysis: Analysis, prefix: str, *, with_distances: bool) -> dict[str, NDArray[Any] | None]:
     tree = analysis.tree
-    slow = with_distances and _distance_seconds(analysis) > QUICK_SECONDS
+    stored = with_distances and analysis.leaf_distances.points is None
+    slow = stored and _distance_seconds(analysis) > QUICK_SECONDS
     arrays = {
         "rows": analysis.leaf_rows,
         "stand_ins": analysis.assigned_leaves,
