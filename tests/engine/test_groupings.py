@@ -35,7 +35,7 @@ def test_classes_rank_the_thumbnails_but_steer_no_tree():
     *_, ranked = thumbnails(explorer.cluster(DATA), Progress())
     *_, unranked = thumbnails(explorer.cluster(unlabelled), Progress())
     assert (ranked[0].aspect.name, ranked[0].agreement, ranked[0].verdict) == ("Level", 1, "Real groups")
-    assert unranked[0].aspect.name == "Usual"
+    assert unranked[0].aspect.name == "Pattern"
     assert {each.spec for each in ranked} == {each.spec for each in unranked}
 
 

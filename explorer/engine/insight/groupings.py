@@ -38,7 +38,7 @@ class Aspect:
         return {**DEFAULTS, **self.settings}
 
 
-USUAL = Aspect("Usual", "The default for this data", {})
+USUAL_NAMES = {"blend": "Pattern", "dtw": "Warped shape", "euclidean": "Values", "precomputed": "Distances"}
 LEVEL = Aspect("Level", "How high the values are", {"normalize": "none", "metric": "euclidean"})
 TIMING = Aspect("Timing", "High and low at the same times", {"metric": "euclidean", "neighbours": True})
 SHAPE = Aspect("Shape", "The same course, early or late", {"metric": "sbd", "neighbours": True})
@@ -87,7 +87,8 @@ def other_groupings(
     spec = replace(spec, cut=SUGGESTED)
     progress.stage("Other groupings")
     found = [run(source, spec, progress.quiet(), cache=cache, previous=known)]
-    yield OtherGrouping(USUAL, found[0], class_agreement(found[0]))
+    name = USUAL_NAMES.get(found[0].spec.metric, found[0].analysis.metric.label)
+    yield OtherGrouping(Aspect(name, "The default for this data", {}), found[0], class_agreement(found[0]))
     base = affordable(spec, found[0].analysis)
     aspects = _aspects(found[0].analysis.data)
     for done, aspect in enumerate(aspects, start=1):

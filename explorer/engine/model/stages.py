@@ -17,10 +17,14 @@ from explorer.engine.data.dataset import Dataset
 from explorer.engine.data.prepare import SCALINGS, Prepared, prepare
 from explorer.engine.data.reshape import completed_reshaping, reshape
 from explorer.engine.data.reshape.splitting import profile_instead
-from explorer.engine.hierarchy import LEAF_ORDERS, LINKAGES, build_tree, order_leaves
+from explorer.engine.hierarchy import LEAF_ORDERS, LINKAGES, Linkage, build_tree, order_leaves
 from explorer.engine.hierarchy.clusters import SeriesMetric
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.metrics import METRICS, between, pairwise, through_neighbours
+from explorer.engine.metrics.driver import points_of
+from explorer.engine.metrics.points import PointDistances
+from explorer.engine.metrics.pointwise import EUCLIDEAN
+from explorer.engine.metrics.profiles import flat
 from explorer.engine.model.keywords import SUGGESTED_SAMPLE
 from explorer.engine.model.linked import LinkedData, StoredTree, node_numbers
 from explorer.engine.model.ranking import rank_objects, rank_series
@@ -28,8 +32,12 @@ from explorer.engine.model.sampling import drawn_sample, nearest_leaves
 from explorer.engine.model.spec import Spec, completed, plain
 from explorer.engine.validity.silhouette import NodeSums
 
-BYTES_A_PAIR = 24
-"""The stored distances and the linkage's working copy."""
+MATRIX_UP_TO = 20_000
+MOST_POINTS = 200_000
+"""Between these numbers of series, Euclidean distances are not stored. Beyond them, a tree would take too long."""
+BYTES_A_DISTANCE = 8
+BYTES_A_BLENDED_SERIES = 40_000
+"""The most that the blend holds, while it describes the series."""
 BYTES_A_LEAF = 200
 """Of a tree, with all that is worked out from it."""
 
@@ -81,6 +89,11 @@ class Stages:
     def _measured(self, rows: Ints) -> Distances:
         if self.data.distances is not None:
             return DistanceMatrix(self.data.distances).subset(rows, self._progress)
+        if self._as_points(len(rows)):
+            series = self.prepared.series_of(rows)
+            return PointDistances(
+                flat(points_of(series, self._metric, self.spec.metric_values, self._progress))
+            )
         categories = self.data.categories
         condensed = pairwise(
             self.prepared.series_of(rows),
@@ -92,6 +105,10 @@ class Stages:
             rounding=self.prepared.rounding,
         )
         return DistanceMatrix(condensed)
+
+    def _as_points(self, n: int) -> bool:
+        placed = self._metric is EUCLIDEAN or self._metric.coordinates is not None
+        return placed and MATRIX_UP_TO < n <= MOST_POINTS
 
     def linked(self, previous: LinkedData | None, stored: StoredTree | None) -> LinkedData:
         if previous and previous.source is self._source and previous.spec == self.spec:
@@ -141,8 +158,14 @@ class Stages:
             raise InputError("The project is damaged: its tree is not of its data.")
 
     def _require_room(self) -> None:
-        n = min(self.spec.sample or math.inf, len(self.prepared.rows))
-        if reason := memory_refusal(BYTES_A_PAIR * pair_count(int(n)), f"An exact tree of {n:,} series"):
+        n = int(min(self.spec.sample or math.inf, len(self.prepared.rows)))
+        working = Linkage.working_bytes if self.spec.merge_ties else self._linkage.working_bytes
+        size = (BYTES_A_DISTANCE + working) * pair_count(n)
+        if self._as_points(n) and self._linkage.from_points and not self.spec.merge_ties:
+            size = 0
+        if self._metric.coordinates:
+            size = max(size, BYTES_A_BLENDED_SERIES * n)
+        if reason := memory_refusal(size, f"An exact tree of {n:,} series"):
             raise TooLargeError(reason, SUGGESTED_SAMPLE, profile_instead(self.data))
 
     @cached_property

@@ -1,0 +1,44 @@
+"""Trees of many series need no matrix under the blend and Euclidean distance."""
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import squareform
+
+import explorer
+from explorer.engine.data.samples import cylinder_bell_funnel
+from explorer.engine.metrics.points import PointDistances
+
+DATA = cylinder_bell_funnel(90, 32)
+
+
+@pytest.fixture
+def few_are_many(monkeypatch):
+    def begin():
+        monkeypatch.setattr("explorer.engine.model.stages.MATRIX_UP_TO", 10)
+        monkeypatch.setattr("explorer.engine.metrics.points.ROWS_AT_ONCE", 32)
+
+    return begin
+
+
+@pytest.mark.parametrize("metric", ["blend", "euclidean"])
+def test_the_result_is_that_of_the_matrix_which_is_never_made(few_are_many, monkeypatch, metric):
+    stored = explorer.cluster(DATA, metric).cut()
+    few_are_many()
+    monkeypatch.delattr(PointDistances, "_condensed")
+    cut = explorer.cluster(DATA, metric).cut()
+    assert isinstance(cut.analysis.leaf_distances, PointDistances)
+    assert np.array_equal(cut.labels, stored.labels)
+    assert cut.analysis.linkage_matrix == pytest.approx(stored.analysis.linkage_matrix)
+    assert cut.silhouettes == pytest.approx(stored.silhouettes, abs=1e-6)
+
+
+def test_the_matrix_is_made_for_whatever_asks(few_are_many):
+    stored = explorer.cluster(DATA, "euclidean", "average")
+    few_are_many()
+    analysis = explorer.cluster(DATA, "euclidean", "average")
+    assert np.array_equal(analysis.linkage_matrix, stored.linkage_matrix)
+    assert np.array_equal(analysis.distances, stored.distances)
+    leaves = np.arange(90)
+    assert analysis.leaf_distances.block(leaves, leaves) == pytest.approx(
+        squareform(stored.leaf_distances.condensed())
+    )
