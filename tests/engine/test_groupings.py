@@ -18,14 +18,15 @@ from tests.engine.planted import planted
 
 BLOCK, SHAPES = planted([20, 20, 20], noise=0.4)
 LEVELS = np.arange(60) % 2
-DATA = labelled(BLOCK + 50 * LEVELS[:, None], LEVELS, ("low", "high"))
+KINDS = 2 * SHAPES + LEVELS
+DATA = labelled(BLOCK + 50 * LEVELS[:, None], KINDS, tuple("abcdef"))
 
 
 def test_the_default_comes_first_and_the_others_are_unlike():
     analyses = explorer.suggest(DATA)
     labels = [analysis.cut().labels for analysis in analyses]
     assert analyses[0].spec == explorer.cluster(DATA).spec
-    assert (adjusted_rand_score(SHAPES, labels[0]), adjusted_rand_score(LEVELS, labels[1])) == (1, 1)
+    assert (adjusted_rand_score(SHAPES, labels[0]), adjusted_rand_score(KINDS, labels[1])) == (1, 1)
     assert len(analyses) <= 5
     assert all(adjusted_rand_score(a, b) < ALIKE for a, b in combinations(labels, 2))
 
@@ -56,3 +57,8 @@ def test_an_analysis_remembers_what_was_swept_once_each():
     for _ in range(2):
         trials = list(sweep(cut, cut.spec, [{"window": 1}, {"window": 2}], Progress()))
     assert tried(cut.analysis) == trials
+
+
+def test_the_report_can_list_the_other_groupings():
+    first, *others = explorer.suggest(DATA)
+    assert [trial.summary for trial in tried(first)] == [analysis.spec.summary for analysis in others]

@@ -7,7 +7,8 @@ from explorer.engine.data.samples import labelled
 from tests.engine.planted import planted
 
 LEVELS = np.arange(30) % 2
-DATA = labelled(planted([10, 10, 10], noise=0.4)[0] + 50 * LEVELS[:, None], LEVELS, ("low", "high"))
+BLOCK, SHAPES = planted([10, 10, 10])
+DATA = labelled(BLOCK + 50 * LEVELS[:, None], 2 * SHAPES + LEVELS, tuple("abcdef"))
 
 
 def test_a_click_adopts_a_grouping_with_its_own_cut_as_one_step(hands):
@@ -15,7 +16,7 @@ def test_a_click_adopts_a_grouping_with_its_own_cut_as_one_step(hands):
     view = hands.tab("sweep")
     listed = view.canvas.painted()
     state = hands.click(view.canvas, listed._boxes[0].center())
-    assert (state.spec.metric, state.spec.scaling, state.cut.k) == ("euclidean", "none", 2)
+    assert (state.spec.metric, state.spec.scaling, state.cut.k) == ("euclidean", "none", 6)
     assert view.canvas.drawing.thumbnails is listed.thumbnails
     view.document.clustering.undo()
     assert view.document.state.spec.metric == "blend"

@@ -1,5 +1,6 @@
 """Other groupings: a few unlike trees of the same data, each of which groups on something else."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -8,7 +9,7 @@ from explorer.engine.core.errors import InputError
 from explorer.engine.core.params import NO_VALUES, Keywords
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Dataset
-from explorer.engine.insight.sweep import CACHE_BYTES, affordable, class_agreement
+from explorer.engine.insight.sweep import CACHE_BYTES, Trial, affordable, class_agreement, record
 from explorer.engine.metrics import estimate_seconds
 from explorer.engine.model.analysis import Analysis, Partition
 from explorer.engine.model.criteria import SUGGESTED
@@ -96,6 +97,10 @@ def other_groupings(
         cut = _tried(source, revised(base, aspect.changes), cache, progress.quiet())
         if cut and cut.k > 1 and not any(adjusted_rand(cut.labels, each.labels) >= ALIKE for each in found):
             found.append(cut)
+            scores = cut.score(progress.quiet()).mean, math.nan, class_agreement(cut)
+            record(
+                known or found[0].analysis, Trial(aspect.changes, scores, summary=cut.spec.summary, k=cut.k)
+            )
             yield OtherGrouping(aspect, cut, class_agreement(cut))
         if len(found) == MOST_GROUPINGS:
             return

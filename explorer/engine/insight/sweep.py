@@ -65,6 +65,10 @@ def tried(analysis: Analysis) -> list[Trial]:
     return list(_scored(analysis).values())
 
 
+def record(analysis: Analysis, trial: Trial) -> None:
+    _scored(analysis)[trial.summary, trial.k] = trial
+
+
 @memoised
 def _scored(analysis: Analysis) -> dict[tuple[str, int], Trial]:
     return {}
@@ -86,5 +90,5 @@ def sweep(cut: Partition, spec: Spec, changes: Sequence[Keywords], progress: Pro
         fit = cophenetic_correlation(found.analysis.tree, found.analysis.leaf_distances, inner)
         scores = found.score(inner).mean, fit, class_agreement(found)
         trial = Trial(change, scores, summary=found.spec.summary, k=found.k)
-        _scored(cut.analysis)[trial.summary, trial.k] = trial
+        record(cut.analysis, trial)
         yield trial

@@ -117,12 +117,9 @@ def _quantiles(interval: Floats) -> Floats:
 
 def principal_directions(table: Singles) -> Floats:
     """The leading principal components of the standardised columns, half whitened, as unit vectors."""
-    centred = table - table.mean(axis=0, dtype=np.float64)
-    spreads = centred.std(axis=0)
-    varied = spreads > NEGLIGIBLE * spreads.max()
-    standard = (centred[:, varied] / spreads[varied]).astype(np.float32)
-    if not standard.size:
-        return np.zeros((len(table), 1))
+    standard = table - table.mean(axis=0, dtype=np.float64).astype(np.float32)
+    spreads = np.sqrt(np.einsum("ij,ij->j", standard, standard, dtype=np.float64))
+    standard /= np.where(spreads > NEGLIGIBLE * spreads.max(), spreads, np.inf).astype(np.float32)
     wide = standard.shape[1] > len(standard)
     products = standard @ standard.T if wide else standard.T @ standard
     leading = max(len(products) - COMPONENTS, 0), len(products) - 1

@@ -13,9 +13,13 @@ CLEAR_STEP = 1.5
 """A link this many times longer than the last is a gap, however the shorter links vary."""
 LEAST_STEP = 1.15
 """The more even the shorter links are, as in noise, the smaller a step is a gap, down to this."""
+UNEVENNESS_POWER = 1.5
+"""Between the two, a gap needs this power of the ratio of the shorter links' quartiles."""
 LEAST_LINKED = 0.4
 """The share of all links that must lie below a gap."""
 MOST_ISLANDS = 100
+NO_LENGTH = 1e-100
+"""It stands for 0, which SciPy takes for no link."""
 
 
 def island_axes(others: Ints, distances: Floats, copies: Ints) -> Floats:
@@ -37,7 +41,7 @@ def _shortest_links(others: Ints, distances: Floats) -> sparse.csr_array:
     """The minimum spanning tree over the pairs that were measured."""
     n, count = others.shape
     pairs, places = np.unique(np.repeat(np.arange(n), count) * n + others.ravel(), return_index=True)
-    lengths = np.maximum(distances.ravel()[places], 1e-100)  # SciPy takes 0 for no link.
+    lengths = np.maximum(distances.ravel()[places], NO_LENGTH)
     return sparse.csr_array(
         csgraph.minimum_spanning_tree(sparse.csr_array((lengths, divmod(pairs, n)), (n, n)))
     )
@@ -49,6 +53,6 @@ def _gaps(heights: Floats) -> Floats:
     places = np.arange(first, len(heights))
     below = heights[places - 1]
     above = heights[places]
-    unevenness = heights[3 * places // 4] / heights[places // 4]
-    needed = np.clip(np.minimum(unevenness, CLEAR_STEP) ** 1.5, LEAST_STEP, CLEAR_STEP)
+    unevenness = np.minimum(heights[3 * places // 4] / heights[places // 4], CLEAR_STEP)
+    needed = np.clip(unevenness**UNEVENNESS_POWER, LEAST_STEP, CLEAR_STEP)
     return np.asarray(below[above > needed * below])

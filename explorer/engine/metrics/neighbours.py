@@ -27,6 +27,8 @@ AXES = 40
 """The eigenvectors of the graph that are kept."""
 DAMPING = 0.05
 """A chain of neighbours counts for this share less with each link."""
+LEAST_MODE = 0.02
+"""Every eigenvector counts a little, which keeps different objects apart in a very small graph."""
 DENSE_UP_TO = 400
 """A larger part of the graph has its eigenvectors found by iteration."""
 
@@ -91,7 +93,7 @@ def graph_coordinates(graph: sparse.csr_array, progress: Progress) -> Floats:
     values, vectors = _leading_modes(walk, progress)
     vectors *= scale[:, None]
     vectors -= vectors.mean(axis=0)
-    staying = (1 + values) / 2 if values.max(initial=0, where=values < 1 - 1e-9) <= 0 else values.clip(0)
+    staying = values.clip(LEAST_MODE)
     return unit(vectors * staying / (1 - staying + DAMPING))
 
 

@@ -126,3 +126,11 @@ def test_samples_projects_and_new_series_work_through_the_plain_metric(options, 
     ):
         assert again.spec == cut.spec
         assert np.array_equal(again.silhouettes, cut.silhouettes, equal_nan=True)
+
+
+@BOTH_WAYS
+@pytest.mark.parametrize("rows", [[0, 0], [0, 1], [0, 1, 2], [0] * 30 + [1] * 3], ids=len)
+def test_very_few_different_series_stay_apart(options, rows):
+    block, _ = planted([1, 1, 1])
+    labels = explorer.cluster(block[rows], **options).cut(k=max(rows) + 1).labels
+    assert adjusted_rand_score(rows, labels) == 1
