@@ -34,7 +34,16 @@ def tables() -> Iterator[tuple[str, np.ndarray, pd.DataFrame, dict]]:
     yield "4 sensors, 500,000 timestamps", log, pd.DataFrame(log.T, seconds, list("abcd")), {}
 
 
+def many_files() -> Row:
+    days = pd.date_range("2020-01-01", periods=250, name="date")
+    with tempfile.TemporaryDirectory() as folder:
+        for number, values in enumerate(walks(3000, len(days)).round(3)):
+            pd.Series(values, days, name="level").to_csv(Path(folder) / f"s{number}.csv")
+        return Row("Load a folder of 3,000 small files", timed(partial(load, folder))[0], goal=5)
+
+
 def run() -> Iterator[Row]:
+    yield many_files()
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
         for work, values, table, dialect in tables():
@@ -49,7 +58,7 @@ def run() -> Iterator[Row]:
                 ours,
                 "pandas.read_csv",
                 theirs,
-                goal=0.5 if values.size >= 5_000_000 else None,
+                goal=0.5 if values.size >= 2_000_000 else None,
             )
             if work.startswith(
                 "long"

@@ -8,7 +8,7 @@ from explorer.engine.readers import Pasted, describe, load, previews
 from explorer.ui.dialogs.import_view import ImportDialog
 
 LEFT = Qt.MouseButton.LeftButton
-TABLE = "Export\n\nname,size,t0,t1,t2\na,1,1,2,3\nb,1,4,5,6\nc,2,9,8,7\n"
+TABLE = "Export\n\nname,code,t0,t1,t2\na,1,1,2,3\nb,1,4,5,6\nc,2,9,8,7\n"
 
 
 class User:
@@ -115,3 +115,11 @@ def test_a_missing_file_is_reported(user, tmp_path):
     user = user(tmp_path / "gone.csv")
     assert "no such file" in user.reads("message")
     assert not user.button("Open").isEnabled()
+
+
+def test_the_reasons_are_shown_and_each_measure_is_one_click_away(user):
+    user = user(Pasted("id,year,rain,sun\na,2001,1,5\na,2002,2,3\nb,2001,3,7\nb,2002,4,8\n"))
+    assert 'Layout: "year" holds times' in user.reads("why")
+    user.press("sun")
+    assert user.dialog.options["value_columns"] == ["sun"]
+    assert user.reads("sentence") == "2 series, 2001 to 2002"

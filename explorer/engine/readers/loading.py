@@ -14,6 +14,7 @@ from explorer.engine.core.errors import InputError, errors_in
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import readable
 from explorer.engine.data.dataset import Dataset
+from explorer.engine.data.reshape.periods import calendar_times
 from explorer.engine.readers.build.matrices import from_condensed, from_square
 from explorer.engine.readers.build.several import combine, common_title, guess_files
 from explorer.engine.readers.formats.arrays import floats, from_array, from_list
@@ -27,6 +28,7 @@ from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.options import Guess, Options, checked
 
 _PREVIEW_FILES = 12
+_FEWEST_QUOTES = 20
 _PASTED = "Pasted table"
 _NO_SOURCE = "Give a file, several files or a folder to open."
 
@@ -191,9 +193,11 @@ def _from_frame(frame: Any, options: Options) -> Dataset:
 
 def _are_quotes(data: Dataset) -> bool:
     """Ticker symbols with positive values, on a calendar without weekends."""
-    if data.series is None or data.axis is None or data.axis.times is None or len(data.axis) < 20:
-        return False
     if not all(re.fullmatch(r"\^?[A-Z][-.=A-Z]{0,9}|\d{4,6}\.[A-Z]+", name) for name in data.names):
         return False
-    weekdays = re.match(r"\d{4}-\d\d-\d\d", data.axis.labels[0]) and ((data.axis.times + 3) % 7 < 5).all()
-    return bool(weekdays and not (data.series.values <= 0).any())
+    times = calendar_times(data)
+    if data.series is None or times is None or len(times) < _FEWEST_QUOTES:
+        return False
+    return bool(
+        np.is_busday(times.astype("M8[s]").astype("M8[D]")).all() and not (data.series.values <= 0).any()
+    )

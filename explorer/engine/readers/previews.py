@@ -12,6 +12,7 @@ from explorer.engine.readers.build.assemble import describe
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.loading import Loading, Pasted, Reading, Source
 from explorer.engine.readers.options import OPTIONS, Guess
+from explorer.engine.readers.parse import words
 
 RowRole = Literal["heading", "data", "unused"]
 ColumnRole = Literal["time", "name", "value", "class", "label", "unused"]
@@ -48,8 +49,8 @@ class Preview:
     def with_option(self, key: str, value: str | None) -> dict[str, Any]:
         """The options with one changed, and without those that it makes obsolete."""
         obsolete = {"sheet": ("row", "column"), "separator": ("column",), "header_row": ("row", "column")}
-        words = ("column",) if key == "layout" else obsolete.get(key, ())
-        kept = {name: old for name, old in self.given.items() if not any(word in name for word in words)}
+        stale = ("column",) if key == "layout" else obsolete.get(key, ())
+        kept = {name: old for name, old in self.given.items() if not any(word in name for word in stale)}
         return {name: new for name, new in (kept | {key: value}).items() if new is not None}
 
     def with_values(self, columns: Sequence[int]) -> dict[str, Any]:
@@ -131,18 +132,21 @@ def _cells(reading: Reading) -> dict[str, Any]:
     roles |= dict.fromkeys(plan.names, "name") | dict.fromkeys(plan.time, "time")
     if plan.known_class is not None:
         roles[plan.known_class] = "class"
-    channelled = plan.layout == "long" or (plan.layout == "columns" and table.per_file)
     return {
         "cells": cells.rows,
         "row_roles": [rows.get(row, "unused") for row in range(len(cells.rows))],
         "column_roles": [roles.get(at, "unused") for at in range(cells.width)],
         "references": _references(table),
-        "measures": [
-            at
-            for at, kind in enumerate(table.kinds)
-            if channelled and kind == "n" and roles.get(at, "value") == "value"
-        ],
+        "measures": _measures(table, roles),
     }
+
+
+def _measures(table: Table, roles: dict[int, str]) -> list[int]:
+    if not (table.plan.layout == "long" or (table.plan.layout == "columns" and table.per_file)):
+        return []
+    numeric = [at for at, kind in enumerate(table.kinds) if kind == "n" and roles.get(at, "value") == "value"]
+    asides = (words.says_time, words.says_remark, words.says_id)
+    return [at for at in numeric if at in roles or not any(says(table.headings[at]) for says in asides)]
 
 
 def _references(table: Table) -> list[str]:
@@ -201,7 +205,7 @@ def inspect(source: Source, spell: Callable[[Keyword], str] = str, **options: An
         if (value := seen.effective.get(option.key)) is not None:
             shown = ",".join(value) or "none" if isinstance(value, list) else value
             why = "given" if option.key in seen.given else seen.reasons.get(option.key)
-            lines.append(f"  {spell(Keyword(option.key)):<16} {shown}" + f"  ({why})" * bool(why))
+            lines.append(f"  {spell(Keyword(option.key)):<16} {shown}" + (f"  ({why})" if why else ""))
     lines.append("")
     for at, name in enumerate(data.names[:5]):
         values = [] if data.series is None else [f"{value:.6g}" for value in data.series[at][:7, 0]]

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 
+from explorer.engine.core.errors import InputError
 from explorer.engine.readers import describe, load, preview
 
 
@@ -62,3 +63,21 @@ def test_the_guesses_given_back_as_options_read_the_same(corpus):
     for path in (corpus / "wild").glob("*.*"):
         seen = preview(path)
         assert load(path, **seen.effective).names == seen.data.names, path.name
+
+
+OTHER_READINGS = {"gefcom_temperature_day_rows.csv": "value_sum"} | dict.fromkeys(
+    ["nse_long_ohlcv.csv", "usgs_stats.txt", "walmart_store_sales.csv"], "n_series"
+)
+REFUSED = {"nem12_month_solar.csv": "NEM12", "usgs_dv.txt": "JSON"}
+
+
+def test_files_of_other_kinds_give_their_series(corpus):
+    for name, facts in json.loads((corpus / "more/expected.json").read_text()).items():
+        if name in REFUSED:
+            with pytest.raises(InputError, match=REFUSED[name]):
+                load(corpus / "more" / name)
+            continue
+        data = load(corpus / "more" / name)
+        found = {"n_series": len(data), "value_sum": np.nansum(data.series.values)}
+        for key in [OTHER_READINGS[name]] if name in OTHER_READINGS else found:
+            assert found[key] == pytest.approx(facts[key], rel=1e-8, abs=1e-6), name

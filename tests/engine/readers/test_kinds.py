@@ -1,5 +1,6 @@
 """Made-up exports of meters, gauges, plate readers, gene tables and shops."""
 
+import calendar
 import json
 import zipfile
 
@@ -129,6 +130,13 @@ SAME_VALUES = {
         ",", " "
     ),
     "a state on its own times": long("entity_id,last_changed,state", DATES).replace("Alder", "ALDER", 1),
+    "places by their coordinates": long(
+        "lat,lon,date,rain", DATES, ["40.25,3.5", "40.25,4.5", "41.25,3.5", "41.25,4.5"]
+    ),
+    "years beside months, without headings": down(
+        ",", [f"{2020 + step // 6},{calendar.month_name[step % 6 + 1]}" for step in STEPS]
+    ),
+    "a serial number": down("Beleg,Datum", [f"{7000 + step},{DATES[step]}" for step in STEPS]),
     "JSON lines": "\n".join(
         json.dumps({"id": name, "at": day, "reading": {"kWh": value}})
         for name, row in zip(NAMES, VALUES.tolist(), strict=True)
@@ -357,3 +365,8 @@ def test_a_frame_without_labels_is_its_array():
     counts = np.random.default_rng(0).poisson(3, (40, 6)).cumsum(axis=0)
     counts[3, 2] = -999
     np.testing.assert_array_equal(as_dataset(pd.DataFrame(counts)).series.block[:, :, 0], counts)
+
+
+def test_a_number_sign_may_head_the_row_numbers():
+    rows = [[step + 1, DATES[step], *VALUES[:, step], ""] for step in STEPS]
+    assert load(Pasted(lines(["#", "date", *NAMES, "event"], *rows))).names == NAMES

@@ -50,9 +50,9 @@ def assemble(
     **fields: Any,
 ) -> Dataset:
     """`unit` is what an empty series is called in the notes, unless it is kept. `fields` are those of `Dataset`."""
-    names = (unique(names or numbered(len(series))))
-    annotations = (annotations or {})
-    notes = (list(notes))
+    names = unique(names or numbered(len(series)))
+    annotations = annotations or {}
+    notes = list(notes)
     fields.setdefault("channels", channel_names(series.channels))
     finite = np.isfinite(series.values)
     if not finite.any():
@@ -65,7 +65,9 @@ def assemble(
         bounds = np.searchsorted(held, series.offsets)
         kept = np.flatnonzero(np.diff(bounds))
         if len(kept) < len(series) and not keep_empty:
-            empty = counted(len(series) - len(kept), f"empty {unit}", "empty series" * (unit == "series"))
+            empty = counted(
+                len(series) - len(kept), f"empty {unit}", "empty series" if unit == "series" else ""
+            )
             notes.insert(0, f"{empty} left out")
             names = [names[at] for at in kept]
             annotations = {key: [texts[at] for at in kept.tolist()] for key, texts in annotations.items()}
@@ -79,8 +81,8 @@ def assemble(
             starts = firsts - series.offsets[:-1]
             series = series.spans(firsts, lengths)
         else:
-            firsts = (held[bounds[kept]])
-            lasts = (held[bounds[kept + 1] - 1])
+            firsts = held[bounds[kept]]
+            lasts = held[bounds[kept + 1] - 1]
             starts = firsts - series.offsets[kept] + (0 if starts is None else starts[kept])
             series = series.spans(firsts, lasts - firsts + 1)
     if starts is not None and not (starts.any() and fields.get("axis")):
@@ -104,8 +106,8 @@ def scatter(
     With `zeros`, each series covers the whole axis, and is 0 where it has no observation.
     """
     count = len(names)
-    firsts = (np.full(count, len(axis)))
-    lasts = (np.full(count, -1))
+    firsts = np.full(count, len(axis))
+    lasts = np.full(count, -1)
     np.minimum.at(firsts, owners, positions)
     np.maximum.at(lasts, owners, positions)
     if zeros:
@@ -138,7 +140,7 @@ def describe(data: Dataset) -> str:
         parts = [f"{len(data):,} series of {shortest}{counted(series.longest, 'value')}"]
     if series.channels > 1:
         named = list(data.channels) != channel_names(series.channels)
-        parts.append(f"{series.channels:,} channels" + f" ({listed(data.channels, 5)})" * named)
+        parts.append(f"{series.channels:,} channels" + (f" ({listed(data.channels, 5)})" if named else ""))
     if data.classes is not None:
         parts.append(counted(len(set(data.classes) - {""}), "known class", "known classes"))
     if gaps := int(np.isnan(series.values).sum()):

@@ -25,13 +25,13 @@ def from_square(square: Floats, names: Sequence[str] | None = None) -> Dataset:
             f"The distance from {quoted(names[at])} to itself is {square[at, at]:g}, not 0. "
             "If these are similarities, turn them into distances first."
         )
-    distances = (np.empty(pair_count(n)))
-    at = (0)
+    distances = np.empty(pair_count(n))
+    at = 0
     for start in range(0, n, 64):
         band = np.ascontiguousarray(square[start:, start : start + 64].T)
         for row in range(start, min(start + 64, n - 1)):
-            upper = (square[row, row + 1 :])
-            lower = (band[row - start, row - start + 1 :])
+            upper = square[row, row + 1 :]
+            lower = band[row - start, row - start + 1 :]
             if not (upper == lower).all():
                 with np.errstate(invalid="ignore"):
                     differs = np.abs(upper - lower) > 1e-6 * np.abs(upper) + 1e-12 * scale

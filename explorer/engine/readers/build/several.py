@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.data.dataset import Axis, Dataset, Series
+from explorer.engine.data.reshape.cells import axis_positions, series_of
 from explorer.engine.readers.build.assemble import assemble, scatter, unique
 from explorer.engine.readers.options import Guess
 from explorer.engine.readers.parse.numbers import quoted
@@ -69,8 +70,8 @@ def combine(parts: Sequence[Dataset], way: str) -> Dataset:
     owners = np.arange(len(names))
     if way == "join":
         places = {name: place for place, name in enumerate(dict.fromkeys(names))}
-        owners = (np.array([places[name] for name in names]))
-        names = (list(places))
+        owners = np.array([places[name] for name in names])
+        names = list(places)
         firsts = np.unique(owners, return_index=True)[1]
         annotations = {heading: [texts[at] for at in firsts] for heading, texts in annotations.items()}
     elif way == "append":
@@ -86,7 +87,7 @@ def combine(parts: Sequence[Dataset], way: str) -> Dataset:
         "unordered": first.unordered,
         "notes": _notes(parts),
     }
-    series = Series.of([item for part in parts for item in _series_of(part)])
+    series = Series.of([item for part in parts for item in series_of(part)])
     if all(map(_is_timed, parts)):
         axis, positions = _one_calendar(parts)
         owners = np.repeat(owners, series.lengths)
@@ -98,23 +99,8 @@ def combine(parts: Sequence[Dataset], way: str) -> Dataset:
     if way == "join":
         raise InputError("Only files with times can be joined. Set ", Keyword("files"), " to append.")
     if first.axis and all(part.axis and part.axis.labels == first.axis.labels for part in parts):
-        fields |= {"axis": first.axis, "starts": np.concatenate([_starts(part) for part in parts])}
+        fields |= {"axis": first.axis, "starts": np.concatenate([part.firsts for part in parts])}
     return assemble(series, names, kind=first.kind, **fields)
-
-
-def _series_of(data: Dataset) -> Series:
-    assert data.series is not None
-    return data.series
-
-
-def _starts(data: Dataset) -> Ints:
-    return np.zeros(len(data), np.int64) if data.starts is None else data.starts
-
-
-def _positions(data: Dataset) -> Ints:
-    """Where each value of the series lies on the axis."""
-    series = _series_of(data)
-    return np.arange(len(series.values)) + np.repeat(_starts(data) - series.offsets[:-1], series.lengths)
 
 
 def _short_names(parts: Sequence[Dataset]) -> list[str]:
@@ -128,8 +114,8 @@ def _short_names(parts: Sequence[Dataset]) -> list[str]:
 
 def _as_one_series(data: Dataset, name: str) -> Dataset:
     """A file's series as the channels of one."""
-    series = (_series_of(data))
-    positions = (_positions(data))
+    series = series_of(data)
+    positions = axis_positions(data)
     if series.channels > 1:
         raise InputError(
             f"{quoted(data.title)} holds several series with channels. Set ", Keyword("files"), " to append."
@@ -145,8 +131,8 @@ def _with_channels(data: Dataset, channels: Sequence[str]) -> Dataset:
     """The same channels in another order are put in this one."""
     if list(data.channels) == list(channels) or sorted(data.channels) != sorted(channels):
         return data
-    series = (_series_of(data))
-    order = ([data.channels.index(channel) for channel in channels])
+    series = series_of(data)
+    order = [data.channels.index(channel) for channel in channels]
     return replace(data, series=Series(series.values[:, order], series.offsets))
 
 
@@ -164,8 +150,10 @@ def _one_calendar(parts: Sequence[Dataset]) -> tuple[Axis, Ints]:
             f"{odd} counts time in another way than {quoted(parts[0].title)}. Open them one at a time."
         )
     times, firsts = np.unique(np.concatenate(owns), return_index=True)
-    labels = [label for axis in axes for label in axis.labels]
-    positions = [np.searchsorted(times, own)[_positions(part)] for part, own in zip(parts, owns, strict=True)]
+    labels = list(chain.from_iterable(axis.labels for axis in axes))
+    positions = [
+        np.searchsorted(times, own)[axis_positions(part)] for part, own in zip(parts, owns, strict=True)
+    ]
     return Axis([labels[at] for at in firsts.tolist()], times), np.concatenate(positions)
 
 

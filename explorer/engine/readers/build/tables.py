@@ -39,9 +39,9 @@ def build(values: Floats, plan: Plan) -> Dataset:
 
 
 def _from_observations(values: Floats, plan: Plan, fields: dict[str, Any]) -> Dataset:
-    owners = (plan.owners)
-    positions = (plan.positions)
-    axis = (plan.axis)
+    owners = plan.owners
+    positions = plan.positions
+    axis = plan.axis
     assert owners is not None and positions is not None and axis is not None
     if plan.duplicates:
         cells, values = _merged(

@@ -52,7 +52,7 @@ def from_array(block: Floats, *, as_given: bool = False) -> Dataset:
 
 
 def read_npy(request: Request) -> Dataset:
-    with opening("array", ValueError, SyntaxError, MemoryError):
+    with opening("array", SyntaxError, MemoryError):
         array = np.load(request.stream(), allow_pickle=False)
     if not _is_numeric(array):
         raise InputError("The file holds no array of plain numbers. Save one with numpy.save.")
@@ -63,7 +63,7 @@ def read_matlab(request: Request) -> Dataset:
     """The largest array, or the one that the option `sheet` names."""
     from scipy.io import matlab
 
-    with opening("MATLAB file", ValueError, TypeError, LookupError, matlab.MatReadError):
+    with opening("MATLAB file", TypeError, LookupError, matlab.MatReadError):
         found = matlab.loadmat(request.stream())
     arrays = {name: array for name, array in found.items() if _is_numeric(array)}
     if not arrays:

@@ -127,7 +127,7 @@ def opening(what: str, *faults: Any) -> Iterator[None]:
         raise
     except FileNotFoundError:
         raise InputError("There is no such file. Check its name and folder.") from None
-    except (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile, *faults) as error:
+    except (OSError, ValueError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile, *faults) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"The {what} cannot be read ({cause}). Check it, or save it again.") from error
 

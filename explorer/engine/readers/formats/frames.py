@@ -65,7 +65,7 @@ def read_parquet(request: Request) -> TypedCells:
 def read_stata(request: Request) -> TypedCells:
     import pandas as pd
 
-    with opening("Stata file", ValueError, LookupError, struct.error):
+    with opening("Stata file", LookupError, struct.error):
         frame = pd.read_stata(request.stream())
     return frame_cells(frame, request.options)
 
@@ -77,7 +77,7 @@ def read_json(request: Request) -> TypedCells:
     request.limit = None
     lines = read_text(request).data.strip().splitlines()
     listed = len(lines) > 1 and all(line.startswith(b"{") for line in lines[:2])
-    with opening("JSON file", json.JSONDecodeError):
+    with opening("JSON file"):
         document = [json.loads(line) for line in lines if line] if listed else json.loads(b"".join(lines))
     tables = [table for table in _tables(document, pd) if _has_numbers(table)]
     if not tables:
@@ -105,7 +105,7 @@ def _tables(node: Any, pd: Any) -> Iterator[Any]:
             {key: pd.Series(own) for key, own in node.items()} if isinstance(node, dict) else node
         )
     elif isinstance(node, dict) and {"columns", "data"} <= node.keys():
-        with opening("JSON file", ValueError, TypeError):
+        with opening("JSON file", TypeError):
             yield pd.DataFrame(node["data"], node.get("index"), node["columns"])
     else:
         for item in items:

@@ -77,7 +77,7 @@ def read_text(request: Request) -> Text:
 
 
 def _encoding(data: bytes) -> str:
-    """Only the words about the first byte that is not UTF-8 are weighed, each once: numbers and repeats drown them."""
+    """Valid UTF-8 is not weighed, which takes 70 ms a megabyte. Numbers and repeats would drown the words."""
     try:
         if not data.isascii():
             codecs.utf_8_decode(data)
@@ -189,7 +189,8 @@ def _separator(lines: list[str]) -> str:
         freed = sum(row.count("n") + row.count("d") for row in kinds)
         cells = (zip(*row, strict=True) for row in zip(rows, kinds, strict=True))
         glued = sum(kind == "t" and bool(_GLUED(cell)) for row in cells for cell, kind in row)
-        clean += [mark] * (3 * glued <= freed)
+        if 3 * glued <= freed:
+            clean.append(mark)
     enough = max(*reached.values(), len(lines) / 4) / 2
     fitting = sorted((mark for mark in reached if reached[mark] > enough), key=lambda mark: mark not in clean)
     if fitting[:1] in ([], [" "]) and (plain := [mark for mark in on_every_line if mark in clean]):

@@ -83,30 +83,28 @@ def table_end(body: Body, headings: list[str], decimal: str) -> tuple[int, int] 
     restarts = np.ones(len(body), bool)
     for coded in body.labels.values():
         restarts &= coded.codes == coded.codes[data[:1]].sum()
-    for place in np.unique(np.searchsorted(data, np.flatnonzero(again | (~held & (said < 2)))) - 1).tolist()[
-        :_BREAKS
-    ]:
-        if not 0 <= place < len(data) - 1:
-            continue
-        following = data[place + 1]
-        between = np.arange(data[place] + 1, following)
-        blank = (said[between] == 0) & ~again[between]
-        titled = (said[between] == 1) & ~again[between]
+    interruptions = np.unique(np.searchsorted(data, np.flatnonzero(again | (~held & (said < 2)))))
+    for place in interruptions[(interruptions > 0) & (interruptions < len(data))][:_BREAKS].tolist():
+        following = data[place]
+        between = np.arange(data[place - 1] + 1, following)
         repeated = between[again[between]]
         worded = between[(strays[between] >= min(2, len(body.numeric))) & (said[between] > 1)]
+        others = said[between[~again[between]]]
+        blank = 0 in others
+        titled = 1 in others
         if len(repeated):
             heading = repeated[0]
-            another = (blank | titled).any() and (
-                restarts[following] or _goes_back(body, data[[0, place, place + 1]])
+            another = (blank or titled) and (
+                restarts[following] or _goes_back(body, data[[0, place - 1, place]])
             )
         elif len(worded):
             heading = worded[0]
-            another = blank.any()
+            another = blank
         else:
             heading = following
-            another = bool(body.labels) and restarts[following:][:3].any() and blank.any() and titled.any()
+            another = blank and titled and bool(body.labels and restarts[following:][:3].any())
         if another:
-            return int(body.rows[data[place]]) + 1, int(body.rows[heading])
+            return int(body.rows[data[place - 1]]) + 1, int(body.rows[heading])
     return None
 
 

@@ -1,23 +1,24 @@
-"""Where the table lies among its titles and notes, and what its columns are called."""
+"""Where the table lies among its titles and notes."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
-import numpy as np
-
-from explorer.engine.core.arrays import Floats
 from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.readers.formats.cells import LATEST_START, Cells, first_wanted, is_comment
+from explorer.engine.readers.infer.numeric_headings import are_headings, is_row_of_times
+from explorer.engine.readers.infer.titles import column_titles
 from explorer.engine.readers.options import Options
 from explorer.engine.readers.parse import words
-from explorer.engine.readers.parse.numbers import any_number
-from explorer.engine.readers.parse.stamps import any_stamp
-from explorer.engine.readers.parse.times import is_sorted
 
-_APART = 3
-"""Wavelengths and the like are at least this many times as large as the values below them."""
+_LOOKED_AT = 200
+"""Headings are looked for this many rows either side of the first row that is like data."""
+_DETAILS = 30
+"""More rows with numbers than this are no block of details above the table."""
+_NARROW = 0.7
+"""Details fill at most this share of the table's width."""
+_MOST_HEADING_ROWS = 12
+_ROLES = ("meta", "ignore", "weight")
 
 
 @dataclass(frozen=True)
@@ -36,21 +37,7 @@ class Frame:
 
 
 def find_frame(cells: Cells, options: Options) -> Frame:
-    start = cells.heading_rows or first_wanted(options)
-    rows = [
-        row for row in range(start, len(cells.rows)) if not is_comment(cells.rows[row]) or cells.heading_rows
-    ]
-    filled = [row for row in rows if "n" in cells.kinds[row]] or [
-        row for row in rows if "d" in cells.kinds[row]
-    ][1:]
-    if not filled and len(cells.rows) > start + LATEST_START:
-        raise InputError(
-            f"No table begins in its first {LATEST_START:,} rows. Set ", Keyword("header_row"), "."
-        )
-    if not filled:
-        raise InputError(
-            "There are no numbers in it. Check the ", Keyword("separator"), ", or open a table of values."
-        )
+    filled = _filled_rows(cells, cells.heading_rows or first_wanted(options))
     kinds = _column_kinds(cells, filled[len(filled) // 3 :])
     if cells.heading_rows:
         block = list(range(cells.heading_rows))
@@ -61,19 +48,47 @@ def find_frame(cells: Cells, options: Options) -> Frame:
         later = [row for row in filled if row > header and _fits(cells.kinds[row], kinds)]
         first = _with_empty_rows(cells, later[0], kinds, header) if later else header + 1
     else:
-        first = _first_row(cells, kinds, filled)
-        block = _heading_rows(cells, kinds, first)
-        first = _with_empty_rows(cells, first, kinds, block[-1]) if block else first
-        first = next((row for row in block[1:] if _is_spoilt_data(cells, kinds, row)), first)
-        while first + 2 < len(cells.rows) and _is_row_of_times(cells, kinds, first, block):
-            block.append(first)
-            first += 1
+        block, first = _guessed_start(cells, kinds, filled)
     if "first_row" in options:
         first = max(_given_row(cells, options, "first_row"), 0)
     block = [row for row in block if row < first]
     last = int(options.get("last_row", len(cells.rows)))
     kinds = _column_kinds(cells, [row for row in filled if first <= row < last])
-    return _headed(cells, block, first, kinds)
+    if not block:
+        return Frame(None, [], first, kinds, [("",)] * cells.width, [set()] * cells.width)
+    header, parts = column_titles(cells, block, first, kinds)
+    roles = [{cells.cell(row, at).lower() for row in range(header + 1, first)} for at in range(cells.width)]
+    return Frame(header, block, first, kinds, parts, roles)
+
+
+def _filled_rows(cells: Cells, start: int) -> list[int]:
+    """The rows with numbers or else, as in a log of events, those with dates."""
+    rows = [
+        row for row in range(start, len(cells.rows)) if cells.heading_rows or not is_comment(cells.rows[row])
+    ]
+    numeric = [row for row in rows if "n" in cells.kinds[row]]
+    dated = [row for row in rows if "d" in cells.kinds[row]]
+    if numeric or len(dated) > 1:
+        return numeric or dated
+    if len(cells.rows) > start + LATEST_START:
+        raise InputError(
+            f"No table begins in its first {LATEST_START:,} rows. Set ", Keyword("header_row"), "."
+        )
+    raise InputError(
+        "There are no numbers in it. Check the ", Keyword("separator"), ", or open a table of values."
+    )
+
+
+def _guessed_start(cells: Cells, kinds: str, filled: list[int]) -> tuple[list[int], int]:
+    """The rows of headings, and the first row of data."""
+    first = _first_row(cells, kinds, filled)
+    block = _heading_rows(cells, kinds, first)
+    first = _with_empty_rows(cells, first, kinds, block[-1]) if block else first
+    first = next((row for row in block[1:] if _is_spoilt_data(cells, kinds, row)), first)
+    while first + 2 < len(cells.rows) and is_row_of_times(cells, kinds, first, block):
+        block.append(first)
+        first += 1
+    return block, first
 
 
 def _given_row(cells: Cells, options: Options, key: str) -> int:
@@ -119,14 +134,14 @@ def _first_row(cells: Cells, kinds: str, filled: list[int]) -> int:
     fitting = [row for row in filled if _fits(cells.kinds[row], kinds)] or filled
     fitting = sorted({*fitting, *(row for row, line in enumerate(cells.kinds) if _is_dated(line, kinds))})
     headings: list[int] = []
-    for row in range(max(fitting[0] - 200, 0), min(fitting[-1], fitting[0] + 200)):
+    for row in range(max(fitting[0] - _LOOKED_AT, 0), min(fitting[-1], fitting[0] + _LOOKED_AT)):
         before = [other for other in fitting if other < row and other > max(headings, default=-1)]
-        if len(before) > 30:
+        if len(before) > _DETAILS:
             break
         named = _is_heading(cells.kinds[row], kinds) and not is_comment(cells.rows[row])
         if (named or row in fitting) and _is_preamble(cells, before, row, headings):
             above = bool(headings) and headings[-1] == row - 1
-            if named or _numbers_are_headings(cells, kinds, row, above):
+            if named or (not _is_dated(cells.kinds[row], kinds) and are_headings(cells, kinds, row, above)):
                 headings.append(row)
     rows = [row for row in fitting if row > max(headings, default=-1)]
     widths = [len(cells.kinds[row].rstrip()) for row in rows[:4]]
@@ -147,85 +162,9 @@ def _is_preamble(cells: Cells, before: list[int], row: int, headings: list[int])
     if any(cells.rows[row] == cells.rows[other] for other in headings):
         return False
     width = len(cells.kinds[row].replace(" ", ""))
-    narrow = all(len(cells.kinds[other].replace(" ", "")) <= 0.7 * width for other in before)
+    narrow = all(len(cells.kinds[other].replace(" ", "")) <= _NARROW * width for other in before)
     apart = any(not cells.kinds[other].strip() for other in range(before[-1], row))
-    return (narrow and not headings) or (apart and len(before) <= (1 if headings else 30))
-
-
-def _numbers(cells: Cells, row: int, columns: list[int]) -> Floats:
-    values = np.array([any_number(cells.cell(row, column)) for column in columns], np.float64)
-    return np.where(np.abs(values) < 1e150, values, np.nan)
-
-
-def _numbers_are_headings(cells: Cells, kinds: str, row: int, under_headings: bool) -> bool:
-    """Years, wavelengths or ids above the values, as opposed to a first series."""
-    columns = [at for at, kind in enumerate(cells.kinds[row]) if kind == "n"][:100]
-    below = [other for other in range(row + 1, min(row + 30, len(cells.rows))) if "n" in cells.kinds[other]]
-    if not below or not columns or _is_dated(cells.kinds[row], kinds):
-        return False
-    run = _numbers(cells, row, columns)
-    body = np.array([_numbers(cells, other, columns) for other in below])
-    dated = [any_stamp(cells.cell(row, at)) is not None and run[i] % 1 == 0 for i, at in enumerate(columns)]
-    if all(dated) and len(run) > 1 and (run.min() > 1e5 or np.diff(np.unique(run)).max(initial=0) <= 100):
-        near = np.abs(body - run) <= 0.05 * run
-        even = np.ptp(np.diff(run)) == 0 and run[0] != run[1]
-        if (near.mean() < 0.2 and (len(run) > 2 or even)) or (even and len(run) > 3):
-            return not under_headings or even or len(set(cells.rows[row - 1])) <= len(run) // 2 + 2
-    if under_headings or is_mirrored(np.vstack([run, body])):
-        return False
-    corner = [(at, cell) for at, cell in enumerate(cells.rows[row]) if at < columns[0]]
-    for at, cell in corner:
-        telling = words.says_label(cell) or words.says_time(cell) or words.says_class(cell)
-        if kinds[at] == "n" and cell and not re.search(r"\d", cell) and cells.kinds[row][at] == "t":
-            return True
-        if telling and len(cell) > 1 and not re.search(r"\d", cell) and cell != cells.cell(below[0], at):
-            return True
-    if len(run) < 2 or not is_sorted(run):
-        return False
-    if corner and not any(cell for _, cell in corner) and any(cells.cell(below[0], at) for at, _ in corner):
-        return True
-    if any(_are_alike(cell, cells.cell(below[0], at)) for at, cell in corner):
-        return False
-    return _is_a_scale(run, body)
-
-
-def _is_a_scale(run: Floats, body: Floats) -> bool:
-    """Whether sorted numbers mark off the columns: in even, round steps, or far from all the values below."""
-    steps = np.diff(body, axis=1)
-    even = np.allclose(np.diff(run), run[1] - run[0], rtol=1e-3, atol=0) and (run.round(3) == run).all()
-    if even and np.isclose(steps, steps[:, :1]).all(axis=1).mean() < 0.2:
-        whole = (run % 1 == 0).all() and np.mean(np.nan_to_num(body) % 1 != 0) > 0.5
-        return len(run) >= (3 if whole and run[0] in (0, 1) else 8)
-    monotone = np.any((steps >= 0).all(axis=1) | (steps <= 0).all(axis=1))
-    apart = np.abs(run).min() > _APART * np.abs(np.nan_to_num(body)).max()
-    return len(run) >= 12 and len(body) >= 5 and bool(apart and not monotone)
-
-
-def _are_alike(name: str, other: str) -> bool:
-    """A and B, or s1 and s2."""
-    stems = {re.sub(r"\d+", "0", text) for text in (name, other)}
-    return bool(name) and (len(stems) == 1 or len(name) == len(other) == 1)
-
-
-def _is_row_of_times(cells: Cells, kinds: str, row: int, block: list[int]) -> bool:
-    """Whether rising numbers beside a word such as Time, under other headings, are the times of the columns."""
-    if "d" in kinds or any("d" in _under(cells.kinds[above], kinds) for above in block):
-        return False
-    columns = [at for at, kind in enumerate(cells.kinds[row]) if kind == "n" and kinds[at] == "n"][:100]
-    corner = cells.rows[row][: min(columns, default=0)]
-    if len(columns) < 3 or (np.diff(_numbers(cells, row, columns)) <= 0).any():
-        return False
-    above = [cells.cell(block[-1], at) for at in columns] if block else []
-    if any(words.says_time(cell) and len(cell) > 1 for cell in corner):
-        return not (above and all(map(any_stamp, above))) and corner != cells.rows[row + 1][: len(corner)]
-    return len(set(above)) == 1 and bool(corner) and not any(corner)
-
-
-def is_mirrored(block: Floats) -> bool:
-    """Whether this is the corner of a distance matrix."""
-    side = min(block.shape)
-    corner = block[:side, :side]
-    return side > 2 and not corner.diagonal().any() and np.array_equal(corner, corner.T)
+    return (narrow and not headings) or (apart and len(before) <= (1 if headings else _DETAILS))
 
 
 def _heading_rows(cells: Cells, kinds: str, first: int) -> list[int]:
@@ -244,7 +183,7 @@ def _heading_rows(cells: Cells, kinds: str, first: int) -> list[int]:
             rows.insert(0, row)
         elif rows and not (line.strip() and kinds.count("n") > 2 and "d" in kinds):
             break
-    return rows[-12:]
+    return rows[-_MOST_HEADING_ROWS:]
 
 
 def _is_spoilt_data(cells: Cells, kinds: str, row: int) -> bool:
@@ -269,67 +208,3 @@ def _with_empty_rows(cells: Cells, first: int, kinds: str, heading: int) -> int:
         if not roles and not _is_heading(cells.kinds[row], kinds) and not is_comment(cells.rows[row]):
             return row if "d" not in kinds or re.search(r"\d", cells.cell(row, kinds.index("d"))) else first
     return first
-
-
-_ROLES = ("meta", "ignore", "weight")
-
-
-def _headed(cells: Cells, block: list[int], first: int, kinds: str) -> Frame:
-    if not block:
-        return Frame(None, [], first, kinds, [("",)] * cells.width, [set()] * cells.width)
-    reach = Counter(len(line.rstrip()) for line in cells.kinds[first:] if "n" in line).most_common(1)
-    levels = [_level(cells.rows[row], reach[0][0] if reach else 0, kinds) for row in block]
-    values = [at for at, kind in enumerate(kinds) if kind in "n "]
-
-    def counts_time(level: list[str]) -> bool:
-        return any(words.says_time(cell) for cell, kind in zip(level[:8], kinds, strict=False) if kind == "t")
-
-    def merit(level: list[str]) -> tuple[bool, int, bool]:
-        line = list(dict.fromkeys(level[at] for at in values if level[at]))
-        stamps = [found for cell in line[-20:] if (found := any_stamp(cell))]
-        timed = len(line) > 1 and 3 * len(stamps) > 2 * len(line[-20:])
-        timed = timed and (stamps[0].family != "step" or len(stamps) == len(line[-20:]))
-        timed |= len(line) > 2 and counts_time(level) and any_number(line[-1]) is not None
-        return timed and "d" not in kinds, len(line), words.says_time(level[0])
-
-    merits = [merit(level) for level in levels]
-    main = merits.index(max(merits))
-    named = [levels[main][at] for at in values if levels[main][at]]
-    partial = len(set(named)) < len(named) or 2 * len(named) <= kinds.count("n")
-    used = [at for at, (_, count, _) in enumerate(merits) if at == main or (partial and count > 1)]
-    if main and all(re.fullmatch(r"(\d{4})?", levels[main - 1][at]) for at in values):  # Years above months.
-        used = sorted({*used, main - 1})
-    spread = [_spread(levels[at], kinds) if at < max(used) else levels[at] for at in used]
-    parts = []
-    for column, kind in enumerate(kinds):
-        own = [level[column] for level in levels] if kind in "td" else []
-        told = [level[column] for level in spread if level[column]]
-        rest = [cells.cell(row, column) for row in range(block[-1] + 1, first)]
-        mine = "" if counts_time(levels[main]) and merits[main][0] else levels[main][column]
-        best = mine or next(filter(None, [*own[::-1], *rest]), "")
-        parts.append((best,) if kind in "td" or not told else tuple(told))
-    roles = [
-        {cells.cell(row, at).lower() for row in range(block[main] + 1, first)} for at in range(cells.width)
-    ]
-    return Frame(block[main], block, first, kinds, parts, roles)
-
-
-def _level(row: list[str], reach: int, kinds: str) -> list[str]:
-    """A row of headings, each above its column: R leaves out the first, and NumPy puts a # before them."""
-    line = [" ".join(cell.split()) for cell in row]
-    if is_comment(line) and len(line[0]) > 1 and line[0][0] == "#":
-        line[0] = line[0][1:].strip()
-    elif line[:1] == ["#"] and len(line) == reach + 1:
-        del line[0]
-    if line and len(line) == reach - 1 and not (words.says_label(line[0]) or words.says_time(line[0])):
-        line.insert(0, "")
-    return line + [""] * (len(kinds) - len(line))
-
-
-def _spread(level: list[str], kinds: str) -> list[str]:
-    """A merged cell heads the columns to its right too."""
-    spread = list(level)
-    for at in range(1, len(level)):
-        if not level[at] and kinds[at - 1] not in "td":
-            spread[at] = spread[at - 1]
-    return spread

@@ -22,6 +22,7 @@ _TIME_TOKEN = re.compile(
 )
 _SAMPLE_STEMS = {"sample", "patient", "subject", "donor", "rep", "replicate", "array", "chip", "cell"}
 _ACCESSION = re.compile(r"[A-Z]{2,5}\d{5,}")
+_MOST = 0.75
 _PARTS_OF_A_DAY = (24, 25, 48, 96)
 _FEATURE_STEMS = {"feature", "feat", "pc", "dim", "component", "factor", "item"}
 
@@ -148,7 +149,7 @@ def _numbered(headings: list[str]) -> Run | None:
     if several:
         columns = [at for at, heading in enumerate(headings) if heading and not words.says_label(heading)]
     covered = sum(len(course) for _, course in courses) if several else len(columns)
-    if name in _FEATURE_STEMS or (not timely and (covered < 6 or 2 * covered < len(headings))):
+    if name in _FEATURE_STEMS or (not timely and (covered < 6 or covered < _MOST * len(headings))):
         return None
     run = Run(
         columns,

@@ -95,6 +95,7 @@ def series_keys(table: Table, body: Body, positions: Ints, span: int) -> Keys:
     ends = dict.fromkeys(able[:12] + able[-3:])
     whole = [at for at in ends if is_whole(body.column(at)[:1000])]
     labels |= {at: body.coded(at) for at in whole if words.says_label(table.heading(at))}
+    labels |= {at: body.coded(at) for at in ends if words.says_place(table.heading(at))}
     labels = dict(
         sorted(labels.items(), key=lambda item: (table.says_class(item[0]), table.kinds[item[0]] == "n"))
     )

@@ -10,7 +10,7 @@ from explorer.engine.readers.parse.numbers import quoted
 
 _FLAG_VALUES = 10
 _LONG_COUNT = 12
-"""A first column that counts this far from 0 or 1 numbers the rows, whatever its heading."""
+"""A column before the times that counts this far numbers the rows, whatever its heading."""
 
 
 def numeric_columns(table: Table, body: Body) -> list[int]:

@@ -26,6 +26,7 @@ NO_VALUE_COLUMNS = (
     Keyword("separator"),
     ".",
 )
+_FEW_KINDS = 60
 
 
 class CellError(InputError):
@@ -221,7 +222,7 @@ class Table:
                     f"{quoted(self.caption(given[0]))} has no one value for each series to be its class."
                 )
         elif plan.known_class is None:
-            classes = (at for at in texts if self.says_class(at) and len(set(texts[at])) < len(texts[at]))
+            classes = (at for at in texts if self.says_class(at) and _are_few_kinds(texts[at]))
             plan.known_class = next(classes, None)
         plan.reasons["class_column"] = "it sorts the series into a few kinds"
         captions = [
@@ -234,6 +235,10 @@ class Table:
     def says_class(self, column: int) -> bool:
         declared = column < len(self.headings) and "class" in self.frame.roles[column]
         return declared or words.says_class(self.heading(column))
+
+
+def _are_few_kinds(cells: list[str]) -> bool:
+    return len(set(cells)) < min(len(cells), max(_FEW_KINDS, len(cells) / 3))
 
 
 def is_whole(values: Floats) -> bool:

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from explorer.engine.readers.infer.frame import is_mirrored
 from explorer.engine.readers.infer.headings import Run
+from explorer.engine.readers.infer.numeric_headings import is_mirrored
 from explorer.engine.readers.infer.table import Table, is_whole
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import any_number
@@ -17,6 +17,10 @@ _LEADING = 4
 """Numbers under a heading that does not speak of time are only tried in this many first columns."""
 _TRIED = 60
 _MOSTLY = 0.8
+_NEARLY_ALL = 0.9
+_JITTER = 0.01
+_FEWEST_TICKS = 8
+_QUARTER = 92
 
 
 def find_time(table: Table, run: Run | None) -> list[int]:
@@ -95,7 +99,7 @@ def _family(table: Table, column: int, said: bool, run: Run | None) -> str | Non
         return family if table.kinds[column] == "d" else "named" if said and not run else None
     if _starts_a_matrix(table) or table.is_year_by_month():
         return None
-    return _numeric_family(table, column, said, stamps if len(stamps) >= 0.9 * len(cells) else [])
+    return _numeric_family(table, column, said, stamps if len(stamps) >= _NEARLY_ALL * len(cells) else [])
 
 
 def _numeric_family(table: Table, column: int, said: bool, stamps: list[Stamp]) -> str | None:
@@ -107,10 +111,15 @@ def _numeric_family(table: Table, column: int, said: bool, stamps: list[Stamp]) 
     steps = np.diff(values)
     whole = is_whole(values)
     usual = np.median(steps)
-    even = np.mean(np.abs(steps - usual) <= 0.01 * abs(usual)) > _MOSTLY and is_sorted(values)
+    even = np.mean(np.abs(steps - usual) <= _JITTER * abs(usual)) > _MOSTLY and is_sorted(values)
     leads = even and not table.kinds[:column].strip()
     dated = stamps[len(stamps) // 2].family if stamps and whole and values.min() > 1500 else None
-    if dated and (said or (leads and len(values) > 2) or (dated != "year" and _is_dense(stamps))):
+    beside_periods = (
+        table.kinds[column + 1 : column + 2] == "d" and (steps >= 0).all() and np.ptp(values) < len(values)
+    )
+    if dated and (
+        said or beside_periods or (leads and len(values) > 2) or (dated != "year" and _is_dense(stamps))
+    ):
         return dated
     if said:
         ordered = max(np.mean(steps >= 0), np.mean(steps <= 0)) >= (_MOSTLY if len(values) > 10 else 1)
@@ -120,7 +129,7 @@ def _numeric_family(table: Table, column: int, said: bool, stamps: list[Stamp]) 
         return dated or "number"
     if not leads or words.says_label(heading):
         return None
-    ticks = len(values) >= 8 and (not whole or abs(steps[0]) != 1) and "t" not in table.kinds
+    ticks = len(values) >= _FEWEST_TICKS and (not whole or abs(steps[0]) != 1) and "t" not in table.kinds
     unix = 3e8 < values[0] < 2e12
     return "number" if ticks or unix or words.says_position(heading) else None
 
@@ -128,7 +137,7 @@ def _numeric_family(table: Table, column: int, said: bool, stamps: list[Stamp]) 
 def _is_dense(stamps: list[Stamp]) -> bool:
     """Whether numbers such as 20200131 are near enough to each other not to be dates by chance."""
     days = np.unique([found.value for found in stamps])
-    return bool(len(days) > 1 and np.median(np.diff(days)) <= 92)
+    return bool(len(days) > 1 and np.median(np.diff(days)) <= _QUARTER)
 
 
 def _restarts(table: Table, column: int) -> bool:

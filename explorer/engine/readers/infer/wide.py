@@ -13,6 +13,7 @@ from explorer.engine.readers.build.assemble import unique
 from explorer.engine.readers.formats.body import Body, Coded, first_rows
 from explorer.engine.readers.formats.cells import kind_of
 from explorer.engine.readers.infer.clock import row_times
+from explorer.engine.readers.infer.direction import runs_down
 from explorer.engine.readers.infer.distances import plan_distances
 from explorer.engine.readers.infer.gaps import plan_values
 from explorer.engine.readers.infer.headings import Run, are_samples
@@ -23,8 +24,8 @@ from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
 from explorer.engine.readers.parse.times import is_sorted, read_times
 
-_SMOOTH = 0.4
-"""The roughness below which values follow one another. Values in no order have 2."""
+_MANY_ROWS = 200
+_SKEW = 20
 _ROUNDING = 0.02
 """The share by which a row of totals may miss the sum or the mean of the rows."""
 
@@ -47,7 +48,7 @@ def plan_wide(table: Table, run: Run | None, insist: bool) -> Floats:
         plan.values = [at for at in plan.values if at not in labels]
     if not plan.values or not len(body):
         raise InputError(*NO_VALUE_COLUMNS)
-    if not insist and (doubt := _runs_down(table, body.block(plan.values), labels)):
+    if not insist and (doubt := runs_down(table, body.block(plan.values), labels)):
         raise Doubt(doubt)
     if layout is None and headed and _are_samples(table, body, run):
         plan.layout = "rows"
@@ -89,7 +90,9 @@ def _are_samples(table: Table, body: Body, run: Run | None) -> bool:
     if _has_genes(table):
         return True
     sizes = values.mean(axis=1)  # Many rows of very unlike sizes, each alike in all its columns.
-    return not run and len(values) >= 200 and sizes.max() > 20 * np.median(sizes) and len(columns) >= 6
+    return (
+        not run and len(values) >= _MANY_ROWS and sizes.max() > _SKEW * np.median(sizes) and len(columns) >= 6
+    )
 
 
 def _has_genes(table: Table) -> bool:
@@ -220,10 +223,10 @@ def _data_rows(table: Table, body: Body) -> Body:
         dropped[row] = True
     if (
         len(body) > 3
-        and words.says_temperature(first.texts[0])
+        and (words.says_temperature(first.texts[0]) or not first.texts[0])
         and words.are_wells(first.at(held & ~dropped)[1:])
     ):
-        plan.notes.append(f"the row {quoted(first.texts[0])} left out")
+        plan.notes.append("the row of temperatures above the wells left out")
         dropped[0] = True
     return table.leave_out(body, dropped)
 
@@ -275,45 +278,6 @@ def _hidden_labels(table: Table, body: Body) -> list[int]:
         if table.plan.known_class == column or ids:
             return [column]
     return []
-
-
-def _runs_down(table: Table, block: Floats, labels: dict[int, Coded]) -> str:
-    """Why time may run down the table, although no column gives it."""
-    features = table.plan.layout == "features"
-    if table.per_file and not labels and (features or block.shape[1] == 1):
-        return "each of the files holds columns of values"
-    if len(block) < 8 or "name_columns" in table.options or (table.cells.every_row and not features):
-        return ""
-    corner = block[:2000, :200]
-    for column, coded in labels.items():
-        runs = np.count_nonzero(np.diff(coded.codes)) + 1
-        lone = block.shape[1] == 1 and len(labels) == 1
-        named = words.says_name(table.heading(column)) and features
-        if (named or lone) and 1 < runs == len(coded.texts) <= len(block) / 4:
-            alike = np.ptp(np.bincount(coded.codes)) == 0
-            follows = (lone and (alike or named)) or _roughness(corner) < (1 if alike else _SMOOTH)
-            return "each name stands beside a run of values" * bool(follows)
-    for column, coded in labels.items():
-        counter = len(coded.texts) == len(block) and coded.texts[-1].isdecimal()
-        if not counter or (words.says_name(table.heading(column)) and table.heading(column) != "index"):
-            return ""
-    if corner.shape[1] == 1:
-        return "there is one column of values" * (not labels)
-    across = features or corner.shape[1] < 4 or _roughness(corner.T) > 1
-    steps = np.diff(corner, axis=0)
-    rising = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
-    sorted_by_one = features and 0 < rising.mean() <= 0.5
-    smooth = len(block) >= 24 and _roughness(corner) < _SMOOTH and np.mean(steps == 0) < 0.5
-    return "the values change smoothly down the columns" * bool(smooth and across and not sorted_by_one)
-
-
-def _roughness(block: Floats) -> float:
-    """Steps against spread in the rougher columns: 2 for values in no order, near 0 for a smooth curve."""
-    columns = [column[np.isfinite(column)] for column in block.T]
-    with np.errstate(all="ignore"):
-        ratios = [np.mean(np.diff(column) ** 2) / column.var() for column in columns if len(column) > 2]
-    ratios = [ratio for ratio in ratios if np.isfinite(ratio)]
-    return float(np.quantile(ratios, 0.75)) if ratios else 2.0
 
 
 def _name_columns(table: Table, labels: dict[int, Coded], rows: int) -> list[int]:

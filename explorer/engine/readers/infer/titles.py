@@ -1,0 +1,95 @@
+"""What each column is called, given the rows of headings above it."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from explorer.engine.readers.formats.cells import Cells, is_comment
+from explorer.engine.readers.parse import words
+from explorer.engine.readers.parse.numbers import any_number
+from explorer.engine.readers.parse.stamps import any_stamp
+
+_TRIED = 20
+
+
+class _Merit(NamedTuple):
+    """What makes a row of headings the main one, in order of importance."""
+
+    timed: bool
+    distinct: int
+    heads_time: bool
+
+
+def column_titles(
+    cells: Cells, block: list[int], first: int, kinds: str
+) -> tuple[int, list[tuple[str, ...]]]:
+    """The row with the main headings, and each column's heading in as many parts as tell the columns apart."""
+    reach = Counter(len(line.rstrip()) for line in cells.kinds[first:] if "n" in line).most_common(1)
+    levels = [_level(cells, row, reach[0][0] if reach else 0) for row in block]
+    merits = [_merit(level, kinds) for level in levels]
+    main = merits.index(max(merits))
+    used = _needed(levels, merits, main, kinds)
+    spread = [_spread(levels[at], kinds) for at in used[:-1]] + [levels[used[-1]]]
+    corner_is_time = merits[main].timed and _has_time_corner(levels[main], kinds)
+    parts = []
+    for column, kind in enumerate(kinds):
+        own = [] if corner_is_time else [levels[main][column]]
+        own += [level[column] for level in reversed(levels) if kind in "td"]
+        own += [cells.cell(row, column) for row in range(block[-1] + 1, first)]
+        told = tuple(level[column] for level in spread if level[column])
+        parts.append(told if told and kind not in "td" else (next(filter(None, own), ""),))
+    return block[main], parts
+
+
+def _over_values(level: list[str], kinds: str) -> list[str]:
+    return [cell for cell, kind in zip(level, kinds, strict=False) if cell and kind in "n "]
+
+
+def _has_time_corner(level: list[str], kinds: str) -> bool:
+    return any(
+        words.says_time(cell) for cell, kind in zip(level[:_TRIED], kinds, strict=False) if kind == "t"
+    )
+
+
+def _merit(level: list[str], kinds: str) -> _Merit:
+    distinct = list(dict.fromkeys(_over_values(level, kinds)))
+    tried = distinct[-_TRIED:]
+    stamps = [found for cell in tried if (found := any_stamp(cell))]
+    if len(tried) > 2 and _has_time_corner(level, kinds) and any_number(tried[-1]) is not None:
+        timed = True
+    elif stamps and stamps[0].family == "step":  # Some widths of fields, such as 5s, look like steps.
+        timed = len(stamps) == len(tried) > 1
+    else:
+        timed = len(tried) > 1 and 3 * len(stamps) > 2 * len(tried)
+    return _Merit(timed and "d" not in kinds, len(distinct), words.says_time(level[0]))
+
+
+def _needed(levels: list[list[str]], merits: list[_Merit], main: int, kinds: str) -> list[int]:
+    """The main level, any years above it, and all others that vary if it does not tell the columns apart."""
+    named = _over_values(levels[main], kinds)
+    partial = len(set(named)) < len(named) or 2 * len(named) <= kinds.count("n")
+    used = {main, *(at for at, merit in enumerate(merits) if partial and merit.distinct > 1)}
+    if main and all(re.fullmatch(r"\d{4}", cell) for cell in _over_values(levels[main - 1], kinds)):
+        used.add(main - 1)
+    return sorted(used)
+
+
+def _level(cells: Cells, row: int, reach: int) -> list[str]:
+    """A row of headings, each above its column: R leaves out the first, and NumPy puts a # before them."""
+    line = [" ".join(cell.split()) for cell in cells.rows[row]]
+    if is_comment(line) and len(line[0]) > 1 and line[0][0] == "#":
+        line[0] = line[0][1:].strip()
+    elif line[:1] == ["#"] and len(line) == reach + 1 and cells.separator in " \t":
+        del line[0]
+    if line and len(line) == reach - 1 and not (words.says_label(line[0]) or words.says_time(line[0])):
+        line.insert(0, "")
+    return line + [""] * (cells.width - len(line))
+
+
+def _spread(level: list[str], kinds: str) -> list[str]:
+    """A merged cell heads the columns to its right too."""
+    spread = list(level)
+    for at in range(1, len(level)):
+        if not level[at] and kinds[at - 1] not in "td":
+            spread[at] = spread[at - 1]
+    return spread
