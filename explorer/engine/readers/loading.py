@@ -12,7 +12,7 @@ import numpy as np
 
 from explorer.engine.core.errors import InputError, errors_in
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.text import readable
+from explorer.engine.core.text import listed, readable
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.data.reshape.periods import calendar_times
 from explorer.engine.readers.build.matrices import from_condensed, from_square
@@ -72,6 +72,8 @@ class Reading:
                 self.table = Table(found, request.options, title, request.progress, per_file=self.per_file)
                 found = read_table(self.table)
         notes = [*found.notes, *request.notes]
+        if request.file.passed_over:
+            notes.append(f"{listed(request.file.passed_over, 3)} not read")
         return replace(found, title=title, notes=notes, prices=found.prices or _are_quotes(found))
 
     def _like(self, earlier: Table) -> Dataset | None:

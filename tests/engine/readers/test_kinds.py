@@ -297,9 +297,10 @@ def test_a_zip_of_several_files_is_read_like_a_folder(tmp_path):
     with zipfile.ZipFile(path := tmp_path / "gauges.zip", "w") as archive:
         for name, row in zip(NAMES, VALUES, strict=True):
             archive.writestr(f"data/{name}.csv", down("date", DATES, ["level"], [row]))
+        archive.writestr("about.json", '{"version": 2}')
         archive.writestr("__MACOSX/data/._Alder.csv", b"\0\5")
     data = load(path)
-    assert (data.title, data.names) == ("gauges", NAMES)
+    assert (data.title, data.names, data.notes) == ("gauges", NAMES, ["about.json not read"])
 
 
 def test_the_largest_array_of_a_matlab_file(tmp_path):

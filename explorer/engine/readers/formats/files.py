@@ -4,9 +4,9 @@ import gzip
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path, PurePath
 from typing import IO, Any
@@ -24,7 +24,9 @@ MAX_COLUMNS = 1_000_000
 
 _PIECE = 1 << 24
 _WORKBOOK_PARTS = {"[Content_Types].xml", "xl/workbook.xml", "content.xml"}
-_ASIDE = (".", "~$", "readme", "license", "licence", "metadata_")
+_SIDE_FILES = (".json", ".zip", ".mat", ".dta")
+"""In a folder that also has other data files, these describe or repeat them."""
+_ASIDE = (".", "~$", "readme", "license", "licence", "metadata_", "metadaten")
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class File:
     open: Callable[[], IO[bytes] | gzip.GzipFile]
     size: int = 0
     """In bytes, or 0 where that shows only in the reading."""
+    passed_over: Sequence[str] = ()
+    """The files beside it that are not read."""
 
     @cached_property
     def head(self) -> bytes:
@@ -83,10 +87,20 @@ def files_in(path: Path, suffixes: tuple[str, ...]) -> list[File]:
         paths = [inner for inner in path.iterdir() if _is_data(inner, suffixes) and inner.is_file()]
         if not paths:
             raise InputError(f"The folder {path.name} holds no data files ({', '.join(suffixes)}).")
-        paths.sort(key=lambda inner: natural_key(inner.name))
-        packed = [inner for inner in paths if inner.suffix.lower() == ".zip"]
-        paths = [inner for inner in paths if inner not in packed] or packed
-        return [file for inner in paths for file in _unpacked(_on_disk(inner), suffixes)]
+        files = [_on_disk(inner) for inner in sorted(paths, key=lambda inner: natural_key(inner.name))]
+        tables = {_suffix(file) for file in files}.difference(_SIDE_FILES)
+        return [
+            inner for file in _only(files, tables or set(_SIDE_FILES)) for inner in _unpacked(file, suffixes)
+        ]
+
+
+def _suffix(file: File) -> str:
+    return PurePath(file.name).suffix.lower()
+
+
+def _only(files: list[File], suffixes: set[str]) -> list[File]:
+    first, *rest = [file for file in files if _suffix(file) in suffixes]
+    return [replace(first, passed_over=[file.name for file in files if _suffix(file) not in suffixes]), *rest]
 
 
 def _on_disk(path: Path) -> File:
@@ -113,9 +127,10 @@ def _unpacked(file: File, suffixes: tuple[str, ...]) -> list[File]:
     if not members:
         raise InputError(f"{file.name} holds no data files ({', '.join(suffixes)}).")
     members.sort(key=lambda member: natural_key(member.filename))
-    return [
+    files = [
         File(PurePath(each.filename).name, partial(archive.open, each), each.file_size) for each in members
     ]
+    return _only(files, {_suffix(max(files, key=lambda file: file.size))})
 
 
 @contextmanager

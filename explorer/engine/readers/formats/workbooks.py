@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from explorer.engine.core.errors import InputError
+from explorer.engine.core.memory import require_memory
 from explorer.engine.readers.formats.files import Request, check_cells, opening
 from explorer.engine.readers.formats.typed import TypedCells
 from explorer.engine.readers.options import Guess
@@ -29,6 +30,7 @@ def read_workbook(request: Request) -> TypedCells:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         last_row, last_column = sheet.end or (0, 0)
         check_cells(last_row + 1, last_column + 1)
+        require_memory(50 * last_row * last_column, "Reading the sheet", "Save it as CSV.")
         return list(np.array(sheet.to_python(skip_empty_area=False), object).T)
 
     visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]

@@ -84,13 +84,10 @@ def _followed(table: Table, columns: Keys) -> Keys:
 
 
 def _is_panel(things: Keys, timing: Timing) -> bool:
-    """Whether there is one row for each name and time, as there would be in a table of values."""
+    """Whether there is one row for most names and times, as there would be in a table of values."""
     owners, count = combined(list(things.values()), len(timing.positions))
-    return (
-        count_pairs(owners, count, timing.positions, len(timing.axis))
-        == len(owners)
-        == count * len(timing.axis)
-    )
+    pairs = count_pairs(owners, count, timing.positions, len(timing.axis))
+    return pairs == len(owners) and 2 * pairs > count * len(timing.axis)
 
 
 def _is_crowded(keys: Keys, timing: Timing) -> bool:

@@ -47,13 +47,7 @@ def _is_bookkeeping(table: Table, body: Body, column: int) -> bool:
         return is_whole(values)
     if words.says_name(heading) or (column == 0 and not time):
         return is_counter(values)
-    if (
-        time
-        and column < time[0]
-        and len(values) >= _LONG_COUNT
-        and values[0] in (0, 1)
-        and is_counter(values)
-    ):
+    if time and column < time[0] and len(values) >= _LONG_COUNT and is_counter(values):
         return True
     if time and len(heading) > 2 and words.says_time(heading):
         part = is_whole(values) and words.time_unit(heading)
