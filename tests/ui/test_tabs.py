@@ -260,7 +260,7 @@ def test_a_pinned_result_is_compared_and_can_be_gone_back_to(hands):
 
 
 def test_a_sweep_is_charted_and_a_click_adopts_its_setting(hands):
-    hands.open(PEAKS, k=3, window=0)
+    hands.open(PEAKS, k=3, metric="dtw", window=0)
     view = hands.tab("sweep")
     hands.click(view.windows)
     silhouettes, _, agreement = (part for part, _ in view.canvas.drawing.parts)
