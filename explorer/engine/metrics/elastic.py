@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.arrays import Floats, Ints, pair_count
 from explorer.engine.core.params import WINDOW, Number, Values, Window
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Series
-from explorer.engine.metrics.lanes import WIDTH, scratch, whole_lanes
+from explorer.engine.metrics.lanes import ROOMY, WIDTH, scratch, whole_lanes
 from explorer.engine.metrics.metric import Measure, Metric, Request, in_summed_units, in_units
 from explorer.engine.metrics.reductions import root
 from explorer.engine.metrics.warping import Band, advance, band_of, diagonal_room, opening, sweeper, tape
@@ -17,6 +17,8 @@ from explorer.engine.metrics.warping import Band, advance, band_of, diagonal_roo
 CELL_SECONDS = 1.4e-10
 BURST = 200_000_000
 """The most cells, weighted by their cost, that are filled between two checks for Cancel."""
+PAIRED_FROM = 500_000_000
+"""Cells. A smaller job does without the quicker sweep, which takes longer to compile."""
 ROW_CELLS = 4
 """Starting a row of a table costs about as much as this many cells."""
 
@@ -55,7 +57,10 @@ def least_cost(a: Floats, b: Floats, reach: int, c: float | None, progress: Prog
 
 def _least_costs(series: Series, reaches: Ints, c: float | None = None) -> Measure:
     """`least_cost` for tiles. Quickest when neighbours in `series` are of like length."""
-    sweep = sweeper(c is not None, series.channels, not series.even)
+    plain = c is None and series.channels == 1 and series.even
+    cells = pair_count(len(series)) * series.longest * min(2 * int(reaches[0]) + 1, series.longest)
+    paired = ROOMY and plain and cells >= PAIRED_FROM
+    sweep = sweeper(c is not None, series.channels, not series.even, paired)
     weight = _weight(series.channels, c is not None)
 
     def measure(rows: slice, columns: slice, progress: Progress) -> Floats:
@@ -101,7 +106,7 @@ def costs_to_candidates(
         parts = [costs_to_candidates(each, candidates, radius, c, progress) for each in _channels(series)]
         return np.asarray(np.sum(parts, axis=0))
     n, count = candidates.shape
-    sweep = sweeper(c is not None, series.channels, False)
+    sweep = sweeper(c is not None, series.channels, False, False)
     reaches = np.full(count + 1, min(radius, series.longest))
     offsets = np.arange(count + 2) * series.longest
     tile = 0, 1, 1, count + 1

@@ -16,7 +16,6 @@ import numpy as np
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.jit import kernel
 from explorer.engine.metrics.lanes import (
-    ROOMY,
     WIDTH,
     Lanes,
     every,
@@ -46,12 +45,12 @@ def _msm(
 
 
 @cache
-def sweeper(moves: bool, channels: int, ragged: bool) -> Callable[..., None]:
+def sweeper(moves: bool, channels: int, ragged: bool, paired: bool) -> Callable[..., None]:
     """The kernel for a tile of pairs: MSM if `moves`, else DTW, on `ragged` or equal lengths.
 
+    `paired` is for DTW on one channel and equal lengths: the same results, from two rows at a time.
     Each kind is compiled apart, which unrolls the channels and keeps the commonest kind small.
     """
-    paired = ROOMY and channels == 1 and not (moves or ragged)
 
     def sweep(
         values: Floats,
@@ -101,7 +100,7 @@ def sweeper(moves: bool, channels: int, ragged: bool) -> Callable[..., None]:
                 for j in range(high + 2 if high < longest else longest + 1):
                     store(row, j * WIDTH, np.inf if j else 0.0)
                 done = 0
-                while paired and done + 1 < n:  # Two rows at a time, as one leaves the processor waiting.
+                while paired and done + 1 < n:
                     j = done + low if done + low > 0 else 0
                     end = done + high + 1 if done + high < n else n
                     x = spread(values, start + done)
@@ -167,7 +166,7 @@ def sweeper(moves: bool, channels: int, ragged: bool) -> Callable[..., None]:
                 else:
                     store(out, (query - top) * out.shape[1] + column - first, load(row, n * WIDTH))
 
-    return variant(sweep, f"sweep_{moves:d}_{channels}_{ragged:d}")
+    return variant(sweep, f"sweep_{moves:d}_{channels}_{ragged:d}_{paired:d}")
 
 
 class Band(NamedTuple):

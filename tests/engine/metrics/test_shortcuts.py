@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from explorer.engine.metrics import reductions, shifts, warping
+from explorer.engine.metrics import elastic, reductions, shifts
 from tests.engine.metrics import plain
 from tests.engine.metrics.plain import all_pairs, close, distances, walks
 
@@ -37,15 +37,15 @@ def test_msm_leaves_out_only_steps_that_cannot_pay(cost):
 
 def test_the_size_of_the_registers_changes_no_bit(monkeypatch):
     def results():
-        warping.sweeper.cache_clear()
         reductions._kernel.cache_clear()
         shapes = [8] * 19, [9] * 18
         warped = [distances(walks(shape), "dtw", window=steps) for shape in shapes for steps in (0, 2, 20)]
         return np.concatenate([*warped, distances(walks([140] * 19), "euclidean")])
 
+    monkeypatch.setattr(elastic, "PAIRED_FROM", 0)
     usual = results()
     with monkeypatch.context() as patch:
-        patch.setattr(warping, "ROOMY", not warping.ROOMY)
+        patch.setattr(elastic, "ROOMY", not elastic.ROOMY)
         patch.setattr(reductions, "ROOMY", not reductions.ROOMY)
         other = results()
     assert np.array_equal(other, usual)
