@@ -15,7 +15,7 @@ from explorer.engine.metrics.descriptions import (
 )
 from explorer.engine.metrics.elastic import DTW, costs_to_candidates, slopes
 from explorer.engine.metrics.metric import Metric, Request
-from explorer.engine.metrics.neighbours import landmarks, nearest_points, placed
+from explorer.engine.metrics.neighbours import landmarks, nearest_points, one_blas_thread, placed
 from explorer.engine.metrics.profiles import profiles
 
 SHORTEST = 4
@@ -30,6 +30,7 @@ MOVE_COST = 0.5
 SECONDS_A_VALUE = 4e-6
 
 
+@one_blas_thread()
 def _coordinates(request: Request) -> Floats:
     progress = request.progress
     block, copies = _distinct(_standardised(_one_length(request.series, progress.quiet())))

@@ -8,7 +8,6 @@ from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import linalg
 
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.progress import Progress
@@ -117,6 +116,8 @@ def _quantiles(interval: Floats) -> Floats:
 
 def principal_directions(table: Singles) -> Floats:
     """The leading principal components of the standardised columns, half whitened, as unit vectors."""
+    from scipy import linalg
+
     standard = table - table.mean(axis=0, dtype=np.float64).astype(np.float32)
     spreads = np.sqrt(np.einsum("ij,ij->j", standard, standard, dtype=np.float64))
     standard /= np.where(spreads > NEGLIGIBLE * spreads.max(), spreads, np.inf).astype(np.float32)

@@ -3,11 +3,14 @@
 Ranks cannot show them: a lone outlier has nearest neighbours like any other series.
 """
 
+from typing import TYPE_CHECKING
+
 import numpy as np
-from scipy import sparse
-from scipy.sparse import csgraph
 
 from explorer.engine.core.arrays import Floats, Ints
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 CLEAR_STEP = 1.5
 """A link this many times longer than the last is a gap, however the shorter links vary."""
@@ -28,6 +31,8 @@ def island_axes(others: Ints, distances: Floats, copies: Ints) -> Floats:
     An island of m among n objects lies at √(n / m) on its axis. Under Ward's linkage, joining any two islands
     then costs the same, and more than any merge of points on a unit sphere. So islands stay whole and apart.
     """
+    from scipy.sparse import csgraph
+
     links = _shortest_links(others, distances)
     axes = [np.zeros((len(copies), 0))]
     for height in _gaps(np.sort(links.data)):
@@ -37,14 +42,14 @@ def island_axes(others: Ints, distances: Floats, copies: Ints) -> Floats:
     return np.hstack(axes)
 
 
-def _shortest_links(others: Ints, distances: Floats) -> sparse.csr_array:
+def _shortest_links(others: Ints, distances: Floats) -> "csr_array":
     """The minimum spanning tree over the pairs that were measured."""
+    from scipy.sparse import csgraph, csr_array
+
     n, count = others.shape
     pairs, places = np.unique(np.repeat(np.arange(n), count) * n + others.ravel(), return_index=True)
     lengths = np.maximum(distances.ravel()[places], NO_LENGTH)
-    return sparse.csr_array(
-        csgraph.minimum_spanning_tree(sparse.csr_array((lengths, divmod(pairs, n)), (n, n)))
-    )
+    return csr_array(csgraph.minimum_spanning_tree(csr_array((lengths, divmod(pairs, n)), (n, n))))
 
 
 def _gaps(heights: Floats) -> Floats:

@@ -3,12 +3,13 @@
 Far distances between series say little, and near ones are reliable. So only the ranks of near neighbours count.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy import linalg, sparse
-from scipy.sparse import csgraph
-from scipy.sparse.linalg import eigsh
+from threadpoolctl import threadpool_limits
 
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.distances import Distances
@@ -16,6 +17,9 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.core.tolerance import on_grid
 from explorer.engine.metrics.islands import island_axes
 from explorer.engine.metrics.profiles import unit
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 LISTED = 48
 """The neighbours that are ranked for each object."""
@@ -31,6 +35,14 @@ LEAST_MODE = 0.02
 """Every eigenvector counts a little, which keeps different objects apart in a very small graph."""
 DENSE_UP_TO = 400
 """A larger part of the graph has its eigenvectors found by iteration."""
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """BLAS's own threads would compete with ours, and change the last bits."""
+    import_module("scipy.linalg")  # It brings a second BLAS, and only a loaded one can be limited.
+    with threadpool_limits(1, "blas"):
+        yield
 
 
 def nearest(n: int, distances_from: Callable[[Ints], Floats], progress: Progress) -> Ints:
@@ -75,21 +87,25 @@ def reach(n: int) -> float:
     return float(np.interp(n, (10, 100, 800, 2000), (2, 5, 5, 12)))
 
 
-def neighbour_graph(lists: Sequence[Ints]) -> sparse.csr_array:
+def neighbour_graph(lists: Sequence[Ints]) -> "csr_array":
     """The weights from all lists, added both ways. Squaring favours the links on which the lists agree."""
+    from scipy.sparse import csr_array
+
     n, count = lists[0].shape
     weights = np.tile(np.exp(-np.arange(count) / reach(n)), n)
     starts = np.arange(n + 1) * count
-    total = sparse.csr_array((n, n))
+    total = csr_array((n, n))
     for listed in lists:
-        total += sparse.csr_array((weights, listed.ravel(), starts), (n, n))
+        total += csr_array((weights, listed.ravel(), starts), (n, n))
     return (total + total.T).power(2)
 
 
-def graph_coordinates(graph: sparse.csr_array, progress: Progress) -> Floats:
+def graph_coordinates(graph: "csr_array", progress: Progress) -> Floats:
     """A point on the unit sphere for each object, from the slowest modes of a random walk on the graph."""
+    from scipy.sparse import csr_array
+
     scale = graph.sum(axis=1) ** -0.5
-    walk = sparse.csr_array(graph * scale * scale[:, None])
+    walk = csr_array(graph * scale * scale[:, None])
     values, vectors = _leading_modes(walk, progress)
     vectors *= scale[:, None]
     vectors -= vectors.mean(axis=0)
@@ -97,8 +113,10 @@ def graph_coordinates(graph: sparse.csr_array, progress: Progress) -> Floats:
     return unit(vectors * staying / (1 - staying + DAMPING))
 
 
-def _leading_modes(walk: sparse.csr_array, progress: Progress) -> tuple[Floats, Floats]:
+def _leading_modes(walk: "csr_array", progress: Progress) -> tuple[Floats, Floats]:
     """Each unlinked part is solved alone, as iteration would miss their equal eigenvalues."""
+    from scipy.sparse import csgraph
+
     count, parts = csgraph.connected_components(walk, directed=False)
     modes: list[tuple[float, Ints, Floats]] = []
     for part in range(count):
@@ -114,7 +132,10 @@ def _leading_modes(walk: sparse.csr_array, progress: Progress) -> tuple[Floats, 
     return np.array([mode[0] for mode in kept]), vectors
 
 
-def _eigenpairs(walk: sparse.csr_array) -> tuple[Floats, Floats]:
+def _eigenpairs(walk: "csr_array") -> tuple[Floats, Floats]:
+    from scipy import linalg
+    from scipy.sparse.linalg import eigsh
+
     n = walk.shape[0]
     if n <= DENSE_UP_TO:
         values, vectors = linalg.eigh(walk.toarray(), driver="evd")
@@ -134,6 +155,7 @@ def placed(
     return np.hstack([points[copies], island_axes(others, distances, copies)])
 
 
+@one_blas_thread()
 def neighbour_coordinates(distances: Distances, progress: Progress) -> Floats:
     """A point for each object, from its nearest neighbours by `distances`. Objects at 0 share one."""
     progress.stage("Neighbours")

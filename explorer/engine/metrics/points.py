@@ -4,8 +4,6 @@ import math
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
-from scipy.spatial.distance import cdist
 
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.distances import Distances
@@ -27,12 +25,16 @@ class PointDistances(Distances):
         self.n = len(points)
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
+        from scipy.spatial.distance import cdist
+
         return np.asarray(cdist(self.points[rows], self.points[columns]))
 
     def pair(self, i: int, j: int) -> float:
         return math.dist(self.points[i].tolist(), self.points[j].tolist())
 
     def cluster_sums(self, labels: Ints, objects: slice) -> Floats:
+        from scipy import sparse
+
         left, right = self._factors
         sums = np.zeros((labels.max() + 1, objects.stop - objects.start))
         for first in range(0, self.n, ROWS_AT_ONCE):
