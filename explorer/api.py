@@ -192,7 +192,7 @@ def save(cut: Partition | Analysis, path: FilePath, content: str | None = None, 
     Parameters
     ----------
     cut : Partition or Analysis
-        An analysis stands for its suggested cut.
+        An analysis stands for its recommended cut.
     path : str or path
         Its suffix picks the format, and the usual content for that.
     {keywords}

@@ -89,7 +89,7 @@ def cluster_parser() -> argparse.ArgumentParser:
     _add(tree, THREADS.key, THREADS.summary, type=_parsing(THREADS), metavar="N")
     _add(tree, "try_anyway", "Go on even if the free memory seems too little.", action="store_true")
 
-    cut = parser.add_argument_group("cut (a suggested one unless given)")
+    cut = parser.add_argument_group("cut (the recommended one unless given)")
     ways = cut.add_mutually_exclusive_group()
     _add(ways, COUNT.key, f"The number of clusters, or a rule: {', '.join(RULES)}.")
     _add(ways, HEIGHT.key, HEIGHT.summary, type=_parsing(HEIGHT), metavar="H")

@@ -100,7 +100,7 @@ class Analysis(ExaminedTree):
         dynamic: int | None = None,
         min_size: int = 1,
     ) -> "Partition":
-        """Cut the tree in one of four ways. With none of them, make the suggested cut.
+        """Cut the tree in one of four ways. With none of them, make the recommended cut.
 
         Parameters
         ----------
