@@ -62,7 +62,7 @@ def linux(wheel: Path, version: str, quick: bool) -> Path:
         for library in package.glob("lib/libxcb-*.so.?"):
             shutil.copy(library, root / LINUX.standard_library / "site-packages/PySide6/Qt/lib")
     download = DIST / f"dendrogram-explorer-{version}-linux.tar.xz"
-    compressor = f"--use-compress-program=xz -T0 -{0 if quick else 3}"
+    compressor = f"--use-compress-program=xz -T0 --x86 --lzma2=preset={0 if quick else 4}"
     run(
         "tar",
         "--create",
