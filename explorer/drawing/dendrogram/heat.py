@@ -48,14 +48,13 @@ def paint_scales(painter: Painter, at: Regions, heat: Heat, keyed: bool) -> None
     rect = at.turn(at.heat)
     if at.upright:
         room = QRectF(0, rect.top() - 4, rect.left(), rect.height() + 8)
-        key = QRectF(
-            rect.right() + 0.6 * em, rect.top() + 4, at.handle_row.height(), min(rect.height() - 8, 8 * em)
-        )
+        height = min(rect.height() - 8, 8 * em)
+        key = QRectF(rect.right() + 0.6 * em, rect.top() + 4, min(3.8 * em, height), height)
     else:
         left = rect.left() - 8
         room = QRectF(left, rect.bottom(), rect.width() + 16, at.axis.bottom() - rect.bottom())
-        width = min(rect.width() - 4, 10 * em)
-        key = QRectF(rect.right() - 4 - width, room.bottom() - 2 * em, width, 2 * em)
+        width = min(at.rows.right() - rect.left() - 6, 10 * em)
+        key = QRectF(rect.left() + 2, room.bottom() - 2 * em, width, 2 * em)
     keyed = keyed and at.heat.width() >= SHORTEST_AXIS * em
 
     def paint_axis(painter: Painter) -> None:
