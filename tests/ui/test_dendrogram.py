@@ -90,7 +90,7 @@ def test_the_line_can_be_dragged_from_either_limit_in_the_smallest_window(hands,
 
 @either_way
 def test_the_wheel_zooms_about_the_pointer_and_each_axis_alone(hands, upright):
-    hands.open(cylinder_bell_funnel(), k=2)
+    hands.open(cylinder_bell_funnel(), k=2, metric="dtw")
     stand(hands, upright)
     point = hands.at(20, 40)
     hands.wheel(point, 4)
@@ -146,7 +146,7 @@ def test_names_appear_with_room_never_overlap_and_never_widen_the_panel(hands, m
 
 @either_way
 def test_hovering_and_clicking_a_leaf_or_a_merge_marks_its_series(hands, upright):
-    tree = hands.open(PEAKS, k=2).analysis.tree
+    tree = hands.open(PEAKS, k=2, metric="dtw").analysis.tree
     stand(hands, upright)
     assert hands.move(hands.plot.viewport(), hands.at_node(7)).hover.tolist() == [7]
     node = tree.root - 1

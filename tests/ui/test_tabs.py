@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QPushButton
 from scipy.spatial.distance import squareform
 
+from explorer.drawing.figures import of_view
 from explorer.drawing.rendering import render
 from explorer.engine.core.params import Window
 from explorer.engine.data.samples import shifted_peaks
@@ -40,7 +41,7 @@ def test_every_tab_draws_and_exports_every_kind_of_data(hands, data):
         view = hands.tab(key)
         assert view.isVisible()
         if figure := view.figure():
-            assert render(figure, (700, 500), ".png").startswith(b"\x89PNG")
+            assert render(*of_view(state.cut, figure, 0.7), ".png").startswith(b"\x89PNG")
     assert hands.state.message is None
 
 
@@ -188,7 +189,7 @@ def test_keys_reach_the_series_of_a_chart(hands):
 
 
 def test_a_pin_holds_k_and_the_same_distances_bring_no_warning(hands):
-    k = hands.open(PEAKS).cut.k
+    k = hands.open(PEAKS, metric="dtw").cut.k
     view = hands.tab("compare")
     hands.click(view.pin)
     state = hands.pick(hands.window.workspace.settings.linkages, "single")
@@ -212,7 +213,7 @@ def test_a_selection_is_clustered_alone_or_left_out_with_a_way_back(hands):
 
 
 def test_a_bar_and_a_point_select_their_series_everywhere(hands):
-    hands.open(PEAKS, k=3)
+    hands.open(PEAKS, k=3, metric="dtw")
     plane, bars = hands.tab("map").plane, hands.silhouettes.canvas
     hands.key(hands.window, Qt.Key.Key_D, Qt.KeyboardModifier.ControlModifier)
     leaf = hands.state.analysis.leaves[11]
@@ -238,7 +239,7 @@ def test_known_classes_and_a_second_opinion_follow_the_cut(hands):
 
 
 def test_the_alignment_follows_the_selection_and_the_window(hands):
-    hands.open(PEAKS, k=3)
+    hands.open(PEAKS, k=3, metric="dtw")
     view = hands.tab("alignment")
     hands.document.selection.select(np.array([0, 3]))
     for window in ("2", "30"):
@@ -248,7 +249,7 @@ def test_the_alignment_follows_the_selection_and_the_window(hands):
 
 
 def test_a_pinned_result_is_compared_and_can_be_gone_back_to(hands):
-    before = hands.open(PEAKS, k=3, window="25%").cut
+    before = hands.open(PEAKS, k=3, window="25%", metric="dtw").cut
     view = hands.tab("compare")
     hands.click(view.pin)
     assert "No series moved" in view.facts.toPlainText()

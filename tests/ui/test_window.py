@@ -104,7 +104,7 @@ def test_the_controls_give_what_the_api_gives(hands):
 
 
 def test_a_pairing_that_makes_no_sense_is_disabled_with_the_reason(hands):
-    hands.open(PEAKS)
+    hands.open(PEAKS, metric="dtw")
     bar = hands.window.workspace.settings
 
     def centroid():
@@ -117,7 +117,7 @@ def test_a_pairing_that_makes_no_sense_is_disabled_with_the_reason(hands):
 
 
 def test_the_newest_request_wins(hands):
-    hands.open(PEAKS)
+    hands.open(PEAKS, metric="dtw")
     for window in range(12):
         hands.document.clustering.configure(window=window)
     assert np.array_equal(hands.settle().analysis.distances, explorer.distances(PEAKS, window=11))
@@ -125,7 +125,7 @@ def test_the_newest_request_wins(hands):
 
 
 def test_cancel_keeps_the_result_and_restores_the_controls(hands, qtbot, endless):
-    before = hands.open(PEAKS, k=3).analysis
+    before = hands.open(PEAKS, k=3, metric="dtw").analysis
     began, workspace = endless(), hands.window.workspace
     workspace.settings.metrics.setCurrentIndex(workspace.settings.metrics.findData("msm"))
     qtbot.waitUntil(lambda: began.is_set() and "10 min left" in workspace.status.stage.text())
@@ -159,10 +159,10 @@ def test_bad_input_is_explained_and_the_result_stays(hands, tmp_path):
 
 
 def test_data_too_large_for_an_exact_tree_is_offered_a_sample(hands, monkeypatch):
-    monkeypatch.setattr(stages, "BYTES_A_PAIR", 10**10)
+    monkeypatch.setattr(stages, "BYTES_A_DISTANCE", 10**10)
     monkeypatch.setattr(stages, "SUGGESTED_SAMPLE", 2)
-    assert "GB of memory" in hands.open(cylinder_bell_funnel(90, 8)).message.text
-    monkeypatch.setattr(stages, "BYTES_A_PAIR", 24)
+    assert "GB of memory" in hands.open(cylinder_bell_funnel(90, 8), metric="dtw").message.text
+    monkeypatch.setattr(stages, "BYTES_A_DISTANCE", 8)
     offer = next(each for each in hands.window.banner.findChildren(QPushButton) if "sample" in each.text())
     assert hands.click(offer).analysis.approximate
     assert "Approximate" in hands.window.workspace.steps.chips[-1].accessibleName()
@@ -357,7 +357,7 @@ def test_names_and_colours_follow_their_clusters_when_a_series_is_left_out(hands
 
 
 def test_clusters_keep_their_numbers_through_a_change_of_tree_and_a_nudge_of_the_cut(hands):
-    before = hands.open(PEAKS, k=3, window="25%").cut
+    before = hands.open(PEAKS, k=3, window="25%", metric="dtw").cut
     hands.document.clustering.configure(linkage="single")
     after = hands.settle().cut
     assert after.numbers.tolist() != [0, 1, 2, 3]
