@@ -1,7 +1,6 @@
 """Distances among all pairs, and between two lists of series."""
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from explorer.engine.core.arrays import Floats, Ints, pair_count
 from explorer.engine.core.distances import Distances
@@ -86,8 +85,7 @@ def pairwise(
 
 def through_neighbours(distances: Distances, progress: Progress) -> Floats:
     """Condensed distances within the neighbour graph of `distances`."""
-    with threadpool_limits(1, "blas"):
-        points = neighbour_coordinates(distances, progress)
+    points = neighbour_coordinates(distances, progress)
     return pairwise(Series.of(points), EUCLIDEAN, NO_VALUES, progress)
 
 
@@ -96,8 +94,7 @@ def points_of(series: Series, metric: Metric, values: Values, progress: Progress
     _check(series, metric, 0)
     if metric.coordinates is None:
         return series
-    with threadpool_limits(1, "blas"):  # Its own threads would compete with ours, and change the last bits.
-        return Series.of(metric.coordinates(Request(series, values, None, progress)))
+    return Series.of(metric.coordinates(Request(series, values, None, progress)))
 
 
 def between(
