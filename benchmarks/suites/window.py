@@ -21,7 +21,7 @@ FRAME = 0.016
 def run() -> Iterator[Row]:
     driver = Driver()
     document = driver.document
-    driver.open(cylinder_bell_funnel())
+    driver.open(cylinder_bell_funnel(), metric="dtw")
     for n, goal in ((1000, 10), (5000, 40)):
         data = cylinder_bell_funnel(n, seed=n)
         driver.open(data, metric="euclidean")
@@ -30,7 +30,7 @@ def run() -> Iterator[Row]:
     data = cylinder_bell_funnel(10_000, seed=1)
     yield Row(
         "Longest stall while 10,000 series cluster under DTW",
-        driver.stall(lambda: driver.open(data)),
+        driver.stall(lambda: driver.open(data, metric="dtw")),
         goal=0.1,
     )
     yield Row("Cut move, 10,000 series, first drag", driver.drag_cut(), goal=FRAME)
@@ -74,7 +74,7 @@ def run() -> Iterator[Row]:
     )
     yield Row("Cut move, a chain of 10,000", driver.drag_cut(), goal=FRAME)
     yield Row("Zoom step, a chain of 10,000", driver.typical(driver.wheel, [1] * 10), goal=FRAME)
-    driver.open(cylinder_bell_funnel(300, seed=2))
+    driver.open(cylinder_bell_funnel(300, seed=2), metric="dtw")
     document.cutting.cut_at(ByCount(3))
     yield Row("Window slider step, 300 series, to the painted result", slide(driver), goal=0.1)
     driver.close()
