@@ -154,7 +154,7 @@ class BulkReader:
 
 def is_small(data: bytes) -> bool:
     """Whether pandas would take longer to begin than `read_small` takes to finish."""
-    return 100 * len(data) < _BLOCK_BYTES and b'"' not in data
+    return 10 * len(data) < _BLOCK_BYTES and b'"' not in data
 
 
 def read_small(rows: list[list[str]], first: int, width: int, text: Sequence[int], decimal: str) -> Body:

@@ -140,10 +140,10 @@ class TextCells(Cells):
                 self.kinds[row] = "".join(map(kind_of, parts)).ljust(self.width)
 
     def read(self, first: int, text: Sequence[int], decimal: str, progress: Progress) -> Body:
-        from pandas.errors import ParserError
-
         if is_small(self.text.data):
             return read_small(list(self.records(self.text.lines()))[first:], first, self.width, text, decimal)
+        from pandas.errors import ParserError
+
         stream = io.BytesIO(self.text.data)
         list(islice(self.records(map(bytes.decode, stream)), first))
         reader = BulkReader(self, self.delimiter, text, decimal, progress)
