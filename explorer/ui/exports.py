@@ -79,7 +79,9 @@ class Exports:
             QGuiApplication.clipboard().setImage(image)
             self._tell("The figure is on the clipboard.")
 
-        self._document.transfers.write(lambda progress: QImage.fromData(render(*draw(progress), ".png")), done)
+        self._document.transfers.write(
+            lambda progress: QImage.fromData(render(*draw(progress), ".png")), done
+        )
 
     def copy_script(self, write: Callable[[Partition, str | None], str]) -> None:
         """A result that files and options cannot state goes through its project file, which is saved first."""

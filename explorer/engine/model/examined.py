@@ -77,7 +77,7 @@ class ExaminedTree(LinkedData):
 
         def work() -> Verdict:
             self.node_sums(progress)
-            return judge(self, self.tree.labels(self.tree.nodes_at(self.recommendation.k)), progress)
+            return judge(self, self.recommendation, progress)
 
         return self._once("_verdict", work)
 

@@ -1,12 +1,13 @@
 """The verdict on an analysis: which series are tested, and how they and their reference sets are measured."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.distances import DistanceMatrix
-from explorer.engine.core.params import Values, Window
+from explorer.engine.core.params import NO_VALUES, Values, Window
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Series
 from explorer.engine.data.prepare import SCALINGS
@@ -14,11 +15,13 @@ from explorer.engine.data.prepare.blocks import transformed
 from explorer.engine.data.prepare.transforms import shorten, stretch
 from explorer.engine.metrics import Metric, estimate_seconds, pairwise
 from explorer.engine.model.linked import LinkedData
-from explorer.engine.model.spec import plain
+from explorer.engine.model.spec import Spec, plain
 from explorer.engine.validity.references import coordinates
+from explorer.engine.validity.suggestion import Recommendation
 from explorer.engine.validity.trials import Specimen, run_trials
 from explorer.engine.validity.verdict import Finding, Verdict
 
+SECOND_LOOK_LEVEL = 0.001
 FEWEST = 6
 """With fewer different series, nothing is tested."""
 ENOUGH = 12
@@ -41,11 +44,22 @@ BY_DESCRIPTION = ("Model", "Features", "Mixed columns")
 """Metrics of these families do not compare the values themselves, so only their distances are imitated."""
 
 
-def judge(linked: LinkedData, labels: Ints, progress: Progress) -> Verdict:
-    """`labels` are those of the recommended cut, by leaf."""
+def judge(linked: LinkedData, recommended: Recommendation, progress: Progress) -> Verdict:
+    """Warping can blur groups that the blend sees clearly, as in heavy noise. Those get a look without it."""
     progress.stage("Looking for groups")
-    k = int(labels.max())
-    leaves = _sample(labels)
+    spec = plain(linked.spec)
+    verdict = _judged(linked, spec, recommended.k, progress)
+    if verdict.finding is Finding.CLOUD and linked.spec.metric == "blend" and recommended.clear:
+        unwarped = _judged(
+            linked, replace(spec, metric="euclidean", metric_values=NO_VALUES), recommended.k, progress
+        )
+        return unwarped if unwarped.p_value < SECOND_LOOK_LEVEL else verdict
+    return verdict
+
+
+def _judged(linked: LinkedData, spec: Spec, k: int, progress: Progress) -> Verdict:
+    """By the plain metric of `spec`."""
+    leaves = _sample(linked.tree.labels(linked.tree.nodes_at(k)))
     originals, copies = _originals(linked, leaves)
     if len(originals) == 1:
         return Verdict(Finding.IDENTICAL, k, 1)
@@ -53,7 +67,7 @@ def judge(linked: LinkedData, labels: Ints, progress: Progress) -> Verdict:
         return Verdict(Finding.COPIES, k, len(originals), p_value=0.0)
     if len(originals) < FEWEST:
         return Verdict(Finding.TOO_FEW, k, len(originals))
-    specimen = _specimen(linked, originals, progress.quiet(1))
+    specimen = _specimen(linked, spec, originals, progress.quiet(1))
     trials = run_trials(specimen, progress)
     tested = len(specimen.block)
     otherwise = Finding.CLOUD if tested >= ENOUGH else Finding.TOO_FEW
@@ -78,12 +92,11 @@ def _originals(linked: LinkedData, leaves: Ints) -> tuple[Ints, Ints]:
     return leaves[firsts], counts
 
 
-def _specimen(linked: LinkedData, leaves: Ints, progress: Progress) -> Specimen:
+def _specimen(linked: LinkedData, spec: Spec, leaves: Ints, progress: Progress) -> Specimen:
     rows = linked.leaf_rows[leaves]
     if linked.data.distances is not None:
         return _points(DistanceMatrix(linked.data.distances).block(rows, rows))
     series = linked.prepared.series_of(rows)
-    spec = plain(linked.spec)
     metric = spec.measure
     values = spec.metric_values
     if metric.family in BY_DESCRIPTION and spec == linked.spec:

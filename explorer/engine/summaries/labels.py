@@ -12,7 +12,11 @@ def telling_labels(data: Dataset) -> list[str]:
     for heading, cells in data.label_columns.items():
         kinds = set(cells) - {""}
         few = 1 < len(kinds) <= min(MOST_KINDS, len(data) // 2)
-        if few and 2 * sum(map(bool, cells)) > len(data) and not any(_alike(data, heading, each) for each in headings):
+        if (
+            few
+            and 2 * sum(map(bool, cells)) > len(data)
+            and not any(_alike(data, heading, each) for each in headings)
+        ):
             headings.append(heading)
     return headings[:MOST_COLUMNS]
 

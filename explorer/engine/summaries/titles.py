@@ -14,7 +14,12 @@ _TIMES = (
     (r"\d{4} Q\d", "Quarter"),
     (r"(1[6-9]|20)\d\d", "Year"),
 )
-_SCALED = {"columns": "z-score", "minmax": "Share of range", "returns": "Log return", "index": "Index (start = 100)"}
+_SCALED = {
+    "columns": "z-score",
+    "minmax": "Share of range",
+    "returns": "Log return",
+    "index": "Index (start = 100)",
+}
 _UNNAMED = "", "value"
 
 

@@ -36,6 +36,8 @@ class Recommendation:
     k: int
     reason: str
     """One sentence, which names k."""
+    clear: bool = False
+    """Whether a step in height sets this cut apart from the others."""
 
 
 def recommend(sums: NodeSums, *, through_neighbours: bool) -> Recommendation:
@@ -58,8 +60,10 @@ def recommend(sums: NodeSums, *, through_neighbours: bool) -> Recommendation:
     if clear.any():
         k = int(np.flatnonzero(clear)[-1])
         if np.isinf(steps[k]):
-            return _recommended(tree, k, "the series within each are identical")
-        return _recommended(tree, k, f"the next merge is {steps[k]:,.1f} times as high as any within them")
+            return _recommended(tree, k, "the series within each are identical", clear=True)
+        return _recommended(
+            tree, k, f"the next merge is {steps[k]:,.1f} times as high as any within them", clear=True
+        )
     fewest = int(np.flatnonzero(silhouettes)[0])
     few = silhouettes[: max(_most_clusters(tree), fewest) + 1]
     if through_neighbours:
@@ -75,11 +79,11 @@ def recommend(sums: NodeSums, *, through_neighbours: bool) -> Recommendation:
     )
 
 
-def _recommended(tree: Tree, k: int, why: str) -> Recommendation:
+def _recommended(tree: Tree, k: int, why: str, *, clear: bool = False) -> Recommendation:
     count = tree.attainable(k)
     if count != k:
         why = "tied merges allow no cut nearer to the best"
-    return Recommendation(count, f"{count:,} {'cluster' if count == 1 else 'clusters'}, as {why}.")
+    return Recommendation(count, f"{count:,} {'cluster' if count == 1 else 'clusters'}, as {why}.", clear)
 
 
 def _most_clusters(tree: Tree) -> int:

@@ -15,15 +15,21 @@ class ReportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._document = document
         settings = document.state.display.figure
-        self.title = having(QLineEdit(settings.title), placeholderText=document.state.result().analysis.data.title)
+        self.title = having(
+            QLineEdit(settings.title), placeholderText=document.state.result().analysis.data.title
+        )
         self.notes = having(
-            QPlainTextEdit(settings.notes), placeholderText=FIGURE_PARAMS["notes"].summary, tabChangesFocus=True
+            QPlainTextEdit(settings.notes),
+            placeholderText=FIGURE_PARAMS["notes"].summary,
+            tabChangesFocus=True,
         )
         self.save = button("Save as HTML or PDF…", self.accept, role="primary")
         form = QFormLayout()
         form.addRow(FIGURE_PARAMS["title"].label, self.title)
         form.addRow(FIGURE_PARAMS["notes"].label, self.notes)
-        self.setLayout(column(form, row(None, button("Close", self.reject), self.save), margins=(14, 14, 14, 14)))
+        self.setLayout(
+            column(form, row(None, button("Close", self.reject), self.save), margins=(14, 14, 14, 14))
+        )
         self.resize(560, 300)
 
     def done(self, result: int) -> None:

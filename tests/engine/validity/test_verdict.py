@@ -114,3 +114,12 @@ def test_lines_and_rings_are_curves_and_groups_are_not(random):
     assert is_even_curve(square(angles))
     assert is_even_curve(square(np.column_stack([np.cos(angles), np.sin(angles)])))
     assert not is_even_curve(square(blobs(random, [50] * 3)))
+
+
+def test_groups_that_noise_hides_from_warping_are_found_under_the_blend():
+    hours = np.arange(24 * 84) % 24
+    days = np.exp(-(((hours - np.array([[2], [8], [13], [19]])) / 2) ** 2))
+    meters = np.repeat(days, 15, axis=0) + np.random.default_rng(0).normal(0, 0.6, (60, len(hours)))
+    assert not explorer.cluster(meters, "dtw").verdict().groups
+    verdict = explorer.cluster(meters).verdict()
+    assert (verdict.groups, verdict.k) == (True, 4)
