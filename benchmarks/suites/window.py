@@ -60,6 +60,8 @@ def run() -> Iterator[Row]:
     yield Row("Cut move, 10,000 series, wide heat map", driver.drag_cut(), goal=FRAME)
     document.restyle(heat_map=False)
     for key, tab in PAGES.items():
+        if not tab.applies(document.state.analysis):
+            continue
         yield Row(
             f"Longest stall as {tab.title} opens",
             driver.stall(lambda key=key: document.update(tab=key)),

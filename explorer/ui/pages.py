@@ -9,6 +9,7 @@ from explorer.engine.teaching.plane import is_plane
 from explorer.ui.document import Document
 from explorer.ui.widgets.view import View
 
+MOST_SIDE_BY_SIDE = 2000
 VIEWS = {
     "Clusters": "What does each cluster look like?",
     "Members": "Which series is that, and why is it here?",
@@ -40,6 +41,11 @@ def _on_a_calendar(analysis: Analysis) -> bool:
     return analysis.data.pieces is not None
 
 
+def _few_enough(analysis: Analysis) -> bool:
+    """To score four trees at every move of the cut."""
+    return analysis.tree.n <= MOST_SIDE_BY_SIDE
+
+
 PAGES = {
     "cards": Page("Clusters", "Curves", "cards.Cards", footer="silhouettes.Silhouettes"),
     "calendar": Page("Clusters", "Calendar", "calendar.Calendar", applies=_on_a_calendar),
@@ -60,7 +66,7 @@ PAGES = {
     "compare": Page("Compare", "Pinned result", "compare.Compare"),
     "sweep": Page("Compare", "Other groupings", "sweep.Sweep"),
     "moves": Page("Compare", "New data", "moves.NewData"),
-    "linkages": Page("Compare", "Linkages", "linkages.Linkages"),
+    "linkages": Page("Compare", "Linkages", "linkages.Linkages", applies=_few_enough),
     "merges": Page("Merges", "Merges", "merges.Merges"),
 }
 """Lessons and projects name a page by its key."""

@@ -38,6 +38,7 @@ class TreePlot(ZoomView):
         self._held = ""
         """What a drag began on: the handle, the axis or the overview."""
         self._offset = 0.0
+        self._pressed = self._pointer = QPointF()
         self.line = pg.InfiniteLine(angle=90, movable=True)
         self.line.setObjectName("cut-line")
         self.line.setParent(self)  # So that `findChild` finds it.
@@ -116,6 +117,7 @@ class TreePlot(ZoomView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.document.history.begin_gesture()
+        self._pressed = self._pointer = event.position()
         super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -123,6 +125,7 @@ class TreePlot(ZoomView):
         self.document.history.end_gesture()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer = event.position()
         super().mouseMoveEvent(event)
         if event.buttons() or (seen := self._seen()) is None:
             return
@@ -173,7 +176,7 @@ class TreePlot(ZoomView):
         if self._held == "overview":
             self._centre_on(drag.scenePos())
         elif self._held:
-            self._cut_at(self.regions().turn_point(drag.scenePos()).x() + self._offset)
+            self._drag_cut(self.regions().turn_point(drag.scenePos()).x() + self._offset)
         return bool(self._held)
 
     def _take_hold(self, point: QPointF) -> None:
@@ -210,12 +213,18 @@ class TreePlot(ZoomView):
         height = axes.x_at(min(max(pixel, axes.rect.left()), axes.rect.right()))
         self.document.cutting.cut_at(ByHeight(max(height, 0.0)))
 
+    def _drag_cut(self, pixel: float) -> None:
+        """A scene rounds the pointer to whole pixels. The rest is added back, for the deep cuts on a fine screen."""
+        rounded = QPointF(self._pointer.toPoint() - self._pressed.toPoint())
+        rest = self._pointer - self._pressed - rounded
+        self._cut_at(pixel + self.regions().turn_point(rest).x())
+
     def _line_moved(self) -> None:
         if self._placing:
             return
         height = float(self.line.value())
         if self.line.moving:
-            self._cut_at(self.regions().tree.x(height))
+            self._drag_cut(self.regions().tree.x(height))
         else:
             self.document.cutting.cut_at(ByHeight(max(height, 0.0)))
 
