@@ -79,7 +79,7 @@ def test_unsaved_work_is_not_dropped_unasked(hands, tmp_path, qtbot):
     hands.click(shown(hands, QMessageBox).button(Button.Save))
     assert name_the_file(hands, tmp_path / "kept").analysis.data.title == "Control charts"
     assert np.array_equal(explorer.open_project(tmp_path / "kept.dendro").labels, before.cut.labels)
-    hands.key(hands.plot, Qt.Key.Key_Right)
+    hands.document.cutting.rename(hands.state.cut, 1, "steady")
     hands.window.close()
     shown(hands, QMessageBox).button(Button.Discard).click()
     qtbot.waitUntil(hands.window.isHidden)
