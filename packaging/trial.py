@@ -192,7 +192,8 @@ def macos(folder: Path) -> None:
         parts = [part for part in MachO(program).headers if part.header.cputype == ARM64]
         check(parts, f"{program} is not for Apple silicon")
         for _, _, library in parts[0].walkRelocatables():
-            check(Path(library).name in present, f"{program} lacks {library}")
+            in_macos = library.startswith(("/usr/lib/", "/System/"))
+            check(in_macos or Path(library).name in present, f"{program} lacks {library}")
     print(
         f"macos: {len(programs)} programs and libraries are for Apple silicon and have what they link to; not run"
     )
