@@ -37,6 +37,7 @@ def links(spec: Spec, data: Dataset, notes: Sequence[Note]) -> list[Link]:
     found = [_reshaping_link(record) for record in data.history]
     for step, values in steps_to_run(PREPARATION, spec.preparation):
         own = [note for note in notes if note.step == step.key]
+        own.sort(key=lambda note: note.kind != "left out")  # The end of a long link is cut off.
         text = step.phrase(values) or ", ".join(note.text for note in own)
         if text or step.is_set(spec.preparation):
             found.append(Link(step, text or step.label, own))
