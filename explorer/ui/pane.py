@@ -74,7 +74,9 @@ class Pane(QFrame):
         self.setMinimumSize(380, 120)
 
     def open_view(self, view: str) -> None:
-        """At the page where the user left it."""
+        """At the page where the user left it. While a lesson hides the tabs, their keys do nothing either."""
+        if self._top.isHidden():
+            return
         keys = pages_of(view, self._analysis)
         last = self._last_pages.get(view)
         self._open_page(last if last in keys else keys[0])

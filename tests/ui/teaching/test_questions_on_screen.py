@@ -163,3 +163,11 @@ def test_the_point_that_changes_sides_alone_changes_colour_and_the_goal_is_remem
     hands.click(panel.back)
     hands.click(panel.forward)
     assert (panel.asking, "reached this goal before" in panel.question.reply.text()) == (False, True)
+
+
+def test_the_keys_of_the_views_do_not_uncover_an_answer(hands):
+    panel = start(hands, 1)
+    while not panel.covered:
+        hands.click(panel.forward)
+    tab = hands.state.tab
+    assert hands.choose(hands.window.commands.menus["View"], "Distances").tab == tab
