@@ -177,3 +177,12 @@ def test_no_export_overwrites_an_input(tmp_path):
         with pytest.raises(explorer.InputError, match="is an input"):
             explorer.save(cut, tmp_path / name)
     assert (tmp_path / "data.csv").read_text().startswith("name,t1")
+
+
+def test_version_2_opens_whole():
+    cut = explorer.open_project(Path(__file__).with_name("version-2.dendro"))
+    assert cut.analysis.data.names == ["north", "south", "east", "west"]
+    assert cut.analysis.data.annotations["coast"] == ["yes", "no", "yes", ""]
+    assert (cut.labels.tolist(), cut.cluster_names) == ([2, 2, 1, 1], ["", "falling", "rising"])
+    assert (cut.extras.pinned.k, cut.extras.earlier.labels.tolist()) == (3, [1, 1, 2, 2])
+    assert cut.extras.view.display.figure.title == "Regions"
