@@ -68,6 +68,7 @@ def main() -> None:
     driver.time(lambda: document.cutting.cut_at(ByCount(6)))
     keep("window")
     driver.time(window.files.open_sample, SAMPLES["el_nino"])
+    driver.time(lambda: document.cutting.cut_at(ByCount(5)))
     document.restyle(heat_map=True, upright=True)
     window.workspace.fill_with_tree()
     keep("heat-map")

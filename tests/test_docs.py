@@ -37,7 +37,7 @@ def test_an_example_runs(qapp, tmp_path, monkeypatch, language, code):
     (tmp_path / "prices.csv").write_text("\n".join(["date," + ",".join("ABCDEFGHIJKL"), *lines]))
     times = pd.date_range("2021-01-01", "2021-02-28 23:00", freq="h")
     load = (
-        np.exp(-(((times.hour - np.where(times.dayofweek < 5, 7, 17)) / 3) ** 2))
+        np.exp(-(((times.hour - np.where(times.day_of_week < 5, 7, 17)) / 3) ** 2))
         + times.day * times.hour / 1e4
     )
     pd.DataFrame({"time": times, "load": load}).to_csv(tmp_path / "load.csv", index=False)

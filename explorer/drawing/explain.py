@@ -31,9 +31,12 @@ class FindingsDrawing(Drawing):
         self._rows: list[tuple[Finding, QRectF]] = []
         em = painter.em
         height = min(rect.height() / max(len(self.findings), 1), 1.4 * ROW_EMS * em)
+        in_view = painter.qt.clipBoundingRect() if painter.qt.hasClipping() else rect
         for place, finding in enumerate(self.findings):
             box = QRectF(rect.left(), rect.top() + place * height, rect.width(), height)
             self._rows.append((finding, box))
+            if not box.intersects(in_view):
+                continue
             if place:
                 painter.line(box.left() + em, box.top(), box.right() - em, box.top(), painter.theme.border)
             self._paint_finding(painter, box.adjusted(0.8 * em, 0.5 * em, -0.8 * em, -0.3 * em), finding)

@@ -116,7 +116,7 @@ class Files(QObject):
     def open_sample(self, sample: Sample) -> None:
         def start() -> None:
             self._sample = sample.data()
-            self.start(Revision(self._sample, sample_spec(sample)))
+            self.start(Revision(self._sample, sample_spec(sample).uncut))
 
         self.confirm(start)
 

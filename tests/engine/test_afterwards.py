@@ -144,7 +144,7 @@ def test_clusters_keep_their_numbers_names_and_colours(tmp_path):
 
 def load(year):
     times = pd.date_range(f"{year}-01-01", f"{year}-03-31 23:00", freq="h")
-    peaks = np.where(times.dayofweek < 5, 7, 17)
+    peaks = np.where(times.day_of_week < 5, 7, 17)
     values = np.exp(-(((times.hour - peaks) / 3) ** 2)) + np.random.default_rng(year).normal(
         0, 0.02, len(times)
     )
@@ -157,7 +157,7 @@ def test_other_days_are_matched_by_their_shape(tmp_path, capsys):
     cut = explorer.cluster(explorer.load(tmp_path / "2020.csv")).cut(k=2)
     weekend = cut.labels[3]
     explorer.save(cut, tmp_path / "work.dendro")
-    expected = (pd.date_range("2022-01-01", "2022-03-31").dayofweek > 4).tolist()
+    expected = (pd.date_range("2022-01-01", "2022-03-31").day_of_week > 4).tolist()
     for words in ([], ["--assign"]):
         assert main(["cluster", str(tmp_path / "work.dendro"), str(tmp_path / "2022.csv"), *words]) == 0
         rows = [line.split(",") for line in capsys.readouterr().out.splitlines()[1:]]

@@ -163,7 +163,7 @@ def test_pieces_of_some_steps():
 
 @pytest.mark.parametrize(
     ("period", "step", "slots"),
-    [("day", "h", ["hour"]), ("week", "h", ["dayofweek", "hour"]), ("year", "MS", ["month"])],
+    [("day", "h", ["hour"]), ("week", "h", ["day_of_week", "hour"]), ("year", "MS", ["month"])],
 )
 def test_profiles(period, step, slots):
     frame = readings("2021-03-01", 500, step, gaps=0.1)

@@ -37,7 +37,7 @@ def press(hands, parent, text):
 
 def load():
     times = pd.date_range("2021-01-01", "2021-03-31 23:00", freq="h")
-    peaks = np.where(times.dayofweek < 5, 7, 17)
+    peaks = np.where(times.day_of_week < 5, 7, 17)
     noise = np.random.default_rng(0).normal(0, 0.02, len(times))
     return pd.DataFrame({"time": times, "load": np.exp(-(((times.hour - peaks) / 3) ** 2)) + noise})
 

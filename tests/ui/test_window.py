@@ -46,7 +46,8 @@ def endless(monkeypatch):
 
 @pytest.mark.parametrize("key", SAMPLES)
 def test_one_click_on_a_sample_gives_a_full_result(hands, key):
-    assert hands.click(hands.window.findChild(QAbstractButton, f"sample-{key}")).cut.k == SAMPLES[key].k
+    state = hands.click(hands.window.findChild(QAbstractButton, f"sample-{key}"))
+    assert state.cut.k == state.analysis.recommendation.k > 1
     assert SAMPLES[key].credit[1:] in hands.window.workspace.steps.chips[0].toolTip()
     hands.check_views_agree()
 

@@ -79,6 +79,7 @@ class Canvas(QWidget):
         theme = self.document.state.theme
         with QPainter(self) as qt_painter:
             qt_painter.fillRect(self.rect(), QColor(theme.panel))
+            qt_painter.setClipRect(event.rect())
             painter = Painter(qt_painter, theme)
             self.drawing.paint(painter, QRectF(self.rect()))
             paint_focus(painter, self)
