@@ -79,7 +79,8 @@ class Canvas(QWidget):
         theme = self.document.state.theme
         with QPainter(self) as qt_painter:
             qt_painter.fillRect(self.rect(), QColor(theme.panel))
-            qt_painter.setClipRect(event.rect())
+            if event.rect() != self.rect():  # As when it is scrolled. A drawing may skip what is out of view.
+                qt_painter.setClipRect(event.rect())
             painter = Painter(qt_painter, theme)
             self.drawing.paint(painter, QRectF(self.rect()))
             paint_focus(painter, self)
