@@ -214,7 +214,7 @@ def test_a_selection_is_clustered_alone_or_left_out_with_a_way_back(hands):
 
 def test_a_bar_and_a_point_select_their_series_everywhere(hands):
     hands.open(PEAKS, k=3, metric="dtw")
-    plane, bars = hands.tab("map").plane, hands.silhouettes.canvas
+    plane, bars = hands.tab("map").canvas, hands.silhouettes.canvas
     hands.key(hands.window, Qt.Key.Key_D, Qt.KeyboardModifier.ControlModifier)
     leaf = hands.state.analysis.leaves[11]
     assert hands.click(plane, QPointF(plane.drawing.x[leaf], plane.drawing.y[leaf])).selection.tolist() == [

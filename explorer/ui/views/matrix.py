@@ -3,37 +3,23 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.drawing.base import Hint
 from explorer.drawing.matrix import MatrixDrawing
+from explorer.engine.core.progress import Progress
+from explorer.engine.model.analysis import Analysis, Partition
 from explorer.engine.summaries.matrix import matrix_image
 from explorer.ui.document import Document
 from explorer.ui.state import State
-from explorer.ui.widgets.canvas import Canvas
-from explorer.ui.widgets.controls import row
-from explorer.ui.widgets.view import View
+from explorer.ui.widgets.distance_view import DistanceView
+
+Image = tuple[NDArray[np.uint8], float]
 
 
-class Matrix(View):
-    watches = ("scores", "selection", "hover", "theme")
-
+class Matrix(DistanceView[Image]):
     def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self.canvas = Canvas(document, "Matrix of the distances")
-        self.setLayout(row(self.canvas, margins=(4, 4, 4, 0)))
-        self._image: tuple[NDArray[np.uint8], float] | None = None
-        self._queue = self.queue()
+        super().__init__(document, "Matrix of the distances", "Drawing the matrix…")
 
-    def draw(self, state: State) -> None:
-        if (cut := state.scored) is None:
-            return
-        analysis = cut.analysis
-        if self.is_new("distances", analysis):
-            self._image = None
-            self._queue.run(lambda _: matrix_image(analysis), self._take_image)
-        self.canvas.display(
-            MatrixDrawing(state, cut, *self._image) if self._image else Hint("Drawing the matrix…")
-        )
+    def summarise(self, analysis: Analysis, progress: Progress) -> Image:
+        return matrix_image(analysis)
 
-    def _take_image(self, image: tuple[NDArray[np.uint8], float]) -> None:
-        self._image = image
-        self.redraw()
+    def drawing_of(self, state: State, cut: Partition, summary: Image) -> MatrixDrawing:
+        return MatrixDrawing(state, cut, *summary)
