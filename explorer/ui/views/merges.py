@@ -7,8 +7,8 @@ from explorer.drawing.base import Drawing, Hint
 from explorer.drawing.handouts import step_figure
 from explorer.drawing.merge_map import SceneMap
 from explorer.drawing.merge_matrices import MatricesDrawing, tables_of
-from explorer.engine.core.arrays import Floats
 from explorer.engine.hierarchy.playback import MATRIX_LIMIT
+from explorer.engine.summaries.map import SeriesMap, map_of
 from explorer.engine.teaching import playing
 from explorer.engine.teaching.playing import Scene
 from explorer.ui.document import Document
@@ -40,7 +40,7 @@ class Merges(View):
         self._column.setStretch(1, PLANE_ROWS)
         self.setLayout(self._column)
         self._scene: Scene | None = None
-        self._map: tuple[Floats, str] | None = None
+        self._map: SeriesMap | None = None
         self._scene_queue = self.queue()
         self._map_queue = self.queue()
 
@@ -62,7 +62,7 @@ class Merges(View):
             self.matrices.setVisible(tabled or analysis.linkage.divisive)
             self._column.setStretch(2, min(analysis.tree.n, MATRIX_LIMIT) + 2)
             self._scene_queue.cancel()
-            self._map_queue.run(partial(playing.map_of, analysis), self._take_map)
+            self._map_queue.run(partial(map_of, analysis), self._take_map)
         if self.is_new("step", analysis, self._now):
             work = partial(playing.scene_at, analysis, self._now)
             self._scene_queue.run(work, self._take_scene, finish_running=True)
@@ -100,7 +100,7 @@ class Merges(View):
         self._scene = scene
         self.redraw()
 
-    def _take_map(self, found: tuple[Floats, str]) -> None:
+    def _take_map(self, found: SeriesMap) -> None:
         self._map = found
         self.redraw()
 
