@@ -34,12 +34,12 @@ from explorer.engine.model.figure import FigureSettings
 from explorer.engine.model.view import Display, Zoom
 from explorer.engine.summaries.calendar import calendar_years
 from explorer.engine.summaries.labels import telling_labels
+from explorer.engine.summaries.map import map_of
 from explorer.engine.summaries.matrix import matrix_image
 from explorer.engine.summaries.outliers import outliers
 from explorer.engine.summaries.strips import Heat, Strip
 from explorer.engine.summaries.titles import time_title, value_title
 from explorer.engine.summaries.tree_layout import arranged
-from explorer.engine.validity.embedding import plane
 from explorer.engine.writers.content import Size, with_figure
 from explorer.engine.writers.figure_sizes import NAME_UNITS, Page, fixed_height, page_for, tall_page
 
@@ -230,8 +230,7 @@ def _matrix(subject: Subject) -> Figure:
 
 
 def _map(subject: Subject) -> Figure:
-    points, share = plane(subject.analysis.leaf_distances, subject.progress)
-    title = f"Map of the distances, showing {share:.0%} of their variation"
+    points, title = map_of(subject.analysis, subject.progress)
     drawing = subject.titled(
         MapFigure(subject.state, subject.cut, points, title), "Dimension 1", "Dimension 2"
     )
