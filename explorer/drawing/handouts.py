@@ -14,6 +14,7 @@ from explorer.drawing.painter import RIGHT, SMALL, Painter
 from explorer.drawing.view_state import ViewState
 from explorer.engine.core.progress import Progress
 from explorer.engine.model.analysis import Analysis, Partition
+from explorer.engine.summaries.map import map_of
 from explorer.engine.teaching import plane
 from explorer.engine.teaching.handouts import (
     answer_of,
@@ -21,7 +22,7 @@ from explorer.engine.teaching.handouts import (
     require_slides,
     require_worksheet,
 )
-from explorer.engine.teaching.playing import Scene, map_of, scenes, shows_own_plane
+from explorer.engine.teaching.playing import Scene, scenes, shows_own_plane
 
 SLIDE = 960, 540
 A4 = 794, 1123

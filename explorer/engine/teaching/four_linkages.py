@@ -8,7 +8,7 @@ from explorer.engine.hierarchy import LINKAGES, build_tree
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.insight.second_opinion import FlatPartition
 from explorer.engine.model.analysis import Analysis, Partition
-from explorer.engine.teaching.playing import map_of
+from explorer.engine.summaries.map import map_of
 
 COMPARED = "single", "complete", "average", "ward"
 

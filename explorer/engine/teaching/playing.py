@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.arrays import Ints
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import joined, number
 from explorer.engine.hierarchy.explanation import LISTED, LeafNames
@@ -14,7 +14,6 @@ from explorer.engine.model.analysis import Analysis, Cut, Partition
 from explorer.engine.model.criteria import ByCount
 from explorer.engine.model.stages import series_metric
 from explorer.engine.teaching.plane import is_plane
-from explorer.engine.validity.embedding import plane
 
 STRIDE = 0.1
 """The share of its clusters that a large tree gains or loses at each beat of playing."""
@@ -55,15 +54,6 @@ def next_beat(analysis: Analysis, step: int) -> int:
 def shows_own_plane(analysis: Analysis) -> bool:
     """Whether the data are points whose distances are those that the eye sees."""
     return is_plane(analysis.data) and analysis.spec.metric == "euclidean" and analysis.spec.scaling == "none"
-
-
-def map_of(analysis: Analysis, progress: Progress) -> tuple[Floats, str]:
-    """A place on a plane for each leaf, and a title."""
-    scaled = analysis.prepared.scaled
-    if scaled and analysis.spec.metric == "euclidean" and scaled.series.block.shape[1:] == (2, 1):
-        return analysis.prepared.series_of(analysis.leaf_rows).block[:, :, 0], "The points"
-    places, share = plane(analysis.leaf_distances, progress)
-    return places, f"Map, showing {share:.0%} of the variation"
 
 
 @dataclass(frozen=True, eq=False)

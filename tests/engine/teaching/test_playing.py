@@ -4,9 +4,10 @@ import pytest
 from explorer.engine.core.progress import Progress
 from explorer.engine.hierarchy import LINKAGES
 from explorer.engine.model.keywords import parse_spec
+from explorer.engine.summaries.map import map_of
 from explorer.engine.teaching.measures import Setup
 from explorer.engine.teaching.plane import points
-from explorer.engine.teaching.playing import clusters_at, map_of, next_beat, scene_at, step_of, stepped
+from explorer.engine.teaching.playing import clusters_at, next_beat, scene_at, step_of, stepped
 
 
 def analysed(places, **options):
