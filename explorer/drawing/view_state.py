@@ -19,3 +19,5 @@ class ViewState:
     """The second opinion."""
     playback: Partition | None = None
     """While the tree is played back, the clusters so far. They are drawn over the cut, which stays as it is."""
+    asking: bool = False
+    """Whether a lesson waits for an answer, which the recommended cut could give away."""

@@ -16,7 +16,7 @@ from explorer.ui.views.settings_bar import SettingsBar
 from explorer.ui.views.silhouettes import Silhouettes
 from explorer.ui.views.status_line import StatusLine
 from explorer.ui.views.steps_line import StepsLine
-from explorer.ui.widgets.controls import button, column, having, icon_button, row
+from explorer.ui.widgets.controls import button, column, having, holder, icon_button, row
 from explorer.ui.widgets.view import View
 
 TWO_VIEWS_HEIGHT = 780
@@ -69,7 +69,8 @@ class Workspace(QWidget):
         self._status_row = row(self.steps, self.status)
         self._settings_row.setStretch(0, 1)
         self._status_row.setStretch(0, 1)
-        layout = column(self._settings_row, self._status_row, self.stage, spacing=5)
+        self.bars = holder(column(self._settings_row, self._status_row, spacing=5))
+        layout = column(self.bars, self.stage, spacing=5)
         layout.setStretchFactor(self.stage, 1)
         self.setLayout(layout)
         document.changed.connect(self._follow)

@@ -62,7 +62,7 @@ class TreeDrawing(Drawing):
         self.leaves.paint(painter, at, cut, state)
         if not at.names.width() and not at.upright and 0 < len(state.selection) <= MOST_TAGS:
             self._tag(painter, state.selection, at.rows)
-        self._strip = Quality() if state.playback else self.quality
+        self._strip = Quality() if state.playback or state.asking else self.quality
         self._strip.paint(painter, at, self.layout.levels, cut.k if is_level(cut) else 0)
         self._paint_axis(painter)
         self.overview = QRectF()

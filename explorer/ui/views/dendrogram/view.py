@@ -31,6 +31,7 @@ class Dendrogram(View):
         "hover",
         "flat",
         "playback",
+        "asking",
         "outdated",
     )
 
