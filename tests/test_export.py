@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import zipfile
 from dataclasses import replace
-from datetime import date
+from datetime import date, time
 from xml.etree import ElementTree
 
 import numpy as np
@@ -142,6 +142,30 @@ def test_a_workbook_has_real_dates_rounded_scores_filters_and_named_clusters(day
         )
     with zipfile.ZipFile(tmp_path / "a.xlsx") as archive:
         assert b'<autoFilter ref="A1:' in archive.read("xl/worksheets/sheet1.xml")
+
+
+def sheet_of(cut, content, folder):
+    explorer.save(cut, folder / "a.xlsx", content)
+    return (
+        CalamineWorkbook.from_path(folder / "a.xlsx")
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
+
+
+def test_dates_are_real_in_every_sheet_and_heading(days, tmp_path):
+    dates = [date(2024, 1, day) for day in range(1, 29)]
+    for content in ("members", "merges"):
+        cells = [cell for row in sheet_of(days, content, tmp_path) for cell in row]
+        assert sorted(cell for cell in cells if isinstance(cell, date)) == dates
+    headings, *rows = sheet_of(days, "prepared", tmp_path)
+    assert headings[1:] == [time(hour) for hour in range(24)]
+    assert [row[0] for row in rows] == dates
+    headings, *rows = sheet_of(days, "distances", tmp_path)
+    assert headings[1:] == [row[0] for row in rows] == dates
+    again = explorer.cluster(explorer.load(tmp_path / "a.xlsx"))
+    assert list(again.data.names) == list(days.analysis.data.names)
+    assert again.distances == pytest.approx(days.analysis.distances)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.writers.atomic import replacing
 from explorer.engine.writers.protection import protect_source
-from explorer.engine.writers.sheets import Table, write_csv, write_workbook
+from explorer.engine.writers.sheets import Table, write_csv
+from explorer.engine.writers.workbook import write_workbook
 
 SUFFIXES = ".csv", ".xlsx"
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import zip_longest
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -22,7 +21,8 @@ from explorer.engine.summaries.phrases import cluster_title
 from explorer.engine.summaries.tree_layout import arranged
 from explorer.engine.writers.content import Content, ExportRequest
 from explorer.engine.writers.methods import methods_sentences
-from explorer.engine.writers.sheets import Table, write_csv, write_workbook
+from explorer.engine.writers.sheets import Table, write_csv
+from explorer.engine.writers.workbook import write_workbook
 
 _STAGE_WORDS = {"read": "raw", "compared": "scaled"}
 
@@ -56,8 +56,13 @@ def _members(cut: Partition, progress: Progress) -> Table:
     labels = [label for label in (*range(1, cut.k + 1), 0) if cut.sizes[label]]
     lists = [[names[row] for row in ranked_members(cut, label).tolist()] for label in labels]
     note = " (from a sample)" if cut.analysis.approximate else ""
-    headings = [cluster_title(cut, label) + note for label in labels]
-    return Table(headings, zip_longest(*lists, fillvalue=""), max(map(len, lists)))
+    longest = max(map(len, lists))
+    return Table.of(
+        {
+            cluster_title(cut, label) + note: each + [""] * (longest - len(each))
+            for label, each in zip(labels, lists, strict=True)
+        }
+    )
 
 
 def _order(cut: Partition, progress: Progress) -> Table:
@@ -72,15 +77,18 @@ def _prepared(cut: Partition, progress: Progress) -> Table:
     prepared = cut.analysis.prepared
     if (curves := prepared.scaled) is None:
         raise InputError("A distance matrix has no series, so it has no prepared values.")
+    names = [cut.analysis.data.names[row] for row in prepared.rows.tolist()]
     several = len(curves.channels) > 1
     times = curves.axis.labels if curves.axis else [str(step + 1) for step in range(curves.series.longest)]
 
     def rows() -> Iterator[list[Any]]:
-        for row, values in zip(prepared.rows.tolist(), curves.series, strict=True):
+        for name, values in zip(names, curves.series, strict=True):
             for channel, column in zip(curves.channels, values.T, strict=True):
-                yield [cut.analysis.data.names[row], *[channel] * several, np.ascontiguousarray(column)]
+                yield [name, *[channel] * several, np.ascontiguousarray(column)]
 
-    return Table(["name", *["channel"] * several, *times], rows(), len(prepared.rows) * len(curves.channels))
+    headings = ["name", *["channel"] * several, *times]
+    columns = {"name": names, "channel": curves.channels}
+    return Table(headings, rows(), len(names) * len(curves.channels), columns, labels=times)
 
 
 def _explanation(cut: Partition, progress: Progress) -> Table:
@@ -153,7 +161,8 @@ def _merges(cut: Partition, progress: Progress) -> Table:
     nodes = [*analysis.leaf_names, *(f"merge {step}" for step in range(1, analysis.tree.n))]
     first, second = ([nodes[node] for node in side] for side in tree.children.T.tolist())
     columns: dict[str, Column] = {"merge": np.arange(1, tree.n), "first": first, "second": second}
-    return _labelled(cut, columns | {"height": tree.heights, "size": tree.sizes[tree.n :]})
+    table = _labelled(cut, columns | {"height": tree.heights, "size": tree.sizes[tree.n :]})
+    return replace(table, labels=analysis.leaf_names)
 
 
 def _distances(cut: Partition, progress: Progress) -> Table:
@@ -165,7 +174,8 @@ def _distances(cut: Partition, progress: Progress) -> Table:
         for leaf, name in enumerate(names):
             yield [name, analysis.leaf_distances.block(leaves[leaf : leaf + 1], leaves)[0]]
 
-    return Table(["name (a sample)" if analysis.approximate else "name", *names], rows(), len(leaves))
+    corner = "name (a sample)" if analysis.approximate else "name"
+    return Table([corner, *names], rows(), len(leaves), {corner: names}, labels=names)
 
 
 @dataclass(frozen=True, kw_only=True)
