@@ -1,27 +1,34 @@
 """The data itself, as points or curves."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from explorer.drawing.axes import Axes, round_ticks
+from explorer.drawing.axes import Axes, Ticks, round_ticks
 from explorer.drawing.base import Drawing, Hit
 from explorer.drawing.merge_map import SceneMarks
 from explorer.drawing.painter import Painter, blend
 from explorer.drawing.view_state import ViewState
 from explorer.engine.core.errors import InputError
 from explorer.engine.data.dataset import Dataset
+from explorer.engine.data.prepare.draft import Curves
 from explorer.engine.model.analysis import Partition
 from explorer.engine.summaries.colours import colours_of
+from explorer.engine.summaries.columns import times_of
 from explorer.engine.summaries.matrix import nearest_point
 from explorer.engine.summaries.phrases import describe_series
+from explorer.engine.summaries.ticks import axis_ticks
 from explorer.engine.teaching import plane
 from explorer.engine.teaching.plane import Range
 from explorer.engine.teaching.playing import Scene
 
 MOST_NAMED = 15
 MOST_THICK = 30
+MOST_TICKS = 9
+TALLEST = 0.6
+"""The most height that curves take, as a share of their width."""
 
 
 @dataclass
@@ -43,17 +50,21 @@ class BoardDrawing(Drawing):
         if cut := self.cut:
             cluster_colours = map(theme.cluster, colours_of(cut)[cut.labels].tolist())
             colours |= zip(cut.analysis.data.names, cluster_colours, strict=True)
+        elif not plane.is_plane(self.data):  # Curves that cross can only be told apart by colour.
+            chosen = [names[row] for row in self.state.selection if row < len(names)]
+            colours |= {name: theme.cluster(index) for index, name in enumerate(chosen, start=1)}
         marked = {names[row] for row in (*self.state.selection, *self.state.hover) if row < len(names)}
         self._reach = 10 * theme.scale
         self.axes = self._axes(painter, rect)
         if plane.is_plane(self.data):
             self.axes.y_axis(painter, round_ticks(*self.axes.y_range, 6))
-            self.axes.x_axis(painter, round_ticks(*self.axes.x_range, 9), grid=True)
+            self.axes.x_axis(painter, round_ticks(*self.axes.x_range, MOST_TICKS), grid=True)
             self.x = self.axes.x(rows[:, :1])
             self.y = self.axes.y(rows[:, 1:])
             self._points(painter, colours, marked)
         else:
             self.axes.y_axis(painter)
+            self.axes.x_axis(painter, self._time_ticks())
             self.y = self.axes.y(rows)
             self.x = np.broadcast_to(self.axes.x(np.arange(rows.shape[1], dtype=float)), rows.shape)
             self._curves(painter, colours, marked)
@@ -61,14 +72,25 @@ class BoardDrawing(Drawing):
     def _axes(self, painter: Painter, rect: QRectF) -> Axes:
         across, up = self.extent
         axes = Axes.within(painter, rect.adjusted(4, 0, -4, 0), across, up)
-        if not plane.is_plane(self.data):
-            return replace(axes, rect=axes.rect.adjusted(0, 0, 0, painter.em))
-        width = across[1] - across[0]
-        height = up[1] - up[0]
-        unit = max(min(axes.rect.width() / width, axes.rect.height() / height), 0)  # One scale for both axes.
-        box = QRectF(0, 0, unit * width, unit * height)
+        box = QRectF(axes.rect)
+        if plane.is_plane(self.data):
+            width = across[1] - across[0]
+            height = up[1] - up[0]
+            unit = max(min(box.width() / width, box.height() / height), 0)  # One scale for both axes.
+            box.setSize(QSizeF(unit * width, unit * height))
+        else:
+            box.setHeight(min(box.height(), TALLEST * box.width()))
         box.moveCenter(axes.rect.center())
         return replace(axes, rect=box)
+
+    def _time_ticks(self) -> Ticks:
+        """The values stand at even steps, whatever their times."""
+        assert self.data.series is not None
+        curves = Curves(self.data.series, self.data.axis, self.data.channels)
+        times = times_of(curves)
+        span = times[0], times[-1]
+        ticks = axis_ticks(curves, span, MOST_TICKS) or round_ticks(*span, MOST_TICKS, whole=True)
+        return [(float(np.searchsorted(times, time)), label) for time, label in ticks]
 
     def _points(self, painter: Painter, colours: dict[str, str], marked: set[str]) -> None:
         theme = painter.theme
@@ -86,13 +108,18 @@ class BoardDrawing(Drawing):
             painter.dots(x, y, colours[name], size)
         if marks:
             marks.over_points(painter)
+        if len(places) <= MOST_NAMED:
+            self._names(painter, places)
+
+    def _names(self, painter: Painter, places: list[tuple[str, float, float]]) -> None:
+        """Each at the first corner of its point that is free."""
+        em = painter.em
+        gap = 0.66 * em
         taken = [QRectF(x - 4, y - 4, 8, 8) for _, x, y in places]
-        for name, x, y in places if len(places) <= MOST_NAMED else ():
-            width = min(painter.width(name), 8 * painter.em)
-            gap = 0.055 * size * painter.em
-            boxes = [
-                QRectF(left, y - 1.3 * painter.em, width, painter.em) for left in (x + gap, x - gap - width)
-            ]
+        for name, x, y in places:
+            width = min(painter.width(name), 8 * em)
+            corners = product((y - 1.3 * em, y + 0.2 * em), (x + gap, x - gap - width))
+            boxes = [QRectF(left, top, width, em) for top, left in corners]
             free = [box for box in boxes if not any(map(box.intersects, taken))]
             if free:
                 painter.text(free[0], name)
@@ -102,7 +129,7 @@ class BoardDrawing(Drawing):
         """The marked ones lie on top, and the others pale beside them."""
         curves = zip(self.data.names, self.x, self.y, strict=True)
         for name, x, y in sorted(curves, key=lambda curve: curve[0] in marked):
-            paleness = 0.7 if marked and name not in marked else 0
+            paleness = 0.8 if marked and name not in marked else 0
             thick = len(marked if name in marked else self.data) <= MOST_THICK
             painter.curve(x, y, blend(colours[name], painter.theme.panel, paleness), 1.3 if thick else 0)
 

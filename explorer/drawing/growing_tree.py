@@ -12,6 +12,9 @@ from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.text import number
 from explorer.engine.model.analysis import Analysis
 
+MOST_LABELLED = 15
+"""With more leaves, only the latest step has its height written."""
+
 
 @dataclass
 class GrowingTree(Drawing):
@@ -71,11 +74,11 @@ class GrowingTree(Drawing):
         latest = self.latest and node == self._made()[-1]
         colour = painter.theme.accent if latest else painter.theme.text
         lines = [(left, under_left, left, y), (left, y, right, y), (right, y, right, under_right)]
-        painter.segments(lines, colour, 2.5 if latest else 1.5)
+        painter.segments(lines, colour, 3 if latest else 2)
         text = number(tree.node_heights[node])
         corner = QPointF((left + right) / 2 + 4, y - 1.25 * painter.em)
         label = QRectF(corner, QSizeF(painter.width(text, 11, True), painter.em))
-        if not any(map(label.intersects, self._taken)):
+        if (latest or tree.n <= MOST_LABELLED) and not any(map(label.intersects, self._taken)):
             painter.text(label, text, colour, size=11, bold=latest)
             self._taken.append(label)
         self._taken += [

@@ -32,12 +32,14 @@ SLIDE_MARGIN = 28
 MOST_WITH_PLANE = 8
 """The tables of more series need the room that the plane has on a slide."""
 LINE = 19
-TEXT_LINE = 16
+TEXT_LINE = 15
 ROW = 26
 """The heights of a line of the heading, a line of prose, and a row of a table."""
 LETTERS = 100
 """At least this many fit on a line of the answers."""
-TREE_HEIGHT = 200
+TREE_HEIGHTS = 160, 420
+"""The least and the most. Between them, the tree takes what is left of its page."""
+NAME = "Name: " + "_" * 28
 TOP_LEFT = Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft
 
 
@@ -89,7 +91,7 @@ def slides(cut: Partition, progress: Progress) -> list[Drawing]:
         points: Drawing = SceneMap(ViewState(), scene.cut, *places, scene)
         if shows_own_plane(analysis):
             points = BoardDrawing(ViewState(), scene.cut, analysis.data, plane.extent(analysis.data), scene)
-        body = Passage(step_figure(scene, points), SLIDE[1] - 2 * SLIDE_MARGIN - 2 * LINE)
+        body = Passage(step_figure(scene, points), SLIDE[1] - 2 * SLIDE_MARGIN - 2.5 * LINE)
         pages.append(HandoutPage(scene.title, [body], analysis, margin=SLIDE_MARGIN))
     return pages
 
@@ -124,18 +126,14 @@ def worksheet(cut: Partition, progress: Progress) -> list[Drawing]:
     assert merges[0].step.before is not None
     given = Triangle(analysis, merges[0].step.before, "The distances")
     exercise = [
-        _prose([instructions(merges)]),
+        _prose(instructions(merges)),
         Passage(given, _height(given)),
         *(_blank(number, scene) for number, scene in enumerate(merges, start=1)),
-        Passage(GrowingTree(analysis, analysis.tree.n, named=False), TREE_HEIGHT),
     ]
-    answers = [
-        *(_answer(number, scene) for number, scene in enumerate(merges, start=1)),
-        Passage(GrowingTree(analysis, 1, latest=False), TREE_HEIGHT),
-    ]
+    answers = [_answer(number, scene) for number, scene in enumerate(merges, start=1)]
     return [
-        *_pages("Build the tree", exercise, analysis, "Name: " + "_" * 28),
-        *_pages("Answers", answers, analysis),
+        *_pages("Build the tree", exercise, GrowingTree(analysis, analysis.tree.n, named=False), NAME),
+        *_pages("Answers", answers, GrowingTree(analysis, 1, latest=False)),
     ]
 
 
@@ -147,23 +145,22 @@ def _blank(number: int, scene: Scene) -> Passage:
     assert scene.step.after is not None
     title = f"{number}.   {'_' * 14} joins {'_' * 14} at height {'_' * 8}"
     table = Triangle(scene.cut.analysis, scene.step.after, title, blank=True)
-    return Passage(table, _height(table)) if table.texts else Passage(Title(title), ROW)
+    return Passage(table, _height(table)) if table.texts else Passage(Title(title), ROW + LINE)
 
 
 def _answer(number: int, scene: Scene) -> Passage:
     assert scene.step.after is not None
-    caption, *workings = answer_of(scene)
-    words = _prose([f"{number}.  {caption}", *workings])
+    words = _prose(f"{number}.  {answer_of(scene)}")
     table = Triangle(scene.cut.analysis, scene.step.after, "", tinted=scene.new_rows)
     if not table.texts:
         return words
     above = words.height - ROW - LINE / 2  # The table has no title to leave room for.
-    return Passage(Stacked(Passage(words.drawing, above), table), above + _height(table))
+    return Passage(Stacked(Passage(words.drawing, above), table), above + _height(table) + LINE / 2)
 
 
-def _prose(lines: list[str]) -> Passage:
-    count = sum(1 + len(line) // LETTERS for line in lines)
-    return Passage(Prose("\n".join(lines), 12), count * TEXT_LINE + LINE)
+def _prose(text: str) -> Passage:
+    count = sum(1 + len(line) // LETTERS for line in text.splitlines())
+    return Passage(Prose(text, 12), count * TEXT_LINE + LINE)
 
 
 @dataclass
@@ -186,11 +183,25 @@ class Stacked(Drawing):
         self.lower.paint(painter, rect.adjusted(0, self.upper.height, 0, 0))
 
 
-def _pages(heading: str, passages: list[Passage], analysis: Analysis, corner: str = "") -> list[Drawing]:
-    room = A4[1] - 2 * MARGIN - 2 * LINE
+def _pages(heading: str, passages: list[Passage], tree: GrowingTree, corner: str = "") -> list[Drawing]:
+    """The passages, and then the tree."""
+    least, most = TREE_HEIGHTS
     pages: list[list[Passage]] = [[]]
-    for passage in passages:
-        if sum(each.height for each in (*pages[-1], passage)) > room:
+    for passage in (*passages, Passage(tree, least)):
+        if passage.height > _room_under(pages[-1]):
             pages.append([])
         pages[-1].append(passage)
-    return [HandoutPage(heading, page, analysis, corner) for page in pages]
+    pages[-1][-1] = Passage(tree, min(least + _room_under(pages[-1]), most))
+    return [
+        HandoutPage(
+            f"{heading} ({number} of {len(pages)})" if len(pages) > 1 else heading,
+            page,
+            tree.analysis,
+            corner,
+        )
+        for number, page in enumerate(pages, start=1)
+    ]
+
+
+def _room_under(passages: list[Passage]) -> float:
+    return A4[1] - 2 * MARGIN - 2 * LINE - sum(each.height for each in passages)

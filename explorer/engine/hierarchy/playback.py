@@ -85,7 +85,7 @@ def playback_step(
             tree, linkage, LinkageInput(distances, values, progress, series, measure), names, step
         )
     if step == 0:
-        caption = f"Each of the {n:,} series starts as a cluster of its own."
+        caption = f"Each of the {n:,} starts as a cluster of its own."
         return PlaybackStep(tree.nodes_at(n), caption, after=matrices[0] if matrices else None)
 
     node = n + step - 1
@@ -147,7 +147,7 @@ def _split(merge: Merge, linkage: Linkage, step: int) -> PlaybackStep:
 
     if step == 0:
         return PlaybackStep(
-            tree.nodes_at(1), f"All {tree.n:,} series start in one cluster.", after=matrix(np.arange(tree.n))
+            tree.nodes_at(1), f"All {tree.n:,} start in one cluster.", after=matrix(np.arange(tree.n))
         )
     reason = linkage.explain(merge)
     before = matrix(merge.members)

@@ -195,7 +195,7 @@ def walks(seed: int, groups: int, size: int, noise: float) -> Dataset:
     own = _stream(seed, 0).normal(size=shared.shape)
     steps = np.sqrt(1 - noise**2) * shared + noise * own
     data = Dataset(
-        names=[f"walk {row + 1}" for row in range(len(kinds))], series=Series.of(steps.cumsum(axis=1))
+        names=[f"series {row + 1}" for row in range(len(kinds))], series=Series.of(steps.cumsum(axis=1))
     )
     if noise == 1:
         return data

@@ -35,7 +35,7 @@ def instructions(merges: list[Scene]) -> str:
     )
     text = (
         f"Use {analysis.linkage.label} linkage. At each step, join the two closest clusters and fill in the next "
-        f"table. Then draw the tree. {rule}"
+        f"table. Then draw the tree.\n{rule}"
     )
     if analysis.spec.merge_ties:
         return f"{text} Clusters that tie all join in one step."
@@ -45,7 +45,7 @@ def instructions(merges: list[Scene]) -> str:
     return text
 
 
-def answer_of(scene: Scene) -> list[str]:
+def answer_of(scene: Scene) -> str:
     """The merge, then the arithmetic of each new distance."""
     after = scene.step.after
     assert after is not None
@@ -53,4 +53,4 @@ def answer_of(scene: Scene) -> list[str]:
     if scene.cut.analysis.spec.linkage in FORMULAS and len(scene.joining) == 2:
         others = [row for row in range(len(after.nodes)) if row not in scene.new_rows]
         lines += [f"      To {after.labels[row]}: {working(scene, row)}" for row in others]
-    return lines
+    return "\n".join(lines)

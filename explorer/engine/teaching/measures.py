@@ -1,5 +1,6 @@
 """What can be measured on a lesson's data, and how each measurement is put to a student."""
 
+from collections import Counter
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,7 +17,6 @@ from explorer.engine.core.tolerance import TIE
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.metrics import METRICS
 from explorer.engine.model.analysis import Partition
-from explorer.engine.model.criteria import SUGGESTED
 from explorer.engine.model.keywords import revised
 from explorer.engine.model.pipeline import run
 from explorer.engine.model.spec import Spec
@@ -24,6 +24,8 @@ from explorer.engine.teaching.playing import leaf_names, scene_at, step_at
 from explorer.engine.teaching.warping_table import table_for
 from explorer.engine.validity import RULES
 from explorer.engine.validity.agreement import adjusted_rand
+
+MOST_LISTED = 6
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,10 @@ class Measure(Method):
     numeric: bool
 
 
+def _few(items: list[str]) -> str:
+    return joined(items) if len(items) <= MOST_LISTED else listed(items, MOST_LISTED)
+
+
 def _count(case: Case) -> Measurement:
     return Measurement(len(case.data), f"There are {len(case.data):,} series.")
 
@@ -87,7 +93,7 @@ def _clusters(case: Case) -> Measurement:
 
 def _sizes(case: Case) -> Measurement:
     sizes = sorted(case.cut.sizes[1:].tolist(), reverse=True)
-    members = f", with sizes {listed([str(size) for size in sizes])}" if sizes else ""
+    members = f", of {_few([str(size) for size in sizes])}" if sizes else ""
     return Measurement(sizes, f"The cut gives {counted(len(sizes), 'cluster')}{members}.")
 
 
@@ -97,17 +103,26 @@ def _groups(case: Case) -> Measurement:
     groups = sorted(" ".join(sorted(case.data.names[row] for row in rows)) for rows in members)
     names = leaf_names(cut.analysis)
     braced = sorted(names.braced(cut.analysis.leaves_of(rows)) for rows in members)
-    return Measurement(groups, f"The clusters are {listed(braced)}.")
+    return Measurement(groups, f"The clusters are {_few(braced)}.")
 
 
 def _agreement(case: Case) -> Measurement:
     heading = case.of[0] if case.of else case.data.class_column or ""
     if heading not in case.data.annotations:
         raise InputError(f'The data has no labels "{heading or "of known classes"}".')
-    labels, kinds = np.unique(np.array(case.data.annotations[heading]), return_inverse=True)
-    value = adjusted_rand(kinds + 1, case.cut.labels)
-    sentence = f"Held against the labels “{listed(labels.tolist(), 4)}”, the clusters score {rating(value)}"
-    return Measurement(value, f"{sentence}, where 0 is chance and 1 a perfect match.")
+    cut = case.cut
+    labels = np.array(case.data.annotations[heading])
+    value = adjusted_rand(np.unique(labels, return_inverse=True)[1] + 1, cut.labels)
+    contents = _few([_tally(labels[cut.members(cluster + 1)].tolist()) for cluster in range(cut.k)])
+    return Measurement(
+        value, f"The clusters hold {contents}: an agreement of {rating(value)} (0 is chance, 1 is perfect)."
+    )
+
+
+def _tally(labels: list[str]) -> str:
+    """Such as "{5 summer, 3 winter}"."""
+    counts = [f"{count} {label}" for label, count in Counter(labels).most_common()]
+    return "{" + listed(counts, MOST_LISTED) + "}"
 
 
 def _silhouette(case: Case) -> Measurement:
@@ -169,7 +184,7 @@ def _together(case: Case) -> Measurement:
 def _inversions(case: Case) -> Measurement:
     tree = case.cut.analysis.tree
     count = int(tree.inversions.sum())
-    heights = listed([number(height) for height in tree.heights.tolist()])
+    heights = _few([number(height) for height in tree.heights.tolist()])
     return Measurement(count, f"The merges come at heights {heights}, with {counted(count, 'inversion')}.")
 
 
@@ -180,12 +195,16 @@ def _rule(case: Case) -> Measurement:
 
 def _verdict(case: Case) -> Measurement:
     verdict = case.cut.analysis.verdict(case.progress)
-    return Measurement(verdict.groups, str(verdict))
+    sentence = f"{verdict.headline}: {verdict.grounds}"
+    if trials := verdict.trials:
+        passed = sum(trial.passed for trial in trials)
+        sentence += f" Of {len(trials)} signs of groups, the data shows {passed or 'none'} beyond chance."
+    return Measurement(verdict.groups, sentence)
 
 
 def _recommended(case: Case) -> Measurement:
-    k = case.cut.analysis.partition(SUGGESTED, case.progress).k
-    return Measurement(k, f"The recommended cut has {counted(k, 'cluster')}.")
+    recommended = case.cut.analysis.recommendation
+    return Measurement(recommended.k, f"It recommends {recommended.reason}")
 
 
 def _cell(case: Case) -> Measurement:

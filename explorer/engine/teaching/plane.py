@@ -57,14 +57,14 @@ def rows_of(data: Dataset) -> Floats:
     return data.series.block[:, :, 0]
 
 
-def extent(data: Dataset) -> tuple[Range, Range]:
+def extent(data: Dataset, sketching: bool = False) -> tuple[Range, Range]:
     """The ranges across and upwards in which to show the data. Edits within them leave them as they are."""
     rows = rows_of(data)
     low = rows.min(axis=0)
     high = rows.max(axis=0)
     if not is_plane(data):
         times = 0.0, rows.shape[1] - 1.0
-        if low.min() > PAD[1]:
+        if low.min() > PAD[1] or not sketching:
             return times, (low.min(), high.max())
         return times, (min(PAD[0], low.min()), max(PAD[1], high.max()))
     corners = np.transpose(FIELD)

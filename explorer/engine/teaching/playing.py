@@ -129,7 +129,8 @@ def _tie(cut: Cut, last: PlaybackStep, before: Matrix | None, earlier: Ints) -> 
     def named(nodes: list[int]) -> str:
         if len(nodes) > LISTED:
             return f"{len(nodes):,} clusters"
-        return joined([leaf_names(analysis).braced(tree.leaves(node)) for node in nodes])
+        in_row_order = sorted(map(tree.leaves, nodes), key=lambda leaves: analysis.leaf_rows[leaves].min())
+        return joined([leaf_names(analysis).braced(leaves) for leaves in in_row_order])
 
     who = (
         ", and also ".join(map(named, groups))

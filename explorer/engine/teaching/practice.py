@@ -21,15 +21,21 @@ FORMULAS = {
     "average": "({in_a} × {a} + {in_b} × {b}) / {in_both}",
     "weighted": "({a} + {b}) / 2",
     "ward": "√(({with_a} × {a}² + {with_b} × {b}² − {in_other} × {apart}²) / {in_all})",
+    "centroid": "√(({in_a} × {a}² + {in_b} × {b}²) / {in_both} − {in_a} × {in_b} × {apart}² / {in_both}²)",
+    "median": "√(({a}² + {b}²) / 2 − {apart}² / 4)",
 }
 """By linkage: the distance from the union of two clusters to another."""
+MEMBERS = "|A| is the number of members of A."
 RULES = {
-    "single": "The new distance is the smaller of the two old ones.",
-    "complete": "The new distance is the larger of the two old ones.",
-    "average": "The new distance is the mean of the two old ones, weighted by the sizes of the clusters that join.",
-    "weighted": "The new distance is the plain mean of the two old ones.",
-    "ward": "When A and B join, the squared distance to X is ((a + x) AX² + (b + x) BX² − x AB²) / (a + b + x), "
-    "where a, b and x are the sizes.",
+    "single": "When A and B join, their distance to X is the smaller of AX and BX.",
+    "complete": "When A and B join, their distance to X is the larger of AX and BX.",
+    "average": "When A and B join, their distance to X is the mean of AX and BX, weighted by the sizes of A and B.",
+    "weighted": "When A and B join, their distance to X is (AX + BX) / 2.",
+    "ward": "When A and B join, their distance to X is\n"
+    f"√(((|A| + |X|) AX² + (|B| + |X|) BX² − |X| AB²) / (|A| + |B| + |X|)). {MEMBERS}",
+    "centroid": "When A and B join, their distance to X is\n"
+    f"√((|A| AX² + |B| BX²) / (|A| + |B|) − |A| |B| AB² / (|A| + |B|)²). {MEMBERS}",
+    "median": "When A and B join, their distance to X is √((AX² + BX²) / 2 − AB² / 4).",
 }
 SIZES = range(5, 9)
 SIDE = 30
@@ -103,7 +109,9 @@ class Exercise:
 
     @property
     def table(self) -> Matrix:
-        table = self.scene.step.after if self.made else self.scene.step.before
+        """The one to work on. Beside the finished tree, it is the first again."""
+        under_way = self.made and not self.finished
+        table = self.scene.step.after if under_way else self.merges[0].step.before
         assert table is not None
         return table
 
@@ -123,7 +131,8 @@ class Exercise:
             self.mistakes += 1
             return mark
         self.made += 1
-        self.blanks = frozenset(range(len(self.table.nodes))) - set(self.scene.new_rows)
+        if not self.finished:
+            self.blanks = frozenset(range(len(self.table.nodes))) - set(self.scene.new_rows)
         return mark
 
     def fill(self, other: int, answer: str) -> Mark:

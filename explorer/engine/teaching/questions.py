@@ -57,7 +57,7 @@ def mark_pair(table: Matrix, first: int, second: int) -> Mark:
     apart = f"{table.labels[first]} and {table.labels[second]} are {number(chosen)} apart"
     if chosen <= smallest * (1 + TIE):
         return Mark(True, f"{apart}, and no pair is closer.")
-    return Mark(False, f"{apart}, but the table has a {number(smallest)}.")
+    return Mark(False, f"{apart}, but the closest pair is only {number(smallest)} apart.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,8 +89,11 @@ class NumberQuestion(Question):
         found = self.subject.find(progress)
         if found.value is None or math.isnan(found.value):
             raise InputError(f'The measure "{self.subject.measure}" gives no number here.')
-        right = answer != GIVEN_UP and self._accepts(typed_number(answer), found.value)
-        return Mark(right, found.sentence, self.subject.setup)
+        if answer == GIVEN_UP:
+            return Mark(False, found.sentence, self.subject.setup)
+        right = self._accepts(typed_number(answer), found.value)
+        reason = found.sentence if right else f"You answered {answer.strip()}.\n{found.sentence}"
+        return Mark(right, reason, self.subject.setup)
 
     def _accepts(self, given: float, value: float) -> bool:
         if self.within is not None:
@@ -114,7 +117,7 @@ class ChoiceQuestion(Question):
             return Mark(True, reason, true.setup)
         reason = f"The answer is “{true.says}”. {reason}"
         if answer in found and found[answer].sentence != found[true.says].sentence:
-            reason += f"\n\nAs for “{answer}”: {found[answer].sentence}"
+            reason = f"You chose “{answer}”. {found[answer].sentence}\n\n{reason}"
         return Mark(False, reason, true.setup)
 
 

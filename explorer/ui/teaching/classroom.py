@@ -42,6 +42,7 @@ class Staging:
     points: bool = False
     board: bool = False
     editable: bool = False
+    asking: bool = False
     locked: bool = False
     """Settings and playback wait for an answer."""
     covered: bool = False
@@ -54,7 +55,7 @@ class Staging:
     @property
     def bare(self) -> bool:
         """Whether the views go without their tabs and headings."""
-        return self.covered or self.spare
+        return self.locked or self.spare
 
 
 class Classroom(QObject):
@@ -126,7 +127,7 @@ class Classroom(QObject):
             self._document.update(message=Message(" ".join(faults), error=True))
 
     def _turn_to_cell(self) -> None:
-        if (cell := self.lesson_panel.step.cell) is not None:
+        if (cell := self.lesson_panel.cell) is not None:
             page = self._workspace.page("dtw_table")
             assert isinstance(page, DtwTable)
             page.start_at(cell)
@@ -150,12 +151,15 @@ class Classroom(QObject):
             )
         if (staging.treeless, staging.pointed) != (before.treeless, before.pointed):
             self._workspace.fill(self._workspace.pane if staging.treeless else None)
-        if (staging.bare, staging.spare) != (before.bare, before.spare):
-            self._strip(staging)
+        if staging.bare != before.bare:
+            self._workspace.pane.show_tabs(not staging.bare)
+        self._strip(staging)
         self._lock(staging)
         self._point(staging)
         if staging.points != before.points:  # Two coordinates make no curve to draw beside a leaf.
             self._document.restyle(heat=not staging.points)
+        if staging.asking != before.asking:
+            self._document.update(asking=staging.asking)
 
     def _wanted(self) -> Staging:
         state = self._document.state
@@ -176,6 +180,7 @@ class Classroom(QObject):
             points=points,
             board=board and ("plane" in watch or "silhouettes" in watch or not self.teaching),
             editable=drawn and not state.revision.spec.reshaping and not lesson.predicting,
+            asking=lesson.asking,
             locked=lesson.predicting,
             covered=lesson.covered,
             spare=spare,
@@ -187,17 +192,15 @@ class Classroom(QObject):
 
     def _strip(self, staging: Staging) -> None:
         workspace = self._workspace
-        policy = workspace.steps.sizePolicy()
-        policy.setRetainSizeWhenHidden(not staging.spare)
-        workspace.steps.setSizePolicy(policy)
-        workspace.pane.show_tabs(not staging.bare)
-        for part in (workspace.dendrogram.header, workspace.steps):
-            part.setVisible(not staging.bare)
+        workspace.bars.setVisible(not staging.covered)
+        workspace.steps.setVisible(not staging.spare)
+        workspace.dendrogram.header.setVisible(not staging.bare)
+        workspace.silhouettes.setVisible(not staging.asking)  # It holds the verdict and the recommended cut.
+        self.lesson_panel.score.setVisible(not staging.spare)
 
     def _lock(self, staging: Staging) -> None:
         workspace = self._workspace
-        for part in (workspace.settings, workspace.steps, workspace.other_groupings):
-            part.setEnabled(not staging.locked)
+        workspace.bars.setEnabled(not staging.locked)
         if staging.covered and not workspace.second_pane.isHidden():
             workspace.toggle_second()
         for player in workspace.findChildren(Player):
@@ -205,19 +208,20 @@ class Classroom(QObject):
         for canvas in workspace.findChildren(BoardCanvas):
             canvas.editable = staging.editable
         for board in workspace.findChildren(Board):
-            board.coloured = not staging.covered
+            board.covered = staging.covered
         pages: tuple[View, ...] = self.board, workspace.page(workspace.pane.key)
         for page in pages:
             page.redraw()
 
     def _point(self, staging: Staging) -> None:
         """Outline the views that the step speaks of, unless they are all that there is."""
-        watch = () if staging.bare else staging.pointed
+        watch = staging.pointed
         pointed: dict[QWidget, bool] = {
             self._workspace.dendrogram: "tree" in watch,
             self.board: "plane" in watch,
             self._workspace.pane: staging.tab in watch,
         }
+        needed = not staging.bare and any(not on and not view.isHidden() for view, on in pointed.items())
         for view, on in pointed.items():
-            restyle(view, pointed=on)
+            restyle(view, pointed=on and needed)
             QCoreApplication.sendEvent(view, QEvent(QEvent.Type.StyleChange))  # Makes room for the border.

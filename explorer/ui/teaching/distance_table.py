@@ -11,6 +11,7 @@ from explorer.engine.core.text import number
 from explorer.engine.hierarchy.playback import Matrix
 from explorer.ui.widgets.controls import having
 
+ROW_HEIGHT = 30
 PICKING_KEYS = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space
 
 
@@ -25,8 +26,11 @@ class DistanceTable(QTableWidget):
         having(self, accessibleName=name, tabKeyNavigation=False, cornerButtonEnabled=False)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setEditTriggers(QAbstractItemView.EditTrigger.AllEditTriggers)
+        self.setSizeAdjustPolicy(QAbstractItemView.SizeAdjustPolicy.AdjustToContents)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
         for header in (self.horizontalHeader(), self.verticalHeader()):
-            header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
             header.setSectionsClickable(False)
         self.itemClicked.connect(self._pick)
         self.itemChanged.connect(lambda item: self.typed.emit(item.column(), item.row() + 1, item.text()))

@@ -13,14 +13,17 @@ from explorer.engine.teaching.lesson import Lesson, LessonStep
 from explorer.engine.teaching.measures import Setup
 from explorer.engine.teaching.plane import is_plane
 from explorer.engine.teaching.playing import clusters_at
-from explorer.engine.teaching.questions import GIVEN_UP, GoalQuestion, Mark, PairQuestion
+from explorer.engine.teaching.questions import GIVEN_UP, GoalQuestion, Mark, NumberQuestion, PairQuestion
 from explorer.ui.document import Document
 from explorer.ui.state import Revision
 from explorer.ui.teaching.question_box import QuestionBox, paragraph
 from explorer.ui.teaching.record import Record
 from explorer.ui.teaching.side_panel import SidePanel
-from explorer.ui.widgets.controls import ShortLabel, button, column, label, row
+from explorer.ui.widgets.controls import ShortLabel, button, column, label, restyle, row
 from explorer.ui.widgets.player import Player
+
+RELEASE_MS = 100
+"""How often to look whether a drag has ended."""
 
 
 class LessonPanel(SidePanel):
@@ -33,6 +36,8 @@ class LessonPanel(SidePanel):
         self._document = document
         self._record = record
         self._marking = document.jobs.queue()
+        self._after_drag = QTimer(self, singleShot=True, interval=RELEASE_MS)
+        self._after_drag.timeout.connect(self._notice_goal)
         self.index = 0
         self.lesson: Lesson | None = None
         self.asking = False
@@ -52,7 +57,7 @@ class LessonPanel(SidePanel):
         self.task = paragraph()
         self.score = paragraph("muted")
         self.back = button("‹ Back", partial(self.turn, -1), "The step before.")
-        self.forward = button("", self._go_on, "Go on.", "primary")
+        self.forward = button("", self._go_on, "Go on.")
         self.reset = button("Reset", self._reset, "Start this step again.", "link")
         body = column(self.heading, self.text, self.question, self.task, None, self.score, spacing=10)
         self.arrange(
@@ -75,6 +80,14 @@ class LessonPanel(SidePanel):
         """Whether only the data may be seen."""
         return self.asking and self.step.question is not None and self.step.question.covered
 
+    @property
+    def cell(self) -> int | None:
+        """The step of the DTW table to show: once a cell that was asked for is answered, that one."""
+        question = self.step.question
+        if not self.asking and isinstance(question, NumberQuestion) and question.subject.measure == "cell":
+            return int(question.subject.of[-1])
+        return self.step.cell
+
     def start(self, lesson: Lesson, following: Path | None) -> None:
         """Where the student left it."""
         self.lesson = lesson
@@ -85,6 +98,7 @@ class LessonPanel(SidePanel):
 
     def stop(self) -> None:
         self._marking.cancel()
+        self._after_drag.stop()
         self.asking = False
         self._awaiting = False
 
@@ -100,7 +114,7 @@ class LessonPanel(SidePanel):
             self._answer(earlier)
         elif self.asking and self._record.is_right(self.lesson.fingerprint, self.index):
             self.asking = False
-            self.question.conclude("You have reached this goal before. Reset sets it again.", wrong=False)
+            self.question.reply.say("You have reached this goal before. Reset sets it again.")
             self._show_words()
 
     def advance(self, by: int, player: Player | None) -> None:
@@ -119,11 +133,11 @@ class LessonPanel(SidePanel):
         for following in self.lesson.steps[self.index + 1 : self.index + 2]:
             if following.setup == step.setup and following.merge is not None and to >= following.merge:
                 return False
-        return to >= (step.merge or step.cell or 0)
+        return to >= (step.merge or self.cell or 0)
 
     def _reset(self) -> None:
         step = self.step
-        self._marking.cancel()
+        self.stop()
         self._hold_focus()
         self.asking = step.question is not None
         self.question.pose(step.question)
@@ -163,11 +177,13 @@ class LessonPanel(SidePanel):
         self.heading.setText(step.title)
         self.heading.setVisible(bool(step.title))
         self.text.setText(with_native_keys(step.text))
+        self.question.controls.setVisible(self.asking)
         self.task.setText(f"Try this: {with_native_keys(step.task)}")
         self.task.setVisible(bool(step.task) and not self.asking)
         questions = sum(each.question is not None for each in self.lesson.steps)
         self.score.setText(self._record.score(self.lesson.fingerprint, questions))
         self.back.setEnabled(self.index > 0)
+        restyle(self.forward, role="" if self.asking else "primary")
         self.forward.setText(
             "Next ›" if self.index + 1 < count else "Next lesson ›" if self._following else "Finish"
         )
@@ -191,18 +207,25 @@ class LessonPanel(SidePanel):
                 lambda error: self.question.reply.say(str(error), wrong=True),
             )
 
+    def _notice_goal(self) -> None:
+        """What counts is where a drag ends, not what it passes on its way."""
+        if self._document.history.in_gesture or self._document.state.outdated:
+            self._after_drag.start()
+        elif self.asking:
+            self._judge(asked=False)
+
     def _judge(self, asked: bool) -> None:
-        """A goal is noticed as soon as it is reached. A miss is mentioned only if the student `asked`."""
+        """A miss is mentioned only if the student `asked`."""
 
         def take(mark: Mark) -> None:
             if mark.right and self.asking:
                 self._conclude(None, mark)
             elif asked:
-                self.question.reply.say(f"Not yet. {mark.reason}", wrong=True)
+                self.question.reply.say(mark.reason, "Not yet", wrong=True)
 
         question = self.step.question
         if isinstance(question, GoalQuestion) and (cut := self._document.state.cut):
-            self._marking.run(partial(question.judge, cut), take, finish_running=True)
+            self._marking.run(partial(question.judge, cut), take)
 
     def _conclude(self, answer: str | None, mark: Mark) -> None:
         assert self.lesson is not None and self.step.question is not None
@@ -210,9 +233,11 @@ class LessonPanel(SidePanel):
             self._hold_focus()
         self.asking = False
         self._record.keep_answer(self.lesson.fingerprint, self.index, answer, mark.right)
-        wrong = not mark.right and answer != GIVEN_UP
-        opening = "Right. " if mark.right else "Not quite. " if wrong else ""
-        self.question.conclude(f"{opening}{mark.reason}\n\n{self.step.question.because}".strip(), wrong)
+        reason = f"{mark.reason}\n\n{self.step.question.because}".strip()
+        if answer == GIVEN_UP:
+            self.question.reply.say(reason)
+        else:
+            self.question.reply.judge(reason, mark.right)
         self._show_words()
         QTimer.singleShot(0, self, lambda: self.scroller.ensureWidgetVisible(self.question.reply, 0, 0))
         if mark.setup or mark.merge is not None:
@@ -238,6 +263,6 @@ class LessonPanel(SidePanel):
                     self._document.cutting.play_to(clusters_at(state.cut.analysis, self._merge))
                 self.arrived.emit()
         elif self.asking and state.cut is not seen.cut:
-            self._judge(asked=False)
+            self._notice_goal()
         elif self.asking and state.selection is not seen.selection:
             self.question.point_at(state.selection.tolist())

@@ -44,10 +44,11 @@ class Practice(QDialog):
         self.new_set = button("New set", self._draw_seed, "Deal other items.")
         self.save = button("Save as a worksheet…", self._ask_target, "This set on paper, with its answers.")
         self.prompt = paragraph("heading")
+        self.rule = paragraph()
         self.reply = Reply()
         self.table = DistanceTable("Distances")
         self.earlier = DistanceTable("Distances before the merge")
-        self._earlier_title = label("Before the merge", "muted")
+        self._titles = label("Before the merge", "muted"), label("After the merge", "muted")
         self.tree = Canvas(window.document, "The tree so far")
         self._lay_out()
         self.table.picked.connect(self._pick)
@@ -60,16 +61,16 @@ class Practice(QDialog):
 
     def _lay_out(self) -> None:
         dials = [label("Linkage"), self.linkage, label("Items"), self.items, label("Set"), self.seed]
-        tables = column(self._earlier_title, self.earlier, self.table)
+        before, after = self._titles
+        tables = column(before, self.earlier, after, self.table, self.reply, None)
         middle = row(tables, self.tree, spacing=10)
         middle.setStretch(0, 3)
         middle.setStretch(1, 2)
-        whole = column(
-            row(*dials, self.new_set, None, self.save), self.prompt, middle, self.reply, margins=(12,) * 4
-        )
-        whole.setStretch(2, 1)
+        top = row(*dials, self.new_set, None, self.save)
+        whole = column(top, self.rule, self.prompt, middle, margins=(12,) * 4)
+        whole.setStretchFactor(middle, 1)
         self.setLayout(whole)
-        self.resize(min(920, self._window.width() - 40), min(600, self._window.height() - 40))
+        self.resize(min(920, self._window.width() - 40), min(700, self._window.height() - 40))
 
     def _draw_seed(self) -> None:
         self.seed.setValue(
@@ -83,6 +84,7 @@ class Practice(QDialog):
 
     def _begin(self, merges: list[Scene]) -> None:
         self.exercise = Exercise(merges)
+        self.rule.setText(RULES[merges[0].cut.analysis.spec.linkage])
         self.reply.say("")
         self._display(self.exercise)
 
@@ -101,7 +103,7 @@ class Practice(QDialog):
                 self._display(exercise)
 
     def _take(self, exercise: Exercise, mark: Mark) -> None:
-        self.reply.say(f"{'Right' if mark.right else 'Not quite'}. {mark.reason}", wrong=not mark.right)
+        self.reply.judge(mark.reason, mark.right)
         self._display(exercise)
 
     def _display(self, exercise: Exercise) -> None:
@@ -109,16 +111,15 @@ class Practice(QDialog):
         analysis = scene.cut.analysis
         tint = QColor(self._window.document.state.theme.tint)
         self.tree.display(GrowingTree(analysis, analysis.tree.n - exercise.made, hinting=False))
-        for part in (self.earlier, self._earlier_title):
+        for part in (self.earlier, *self._titles):
             part.setVisible(bool(exercise.blanks))
         self.table.display(exercise.table)
-        self.table.setVisible(not exercise.finished)
         if exercise.finished:
             mistakes = counted(exercise.mistakes, "mistake") if exercise.mistakes else "no mistakes"
             self.prompt.setText(f"The tree is complete, with {mistakes}.")
         elif exercise.blanks:
             assert scene.step.before is not None
-            self.prompt.setText(f"Fill in the new cluster's distances. {RULES[analysis.spec.linkage]}")
+            self.prompt.setText("Type the new cluster's distances, each followed by Enter.")
             self.earlier.display(scene.step.before)
             self.earlier.tint(scene.marked[0], tint)
             self.table.tint(scene.new_rows, tint)

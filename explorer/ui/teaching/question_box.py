@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from explorer.engine.teaching.questions import (
     GIVEN_UP,
@@ -16,24 +16,32 @@ from explorer.engine.teaching.questions import (
 from explorer.ui.widgets.controls import Picker, button, column, empty, having, holder, label, restyle, row
 
 
-def paragraph(role: str = "", margin: int = 0) -> QLabel:
-    words = having(label(role=role, wrap=True), margin=margin, indent=0)
+def paragraph(role: str = "", text: str = "") -> QLabel:
+    words = having(label(text, role, wrap=True), indent=0)
     words.setAlignment(Qt.AlignmentFlag.AlignTop)
     words.setMinimumWidth(1)
     return words
 
 
-class Reply(QLabel):
-    """What is said to an answer."""
+class Reply(QFrame):
+    """What is said to an answer: a word or two on whether it is right, and why."""
 
     def __init__(self) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        having(self, margin=7, indent=0, accessibleName="Reply", minimumWidth=1, visible=False)
+        super().__init__()
+        having(self, accessibleName="Reply", visible=False)
+        self.opening = paragraph("heading")
+        self.reason = paragraph()
+        self.setLayout(column(self.opening, self.reason, margins=(8, 6, 8, 7), spacing=2))
 
-    def say(self, text: str, wrong: bool = False) -> None:
-        self.setText(text)
-        self.setVisible(bool(text))
+    def say(self, reason: str, opening: str = "", wrong: bool = False) -> None:
+        self.opening.setText(opening)
+        self.opening.setVisible(bool(opening))
+        self.reason.setText(reason)
+        self.setVisible(bool(reason))
         restyle(self, role="error" if wrong else "notice")
+
+    def judge(self, reason: str, right: bool) -> None:
+        self.say(reason, "Right" if right else "Not quite", wrong=not right)
 
 
 class QuestionBox(QWidget):
@@ -54,8 +62,10 @@ class QuestionBox(QWidget):
             picker.fix_width(3)
         self.check = button("Check", self._check, role="primary")
         self.give_up = button("Show me", partial(self.answered.emit, GIVEN_UP), "See the answer.", "link")
-        entry = row(self.field, *self.pickers, self.check)
-        self.controls = holder(column(self._choice_column, entry, row(None, self.give_up), spacing=4))
+        self._how_to_pick = paragraph("muted", "Click both on the plane, or their distance in the table.")
+        entry = row(self.field, *self.pickers)
+        buttons = row(self.check, None, self.give_up)
+        self.controls = holder(column(self._how_to_pick, self._choice_column, entry, buttons))
         self.reply = Reply()
         self.setLayout(column(self.ask, self.controls, self.reply, spacing=8))
 
@@ -64,7 +74,6 @@ class QuestionBox(QWidget):
         self.setVisible(question is not None)
         self.ask.setText(question.ask if question else "")
         self.reply.say("")
-        self.controls.show()
         self.field.clear()
         self.field.setVisible(isinstance(question, NumberQuestion))
         self.check.setVisible(not isinstance(question, ChoiceQuestion))
@@ -72,14 +81,11 @@ class QuestionBox(QWidget):
         choices = question.choices if isinstance(question, ChoiceQuestion) else ()
         self.choices = {choice.says: self._choice(choice.says) for choice in choices}
         labels = question.table.labels if isinstance(question, PairQuestion) else []
+        self._how_to_pick.setVisible(bool(labels))
         for picker in self.pickers:
             picker.setVisible(bool(labels))
             picker.list({str(index): text[1:-1] for index, text in enumerate(labels)})
             picker.choose(None)
-
-    def conclude(self, text: str, wrong: bool) -> None:
-        self.controls.hide()
-        self.reply.say(text, wrong)
 
     def point_at(self, rows: list[int]) -> None:
         """A click on a point names one cluster of a pair, and a click on a cell of the table names both."""
@@ -97,9 +103,7 @@ class QuestionBox(QWidget):
     def _choice(self, text: str) -> QPushButton:
         """Its words are a label, as a button's own do not wrap."""
         choice = having(button("", partial(self.answered.emit, text)), accessibleName=text)
-        words = paragraph()
-        words.setText(text)
-        choice.setLayout(column(words, margins=(10, 5, 10, 5)))
+        choice.setLayout(column(paragraph(text=text), margins=(10, 5, 10, 5)))
         choice.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         self._choice_column.addWidget(choice)
         return choice

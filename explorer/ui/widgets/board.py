@@ -62,7 +62,7 @@ class BoardCanvas(Canvas):
     def show_data(
         self, state: State, data: Dataset, cut: Partition | None, scene: Scene | None = None
     ) -> None:
-        extent = self.drag.seen.extent if self.drag else plane.extent(data)
+        extent = self.drag.seen.extent if self.drag else plane.extent(data, self.editable)
         self.display(BoardDrawing(state, cut, data, extent, scene))
 
     def _keep_selected(self) -> None:

@@ -40,7 +40,8 @@ def lesson(tmp_path):
 )
 def test_a_number_is_right_to_two_digits_or_as_the_author_says(lesson, more, answer, right):
     mark = lesson(DISTANCE + more).steps[0].question.mark(answer, Progress())
-    assert (mark.right, mark.reason) == (right, "The distance between b and c is 17.5 (Euclidean).")
+    echo = f"You answered {answer}.\n" if answer and not right else ""
+    assert (mark.right, mark.reason) == (right, f"{echo}The distance between b and c is 17.5 (Euclidean).")
 
 
 def test_a_count_must_be_exact(lesson):
@@ -78,7 +79,7 @@ def test_either_of_two_tied_pairs_is_right(lesson):
     question = lesson('kind = "pair"', PLAYED).steps[0].question
     assert [question.mark(pair, Progress()).right for pair in ("0 1", "3 2", "1 2")] == [True, True, False]
     assert question.mark("1 2", Progress()).reason.startswith(
-        "{b} and {c} are 17.5 apart, but the table has a 5."
+        "{b} and {c} are 17.5 apart, but the closest pair is only 5 apart."
     )
     with pytest.raises(InputError, match="two different"):
         question.mark("1 1", Progress())

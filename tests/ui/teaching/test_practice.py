@@ -34,7 +34,7 @@ def test_a_student_builds_a_whole_tree_with_two_slips(hands):
     dialog = practice(hands)
     exercise = dialog.exercise
     pick(hands, dialog, *np.unravel_index(exercise.table.values.argmax(), (5, 5)))
-    assert (dialog.reply.text()[:10], dialog.tree.drawing.k) == ("Not quite.", 5)
+    assert (dialog.reply.opening.text(), dialog.tree.drawing.k) == ("Not quite", 5)
     for scene in exercise.merges:
         pick(hands, dialog, *scene.marked[0])
         assert dialog.tree.drawing.k == scene.cut.k
@@ -42,10 +42,10 @@ def test_a_student_builds_a_whole_tree_with_two_slips(hands):
             assert dialog.table.cell(scene.new_rows[0], other).text() == ""
             if exercise.mistakes == 1:
                 fill(hands, "what?")
-                assert "Type a number" in dialog.reply.text()
+                assert "Type a number" in dialog.reply.reason.text()
             slip = 9 * (exercise.mistakes == 1)
             fill(hands, f"{exercise.table.values[scene.new_rows[0], other] + slip:.1f}")
-            assert dialog.reply.text().startswith("Not quite." if slip else "Right.")
+            assert dialog.reply.opening.text() == ("Not quite" if slip else "Right")
     assert dialog.prompt.text() == "The tree is complete, with 2 mistakes."
     hands.click(dialog.new_set)
     assert (dialog.exercise.made, dialog.seed.value() != 4) == (0, True)

@@ -33,6 +33,11 @@ def at(canvas, place):
     return QPointF(axes.x(float(place[0])), axes.y(float(place[1])))
 
 
+def said(panel):
+    reply = panel.question.reply
+    return f"{reply.opening.text()}. {reply.reason.text()}"
+
+
 def reach(hands, question):
     """Make the change of the question's solution by hand."""
     start, solution = question.start, question.goal.setup
@@ -70,17 +75,21 @@ def answer(hands, panel, rightly):
                 )
         case GoalQuestion():
             reach(hands, question) if rightly else hands.click(box.check)
+            hands.qtbot.waitUntil(lambda: panel.asking != rightly)
     hands.settle()
-    return box.reply.text()
+    return said(panel)
 
 
 def check_nothing_is_given_away(hands, panel):
     question, workspace = panel.step.question, hands.window.workspace
     assert not (panel.question.reply.isVisible() or panel.task.isVisible())
+    assert hands.state.asking and not workspace.silhouettes.isVisible()
+    assert workspace.pane.views.parentWidget().isVisible() == isinstance(question, GoalQuestion)
     assert workspace.settings.isEnabled() == isinstance(question, GoalQuestion)
     if question.covered:
-        assert not (workspace.dendrogram.isVisible() or workspace.pane.views.parentWidget().isVisible())
-        assert not workspace.steps.isVisible()
+        assert not any(
+            each.isVisible() for each in (workspace.dendrogram, workspace.settings, workspace.steps)
+        )
         shown = plane(hands).drawing.cut
         assert shown.k == len(question.members) if isinstance(question, PairQuestion) else shown is None
 
@@ -98,7 +107,7 @@ def test_a_student_answers_every_question_wrongly_and_then_rightly(hands, number
             assert answer(hands, panel, rightly=False).startswith(("Not quite.", "Not yet.")), step.title
             hands.click(panel.reset)
             assert answer(hands, panel, rightly=True).startswith("Right."), step.title
-            assert step.question.because in panel.question.reply.text()
+            assert step.question.because in said(panel)
         else:
             assert (hands.state.cut.labels == step.setup.run(Progress()).labels).all()
         assert hands.state.tab == step.tab
@@ -117,7 +126,7 @@ def test_progress_is_there_in_the_next_window_until_it_is_forgotten(new_hands):
     hands.window.close()
     hands = new_hands()
     panel = start(hands, 1)
-    assert (panel.index, panel.question.reply.text(), hands.state.visible.k) == (1, reply, 4)
+    assert (panel.index, said(panel), hands.state.visible.k) == (1, reply, 4)
     learn = hands.window.commands.menus["Learn"]
     assert learn.actions()[0].text().endswith("1 of 5 right")
     hands.choose(learn, "Forget")
@@ -129,13 +138,13 @@ def test_a_cell_of_the_table_answers_a_pair(hands):
     table = hands.window.workspace.page("merges").matrices
     table.repaint()
     hands.click(table, table.drawing.shown[0].cells[0, 1].center())
-    assert panel.question.reply.text().startswith("Right. {a} and {b} are 2 apart")
+    assert said(panel).startswith("Right. {a} and {b} are 2 apart")
 
 
 def test_words_in_place_of_a_number_leave_the_question_open(hands):
     panel = start(hands, 7)
     hands.type(panel.question.field, "three")
-    assert (panel.asking, panel.question.reply.text(), panel.score.text()) == (
+    assert (panel.asking, panel.question.reply.reason.text(), panel.score.text()) == (
         True,
         "Type a number, such as 4.5.",
         "",
@@ -157,12 +166,33 @@ def test_the_point_that_changes_sides_alone_changes_colour_and_the_goal_is_remem
     panel = start(hands, 1)
     panel.turn(4)
     before = hands.settle().cut
-    reach(hands, panel.step.question)
+    assert np.ptp(np.argsort(before.analysis.tree.order)[before.analysis.leaves[panel.step.selection]]) == 1
+    answer(hands, panel, rightly=True)
     colours = [colours_of(cut)[cut.labels] for cut in (before, hands.state.cut)]
     assert np.flatnonzero(colours[0] != colours[1]).tolist() == [2]
     hands.click(panel.back)
     hands.click(panel.forward)
-    assert (panel.asking, "reached this goal before" in panel.question.reply.text()) == (False, True)
+    assert (panel.asking, "reached this goal before" in said(panel)) == (False, True)
+
+
+def test_a_drag_that_only_passes_the_goal_does_not_reach_it(hands):
+    panel = start(hands, 1)
+    panel.turn(3)
+    hands.settle()
+    offset = hands.grab_line()
+    assert [hands.drag_to(k, offset).cut.k for k in (4, 5)] == [4, 5]
+    hands.release()
+    assert answer(hands, panel, rightly=False).startswith("Not yet. The cut gives 5 clusters")
+
+
+def test_the_cell_that_was_asked_for_is_filled_by_the_answer(hands):
+    panel = start(hands, 4)
+    panel.turn(2)
+    hands.settle()
+    player = hands.window.workspace.page("dtw_table").player
+    assert player.now == 9
+    answer(hands, panel, rightly=False)
+    assert player.now == 10
 
 
 def test_the_keys_of_the_views_do_not_uncover_an_answer(hands):
