@@ -10,7 +10,7 @@ from explorer.drawing.base import Drawing, Hit
 from explorer.drawing.painter import CENTRE, RIGHT, SMALL, Painter
 from explorer.drawing.view_state import ViewState
 from explorer.engine.core.arrays import Floats, Ints
-from explorer.engine.core.text import number, rating
+from explorer.engine.core.text import rating
 from explorer.engine.model.analysis import Partition
 from explorer.engine.summaries.colours import colours_of
 from explorer.engine.summaries.phrases import describe_series
@@ -56,18 +56,11 @@ class SilhouetteDrawing(Drawing):
             painter.text(line, misplaced, theme.muted, RIGHT, SMALL)
         low = min(np.floor(profile.widths.min() * 10) / 10, 0)
         self._axes = axes = Axes.within(painter, body, (0, profile.length), (low, 1))
-        axes.y_axis(
-            painter,
-            [
-                (value, number(value))
-                for value in (-1, -0.5, 0, 0.5, 1)
-                if value >= low and (axes.rect.height() > 5 * painter.em or value % 1 == 0)
-            ],
-        )
+        axes.y_axis(painter)
         bars = profile.thinned(axes.rect.width())
         colours = colours_of(self.cut)[profile.labels[bars]] % len(theme.clusters)
         for colour in np.unique(colours).tolist():
-            painter.rects(self._boxes(profile, bars[colours == colour]), theme.cluster(colour))
+            painter.rects(self._boxes(painter, profile, bars[colours == colour]), theme.cluster(colour))
         for rows, colour in ((self.state.selection, theme.text), (self.state.hover, theme.alarm)):
             if len(rows):
                 self._mark(painter, profile, rows, colour)
@@ -84,10 +77,10 @@ class SilhouetteDrawing(Drawing):
                 painter.text(box, str(index + 1), theme.muted, CENTRE, SMALL)
                 taken = middle + width / 2
 
-    def _boxes(self, profile: SilhouetteBars, bars: Ints) -> Floats:
+    def _boxes(self, painter: Painter, profile: SilhouetteBars, bars: Ints) -> Floats:
         axes = self._axes
-        lefts = np.floor(axes.x(profile.lefts[bars]))
-        rights = np.floor(axes.x(profile.lefts[bars] + 1))
+        edges = axes.x(np.array([profile.lefts[bars], profile.lefts[bars] + 1]))
+        lefts, rights = edges if painter.figure else np.floor(edges)
         pitch = axes.rect.width() / profile.length
         widths = np.maximum(rights - lefts - (pitch > 5), 1 if pitch >= 1 else 2)
         zero = round(axes.y(0.0))
@@ -97,7 +90,7 @@ class SilhouetteDrawing(Drawing):
     def _mark(self, painter: Painter, profile: SilhouetteBars, rows: Ints, colour: str) -> None:
         """A few series get their bars drawn over; many get a rug under the plot."""
         bars = np.flatnonzero(np.isin(profile.rows, rows, kind="table"))
-        boxes = self._boxes(profile, bars)
+        boxes = self._boxes(painter, profile, bars)
         boxes = boxes[np.unique(boxes[:, 0], return_index=True)[1]]
         if len(bars) <= 10:
             painter.rects(boxes, colour)

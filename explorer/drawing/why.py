@@ -53,7 +53,7 @@ def explain(display: Display, cut: Partition, row: int, progress: Progress) -> t
         for label, _, mean in sides
     ]
     titles = [f"{lead} {cluster_title(cut, label)}" for label, lead, _ in sides]
-    curves = curves_at(analysis.prepared, display.stage)
+    curves = curves_at(analysis.prepared, display.stage_of(analysis.spec))
     if curves is None:
         return sentence, Hint(
             "\n\n".join(f"{title}\n{caption}" for title, caption in zip(titles, captions, strict=True))

@@ -11,6 +11,7 @@ from explorer.engine.data.dataset import Dataset
 from explorer.engine.data.prepare import Prepared
 from explorer.engine.model.figure import FigureSettings
 from explorer.engine.model.shown import STAGES
+from explorer.engine.model.spec import Spec
 from explorer.engine.partitions import FLAT_METHODS
 from explorer.engine.validity import INDICES
 
@@ -29,8 +30,8 @@ TYPICALS = registry(
 class Display:
     """What the views show."""
 
-    stage: str = "compared"
-    """At which the series are shown: one of `STAGES`."""
+    stage: str = ""
+    """At which the series are shown: one of `STAGES`, or nothing for the usual one."""
     overlay: bool = False
     """Whether the typical curves share one chart, in place of the cards."""
     channel: int = 0
@@ -62,6 +63,10 @@ class Display:
         """The annotations that are drawn beside the leaves."""
         wanted = (data.class_column,) if self.strips is None else self.strips
         return tuple(heading for heading in wanted if heading and heading in data.annotations)
+
+    def stage_of(self, spec: Spec) -> str:
+        """Unless one is chosen, returns are shown as growth, and all else as compared."""
+        return self.stage or ("indexed" if spec.scaling == "returns" else "compared")
 
     def channel_of(self, prepared: Prepared) -> int:
         return min(self.channel, len(prepared.scaled.channels) - 1) if prepared.scaled else 0
@@ -123,7 +128,7 @@ def _parse_display(given: Keywords) -> Display:
     for key, known in (("typical", {*TYPICALS}), ("curve", {*INDICES}), ("second", {*FLAT_METHODS})):
         if style.get(key) not in known:
             style.pop(key, None)
-    if style.get("stage") not in STAGES:
+    if style.get("stage") not in ("", *STAGES):
         style["stage"] = "read" if given.get("raw") is True else "compared"  # Version 1 had only "raw".
     style["figure"] = FigureSettings.stored(given.get("figure"))
     style["channel"] = abs(style.get("channel", 0))

@@ -201,7 +201,7 @@ class Cards(View):
         self.channel.setVisible(len(channels) > 1)
         if analysis := state.analysis:
             self.values.offer(STAGES[key] for key in stages_of(analysis.prepared))
-            self.values.choose(nearest_stage(analysis.prepared, state.display.stage))
+            self.values.choose(nearest_stage(analysis.prepared, state.display.stage_of(analysis.spec)))
         self.form.choose("overlay" if state.display.overlay else "cards")
         self.values.setVisible(self.values.count() > 1)
         members = "Warped members" if state.display.warp else "Members"
