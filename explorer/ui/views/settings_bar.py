@@ -65,7 +65,7 @@ class SettingsBar(View):
     def event(self, event: QEvent) -> bool:
         """The linkage goes on a second line where one is too short, as on a projector."""
         handled = super().event(event)
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest, QEvent.Type.Show):
             first, second = self._rows
             wrapped = second.indexOf(self._linking) >= 0
             needed = first.minimumSize().width() + wrapped * (self._linking.minimumSizeHint().width() + 12)
