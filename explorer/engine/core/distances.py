@@ -37,6 +37,10 @@ class Distances(ABC):
         """The distances among the objects `kept`, in that order."""
 
     @abstractmethod
+    def to_later(self, rows: slice) -> Floats:
+        """From each of `rows` to all later objects: their stretch of `condensed`."""
+
+    @abstractmethod
     def condensed(self) -> Floats:
         """One for each pair, in SciPy's order. The caller must not change them."""
 
@@ -81,6 +85,10 @@ class DistanceMatrix(Distances):
 
         progress.quiet().map(copy_rows, range(0, len(kept), SUBSET_ROWS))
         return DistanceMatrix(out)
+
+    def to_later(self, rows: slice) -> Floats:
+        last = len(self._values)
+        return self._values[last - pair_count(self.n - rows.start) : last - pair_count(self.n - rows.stop)]
 
     def condensed(self) -> Floats:
         return self._values

@@ -11,7 +11,7 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.core.tolerance import first_least
 from explorer.engine.data.dataset import Series
 from explorer.engine.hierarchy.lance_williams import Formula, update
-from explorer.engine.hierarchy.pairs import MAX, MIN, SUM, across, pieces, square
+from explorer.engine.hierarchy.pairs import FOLDS, MIN, SUM, across, pieces, square
 
 SeriesMetric = Callable[[Series, Series], Floats]
 """A metric between two sets of series, as an array (len(a), len(b))."""
@@ -153,7 +153,7 @@ class ByReach:
     def join(self, a: int, b: int, parts: int) -> None:
         reach = self._reach[a]
         members = np.append(self._members[a], self._members.pop(b))
-        {SUM: np.add, MIN: np.minimum, MAX: np.maximum}[self._how](reach, self._reach[b], out=reach)
+        FOLDS[self._how](reach, self._reach[b], out=reach)
         own = self._own[members] = reach[members]
         self._labels[members] = a
         self._members[a] = members[own.argsort()]

@@ -10,6 +10,7 @@ from explorer.engine.core.jit import kernel
 from explorer.engine.core.progress import Progress
 
 SUM, MIN, MAX = range(3)
+FOLDS: dict[int, np.ufunc] = {SUM: np.add, MIN: np.minimum, MAX: np.maximum}
 _NEUTRAL = {SUM: 0.0, MIN: np.inf, MAX: 0.0}
 
 PIECE = 2_000_000
@@ -61,11 +62,26 @@ def _fold(
         by_row[r] = result
 
 
+def _fold_later(
+    how: int, distances: Distances, rows: Ints, columns: Ints, by_row: Floats, by_column: Floats
+) -> None:
+    """`_fold`, whether the distances are stored or not."""
+    if distances.points is None:
+        _fold(how, distances.condensed(), distances.n, rows, columns, by_row, by_column)
+        return
+    later = slice(np.searchsorted(columns, rows[0]), None)
+    block = distances.block(rows, columns[later])
+    block[rows[:, None] >= columns[later]] = _NEUTRAL[how]
+    fold = FOLDS[how]
+    fold(by_row, fold.reduce(block, axis=1, initial=_NEUTRAL[how]), out=by_row)
+    fold(by_column[later], fold.reduce(block, axis=0), out=by_column[later])
+
+
 def within(how: int, distances: Distances, members: Ints, progress: Progress) -> Floats:
     """The SUM, MIN or MAX of the distances from each of the ascending `members` to the others."""
     out = np.full(len(members), _NEUTRAL[how])
     for rows in pieces(len(members), len(members), progress):
-        _fold(how, distances.condensed(), distances.n, members[rows], members, out[rows], out)
+        _fold_later(how, distances, members[rows], members, out[rows], out)
     return out
 
 
@@ -75,5 +91,5 @@ def across(how: int, distances: Distances, a: Ints, b: Ints, progress: Progress)
     from_b = np.full(len(b), _NEUTRAL[how])
     for own, other, from_own, from_other in ((a, b, from_a, from_b), (b, a, from_b, from_a)):
         for rows in pieces(len(own), len(other), progress):
-            _fold(how, distances.condensed(), distances.n, own[rows], other, from_own[rows], from_other)
+            _fold_later(how, distances, own[rows], other, from_own[rows], from_other)
     return from_a, from_b

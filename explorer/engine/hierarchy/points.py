@@ -6,10 +6,10 @@ from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.jit import kernel
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.tolerance import on_grid
-from explorer.engine.hierarchy.agglomeration import join_pairs
-from explorer.engine.hierarchy.nearest import nearest_points
+from explorer.engine.hierarchy.agglomeration import join_pairs, too_large
 from explorer.engine.hierarchy.single import linked_tree
 from explorer.engine.hierarchy.tree import Tree
+from explorer.engine.metrics.nearest import NOBODY, nearest_points
 
 
 def _originals(points: Floats) -> tuple[Ints, Ints, Ints]:
@@ -19,6 +19,17 @@ def _originals(points: Floats) -> tuple[Ints, Ints, Ints]:
     links = links[np.argsort(links[:, 0], kind="stable")]
     originals, counts = np.unique(links[:, 0], return_counts=True)
     return originals, counts, links[links[:, 0] != links[:, 1]]
+
+
+def _nearest(
+    points: Floats, spreads: Floats, parts: Ints, asking: Ints, progress: Progress
+) -> tuple[Ints, Floats]:
+    """The first of `nearest_points` for each of `asking`, and its cost."""
+    nearest = nearest_points(points, 1, progress.quiet(), asking=asking, spreads=spreads, parts=parts)[:, 0]
+    if (nearest == NOBODY).any():
+        raise too_large()
+    squares = np.square(points[asking] - points[nearest]).sum(axis=1)
+    return nearest, squares / (spreads[asking] + spreads[nearest])
 
 
 def ward_tree(points: Floats, progress: Progress) -> Tree:
@@ -34,7 +45,7 @@ def ward_tree(points: Floats, progress: Progress) -> Tree:
     while len(leaves) > 1:
         everyone = np.arange(len(leaves))
         asking = np.flatnonzero(nearest < 0)
-        nearest[asking], costs[asking] = nearest_points(centres, 0.5 / sizes, everyone, asking, progress)
+        nearest[asking], costs[asking] = _nearest(centres, 0.5 / sizes, everyone, asking, progress)
         a = np.flatnonzero((nearest[nearest] == everyone) & (everyone < nearest))
         b = nearest[a]
         formed_at[a] = np.max([np.sqrt(costs[a]), formed_at[a], formed_at[b]], axis=0)
@@ -75,7 +86,7 @@ def spanning_tree(points: Floats, progress: Progress) -> Tree:
         best = np.full(count, np.inf)
         np.minimum.at(best, parts[known], squares[known])
         asking = np.flatnonzero(~known & (on_grid(squares) <= on_grid(best)[parts]))
-        nearest[asking], squares[asking] = nearest_points(points, np.full(n, 0.5), parts, asking, progress)
+        nearest[asking], squares[asking] = _nearest(points, np.full(n, 0.5), parts, asking, progress)
         starts = np.flatnonzero(parts[nearest] != parts)
         pairs = np.sort(np.column_stack([starts, nearest[starts]]))
         order = np.lexsort((pairs[:, 1], pairs[:, 0], on_grid(squares[starts]), parts[starts]))

@@ -1,8 +1,12 @@
 """The blend: several unlike measures each rank a series' nearest neighbours, and one graph joins their lists."""
 
+import hashlib
+from dataclasses import dataclass
+
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.cache import Cache
 from explorer.engine.core.params import WINDOW, Values, Window
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Series
@@ -11,11 +15,12 @@ from explorer.engine.metrics.descriptions import (
     PATTERNS,
     interval_quantiles,
     kernel_responses,
+    principal_components,
     principal_directions,
 )
 from explorer.engine.metrics.elastic import DTW, costs_to_candidates, slopes
 from explorer.engine.metrics.metric import Metric, Request
-from explorer.engine.metrics.neighbours import landmarks, nearest_points, one_blas_thread, placed
+from explorer.engine.metrics.neighbours import landmarks, listed_points, one_blas_thread, placed
 from explorer.engine.metrics.profiles import profiles
 
 SHORTEST = 4
@@ -27,29 +32,47 @@ RESOLUTION = 2.0**-16
 """Values are rounded to this share of a typical series' spread, so that their last bits decide nothing."""
 MOVE_COST = 0.5
 """MSM's price for a split or merge, in such spreads."""
+OUTLINED_FROM = 5000
+OUTLINE_AXES = 24
+"""Among so many series, those that are near point by point are sought along this many principal axes."""
 SECONDS_A_VALUE = 4e-6
 
 
+@dataclass(frozen=True, eq=False)
+class _Survey:
+    """All that does not depend on the window."""
+
+    lists: list[Ints]
+    candidates: Ints
+    """Those that the elastic measures rank."""
+
+    @property
+    def nbytes(self) -> int:
+        return sum(each.nbytes for each in (*self.lists, self.candidates))
+
+
 @one_blas_thread()
-def _coordinates(request: Request) -> Floats:
+def _coordinates(request: Request, cache: Cache) -> Floats:
     progress = request.progress
     block, copies = _distinct(_standardised(_one_length(request.series, progress.quiet())))
     if len(block) == 1:
         return np.zeros((len(copies), 1))
-    lists = _lists_by_description(block, progress)
-    progress.stage("Warping near series")
     short = shorten(block, LONGEST_WARPED)
-    straight = nearest_points(short.reshape(len(short), -1), progress.quiet())
-    candidates = _candidates([straight, *lists])
+    key = _Survey, block.shape, hashlib.sha256(block.data).digest()
+    survey = cache.get(key, lambda: _surveyed(block, short, progress), lambda found: found.nbytes)
+    candidates = survey.candidates
+    progress.stage("Warping near series")
     radius = _radius(request.values[WINDOW.key], request.series.longest, short.shape[1])
     series = Series.of(short)
     warped = np.sqrt(costs_to_candidates(series, candidates, radius, None, progress))
     sloped = costs_to_candidates(slopes(series), candidates, radius, None, progress)
     moved = costs_to_candidates(series, candidates, radius, MOVE_COST, progress)
-    for costs in (warped, sloped, moved):
-        lists.append(np.take_along_axis(candidates, np.argsort(costs, kind="stable"), axis=1))
+    lists = [
+        np.take_along_axis(candidates, np.argsort(costs, kind="stable"), axis=1)
+        for costs in (warped, sloped, moved)
+    ]
     progress.stage("Neighbours")
-    return placed(lists, candidates, warped, copies, progress)
+    return placed([*survey.lists, *lists], candidates, warped, copies, progress)
 
 
 def _one_length(series: Series, progress: Progress) -> Floats:
@@ -81,14 +104,24 @@ def _distinct(block: Floats) -> tuple[Floats, Ints]:
     return block[firsts], copies
 
 
-def _lists_by_description(block: Floats, progress: Progress) -> list[Ints]:
+def _surveyed(block: Floats, short: Floats, progress: Progress) -> _Survey:
     progress.stage("Describing the series")
     counts, peaks = kernel_responses(block, len(PATTERNS), progress)
     progress.stage("Describing their changes")
     change_counts, _ = kernel_responses(np.diff(block, axis=1), len(PATTERNS) // 2, progress)
     tables = counts, peaks, change_counts, interval_quantiles(block, progress.quiet())
     progress.stage("Finding near series")
-    return progress.map(lambda table: nearest_points(principal_directions(table), progress.quiet(1)), tables)
+    lists = progress.map(lambda table: listed_points(principal_directions(table), progress.quiet(1)), tables)
+    progress.stage("Comparing point by point")
+    straight = listed_points(_outlines(short), progress)
+    return _Survey(lists, _candidates([straight, *lists]))
+
+
+def _outlines(block: Floats) -> Floats:
+    rows = block.reshape(len(block), -1)
+    if len(rows) < OUTLINED_FROM:
+        return rows
+    return principal_components((rows - rows.mean(axis=0)).astype(np.float32), OUTLINE_AXES)[1]
 
 
 def _candidates(lists: list[Ints]) -> Ints:

@@ -3,27 +3,39 @@
 Blocks are (series, length, channels).
 """
 
-from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.jit import kernel
 from explorer.engine.core.progress import Progress
+from explorer.engine.metrics.lanes import (
+    WIDTH,
+    above,
+    every,
+    fused,
+    in_lanes,
+    load,
+    most,
+    scratch,
+    store,
+    whole_lanes,
+)
 from explorer.engine.metrics.profiles import ratio, unit
 
 Singles = NDArray[np.float32]
 
 TAPS = 9
-PATTERNS = np.array(
-    [[2 if tap in high else -1 for tap in range(TAPS)] for high in combinations(range(TAPS), 3)], np.float32
-)
-"""The kernels of MiniRocket (Dempster, Schmidt and Webb 2021). Each sums to 0."""
+PATTERNS = np.array(list(combinations(range(TAPS), 3)))
+"""The kernels of MiniRocket (Dempster, Schmidt and Webb 2021): these three taps weigh 2, and the others −1."""
 DILATIONS = 12
 MOST_POSITIONS = 512
 """A kernel is tried at no more places than this, evenly spaced."""
-RESPONSES_AT_ONCE = 1 << 18
+VALUES_AT_ONCE = 1 << 18
+RESPONSES_AT_ONCE = 1 << 25
 HALVINGS = 5
 MOST_QUANTILES = 8
 COMPONENTS = 20
@@ -31,23 +43,39 @@ NEGLIGIBLE = 1e-6
 """A principal component with less than this share of the first one's variance is rounding error."""
 
 
-@dataclass(frozen=True, eq=False)
-class _Kernels:
+class _Kernels(NamedTuple):
     """Some patterns at one dilation, on one channel."""
 
-    channel: int
     taps: Ints
-    """(positions, `TAPS`): the values that each position reads. Beyond an end, it reads the last one."""
-    patterns: Singles
-    thresholds: Singles
+    """(`TAPS`, positions): the places in a series' flat values that are read. Beyond an end, it is the last."""
+    patterns: Ints
+    thresholds: Floats
 
-    def respond(self, values: Singles) -> tuple[Singles, Singles]:
-        """For values (channels, length, series): how often each threshold is passed, and the largest response."""
-        read = values[self.channel][self.taps].transpose(0, 2, 1).reshape(-1, TAPS)
-        responses = (read @ self.patterns.T).reshape(len(self.taps), -1)
-        passed = responses > np.tile(self.thresholds, values.shape[2])
-        counts = passed.view(np.uint8).sum(axis=0, dtype=np.uint16).astype(np.float32)
-        return counts.reshape(-1, len(self.patterns)), responses.max(axis=0).reshape(-1, len(self.patterns))
+
+@kernel(_nrt=False)
+def _respond(sets: Floats, taps: Ints, patterns: Ints, thresholds: Floats, sums: Floats, out: Floats) -> None:
+    """For each set of lanes and each pattern: how often the threshold is passed, and the largest response."""
+    positions = taps.shape[1]
+    for s in range(len(sets)):
+        start = s * sets.shape[1]
+        for position in range(positions):
+            total = every(0.0)
+            for tap in range(TAPS):
+                total = total - load(sets, (start + taps[tap, position]) * WIDTH)
+            store(sums, position * WIDTH, total)
+        for p in range(len(patterns)):
+            count = every(0.0)
+            peak = every(-np.inf)
+            for position in range(positions):
+                high = load(sets, (start + taps[patterns[p, 0], position]) * WIDTH)
+                high = high + load(sets, (start + taps[patterns[p, 1], position]) * WIDTH)
+                high = high + load(sets, (start + taps[patterns[p, 2], position]) * WIDTH)
+                response = fused(3.0, high, load(sums, position * WIDTH))
+                count = count + above(response, thresholds[p])
+                peak = most(peak, response)
+            at = (s * len(patterns) + p) * 2 * WIDTH
+            store(out, at, count)
+            store(out, at + WIDTH, peak)
 
 
 def _drawn_kernels(block: Floats, count: int) -> list[_Kernels]:
@@ -63,9 +91,8 @@ def _drawn_kernels(block: Floats, count: int) -> list[_Kernels]:
         for channel in range(channels):
             patterns = rng.permutation(PATTERNS)[:each]
             read = block[rng.integers(n, size=(each, 1)), rng.choice(taps, each), channel]
-            kernels.append(
-                _Kernels(channel, taps, patterns, (read * patterns).sum(axis=1).astype(np.float32))
-            )
+            thresholds = 3 * np.take_along_axis(read, patterns, 1).sum(axis=1) - read.sum(axis=1)
+            kernels.append(_Kernels(np.ascontiguousarray(taps.T * channels + channel), patterns, thresholds))
     return kernels
 
 
@@ -73,14 +100,24 @@ def kernel_responses(block: Floats, count: int, progress: Progress) -> tuple[Sin
     """For `count` random kernels at each dilation: how often each responds in each series, and how strongly."""
     kernels = _drawn_kernels(block, count)
 
-    def respond(part: Floats) -> tuple[Singles, Singles]:
-        values = np.ascontiguousarray(part.T, np.float32)
-        counts, peaks = zip(*(each.respond(values) for each in kernels), strict=True)
-        return np.hstack(counts), np.hstack(peaks)
+    each = len(kernels[0].patterns)
+    positions = kernels[0].taps.shape[1]
+    counts, peaks = np.empty((2, len(block), len(kernels) * each), np.float32)
+    at_once = whole_lanes(min(1 + RESPONSES_AT_ONCE // (counts.shape[1] * positions), 8 * WIDTH))
 
-    size = RESPONSES_AT_ONCE // (len(kernels[0].taps) * len(kernels[0].patterns))
-    counts, peaks = zip(*progress.map(respond, np.split(block, range(size, len(block), size))), strict=True)
-    return np.vstack(counts), np.vstack(peaks)
+    def respond(first: int) -> None:
+        rows = slice(first, first + at_once)
+        part = block[rows]
+        sets = in_lanes(part.reshape(len(part), -1))
+        found = np.empty((len(kernels), len(sets), each, 2, WIDTH))
+        sums = scratch(positions)
+        for some, out in zip(kernels, found, strict=True):
+            _respond(sets, *some, sums, out)
+        by_series = found.transpose(3, 1, 4, 0, 2).reshape(2, len(sets) * WIDTH, -1)
+        counts[rows], peaks[rows] = by_series[:, : len(part)]
+
+    progress.map(respond, range(0, len(block), at_once))
+    return counts, peaks
 
 
 def interval_quantiles(block: Floats, progress: Progress) -> Singles:
@@ -101,7 +138,7 @@ def interval_quantiles(block: Floats, progress: Progress) -> Singles:
         ]
         return np.concatenate(columns, axis=2, dtype=np.float32).reshape(len(part), -1)
 
-    parts = min(1 + block.size // RESPONSES_AT_ONCE, len(block))
+    parts = min(1 + block.size // VALUES_AT_ONCE, len(block))
     return np.vstack(progress.map(describe, np.array_split(block, parts)))
 
 
@@ -114,17 +151,25 @@ def _quantiles(interval: Floats) -> Floats:
     return quantiles
 
 
-def principal_directions(table: Singles) -> Floats:
-    """The leading principal components of the standardised columns, half whitened, as unit vectors."""
+def principal_components(centred: Singles, count: int) -> tuple[Floats, Floats]:
+    """The sums of squares along up to `count` leading axes, and each row's place on them."""
     from scipy import linalg
 
-    standard = table - table.mean(axis=0, dtype=np.float64).astype(np.float32)
+    wide = centred.shape[1] > len(centred)
+    products = centred @ centred.T if wide else centred.T @ centred
+    leading = max(len(products) - count, 0), len(products) - 1
+    squares, vectors = linalg.eigh(products, subset_by_index=leading)
+    return squares, (vectors * np.sqrt(squares.clip(0)) if wide else centred @ vectors).astype(float)
+
+
+def principal_directions(table: Singles) -> Floats:
+    """The leading principal components of the standardised columns, half whitened, as unit vectors.
+
+    The table is overwritten.
+    """
+    standard = np.subtract(table, table.mean(axis=0, dtype=np.float64).astype(np.float32), out=table)
     spreads = np.sqrt(np.einsum("ij,ij->j", standard, standard, dtype=np.float64))
     standard /= np.where(spreads > NEGLIGIBLE * spreads.max(), spreads, np.inf).astype(np.float32)
-    wide = standard.shape[1] > len(standard)
-    products = standard @ standard.T if wide else standard.T @ standard
-    leading = max(len(products) - COMPONENTS, 0), len(products) - 1
-    variances, vectors = linalg.eigh(products, subset_by_index=leading)
-    scores = (vectors if wide else standard @ vectors).astype(float)
+    variances, scores = principal_components(standard, COMPONENTS)
     weights = np.where(variances > NEGLIGIBLE * variances.max(), variances, 0) ** 0.25
     return unit(scores * ratio(weights, np.linalg.norm(scores, axis=0)))

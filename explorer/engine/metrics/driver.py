@@ -3,6 +3,7 @@
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints, pair_count
+from explorer.engine.core.cache import Cache
 from explorer.engine.core.distances import Distances
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.jit import kernel
@@ -42,6 +43,7 @@ def pairwise(
     categories: Ints | None = None,
     scheduler: str | None = None,
     rounding: float = ROUNDING,
+    cache: Cache | None = None,
 ) -> Floats:
     """Condensed distances. The series have no gaps, and one length unless the metric is elastic.
 
@@ -54,7 +56,7 @@ def pairwise(
     progress.stage("Distances", estimate)
     _check(series, metric, pair_count(n))
     if metric.coordinates:
-        return pairwise(points_of(series, metric, values, progress), EUCLIDEAN, NO_VALUES, progress)
+        return pairwise(points_of(series, metric, values, progress, cache), EUCLIDEAN, NO_VALUES, progress)
     out = np.empty(pair_count(n))
     if n < 2:
         return out
@@ -89,12 +91,14 @@ def through_neighbours(distances: Distances, progress: Progress) -> Floats:
     return pairwise(Series.of(points), EUCLIDEAN, NO_VALUES, progress)
 
 
-def points_of(series: Series, metric: Metric, values: Values, progress: Progress) -> Series:
+def points_of(
+    series: Series, metric: Metric, values: Values, progress: Progress, cache: Cache | None = None
+) -> Series:
     """Those between which the metric is Euclidean: its coordinates if it has any, or else the series."""
     _check(series, metric, 0)
     if metric.coordinates is None:
         return series
-    return Series.of(metric.coordinates(Request(series, values, None, progress)))
+    return Series.of(metric.coordinates(Request(series, values, None, progress), cache or Cache(0)))
 
 
 def between(

@@ -63,6 +63,14 @@ def scratch(count: int) -> Floats:
     return room[-room.ctypes.data // 8 % 8 :][: count * WIDTH]
 
 
+def in_lanes(table: Floats) -> Floats:
+    """An array (sets, columns, WIDTH) with a row of `table` in each lane. The last row fills any spare lanes."""
+    rows = np.arange(whole_lanes(len(table))).reshape(-1, WIDTH)
+    sets = scratch(len(rows) * table.shape[1]).reshape(len(rows), table.shape[1], WIDTH)
+    sets[:] = table.take(rows, axis=0, mode="clip").transpose(0, 2, 1)
+    return sets
+
+
 def _widened(builder: Any, value: Any) -> Any:
     if value.type == _VECTOR:
         return value
@@ -106,9 +114,20 @@ every = _unary(lambda builder, a: a)
 size = _unary(_llvm("fabs"))
 least = _binary(lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
 most = _binary(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+above = _binary(lambda builder, a, b: builder.uitofp(builder.fcmp_ordered(">", a, b), _VECTOR))
+"""1 where a > b, else 0."""
 fused = intrinsic(lambda typing, a, b, c: (_LANES(a, b, c), _lowering(_llvm("fmuladd"))))
 """a × b + c."""
 rounded = _unary(_llvm("rint"))
+square_root = _unary(_llvm("sqrt"))
+
+
+def _emit_at_most(builder: Any, a: Any, b: Any) -> Any:
+    return builder.zext(builder.bitcast(builder.fcmp_ordered("<=", a, b), ir.IntType(WIDTH)), ir.IntType(64))
+
+
+at_most = intrinsic(lambda typing, a, b: (types.int64(a, b), _lowering(_emit_at_most)))
+"""A whole number with a bit set for each lane in which a ≤ b."""
 
 
 def _emit_exponent(builder: Any, a: Any) -> Any:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.cache import Cache
 from explorer.engine.core.params import Values
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.registry import Method
@@ -61,8 +62,11 @@ def squared_angle(series: Series, rounding: float) -> Floats:
 @dataclass(frozen=True, kw_only=True)
 class Metric(Method):
     prepare: Callable[[Request], Measure] | None
-    coordinates: Callable[[Request], Floats] | None = None
-    """In place of `prepare`: a point for each series. The distances are Euclidean between them."""
+    coordinates: Callable[[Request, Cache], Floats] | None = None
+    """In place of `prepare`: a point for each series. The distances are Euclidean between them.
+
+    It may keep in the cache whatever serves other values of its parameters too.
+    """
     plain: str = ""
     """If its distances follow ranks of neighbours: the key of the metric that measures one pair alone."""
     pace: Pace = ONE_PASS

@@ -16,6 +16,7 @@ from explorer.engine.core.distances import Distances
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.tolerance import on_grid
 from explorer.engine.metrics.islands import island_axes
+from explorer.engine.metrics.nearest import nearest_points
 from explorer.engine.metrics.profiles import unit
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ LANDMARKS = 4
 """Objects that every other is also measured against, so that no group is left without a link to the rest."""
 BLOCK_PAIRS = 1 << 19
 """Distances that are looked through at a time."""
+SEARCHED_FROM = 2000
+"""Fewer points are listed in less time than the search takes to compile."""
 AXES = 40
 """The eigenvectors of the graph that are kept."""
 DAMPING = 0.05
@@ -35,6 +38,8 @@ LEAST_MODE = 0.02
 """Every eigenvector counts a little, which keeps different objects apart in a very small graph."""
 DENSE_UP_TO = 400
 """A larger part of the graph has its eigenvectors found by iteration."""
+LINKS_AT_ONCE = 1_000_000
+"""A thread's share of one step of that iteration."""
 
 
 @contextmanager
@@ -59,8 +64,10 @@ def nearest(n: int, distances_from: Callable[[Ints], Floats], progress: Progress
     return np.concatenate(progress.map(listed, _blocks(n)))
 
 
-def nearest_points(points: Floats, progress: Progress) -> Ints:
+def listed_points(points: Floats, progress: Progress) -> Ints:
     """`nearest` by Euclidean distance."""
+    if len(points) >= SEARCHED_FROM:
+        return nearest_points(points, LISTED, progress)
     centred = points - points.mean(axis=0)
     squares = np.einsum("ij,ij->i", centred, centred)
 
@@ -93,10 +100,10 @@ def neighbour_graph(lists: Sequence[Ints]) -> "csr_array":
 
     n, count = lists[0].shape
     weights = np.tile(np.exp(-np.arange(count) / reach(n)), n)
-    starts = np.arange(n + 1) * count
+    starts = np.arange(n + 1, dtype=np.int32) * count
     total = csr_array((n, n))
     for listed in lists:
-        total += csr_array((weights, listed.ravel(), starts), (n, n))
+        total += csr_array((weights, listed.astype(np.int32).ravel(), starts), (n, n))
     return (total + total.T).power(2)
 
 
@@ -122,7 +129,7 @@ def _leading_modes(walk: "csr_array", progress: Progress) -> tuple[Floats, Float
     for part in range(count):
         progress.check()
         members = np.flatnonzero(parts == part)
-        values, vectors = _eigenpairs(walk[members][:, members])
+        values, vectors = _eigenpairs(walk if count == 1 else walk[members][:, members], progress.quiet())
         modes += [(value, members, vector) for value, vector in zip(values, vectors.T, strict=True)]
     modes.sort(key=lambda mode: -mode[0])
     kept = modes[: AXES + count - 1]
@@ -132,15 +139,22 @@ def _leading_modes(walk: "csr_array", progress: Progress) -> tuple[Floats, Float
     return np.array([mode[0] for mode in kept]), vectors
 
 
-def _eigenpairs(walk: "csr_array") -> tuple[Floats, Floats]:
+def _eigenpairs(walk: "csr_array", progress: Progress) -> tuple[Floats, Floats]:
     from scipy import linalg
-    from scipy.sparse.linalg import eigsh
+    from scipy.sparse.linalg import LinearOperator, eigsh
 
     n = walk.shape[0]
     if n <= DENSE_UP_TO:
         values, vectors = linalg.eigh(walk.toarray(), driver="evd")
         return values[-AXES:], vectors[:, -AXES:]
-    values, vectors = eigsh(walk, AXES, which="LA", v0=np.random.default_rng(0).random(n), tol=1e-6)
+    height = 1 + n * LINKS_AT_ONCE // walk.nnz
+    bands = [walk[first : first + height] for first in range(0, n, height)]
+
+    def step(vector: Floats) -> Floats:
+        return np.concatenate(progress.map(lambda band: band @ vector, bands))
+
+    stepping = LinearOperator(walk.shape, step, dtype=float)
+    values, vectors = eigsh(stepping, AXES, which="LA", v0=np.random.default_rng(0).random(n), tol=1e-6)
     return values, vectors
 
 

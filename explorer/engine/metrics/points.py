@@ -7,14 +7,14 @@ import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.distances import Distances
+from explorer.engine.core.jit import kernel
 from explorer.engine.core.params import NO_VALUES
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Series
 from explorer.engine.metrics.driver import pairwise
+from explorer.engine.metrics.lanes import WIDTH, in_lanes, load, scratch, square_root, store, whole_lanes
 from explorer.engine.metrics.pointwise import EUCLIDEAN
-
-ROWS_AT_ONCE = 512
-"""Few enough that their distances stay in the processor's cache until they are summed."""
+from explorer.engine.metrics.reductions import HEIGHT, euclidean, squares_to_rows
 
 
 class PointDistances(Distances):
@@ -25,37 +25,26 @@ class PointDistances(Distances):
         self.n = len(points)
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
-        from scipy.spatial.distance import cdist
-
-        return np.asarray(cdist(self.points[rows], self.points[columns]))
+        if len(rows) < len(columns):  # The shorter list is the one to be laid out in lanes.
+            return self.block(columns, rows).T.copy()
+        return _summed(_whole_heights(self.points[rows]), np.arange(len(rows)), self.points[columns])
 
     def pair(self, i: int, j: int) -> float:
         return math.dist(self.points[i].tolist(), self.points[j].tolist())
 
     def cluster_sums(self, labels: Ints, objects: slice) -> Floats:
-        from scipy import sparse
-
-        left, right = self._factors
-        sums = np.zeros((labels.max() + 1, objects.stop - objects.start))
-        for first in range(0, self.n, ROWS_AT_ONCE):
-            rows = slice(first, first + ROWS_AT_ONCE)
-            squares = left[rows] @ right[objects].T
-            distances = np.sqrt(np.abs(squares, out=squares), out=squares)
-            starts = np.arange(len(distances) + 1)
-            shape = len(sums), len(distances)
-            sums += sparse.csc_array((np.ones(len(distances)), labels[rows], starts), shape) @ distances
-        return sums
+        return _summed(self._padded, labels, self.points[objects])
 
     @cached_property
-    def _factors(self) -> tuple[Floats, Floats]:
-        """The product of a row of each is a squared distance: |x|² + |y|² − 2 x·y."""
-        centred = self.points - self.points.mean(axis=0)
-        squares = np.einsum("ij,ij->i", centred, centred)
-        ones = np.ones(self.n)
-        return np.column_stack([squares, ones, -2 * centred]), np.column_stack([ones, squares, centred])
+    def _padded(self) -> Floats:
+        return _whole_heights(self.points)
 
     def subset(self, kept: Ints, progress: Progress) -> "PointDistances":
         return PointDistances(self.points[kept])
+
+    def to_later(self, rows: slice) -> Floats:
+        block = euclidean(self.points)(rows, slice(rows.start, self.n), Progress(1))
+        return np.concatenate([row[place + 1 :] for place, row in enumerate(block)])
 
     def condensed(self) -> Floats:
         """Refused if they do not fit in memory."""
@@ -67,4 +56,28 @@ class PointDistances(Distances):
 
     @property
     def nbytes(self) -> int:
-        return 3 * self.points.nbytes
+        return 2 * self.points.nbytes
+
+
+def _whole_heights(points: Floats) -> Floats:
+    """With spare rows for the kernel to read."""
+    padded = np.zeros((len(points) + -len(points) % HEIGHT, points.shape[1]))
+    padded[: len(points)] = points
+    return padded
+
+
+def _summed(points: Floats, labels: Ints, others: Floats) -> Floats:
+    """A row for each label: the summed distances from the `points` that have it to each of `others`."""
+    sums = np.zeros((labels.max(initial=-1) + 1, whole_lanes(len(others))))
+    _add_distances(points, labels, in_lanes(others), scratch(HEIGHT), sums)
+    return np.ascontiguousarray(sums[:, : len(others)])
+
+
+@kernel(_nrt=False)
+def _add_distances(points: Floats, labels: Ints, others: Floats, work: Floats, sums: Floats) -> None:
+    for first in range(0, len(labels), HEIGHT):
+        for s in range(len(others)):
+            squares_to_rows(others[s], points, first, points.shape[1], work)
+            for row in range(first, min(first + HEIGHT, len(labels))):
+                at = labels[row] * sums.shape[1] + s * WIDTH
+                store(sums, at, load(sums, at) + square_root(load(work, (row - first) * WIDTH)))

@@ -40,6 +40,8 @@ STRIP = 132
 """Numbers of each row held in the first-level cache at a time. A multiple of every count of parts."""
 BURST = 1000 * STRIP
 """Numbers of each row between two checks for Cancel."""
+HEIGHT = 4 if ROOMY else 2
+"""Rows whose sums of squares fit the registers together."""
 
 _LOG_TERMS = tuple(2 / math.log(2) / k for k in range(17, 0, -2))
 _EXP_TERMS = tuple(math.log(2) ** k / math.factorial(k) for k in range(11, -1, -1))
@@ -124,7 +126,7 @@ def column_excess(total: Lanes, x: Floats, i: int, y: Floats, j: int, p: float) 
 
 @cache
 def _kernel(step: Accumulator) -> Callable[..., None]:
-    height = 4 if ROOMY and step is squares else 2
+    height = HEIGHT if step is squares else 2
 
     def fold(table: Floats, box: tuple[int, ...], parts: int, p: float, y: Floats, out: Floats) -> None:
         top, bottom, left, right, begin, end = box
@@ -185,6 +187,26 @@ def reduce_pairs(
         return out[:height, :width] if finish is None else finish(out[:height, :width])
 
     return measure
+
+
+@inlined
+def squares_to_rows(lanes: Floats, table: Floats, first: int, count: int, out: Floats) -> None:
+    """The squared distances over `count` columns from each lane to HEIGHT rows of `table`, from row `first` on."""
+    length = table.shape[1]
+    i = first * length
+    a = b = c = d = every(0.0)
+    t = 0
+    while t < count:
+        a = squares(a, table, i + t, lanes, t * WIDTH, 0.0)
+        b = squares(b, table, i + length + t, lanes, t * WIDTH, 0.0)
+        c = squares(c, table, i + 2 * length + t, lanes, t * WIDTH, 0.0)
+        d = squares(d, table, i + 3 * length + t, lanes, t * WIDTH, 0.0)
+        t += 1
+    store(out, 0, a)
+    store(out, WIDTH, b)
+    if HEIGHT == 4:
+        store(out, 2 * WIDTH, c)
+        store(out, 3 * WIDTH, d)
 
 
 def euclidean(table: Floats) -> Measure:

@@ -36,7 +36,7 @@ MATRIX_UP_TO = 20_000
 MOST_POINTS = 200_000
 """Between these numbers of series, Euclidean distances are not stored. Beyond them, a tree would take too long."""
 BYTES_A_DISTANCE = 8
-BYTES_A_BLENDED_SERIES = 40_000
+BYTES_A_BLENDED_SERIES = 30_000
 """The most that the blend holds, while it describes the series."""
 BYTES_A_LEAF = 200
 """Of a tree, with all that is worked out from it."""
@@ -89,20 +89,20 @@ class Stages:
     def _measured(self, rows: Ints) -> Distances:
         if self.data.distances is not None:
             return DistanceMatrix(self.data.distances).subset(rows, self._progress)
+        series = self.prepared.series_of(rows)
         if self._as_points(len(rows)):
-            series = self.prepared.series_of(rows)
-            return PointDistances(
-                flat(points_of(series, self._metric, self.spec.metric_values, self._progress))
-            )
+            points = points_of(series, self._metric, self.spec.metric_values, self._progress, self._cache)
+            return PointDistances(flat(points))
         categories = self.data.categories
         condensed = pairwise(
-            self.prepared.series_of(rows),
+            series,
             METRICS[self.spec.metric],
             self.spec.metric_values,
             self._progress,
             categories=None if categories is None else categories[rows],
             scheduler=self.spec.scheduler or None,
             rounding=self.prepared.rounding,
+            cache=self._cache,
         )
         return DistanceMatrix(condensed)
 

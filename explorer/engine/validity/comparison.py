@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, Ints, row_starts
+from explorer.engine.core.arrays import Floats, Ints, pair_count
 from explorer.engine.core.distances import Distances
 from explorer.engine.core.jit import kernel
 from explorer.engine.core.progress import Progress
@@ -74,7 +74,6 @@ def _sum_with_distances(
     places: Ints,
     scores: Floats,
     distances: Floats,
-    starts: Ints,
     first: int,
     last: int,
     typical: float,
@@ -87,8 +86,9 @@ def _sum_with_distances(
     met = np.empty(n, np.int64)
     for i in range(first, last):
         _meetings(seams, places[i], met)
-        row = distances[starts[i] + i + 1 : starts[i] + n]
         later = places[i + 1 :]
+        row = distances[: len(later)]
+        distances = distances[len(later) :]
         for j in range(len(row)):
             x = row[j] - typical
             total = total + x
@@ -121,15 +121,16 @@ def _sum_with_tree(
 def cophenetic_correlation(tree: Tree, distances: Distances, progress: Progress) -> float:
     """Between the distances and the heights at which the pairs meet. NaN if either are all alike."""
     n = tree.n
-    condensed = distances.condensed()
-    typical = float(np.median(condensed[:: len(condensed) // 1000 + 1]))
-    given = _seams(tree), tree.starts[:n], _standardised(tree, tree.heights), condensed, row_starts(n)
+    spaced = np.arange(0, n, 1 + n // 32)
+    typical = float(np.median(distances.block(spaced, spaced)[np.triu_indices(len(spaced), 1)]))
+    given = _seams(tree), tree.starts[:n], _standardised(tree, tree.heights)
     sums = progress.map(
-        lambda rows: _sum_with_distances(*given, rows.start, rows.stop, typical), list(pieces(n, n, progress))
+        lambda rows: _sum_with_distances(*given, distances.to_later(rows), rows.start, rows.stop, typical),
+        list(pieces(n, n, progress)),
     )
     total, squares, products = map(sum, zip(*sums, strict=True))
-    spread = math.sqrt(max(squares - total * total / len(condensed), 0))
-    varied = spread > TIE * typical * math.sqrt(len(condensed))
+    spread = math.sqrt(max(squares - total * total / pair_count(n), 0))
+    varied = spread > TIE * typical * math.sqrt(pair_count(n))
     return float(np.clip(products / spread, -1, 1)) if varied else math.nan
 
 

@@ -6,10 +6,11 @@ Arrays are by k.
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, Ints, pair_count
+from explorer.engine.core.arrays import Floats, Ints, pair_count, row_starts
 from explorer.engine.core.distances import Distances
 from explorer.engine.core.jit import kernel
 from explorer.engine.core.progress import Progress
+from explorer.engine.hierarchy.pairs import pieces
 from explorer.engine.hierarchy.tree import Tree
 
 RANKED_PAIRS = 4_000_000
@@ -25,13 +26,14 @@ def partings(tree: Tree) -> Ints:
 
 @kernel()
 def _tabulate(distances: Floats, atoms: Ints, first: int, last: int, table: Floats) -> None:
-    """Fold the rows `first` to `last` into the sum, sum of squares, least and greatest by pair of atoms."""
+    """Fold the `distances` of some rows into the sum, sum of squares, least and greatest by pair of atoms."""
     n = len(atoms)
+    at = np.uint64(0)
     for i in range(first, last):
-        start = i * (2 * n - i - 3) // 2 - 1
         row = table[atoms[i]]
         for j in range(i + 1, n):
-            d = distances[np.uint64(start + j)]
+            d = distances[at]
+            at += np.uint64(1)
             b = np.uint64(atoms[np.uint64(j)])
             row[b, 0] += d
             row[b, 1] += d * d
@@ -56,9 +58,9 @@ class Pairs:
             self.parting[a, a + 1 :] = self.parting[a + 1 :, a] = np.minimum.accumulate(self._borders[a:])
 
         table = np.tile([0.0, 0.0, np.inf, 0.0], (depth, depth, 1))
-        for first in range(0, tree.n, 128):
-            progress.update(1 - (1 - first / tree.n) ** 2)
-            _tabulate(distances.condensed(), self.atoms, first, min(first + 128, tree.n), table)
+        for rows in pieces(tree.n, tree.n, progress):
+            progress.update(1 - (1 - rows.start / tree.n) ** 2)
+            _tabulate(distances.to_later(rows), self.atoms, rows.start, rows.stop, table)
         self._sums, self._squares, least, greatest = np.moveaxis(table, 2, 0)
         self._counts = (np.outer(self._sizes, self._sizes) - np.diag(self._sizes)) / 2
 
@@ -124,23 +126,30 @@ def _rank(ascending: Floats, parting: Ints, depth: int) -> tuple[Floats, Floats]
     return ranks, ties
 
 
+def _sampled(distances: Distances, count: int, progress: Progress) -> tuple[Ints, Ints, Floats]:
+    """A random pair from each of `count` even stretches of all pairs: its two objects, and their distance."""
+    n = distances.n
+    edges = np.arange(count + 1) * pair_count(n) // count
+    at = np.random.default_rng(0).integers(edges[:-1], edges[1:])
+    starts = row_starts(n)
+    firsts = starts + np.arange(n) + 1
+    rows = np.searchsorted(firsts, at, side="right") - 1
+    values = np.empty(count)
+    for some in pieces(n, n, progress):
+        progress.update(0.5 * some.start / n)
+        theirs = slice(*np.searchsorted(rows, [some.start, some.stop]))
+        values[theirs] = distances.to_later(some)[at[theirs] - firsts[some.start]]
+    return rows, at - starts[rows], values
+
+
 class Ranks:
     """How the distances within clusters rank among all distances, from one sort."""
 
     def __init__(self, pairs: Pairs, distances: Distances, progress: Progress) -> None:
         progress.stage("Ranking the distances")
-        condensed = distances.condensed()
-        self.count = count = min(len(condensed), RANKED_PAIRS)
-        at = np.arange(count)
-        if count < len(condensed):
-            edges = np.arange(count + 1) * len(condensed) // count
-            at = np.random.default_rng(0).integers(edges[:-1], edges[1:])
-        leaves = np.arange(len(pairs.atoms))
-        starts = leaves * (2 * len(leaves) - leaves - 1) // 2
-        rows = np.searchsorted(starts, at, side="right") - 1
-        parting = pairs.parting[pairs.atoms[rows], pairs.atoms[at - starts[rows] + rows + 1]]
-        progress.update(0.3)
-        values = condensed[at]
+        self.count = count = min(pairs.count, RANKED_PAIRS)
+        rows, columns, values = _sampled(distances, count, progress)
+        parting = pairs.parting[pairs.atoms[rows], pairs.atoms[columns]]
         order = np.argsort(values)
         progress.update(0.7)
         values = values[order]

@@ -86,7 +86,7 @@ def score(distances: Distances, labels: Ints, progress: Progress) -> Scores:
         outputs = scores.own[block], scores.other[block], scores.neighbours[block]
         _compare(distances.cluster_sums(labels, block), np.arange(len(sizes)), sizes, labels[block], *outputs)
 
-    progress.map(fill, _blocks(len(labels), 120))
+    progress.map(fill, _blocks(len(labels), 112))
     return scores
 
 
@@ -106,7 +106,7 @@ class NodeSums:
         def fill(block: slice) -> None:
             self._sums[: levels + 1, block] = distances.cluster_sums(labels, block)
 
-        progress.map(fill, _blocks(tree.n, 248))
+        progress.map(fill, _blocks(tree.n, 240))
         for node in merges:
             first, second = self._rows[tree.children[node - tree.n]]
             np.add(self._sums[first], self._sums[second], out=self._sums[self._rows[node]])

@@ -10,11 +10,14 @@ from sklearn.datasets import make_moons
 from sklearn.metrics import adjusted_rand_score
 
 import explorer
+from explorer.engine.core.cache import Cache
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Series
 from explorer.engine.data.samples import cylinder_bell_funnel
 from explorer.engine.metrics.elastic import costs_to_candidates
-from explorer.engine.metrics.neighbours import LISTED, nearest_points
+from explorer.engine.metrics.neighbours import LISTED, listed_points
+from explorer.engine.model.keywords import parse_spec
+from explorer.engine.model.pipeline import run
 from explorer.engine.model.spec import plain
 from tests.engine.planted import planted
 
@@ -95,10 +98,31 @@ def test_costs_to_candidates_are_those_of_all_pairs(metric, cost, power):
     assert found == pytest.approx(np.take_along_axis(square, candidates, axis=1))
 
 
-def test_the_nearest_points_are_listed_in_order():
-    points = np.random.default_rng(0).normal(size=(900, 5))
-    expected = np.argsort(squareform(pdist(points)))[:, 1 : LISTED + 1]
-    assert np.array_equal(nearest_points(points, Progress()), expected)
+@pytest.mark.parametrize("n", [900, 2001])
+def test_the_nearest_points_are_listed_in_order_and_the_earlier_of_equals_first(n):
+    lattice = np.indices((7, 7, 7, 7)).reshape(4, -1).T
+    points = np.random.default_rng(0).permutation(lattice)[:n]
+    square = squareform(pdist(points))
+    expected = np.argsort(square, kind="stable")[:, 1 : LISTED + 1]
+    assert np.array_equal(listed_points(points * 0.1 + np.pi, Progress()), expected)
+
+
+def test_a_new_window_describes_no_series_again(monkeypatch):
+    data = cylinder_bell_funnel(60)
+    spec = parse_spec({"window": 3})
+    afresh = run(data, spec, Progress()).analysis
+    cache = Cache(10**8)
+    first = run(data, parse_spec({}), Progress(), cache=cache).analysis
+    monkeypatch.delattr("explorer.engine.metrics.blend.kernel_responses")
+    second = run(data, spec, Progress(), cache=cache).analysis
+    assert np.array_equal(second.distances, afresh.distances)
+    assert not np.array_equal(second.distances, first.distances)
+
+
+def test_outlines_serve_as_well_as_whole_series(monkeypatch):
+    monkeypatch.setattr("explorer.engine.metrics.blend.OUTLINED_FROM", 0)
+    data = cylinder_bell_funnel(300)
+    assert adjusted_rand_score(data.classes, explorer.cluster(data).cut().labels) > 0.95
 
 
 def test_neighbours_follow_curved_groups_in_points_and_in_given_distances():

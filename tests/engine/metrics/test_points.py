@@ -5,8 +5,10 @@ import pytest
 from scipy.spatial.distance import squareform
 
 import explorer
+from explorer.engine.core.progress import Progress
 from explorer.engine.data.samples import cylinder_bell_funnel
 from explorer.engine.metrics.points import PointDistances
+from explorer.engine.validity.comparison import cophenetic_correlation
 
 DATA = cylinder_bell_funnel(90, 32)
 
@@ -15,7 +17,7 @@ DATA = cylinder_bell_funnel(90, 32)
 def few_are_many(monkeypatch):
     def begin():
         monkeypatch.setattr("explorer.engine.model.stages.MATRIX_UP_TO", 10)
-        monkeypatch.setattr("explorer.engine.metrics.points.ROWS_AT_ONCE", 32)
+        monkeypatch.setattr("explorer.engine.hierarchy.pairs.PIECE", 1000)
 
     return begin
 
@@ -30,6 +32,20 @@ def test_the_result_is_that_of_the_matrix_which_is_never_made(few_are_many, monk
     assert np.array_equal(cut.labels, stored.labels)
     assert cut.analysis.linkage_matrix == pytest.approx(stored.analysis.linkage_matrix)
     assert cut.silhouettes == pytest.approx(stored.silhouettes, abs=1e-6)
+
+
+def test_indices_the_fit_and_the_dynamic_cut_need_no_matrix(few_are_many, monkeypatch):
+    def answers():
+        analysis = explorer.cluster(DATA, "euclidean")
+        fit = cophenetic_correlation(analysis.tree, analysis.leaf_distances, Progress())
+        return [*analysis.indices().to_numpy().ravel(), fit, *analysis.cut(dynamic=2).labels]
+
+    monkeypatch.setattr("explorer.engine.validity.gap.REFERENCES", 3)
+    monkeypatch.setattr("explorer.engine.validity.pairs.RANKED_PAIRS", 2000)
+    stored = answers()
+    few_are_many()
+    monkeypatch.delattr(PointDistances, "_condensed")
+    assert answers() == pytest.approx(stored, nan_ok=True)
 
 
 def test_the_matrix_is_made_for_whatever_asks(few_are_many):
