@@ -83,5 +83,26 @@ def explore(began: float, n: str, options: str) -> dict[str, float]:
     return found
 
 
+def first_cut(began: float, metric: str, n: str, length: str) -> dict[str, float]:
+    """From the data to its recommended cut in the window, with any compiling that so many series need."""
+    from benchmarks.driver import Driver
+    from explorer.engine.data.samples import cylinder_bell_funnel
+    from explorer.engine.model.keywords import parse_spec
+    from explorer.ui.state import Revision
+
+    driver = Driver()
+    driver.open(cylinder_bell_funnel())
+    revision = Revision(cylinder_bell_funnel(int(n), int(length), seed=3), parse_spec({"metric": metric}))
+    began = time.time()
+    used = time.process_time()
+    found: dict[str, float] = {}
+    driver.document.opened.connect(
+        lambda: found.update(usable=time.time() - began, cpu=time.process_time() - used)
+    )
+    driver.time(driver.window.files.start, revision)
+    driver.close()
+    return {**found, "peak": peak()}
+
+
 if __name__ == "__main__":
     print(json.dumps(globals()[sys.argv[1]](float(sys.argv[2]), *sys.argv[3:])))

@@ -14,8 +14,8 @@ from explorer.engine.validity.agreement import adjusted_rand
 
 def run() -> Iterator[Row]:
     for label, n, options, goal in (
-        ("30,000, exact", 30_000, "{}", None),
-        ("200,000, sampled", 200_000, '{"sample": 5000}', 60),
+        ("30,000, exact", 30_000, '{"metric": "dtw"}', None),
+        ("200,000, sampled", 200_000, '{"metric": "dtw", "sample": 5000}', 60),
     ):
         found = measure("explore", n, options)
         yield Row(f"{label}: DTW and Ward to a usable window", found["usable"], goal=goal)

@@ -46,7 +46,7 @@ def test_the_size_of_the_registers_changes_no_bit(monkeypatch):
     usual = results()
     with monkeypatch.context() as patch:
         patch.setattr(elastic, "ROOMY", not elastic.ROOMY)
-        patch.setattr(reductions, "ROOMY", not reductions.ROOMY)
+        patch.setattr(reductions, "HEIGHT", 6 - reductions.HEIGHT)
         other = results()
     assert np.array_equal(other, usual)
     assert np.array_equal(results(), usual)
