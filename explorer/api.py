@@ -13,7 +13,7 @@ from explorer.engine import readers
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.notes import log_notes
-from explorer.engine.core.params import Choice, Param
+from explorer.engine.core.params import WINDOW, Choice, Param
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.insight.groupings import other_groupings
@@ -94,7 +94,8 @@ def distances(data: Any, metric: str | None = None, *, threads: int | None = Non
     array([7., 1., 6.])
     """
     source = readers.as_dataset(data, precomputed=metric == "precomputed")
-    stages = Stages(source, parse_spec({"metric": metric, **options}), Progress(threads), may_blend=False)
+    spec = parse_spec({"metric": metric, WINDOW.key: WINDOW.default, **options})
+    stages = Stages(source, spec, Progress(threads), may_blend=False)
     log_notes([*unused(options, stages.spec, str), *stages.prepared.notes])
     return stages.distances(stages.prepared.rows).condensed()
 

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 
 from explorer.engine.core.errors import InputError
-from explorer.engine.core.params import NO_VALUES, Values
+from explorer.engine.core.params import NO_VALUES, WINDOW, Values, Window
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.data.prepare import PREPARATION, SCALINGS
 from explorer.engine.data.prepare.span import on_one_calendar
 from explorer.engine.data.reshape import RESHAPING
+from explorer.engine.data.reshape.cycles import cycle_steps
 from explorer.engine.data.steps import Step, steps_to_run
 from explorer.engine.hierarchy import LINKAGES, Linkage
 from explorer.engine.metrics import METRICS, Metric
@@ -98,6 +99,14 @@ def _usual_metric(spec: Spec, data: Dataset, may_blend: bool) -> str:
     return "blend" if may_blend and enough and not is_dated(data) and not needs_pairs else "dtw"
 
 
+def _with_usual_window(values: Values, data: Dataset) -> Values:
+    """A share of the whole length would warp night onto day. Series that repeat get that share of one cycle."""
+    cycle = None if WINDOW.key in values else cycle_steps(data)
+    if cycle is None:
+        return values
+    return Values({**values, WINDOW.key: Window(WINDOW.default.radius(cycle), percent=False)})
+
+
 def completed(spec: Spec, data: Dataset, *, may_blend: bool = True) -> Spec:
     """With every choice made to suit `data`, which is reshaped already, and checked against the others."""
     points = data.series is not None and data.series.longest < SHORTEST_SHAPE
@@ -118,7 +127,7 @@ def completed(spec: Spec, data: Dataset, *, may_blend: bool = True) -> Spec:
         spec,
         scaling=spec.scaling or scaling,
         metric=metric.key,
-        metric_values=metric.values(spec.metric_values),
+        metric_values=metric.values(_with_usual_window(spec.metric_values, data)),
         neighbours=spec.neighbours and metric.plain == metric.key,
         linkage=linkage.key,
         linkage_values=linkage.values(spec.linkage_values),

@@ -1,0 +1,47 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import adjusted_rand_score
+
+import explorer
+from benchmarks.invented import kinds, meters
+
+
+def dated(values, step):
+    return pd.DataFrame(values.T, index=pd.date_range("2020-01-01", periods=values.shape[1], freq=step))
+
+
+def window(data, **settings):
+    return explorer.cluster(data, **settings).spec.metric_values["window"].plain
+
+
+def repeating(cycle, count):
+    random = np.random.default_rng(0)
+    return np.sin(2 * np.pi * np.arange(count) / cycle) + random.normal(0, 0.5, (8, count))
+
+
+def test_hourly_meters_are_told_apart_by_their_time_of_day():
+    analysis = explorer.cluster(dated(meters(np.random.default_rng(0)), "h"))
+    assert adjusted_rand_score(kinds(15, 15, 15, 15), analysis.cut().labels) == 1
+    assert analysis.verdict().groups
+
+
+@pytest.mark.parametrize(
+    ("step", "cycle", "radius"), [("h", 24, 2), ("15min", 96, 9), ("D", 7, 0), ("B", 5, 0), ("MS", 12, 1)]
+)
+def test_series_that_repeat_warp_by_a_tenth_of_their_cycle(step, cycle, radius):
+    assert window(dated(repeating(cycle, 10 * cycle), step)) == radius
+
+
+def test_other_series_warp_by_a_tenth_of_their_length():
+    walks = np.random.default_rng(0).normal(size=(8, 240)).cumsum(axis=1)
+    assert window(dated(walks, "h")) == "10%"
+    assert window(dated(repeating(24, 48), "h")) == "10%"
+    assert window(repeating(24, 240)) == "10%"
+    assert window(dated(repeating(24, 240), "h"), split="day") == "10%"
+
+
+def test_a_chosen_window_and_plain_distances_ignore_the_cycle():
+    data = dated(repeating(24, 240), "h")
+    assert window(data, window="20%") == "20%"
+    assert explorer.distances(data) == pytest.approx(explorer.distances(data, window="10%"))
