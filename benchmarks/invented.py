@@ -85,6 +85,21 @@ WITHOUT_GROUPS: dict[str, Family] = {
     "a peak of any time and width": lambda r, n: series(
         peaks(evenly(r, n, 0.3, 0.7), evenly(r, n, 0.05, 0.2)) + noise(r, n, 0.05)
     ),
+    "a dip of any time and depth": lambda r, n: series(
+        TIME - evenly(r, n, 0.3, 1.5) * peaks(evenly(r, n, 0.2, 0.8)) + noise(r, n, 0.03)
+    ),
+    "a ramp between any two times": lambda r, n: series(
+        ((TIME - evenly(r, n, 0, 0.5)) / evenly(r, n, 0.1, 0.5)).clip(0, 1) + noise(r, n, 0.03)
+    ),
+    "a burst at any time": lambda r, n: series(
+        waves(8) * peaks(evenly(r, n, 0.2, 0.8), 0.12) + noise(r, n, 0.05)
+    ),
+    "a trend with waves of any period": lambda r, n: series(
+        3 * TIME + waves(evenly(r, n, 2, 6)) + noise(r, n, 0.15)
+    ),
+    "uptake and decay at any rates": lambda r, n: series(
+        np.exp(-TIME * evenly(r, n, 0.5, 6)) - np.exp(-TIME * evenly(r, n, 8, 30)) + noise(r, n, 0.02)
+    ),
     "one blob of points": lambda r, n: series(r.normal(size=(n, 2)) * (3, 1)),
     "an even square": lambda r, n: series(r.random((n, 2))),
     "an even line": lambda r, n: series(evenly(r, n)),
@@ -140,6 +155,12 @@ WITH_GROUPS: dict[str, Callable[[Generator], Dataset]] = {
     "rising and falling": lambda r: series((2 * kinds(20, 20)[:, None] - 1) * TIME + noise(r, 40, 0.05)),
     "mirror images, 2 of 6": lambda r: series((2 * kinds(6, 6)[:, None] - 1) * waves(1) + noise(r, 12, 0.15)),
     "3 times of peak": lambda r: series(peaks(0.2 + 0.3 * kinds(15, 15, 15)[:, None]) + noise(r, 45, 0.1)),
+    "2 shapes at any time": lambda r: series(
+        peaks(evenly(r, 50, 0.35, 0.65)) * np.where(kinds(25, 25)[:, None], 1, waves(5)) + noise(r, 50, 0.03)
+    ),
+    "2 periods at any phase": lambda r: series(
+        waves(2 + 3 * kinds(20, 20)[:, None], evenly(r, 40)) + noise(r, 40, 0.1)
+    ),
     "noisy meters": lambda r: series(meters(r)),
     "3 of unequal length": lambda r: series([row[: r.integers(56, LENGTH)] for row in shapes(r, [12] * 3)]),
     "3 in two channels": lambda r: series(np.dstack([shapes(r, [12] * 3), noise(r, 36)])),

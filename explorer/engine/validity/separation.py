@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats
+from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.tolerance import on_grid
 
 NEIGHBOUR_SCALE = 3
@@ -19,6 +19,9 @@ HARMONIC = 0.55
 """The least likeness of a curve's modes to pure harmonics."""
 NECK = 0.08
 """A place that less than this share of the usual weight of links crosses is a neck."""
+MUTUAL = 0.76
+MUTUAL_AMONG = 10
+"""In a smooth range, an object is among that many nearest neighbours of this share of its own."""
 
 
 def partedness(square: Floats) -> Floats:
@@ -87,20 +90,43 @@ def is_even_curve(square: Floats) -> bool:
     around = 2 * np.pi * _places(np.arctan2(modes[:, 0], modes[:, 1])) * (1, 2)
     as_string = _overlap(modes[:, :3], np.cos(along))
     as_ring = _overlap(modes, np.hstack([np.cos(around), np.sin(around)]))
-    order = np.argsort(modes[:, 0])
+    return max(as_string, as_ring) > HARMONIC and not _has_neck(square, modes[:, 0])
+
+
+def is_smooth_range(square: Floats) -> bool:
+    """Whether the objects fill a curve or a sheet, however bent, that has no narrow neck.
+
+    Neighbours are mutual there. Where objects vary in many ways, a few are the neighbours of all.
+    """
+    n = len(square)
+    ranks = _ranks(square)
+    near = (ranks > 0) & (ranks <= min(MUTUAL_AMONG, n // 4))
+    _, modes = _slowest_modes(_neighbour_graph(square, OUTLINE_SCALE * n), 1)
+    return bool(near.T[near].mean() > MUTUAL) and not _has_neck(square, modes[:, 0])
+
+
+def _has_neck(square: Floats, along: Floats) -> bool:
+    """Whether few links cross some place away from the ends, with the objects in the order of `along`."""
+    n = len(square)
+    order = np.argsort(along)
     onward = np.triu(_neighbour_graph(square, NECK_SCALE * n)[np.ix_(order, order)])
     crossing = np.cumsum(onward.sum(axis=1) - onward.sum(axis=0))[n // 7 : n - 1 - n // 7]
-    return bool(max(as_string, as_ring) > HARMONIC and crossing.min() > NECK * np.median(crossing))
+    return bool(crossing.min() <= NECK * np.median(crossing))
+
+
+def _ranks(square: Floats) -> Ints:
+    """In each row, the object itself has 0 and its nearest neighbour 1."""
+    keys = on_grid(square)
+    np.fill_diagonal(keys, -1)
+    ranks = np.empty_like(keys)
+    np.put_along_axis(ranks, np.argsort(keys, axis=1, kind="stable"), np.arange(len(keys)), axis=1)
+    return ranks
 
 
 def _neighbour_graph(square: Floats, scale: float = 0) -> Floats:
     """Symmetric weights, which fall by a factor of e over `scale` ranks, or over `NEIGHBOUR_SCALE` if more."""
-    n = len(square)
-    keys = on_grid(square)
-    np.fill_diagonal(keys, -1)
-    weights = np.empty((n, n))
-    by_rank = np.append(0, np.exp(-np.arange(1, n) / max(scale, NEIGHBOUR_SCALE)))
-    np.put_along_axis(weights, np.argsort(keys, axis=1, kind="stable"), by_rank, axis=1)
+    by_rank = np.append(0, np.exp(-np.arange(1, len(square)) / max(scale, NEIGHBOUR_SCALE)))
+    weights = by_rank[_ranks(square)]
     return weights + weights.T
 
 

@@ -61,13 +61,17 @@ SIGNS = (
 
 @dataclass(frozen=True, eq=False)
 class Specimen:
-    """What is tested: a row for each object, and what it takes to treat reference sets alike."""
+    """What is tested: the objects' distances, and what it takes to treat reference sets alike."""
 
+    square: Floats
     block: Floats
+    """A row for each object."""
     measure: Callable[[Floats], Floats]
     """From such a block to its square table of distances."""
     scale: Transform | None = None
     binary: bool = False
+    smooth: bool = False
+    """Whether the objects are known to fill one smooth range, which `measure` may break into lumps."""
 
 
 @dataclass(frozen=True)
@@ -89,10 +93,9 @@ class Trial:
 
 def run_trials(specimen: Specimen, progress: Progress) -> tuple[Trial, ...]:
     """For each sign, the trial in which the data did worst. They stop once no sign is left standing."""
-    square = specimen.measure(specimen.block)
-    found = [sign.measure(square) for sign in SIGNS]
+    found = [sign.measure(specimen.square) for sign in SIGNS]
     worst: dict[Sign, Trial] = {}
-    for against, draw in _references(specimen, square):
+    for against, draw in _references(specimen):
         progress.stage("Looking for groups")
         drawn = progress.map(partial(_signs, draw), range(1, REFERENCE_SETS + 1))
         for sign, data, references in zip(SIGNS, found, zip(*drawn, strict=True), strict=True):
@@ -103,12 +106,12 @@ def run_trials(specimen: Specimen, progress: Progress) -> tuple[Trial, ...]:
     return tuple(worst.values())
 
 
-def _references(specimen: Specimen, square: Floats) -> Iterator[tuple[str, Draw]]:
+def _references(specimen: Specimen) -> Iterator[tuple[str, Draw]]:
     if not specimen.binary:
         cloud = Cloud(specimen.block, specimen.scale)
         yield "one cloud with the data's spread", lambda random: specimen.measure(cloud.draw(random))
-    if is_even_curve(square):
-        yield "an even spread along a curve", partial(along_a_line, len(square))
+    if specimen.smooth or is_even_curve(specimen.square):
+        yield "an even spread along a curve", partial(along_a_line, len(specimen.square))
     lopsided = Lopsided(specimen.block, specimen.scale)
     yield "one cloud with the data's skew and tails", lambda random: specimen.measure(lopsided.draw(random))
 

@@ -3,11 +3,22 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 
 import explorer
-from benchmarks.invented import WITH_GROUPS, WITHOUT_GROUPS, blobs, series, shapes, switches, table, walks
+from benchmarks.invented import (
+    WITH_GROUPS,
+    WITHOUT_GROUPS,
+    blobs,
+    noise,
+    series,
+    shapes,
+    switches,
+    table,
+    walks,
+    waves,
+)
 from explorer.engine.core.progress import Cancelled, Progress
 from explorer.engine.metrics import METRICS
 from explorer.engine.validity.references import Cloud, Lopsided
-from explorer.engine.validity.separation import clearance, is_even_curve, isolation
+from explorer.engine.validity.separation import clearance, is_even_curve, is_smooth_range, isolation
 
 
 @pytest.fixture
@@ -114,6 +125,19 @@ def test_lines_and_rings_are_curves_and_groups_are_not(random):
     assert is_even_curve(square(angles))
     assert is_even_curve(square(np.column_stack([np.cos(angles), np.sin(angles)])))
     assert not is_even_curve(square(blobs(random, [50] * 3)))
+
+
+@pytest.mark.parametrize("n", [60, 150])
+def test_a_smooth_range_that_warping_breaks_into_lumps_has_no_groups(n, random):
+    periods = random.uniform(1, 5, (n, 1))
+    assert not verdict(waves(periods, random.random((n, 1))) + noise(random, n, 0.2)).groups
+
+
+def test_a_sheet_is_a_smooth_range_and_neither_groups_nor_noise_are(random):
+    angles = random.uniform(0, 2 * np.pi, (150, 2))
+    assert is_smooth_range(square(np.hstack([np.cos(angles), np.sin(angles)])))
+    assert not is_smooth_range(square(np.concatenate([angles[:75, 0], angles[75:, 0] + 10])))
+    assert not is_smooth_range(square(noise(random, 150)))
 
 
 def test_groups_that_noise_hides_from_warping_are_found_under_the_blend():
