@@ -10,6 +10,7 @@ from explorer.engine.core.distances import Distances
 from explorer.engine.core.jit import kernel
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.tolerance import TIE
+from explorer.engine.hierarchy.pairs import pieces
 from explorer.engine.validity.picking import Abstain, knee
 
 
@@ -17,10 +18,11 @@ from explorer.engine.validity.picking import Abstain, knee
 def _keep_nearest(distances: Floats, first: int, last: int, nearest: Floats, reach: Floats) -> None:
     """Row i of `nearest` keeps the smallest distances seen from object i, and `reach[i]` their largest."""
     n = len(reach)
+    at = 0
     for i in range(first, last):
-        start = i * (2 * n - i - 3) // 2 - 1
         for j in range(i + 1, n):
-            d = distances[start + j]
+            d = distances[at]
+            at += 1
             for end in (i, j):
                 if d < reach[end]:
                     nearest[end, nearest[end].argmax()] = d
@@ -35,9 +37,9 @@ def dbscan(distances: Distances, radius: float, least: int, progress: Progress) 
     n = distances.n
     nearest = np.full((n, min(least, n) - 1), np.inf)
     reach = np.full(n, np.inf)
-    for first in range(0, n, 128):
-        progress.update(first / n / 2)
-        _keep_nearest(distances.condensed(), first, min(first + 128, n), nearest, reach)
+    for rows in pieces(n, n, progress):
+        progress.update(rows.start / n / 2)
+        _keep_nearest(distances.to_later(rows), rows.start, rows.stop, nearest, reach)
     radius = (radius or _natural_radius(reach)) * (1 + TIE)
     core = (reach <= radius) & (least <= n)
     labels = np.zeros(n, np.int64)

@@ -58,10 +58,9 @@ def _evaluate(index: Index, statistics: TreeStatistics) -> IndexResult:
 def require_cuts(statistics: TreeStatistics) -> None:
     if statistics.n < 3:
         raise Abstain("It needs at least three series.")
-    distances = statistics.store.distances.condensed()
-    block = 100_000
-    blocks = (distances[first : first + block] for first in range(0, len(distances), block))
-    if all(np.allclose(part, distances[0], rtol=1e-7, atol=0) for part in blocks):
+    distances = statistics.store.distances
+    rows = (distances.to_later(slice(row, row + 1)) for row in range(distances.n))
+    if all(np.allclose(row, distances.pair(0, 1), rtol=1e-7, atol=0) for row in rows):
         raise Abstain("All the distances are equal.")
 
 
