@@ -14,7 +14,7 @@ from explorer.engine.core.version import VERSION
 from explorer.engine.data.prepare import PREPARATION
 from explorer.engine.data.reshape import RESHAPING
 from explorer.engine.data.steps import params_of
-from explorer.engine.model.criteria import COUNT, DYNAMIC, HEIGHT, MIN_SIZE
+from explorer.engine.model.criteria import COUNT, DYNAMIC, HEIGHT, MIN_SIZE, NUMBERS
 from explorer.engine.model.figure import FIGURE_PARAMS
 from explorer.engine.model.keywords import TREE_OPTIONS, method_choices, method_params
 from explorer.engine.model.shown import STAGES
@@ -95,6 +95,7 @@ def cluster_parser() -> argparse.ArgumentParser:
     _add(ways, HEIGHT.key, HEIGHT.summary, type=_parsing(HEIGHT), metavar="H")
     _add(ways, DYNAMIC.key, DYNAMIC.summary, type=_parsing(DYNAMIC), metavar="DEPTH")
     _add(cut, MIN_SIZE.key, MIN_SIZE.summary, type=_parsing(MIN_SIZE), metavar="N")
+    _add(cut, NUMBERS.key, NUMBERS.summary, metavar="LIST")
 
     output = parser.add_argument_group("output")
     about = "Write this file instead; its suffix picks the format. It may be repeated."

@@ -30,7 +30,7 @@ from explorer.engine.insight.offers import Offer, offers
 from explorer.engine.insight.second_opinion import second_opinion
 from explorer.engine.insight.shortcuts import Shortcuts, shortcuts
 from explorer.engine.model.analysis import Partition
-from explorer.engine.model.criteria import WAYS_TO_CUT, cut_keywords, parse_cut
+from explorer.engine.model.criteria import NUMBERS, WAYS_TO_CUT, cut_keywords, parse_cut
 from explorer.engine.model.figure import FIGURE_PARAMS, FigureSettings
 from explorer.engine.model.keywords import keywords_of, revised, settings, unused
 from explorer.engine.model.pipeline import run
@@ -152,7 +152,7 @@ def _assign(given: Keywords) -> int:
     project, source = _watched(partial(_read, given, progress), progress)
     if project is None or source is project.source:
         raise InputError(Keyword("assign"), " needs a project, and after it the files with the new series.")
-    if changed := sorted(given.keys() & {*settings(), *WAYS_TO_CUT, "content"}):
+    if changed := sorted(given.keys() & {*settings(), *WAYS_TO_CUT, NUMBERS.key, "content"}):
         raise InputError(
             Keyword(changed[0]), " cannot be given with ", Keyword("assign"), ", which keeps the clusters."
         )
@@ -212,6 +212,8 @@ def _compute(given: Keywords, outputs: Mapping[Path, Content], progress: Progres
         stages = Stages(source, spec, progress, cache)
         _say_shortcuts(shortcuts(stages, progress.threads))
         cut = run(source, replace(spec, cut=parse_cut(given)), progress, cache=cache)
+    if NUMBERS.key in given:
+        cut = cut.numbered(given[NUMBERS.key])
     cut.score(progress)
     for note in (*unused(changes, cut.spec, as_option), *cut.analysis.notes):
         _say(note.worded(as_option))

@@ -99,6 +99,7 @@ class Analysis(ExaminedTree):
         nodes: Sequence[int] | None = None,
         dynamic: int | None = None,
         min_size: int = 1,
+        numbers: Sequence[int] | None = None,
     ) -> "Partition":
         """Cut the tree in one of four ways. With none of them, make the recommended cut.
 
@@ -114,6 +115,8 @@ class Analysis(ExaminedTree):
             Cut each branch at its own height, from 0 (coarsely) to 4 (finely).
         min_size : int
             Leave smaller clusters unassigned.
+        numbers : sequence of int
+            The clusters' numbers in leaf order, if not 1, 2, 3 and so on.
 
         Returns
         -------
@@ -125,7 +128,8 @@ class Analysis(ExaminedTree):
         array([1, 1, 0])
         """
         keywords = {"k": k, "height": height, "nodes": nodes, "dynamic": dynamic, "min_size": min_size}
-        return self.partition(parse_cut(keywords, self.tree.n), Progress())
+        cut = self.partition(parse_cut(keywords, self.tree.n), Progress())
+        return cut if numbers is None else cut.numbered(numbers)
 
     def partition(self, criterion: Criterion, progress: Progress, *, clamp_k: bool = False) -> "Partition":
         """With `clamp_k`, a count above the number of leaves stands for all of them."""

@@ -1,6 +1,6 @@
 """All that follows from which cluster each series is in."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.core.notes import log_notes
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.tolerance import first_least
 from explorer.engine.data.dataset import Dataset
+from explorer.engine.model.criteria import NUMBERS
 from explorer.engine.model.enrichment import Excess, excesses
 from explorer.engine.model.examined import ExaminedTree
 from explorer.engine.model.names import Grouping, cluster_keys
@@ -144,6 +146,14 @@ class Clusters:
 
     def placement(self, source: Dataset, progress: Progress) -> Placement:
         return place(self.analysis, self.labels, self.analysis.unusual(progress), source, progress)
+
+    def numbered(self, numbers: Sequence[int] | str) -> Self:
+        """With these numbers for the clusters, in leaf order. As text, they have commas between them."""
+        words = numbers.split(",") if isinstance(numbers, str) else numbers
+        parsed = [int(NUMBERS.parse(word)) for word in words]
+        if sorted(parsed) != list(range(1, self.k + 1)):
+            raise InputError(Keyword(NUMBERS.key), f" must hold each number from 1 to {self.k:,} once.")
+        return self.renumbered(np.array([0, *parsed])[np.argsort(self.numbers)])
 
     def renumbered(self, numbers: Ints) -> Self:
         """`numbers` has each cluster's new label at its old one, and 0 at 0."""

@@ -31,6 +31,9 @@ DYNAMIC = Number(
     high=4,
     whole=True,
 )
+NUMBERS = Number(
+    "numbers", "A cluster's number", "The clusters' numbers in leaf order, as in 1,3,2.", low=1, whole=True
+)
 WAYS_TO_CUT = COUNT.key, HEIGHT.key, NODES.key, DYNAMIC.key
 CUT_KEYWORDS = *WAYS_TO_CUT, MIN_SIZE.key
 

@@ -10,7 +10,7 @@ from typing import Any
 from explorer.engine.core.errors import Keyword
 from explorer.engine.core.params import TextTable
 from explorer.engine.model.analysis import Partition
-from explorer.engine.model.criteria import ByNodes, cut_keywords
+from explorer.engine.model.criteria import NUMBERS, ByNodes, cut_keywords
 from explorer.engine.model.keywords import keywords_of
 
 
@@ -36,6 +36,12 @@ def _keywords(cut: Partition) -> dict[str, Any]:
     return keywords_of(cut.spec) | files
 
 
+def _cut_keywords(cut: Partition) -> dict[str, Any]:
+    """With the numbers that the clusters have kept through earlier changes."""
+    numbers = cut.numbers[1:].tolist()
+    return cut_keywords(cut.criterion) | ({} if numbers == sorted(numbers) else {NUMBERS.key: numbers})
+
+
 def as_python(cut: Partition, project: str | None = None) -> str:
     if project:
         lines = [f"cut = explorer.open_project({project!r})"]
@@ -45,16 +51,16 @@ def as_python(cut: Partition, project: str | None = None) -> str:
         lines = [
             f"data = explorer.load({_arguments(repr(paths[0] if len(paths) == 1 else paths), data.options)})",
             f"analysis = explorer.cluster({_arguments('data', _keywords(cut))})",
-            f"cut = analysis.cut({_arguments('', cut_keywords(cut.criterion))})",
+            f"cut = analysis.cut({_arguments('', _cut_keywords(cut))})",
         ]
     return "\n".join(["import explorer", "", *lines, "print(cut.labels)", ""])
 
 
 def as_command(cut: Partition, project: str | None = None) -> str:
     words = ["dendrogram-explorer", "cluster", *([project] if project else _absolute(cut))]
-    options = (
-        {} if project else {**cut.analysis.source.options, **_keywords(cut), **cut_keywords(cut.criterion)}
-    )
+    options = {} if project else {**cut.analysis.source.options, **_keywords(cut), **_cut_keywords(cut)}
+    if NUMBERS.key in options:
+        options[NUMBERS.key] = ",".join(map(str, options[NUMBERS.key]))
     for key, value in options.items():
         for each in value if isinstance(value, list | tuple) else [value]:
             words += option_words(Keyword(key, each))
