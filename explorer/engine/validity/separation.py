@@ -127,7 +127,7 @@ def _neighbour_graph(square: Floats, scale: float = 0) -> Floats:
     """Symmetric weights, which fall by a factor of e over `scale` ranks, or over `NEIGHBOUR_SCALE` if more."""
     by_rank = np.append(0, np.exp(-np.arange(1, len(square)) / max(scale, NEIGHBOUR_SCALE)))
     weights = by_rank[_ranks(square)]
-    return weights + weights.T
+    return np.asarray(weights + weights.T)
 
 
 def _slowest_modes(weights: Floats, count: int) -> tuple[Floats, Floats]:

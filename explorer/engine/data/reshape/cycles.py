@@ -24,7 +24,7 @@ def cycle_steps(data: Dataset) -> int | None:
     times = calendar_times(data)
     if times is None or data.series is None or times[-1] <= times[0]:
         return None
-    step = (times[-1] - times[0]) / (len(times) - 1)
+    step = int(times[-1] - times[0]) / (len(times) - 1)
     lengths = [round(PERIODS[key].seconds / step) for key in CYCLES]
     found = {steps: _repetition(data.series, steps) for steps in lengths if steps >= FEWEST_STEPS}
     strongest = max(found.values(), default=0)
