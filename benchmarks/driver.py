@@ -3,10 +3,11 @@
 import os
 import tempfile
 import time
-from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import pairwise
+from math import ceil
 from statistics import median
 
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
@@ -24,6 +25,8 @@ from explorer.ui.teaching.hint import SEEN
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 PLAIN = Qt.KeyboardModifier.NoModifier
+PRECISE = Qt.TimerType.PreciseTimer
+FRAME = 0.016
 COUNTS = 2, 3, 4, 5, 6, 7, 8
 
 
@@ -60,7 +63,7 @@ class Driver:
     def stall(self, act: Callable[[], object]) -> float:
         """The longest time for which the window did not answer, until all is settled."""
         beats, pulse = [time.perf_counter()], QTimer()
-        pulse.setTimerType(Qt.TimerType.PreciseTimer)
+        pulse.setTimerType(PRECISE)
         pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
         pulse.start(5)
         self.time(act)
@@ -83,7 +86,35 @@ class Driver:
         return at.turn_point(QPointF(rect.left() + across * rect.width(), rect.top() + down * rect.height()))
 
     def drag_cut(self, counts: Iterable[int] = COUNTS) -> float:
-        """The median move."""
+        """The median move, until every view has caught up with it."""
+        with self._holding_the_cut() as move:
+            return self.typical(move, counts)
+
+    def follow_cut(self, counts: Iterable[int]) -> list[float]:
+        """For a move to a new k at each frame, which waits for no view: from when it is due until it is painted."""
+        lags = []
+        with self._holding_the_cut() as move:
+            due = time.perf_counter()
+            for k in counts:
+                self._run_until(due)
+                move(k)
+                QApplication.processEvents()
+                painted = time.perf_counter()
+                lags.append(painted - due)
+                due = max(due + FRAME, painted)
+        return lags
+
+    @staticmethod
+    def _run_until(moment: float) -> None:
+        loop = QEventLoop()
+        timer = QTimer(singleShot=True, timerType=PRECISE)
+        timer.timeout.connect(loop.quit)
+        timer.start(max(ceil(1000 * (moment - time.perf_counter())), 0))
+        loop.exec()
+
+    @contextmanager
+    def _holding_the_cut(self) -> Iterator[Callable[[int], None]]:
+        """Gives the function that moves the pointer to a number of clusters."""
         self.time(lambda: self.document.cutting.cut_at(ByCount(1)))
         drawing = self.plot.drawing
         levels = drawing.layout.levels
@@ -92,16 +123,14 @@ class Driver:
         def on_line(x: float) -> QPointF:
             return at.turn_point(QPointF(x, at.tree.rect.center().y()))
 
-        self.mouse(QEvent.Type.MouseMove, on_line(drawing.line_x), False)
-        self.mouse(QEvent.Type.MouseButtonPress, on_line(drawing.line_x), True)
-
         def move(k: int) -> None:
             self.mouse(QEvent.Type.MouseMove, on_line(at.tree.x((levels[k] + levels[k - 1]) / 2)), True)
             assert self.document.state.cut.k == k
 
-        taken = self.typical(move, counts)
+        self.mouse(QEvent.Type.MouseMove, on_line(drawing.line_x), False)
+        self.mouse(QEvent.Type.MouseButtonPress, on_line(drawing.line_x), True)
+        yield move
         self.mouse(QEvent.Type.MouseButtonRelease, on_line(self.plot.drawing.line_x), False)
-        return taken
 
     def wheel(self, steps: int) -> None:
         point = self.point(0.9, 0.4)

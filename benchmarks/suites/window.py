@@ -1,13 +1,17 @@
 """The window under the pointer."""
 
+import os
 import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from statistics import median
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtWidgets import QApplication
 
-from benchmarks.driver import COUNTS, Driver
+from benchmarks.driver import COUNTS, FRAME, Driver
 from benchmarks.harness import Row
 from benchmarks.peers import orange
 from explorer.engine.data.dataset import Dataset, Series
@@ -15,10 +19,54 @@ from explorer.engine.data.samples import cylinder_bell_funnel
 from explorer.engine.model.criteria import ByCount
 from explorer.ui.pages import PAGES
 
-FRAME = 0.016
+SCREENS = (1366, 768, 1), (1920, 1080, 1), (1366, 768, 2), (1920, 1080, 2)
+"""Width, height and scale."""
+SLOWEST_MOVE = 0.033
+LONGEST_STALL = 0.1
 
 
 def run() -> Iterator[Row]:
+    yield from gestures()
+    for screen in SCREENS:
+        with ProcessPoolExecutor(1, get_context("spawn")) as fresh:  # Qt takes its scale once, as it starts.
+            yield from fresh.submit(cut_moves, *screen).result()
+
+
+def cut_moves(width: int, height: int, scale: int) -> list[Row]:
+    """Drags through 2 to 29 clusters of 10,000 series, beside every page and with the tree either way up."""
+    os.environ["QT_SCALE_FACTOR"] = str(scale)
+    driver = Driver((width, height))
+    document = driver.document
+    driver.open(cylinder_bell_funnel(10_000, seed=1), metric="dtw")
+    drags = {"first drag": driver.follow_cut(range(2, 16)), "k = 16 to 29": driver.follow_cut(range(16, 30))}
+    document.restyle(upright=True)
+    drags["root on top"] = driver.follow_cut(range(2, 30))
+    document.restyle(upright=False, heat_map=True)
+    drags["wide heat map"] = driver.follow_cut(range(2, 30))
+    document.restyle(heat_map=False)
+    document.cutting.pin(document.state.cut)
+    driver.time(lambda: document.clustering.configure(linkage="complete"))
+    beside = {}
+    for key in offered_pages(driver):
+        document.update(tab=key)
+        beside[f"beside {PAGES[key].title}"] = driver.follow_cut(range(2, 30))
+    driver.close()
+    dearest = max(beside, key=lambda page: median(beside[page]))
+    every = drags | beside
+    slowest = max(every, key=lambda drag: max(every[drag]))
+    drags[f"{dearest}, the dearest page"] = beside[dearest]
+    title = f"Cut move, 10,000 series, {width} × {height} at scale {scale}"
+    return [
+        *(Row(f"{title}: {drag}", median(lags), goal=FRAME) for drag, lags in drags.items()),
+        Row(f"{title}: the slowest of all ({slowest})", max(every[slowest]), goal=SLOWEST_MOVE),
+    ]
+
+
+def offered_pages(driver: Driver) -> list[str]:
+    return [key for key, page in PAGES.items() if page.applies(driver.document.state.analysis)]
+
+
+def gestures() -> Iterator[Row]:
     driver = Driver()
     document = driver.document
     driver.open(cylinder_bell_funnel(), metric="dtw")
@@ -31,12 +79,11 @@ def run() -> Iterator[Row]:
     yield Row(
         "Longest stall while 10,000 series cluster under DTW",
         driver.stall(lambda: driver.open(data, metric="dtw")),
-        goal=0.1,
+        goal=LONGEST_STALL,
     )
-    yield Row("Cut move, 10,000 series, first drag", driver.drag_cut(), goal=FRAME)
-    yield Row("Cut move, 10,000 series, k = 20 to 27", driver.drag_cut(range(20, 28)), goal=FRAME)
-    yield Row("Cut move, 10,000 series, k = 200 to 207", driver.drag_cut(range(200, 208)), goal=2 * FRAME)
-    yield Row("Cut move, 10,000 series, k = 2,000 to 2,700", driver.drag_cut(range(2000, 2800, 100)))
+    for counts in (range(2, 9), range(20, 28), range(200, 208), range(2000, 2800, 100)):
+        title = f"Cut move, 10,000 series, k = {counts[0]:,} to {counts[-1]:,}"
+        yield Row(f"{title}, until the cards have caught up", driver.drag_cut(counts))
     driver.time(lambda: document.cutting.cut_at(ByCount(5)))
     leaves = [driver.point(1, step / 20) + QPointF(60, 1) for step in range(20)]
     yield Row(
@@ -54,20 +101,12 @@ def run() -> Iterator[Row]:
     driver.plot.zoom_to(None)
     document.cutting.pin(document.state.cut)
     driver.time(lambda: document.clustering.configure(linkage="complete"))
-    document.restyle(upright=True)
-    yield Row("Cut move, 10,000 series, root on top", driver.drag_cut(), goal=FRAME)
-    document.restyle(upright=False, heat_map=True)
-    yield Row("Cut move, 10,000 series, wide heat map", driver.drag_cut(), goal=FRAME)
-    document.restyle(heat_map=False)
-    for key, tab in PAGES.items():
-        if not tab.applies(document.state.analysis):
-            continue
+    for key in offered_pages(driver):
         yield Row(
-            f"Longest stall as {tab.title} opens",
+            f"Longest stall as {PAGES[key].title} opens",
             driver.stall(lambda key=key: document.update(tab=key)),
-            goal=0.1,
+            goal=LONGEST_STALL,
         )
-        yield Row(f"Cut move with {tab.title} open", driver.drag_cut(), goal=0.033)
     document.update(tab="")
     document.cutting.pin(None)
     yield Row("Cancel, until the workers have stopped", cancel(driver), goal=0.2)

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from pyqtgraph.Qt import QtCore, internals
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
+from explorer.drawing.precedence import give_way
 from explorer.drawing.theme import Theme
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.cache import Cache
@@ -130,18 +131,9 @@ class Painter:
             return
         box = rect.toRect()
         sharpness = self.qt.device().devicePixelRatioF()
-
-        def picture() -> QImage:
-            image = QImage(box.size() * sharpness, QImage.Format.Format_RGB32)
-            image.setDevicePixelRatio(sharpness)
-            image.fill(QColor(self.theme.panel))
-            with QPainter(image) as qt_painter:
-                qt_painter.translate(-box.topLeft())
-                paint(Painter(qt_painter, self.theme))
-            return image
-
         key = key, box.width(), box.height(), sharpness, self.theme
         if next(_uses(key)) and not box.isEmpty():
+            picture = partial(picture_of, paint, box, self.theme, sharpness)
             self.qt.drawImage(box.topLeft(), _PICTURES.get(key, picture, QImage.sizeInBytes))
         else:  # Much is seen only once, in a drag or a zoom, and is not worth a picture.
             with self.clipped(QRectF(box)):
@@ -161,6 +153,7 @@ class Painter:
         wrap: bool = False,
     ) -> None:
         """Plain text: one line, shortened to fit, unless it may wrap."""
+        give_way()
         pixels = round(size * self.theme.scale)
         self.qt.setFont(font := _font(pixels, bold))
         self.qt.setPen(QColor(colour or self.theme.text))
@@ -350,6 +343,7 @@ class Painter:
             x += side + width + self.em
 
     def _smooth(self, on: bool) -> None:
+        give_way()
         self.qt.setRenderHint(QPainter.RenderHint.Antialiasing, bool(on))
 
     def _pen(self, colour: Colour, width: float, smooth: bool, dashed: bool = False) -> None:
@@ -366,6 +360,19 @@ class Painter:
             batch.resize(len(rows))
             batch.ndarray()[:] = rows
             draw(*batch.drawargs())
+
+
+def picture_of(paint: Callable[[Painter], object], box: QRect, theme: Theme, sharpness: float) -> QImage:
+    """What is painted within `box`, on the panel's colour, for a screen of this pixel ratio."""
+    image = QImage(box.size() * sharpness, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(sharpness)
+    image.fill(QColor(theme.panel))
+    with QPainter(image) as qt_painter:
+        qt_painter.translate(-box.topLeft())
+        painter = Painter(qt_painter, theme)
+        with painter.clipped(QRectF(box)):
+            paint(painter)
+    return image
 
 
 def _polygon(x: Floats, y: Floats) -> Any:

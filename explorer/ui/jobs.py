@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from explorer.drawing.precedence import give_way
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Cancelled, Progress
 from explorer.ui.interpreter import quick_handover
@@ -125,6 +126,7 @@ class JobQueue:
         def post(callback: Callable[[Any], None], value: object) -> None:
             self._jobs._posted.emit(lambda: callback(value) if job.wanted else None)
 
+        give_way()
         try:
             with quick_handover():
                 for result in job.work(job.progress):

@@ -23,10 +23,16 @@ class Revision:
     spec: Spec = field(default_factory=Spec)
     _: KW_ONLY
     names: ClusterNames = ()
+    flipped: tuple[int, ...] = ()
+    collapsed: tuple[int, ...] = ()
+    """Nodes of its tree, as the display has them while it is shown."""
     origin: Source | None = None
     """Where the source can be read again, with other reading options."""
     stored: StoredTree | None = None
     """The tree that it was opened with, which serves for as long as the spec keeps to it."""
+
+    def has_tree_of(self, other: "Revision") -> bool:
+        return self.source is other.source and self.spec.uncut == other.spec.uncut
 
 
 @dataclass(frozen=True)

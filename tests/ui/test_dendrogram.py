@@ -198,6 +198,21 @@ def test_a_flip_moves_the_leaves_and_their_heat_but_no_cluster(hands):
     assert hands.pick(hands.window.workspace.settings.linkages, "single").display.flipped == ()
 
 
+def test_flipping_and_collapsing_are_steps_of_undo_that_outlast_another_tree(hands):
+    cut = hands.open(PEAKS, k=3, window="25%").cut
+    root, node = cut.analysis.tree.root, int(cut.nodes[0])
+    branch_menu(hands, node, "Collapse")
+    branch_menu(hands, root, "Flip")
+    hands.pick(hands.window.workspace.settings.linkages, "single")
+    undone = [hands.choose(hands.window.commands.menus["Edit"], "Undo").display for _ in range(3)]
+    assert [(each.flipped, each.collapsed) for each in undone] == [
+        ((root,), (node,)),
+        ((), (node,)),
+        ((), ()),
+    ]
+    assert hands.choose(hands.window.commands.menus["Edit"], "Redo").display.collapsed == (node,)
+
+
 def test_a_collapsed_branch_gives_up_its_room_and_is_saved(hands, monkeypatch, tmp_path):
     cut = hands.open(PEAKS, k=3, window="25%").cut
     node = int(cut.nodes[0])
@@ -236,7 +251,7 @@ def test_a_branch_is_split_by_hand_and_every_view_follows(hands):
     hands.plot.menu_requested.emit(node, hands.plot.pos())
     state = hands.choose(hands.window.workspace.dendrogram.findChildren(QMenu)[-1], "Split")
     assert state.cut.k == 4
-    assert set(state.cut.nodes[:2]) == set(state.analysis.tree.children[node - 36])
+    assert set(state.cut.nodes[[0, 3]]) == set(state.analysis.tree.children[node - 36])
     hands.check_views_agree()
 
 

@@ -17,7 +17,7 @@ import explorer
 from explorer.engine.core.params import Window
 from explorer.engine.data.samples import SAMPLES, control_charts, cylinder_bell_funnel, shifted_peaks
 from explorer.engine.model import stages
-from explorer.engine.model.criteria import ByCount, ByHeight
+from explorer.engine.model.criteria import ByCount, ByHeight, Dynamic
 from explorer.engine.model.spec import Spec
 from explorer.engine.readers import as_dataset
 from explorer.engine.summaries.colours import colours_of
@@ -28,6 +28,7 @@ from explorer.ui.preferences import Preferences
 from explorer.ui.state import Revision
 
 PEAKS = shifted_peaks()
+CTRL = Qt.KeyboardModifier.ControlModifier
 
 
 @pytest.fixture
@@ -365,6 +366,47 @@ def test_clusters_keep_their_numbers_through_a_change_of_tree_and_a_nudge_of_the
     assert np.array_equal(after.labels, before.labels)
     hands.document.cutting.cut_at(ByHeight(after.height * 1.001))
     assert np.array_equal(hands.state.cut.labels, before.labels)
+
+
+def test_clusters_keep_their_numbers_as_the_cut_moves_and_come_back_with_them(hands, tmp_path):
+    first = hands.open(cylinder_bell_funnel(60, 12), k=4).cut
+    assert first.numbers.tolist() == [0, 1, 2, 3, 4]
+    cuts = {4: first}
+    for k in (5, 9, 8, 7, 6, 1, 2, 3, 4, 5, 6, 3, 9):
+        hands.document.cutting.cut_at(ByCount(k))
+        assert np.array_equal(cuts.setdefault(k, hands.state.cut).labels, hands.state.cut.labels)
+    for k in range(4, 9):
+        moved = cuts[k].labels != cuts[k + 1].labels
+        [parent] = set(cuts[k].labels[moved])
+        assert set(cuts[k + 1].labels[moved]) == {k + 1}
+        assert 2 * moved.sum() <= cuts[k].sizes[parent]
+    assert np.array_equal(hands.key(hands.window, Qt.Key.Key_Z, CTRL).cut.labels, cuts[3].labels)
+    last = hands.key(hands.window, Qt.Key.Key_Y, CTRL).result()
+    explorer.save(last, tmp_path / "p.dendro")
+    assert np.array_equal(explorer.open_project(tmp_path / "p.dendro").labels, cuts[9].labels)
+
+
+def test_clusters_keep_their_numbers_and_colours_through_a_dynamic_cut(hands):
+    hands.open(PEAKS, k=3, window="25%", metric="dtw")
+    hands.document.clustering.configure(linkage="single")
+    before = hands.settle().cut
+    for criterion in (Dynamic(0), ByCount(3)):
+        hands.document.cutting.cut_at(criterion)
+        after = hands.settle().cut
+        assert np.array_equal(after.labels, before.labels)
+        assert np.array_equal(colours_of(after), colours_of(before))
+
+
+def test_views_catch_up_with_a_drag_and_look_as_they_do_after_it(hands):
+    hands.open(PEAKS, k=2, window="25%")
+    canvas = hands.cards.canvas
+    before = canvas.grab().toImage()
+    hands.drag_to(5, hands.grab_line())
+    caught_up = canvas.grab().toImage()
+    hands.release()
+    assert canvas.painted().cut.k == 5
+    assert before != caught_up
+    assert caught_up == canvas.grab().toImage()
 
 
 def test_a_split_from_a_card_keeps_the_least_size(hands):

@@ -36,7 +36,8 @@ class Leaves:
         curves = has_room_for_curves(painter, at) and not state.display.heat_map
         self._bands(painter, at, layout, cut, flat)
         with painter.clipped(at.turn(at.rows)):
-            _numbers(painter, at, layout, cut)
+            runs = _roomy_runs(painter, at, layout, cut)
+            _numbers(painter, at, runs, cut)
             _names(painter, at, layout, cut.analysis)
             if self.heat and curves:
                 places = _places_in_view(at)
@@ -44,7 +45,7 @@ class Leaves:
                 paint_curves(painter, at, self.heat, places, colours_of(cut)[labels])
             elif self.heat:
                 paint_heat(painter, at, self.heat)
-            _gaps(painter, at, layout, cut)
+            _gaps(painter, at, runs)
         if self.heat:
             paint_scales(painter, at, self.heat, keyed=not curves)
         key = token(self), "legend", flat and flat.label
@@ -90,17 +91,17 @@ def _roomy_runs(painter: Painter, at: Regions, layout: TreeLayout, cut: Partitio
     return found
 
 
-def _numbers(painter: Painter, at: Regions, layout: TreeLayout, cut: Partition) -> None:
-    for top, bottom, label in _roomy_runs(painter, at, layout, cut):
+def _numbers(painter: Painter, at: Regions, runs: list[list[int]], cut: Partition) -> None:
+    for top, bottom, label in runs:
         colour = painter.on(painter.theme.cluster(colours_of(cut)[label]))
         box = at.turn(QRectF(at.clusters.left(), top, at.clusters.width(), bottom - top))
         size = SMALL if label < 100 else 8
         painter.text(box.adjusted(-20, 0, 20, 0), str(label), colour, CENTRE, size, bold=label < 1000)
 
 
-def _gaps(painter: Painter, at: Regions, layout: TreeLayout, cut: Partition) -> None:
+def _gaps(painter: Painter, at: Regions, runs: list[list[int]]) -> None:
     """A line of the ground between clusters, through the bands and the heat."""
-    edges = {edge for top, bottom, _ in _roomy_runs(painter, at, layout, cut) for edge in (top, bottom)}
+    edges = {edge for top, bottom, _ in runs for edge in (top, bottom)}
     edges -= {at.clusters.top(), at.clusters.bottom()}
     lines = np.array([(at.clusters.left(), y, at.heat.right(), y) for y in edges]).reshape(-1, 4)
     painter.segments(at.turn_rows(lines), painter.theme.panel, 2)

@@ -168,12 +168,15 @@ def _series_widths(
     room: float, theme: Theme, analysis: Analysis, state: ViewState, named: bool
 ) -> tuple[float, float]:
     """Of the heat and of the names. Where there are no names, the heat takes their room."""
-    longest = max(text_width(one_line(name), round(12 * theme.scale)) for name in longest_names(analysis))
-    if state.display.collapsed:
-        longest = max(longest, text_width(f"{analysis.tree.n:,} series", round(12 * theme.scale)))
-    names = min(longest + 10, LONGEST_NAMES * room) if named else 0
+    names = min(_names_width(theme, analysis, state), LONGEST_NAMES * room) if named else 0
     if not state.display.heat or analysis.prepared.scaled is None:
         return 0, names
     if state.display.heat_map:
         return HEAT_MAP * room - names - 30 * theme.scale, names
     return max(HEAT_STRIP * room, LONGEST_NAMES * room - names), names
+
+
+def _names_width(theme: Theme, analysis: Analysis, state: ViewState) -> float:
+    wedges = [f"{analysis.tree.n:,} series"] if state.display.collapsed else []
+    names = [*longest_names(analysis), *wedges]
+    return 10 + max(text_width(one_line(name), round(12 * theme.scale)) for name in names)

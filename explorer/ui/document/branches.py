@@ -1,5 +1,8 @@
 """The branches as they are drawn: flipping and collapsing them, and walking among them. No cluster changes."""
 
+from dataclasses import replace
+from typing import Any
+
 from explorer.engine.summaries.tree_layout import arranged
 from explorer.ui.document.selection import Selection
 from explorer.ui.document.store import Store
@@ -35,10 +38,16 @@ class Branches:
             self.select(layout.tree.root if node is None else layout.beside(node, deeper, onward))
 
     def flip(self, node: int) -> None:
-        self._store.restyle(flipped=_toggled(self._store.state.display.flipped, node))
+        self._arrange(flipped=_toggled(self._store.state.display.flipped, node))
 
     def toggle_collapsed(self, node: int) -> None:
-        self._store.restyle(collapsed=_toggled(self._store.state.display.collapsed, node))
+        self._arrange(collapsed=_toggled(self._store.state.display.collapsed, node))
 
     def restore(self) -> None:
-        self._store.restyle(flipped=(), collapsed=())
+        self._arrange(flipped=(), collapsed=())
+
+    def _arrange(self, **nodes: Any) -> None:
+        """As a step of undo. The nodes mean nothing in a tree that is still on its way."""
+        if shown := self._store.state.shown:
+            self._store.amend(lambda each: replace(each, **nodes) if each.has_tree_of(shown) else each)
+            self._store.restyle(**nodes)

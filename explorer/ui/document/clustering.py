@@ -30,7 +30,6 @@ from explorer.engine.model.stages import Stages
 from explorer.engine.model.succession import Roster
 from explorer.engine.model.view import SavedView, Zoom
 from explorer.engine.readers import Source
-from explorer.engine.summaries.colours import inherited_palette
 from explorer.engine.summaries.readiness import ready_to_draw
 from explorer.ui.document.cutting import Cutting
 from explorer.ui.document.history import History
@@ -50,7 +49,6 @@ class Clustering:
         self.queue = store.jobs.queue()
         self.cache = Cache(CACHE_BYTES)
         self._quick = False
-        self._numbering = Numbering()
         self._afresh = False
         """Whether the next source to arrive begins new work, rather than carrying the old on."""
         self._shortened: WeakSet[Dataset] = WeakSet()
@@ -67,7 +65,15 @@ class Clustering:
         self._forget()
         self.queue.cancel()
         analysis = cut.analysis
-        revision = Revision(analysis.source, cut.spec, names=cut.extras.names, stored=analysis.stored)
+        display = cut.extras.view.display
+        revision = Revision(
+            analysis.source,
+            cut.spec,
+            names=cut.extras.names,
+            flipped=display.flipped,
+            collapsed=display.collapsed,
+            stored=analysis.stored,
+        )
         self._store.state = replace(self._store.state, revision=revision, message=None)
         self._arrive(revision, cut, cut.extras.view)
 
@@ -104,6 +110,8 @@ class Clustering:
         """Go on to another revision as one step of undo."""
         now = self._store.state.revision
         if now and revision != now:
+            if not revision.has_tree_of(now):
+                revision = replace(revision, flipped=(), collapsed=())
             self._store.history.record(now)
             self._request(revision)
 
@@ -128,7 +136,7 @@ class Clustering:
     def _forget(self) -> None:
         self._store.history = History()
         self.cache.clear()
-        self._numbering = Numbering()
+        self._store.numbering = Numbering()
         self._afresh = True
 
     def _request(self, revision: Revision, view: SavedView | None = None, *, afresh: bool = False) -> None:
@@ -154,11 +162,7 @@ class Clustering:
                 clamp_k=True,
             )
             if earlier:
-                cut = self._numbering.after(earlier, cut)
-                same_tree = cut.analysis is earlier.analysis
-                cut = cut.with_extras(
-                    palette=earlier.extras.palette if same_tree else inherited_palette(cut, earlier)
-                )
+                cut = self._store.numbering.after(earlier, cut)
             return ready_to_draw(cut, progress), time.monotonic() - began
 
         def arrive(result: tuple[Partition, float] | Shortcuts) -> None:
@@ -220,7 +224,7 @@ class Clustering:
         store = self._store
         old = store.state
         wanted = old.revision or revision
-        latest = wanted.source is revision.source and wanted.spec.uncut == revision.spec.uncut
+        latest = wanted.has_tree_of(revision)
         same_data = old.analysis is not None and old.analysis.data is cut.analysis.data
         pinned = old.extras.pinned if same_data and view is None else cut.extras.pinned
         if cut.extras.earlier:
@@ -229,10 +233,11 @@ class Clustering:
         cut = cut.with_extras(names=wanted.names, pinned=pinned, earlier=earlier, view=SavedView())
         self._cutting.cancel()
         store.shown_history = store.history.copy()
+        shown = wanted if latest else revision
         store.update(
-            **_view_after(old, cut.analysis, view),
+            **_view_after(old, shown, cut.analysis, view),
             spec=cut.analysis.spec if latest else old.spec,
-            shown=wanted if latest else revision,
+            shown=shown,
             outdated=not latest,
             cut=cut,
             scores=cut.scores,
@@ -249,14 +254,14 @@ class Clustering:
             self._request(wanted)
 
 
-def _view_after(old: State, analysis: Analysis, view: SavedView | None) -> dict[str, Any]:
+def _view_after(old: State, shown: Revision, analysis: Analysis, view: SavedView | None) -> dict[str, Any]:
     """The parts of the state that change when `analysis` arrives, with a `view` of its own or without."""
     if view:
         selection = np.array(view.selection, np.int64)
         return vars(view) | {"selection": selection, "hover": NO_ROWS, "flat": None}
+    display = replace(old.display, flipped=shown.flipped, collapsed=shown.collapsed)
     if analysis is old.analysis:
-        return {}
-    display = replace(old.display, flipped=(), collapsed=())
+        return {"display": display}
     changes: dict[str, Any] = {"zoom": Zoom(), "hover": NO_ROWS, "flat": None, "display": display}
     if old.analysis and old.analysis.data is analysis.data:
         return changes | {"selection": np.intersect1d(old.selection, analysis.prepared.rows)}

@@ -3,19 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from explorer.engine.core.progress import Progress
-from explorer.engine.model.analysis import Analysis, Cut, Extras, Partition
+from explorer.engine.model.analysis import Extras, Partition
 from explorer.engine.model.criteria import ByCount, ByRule, Criterion, Dynamic
 from explorer.engine.summaries.readiness import ready_to_draw
 from explorer.engine.validity.silhouette import Scores
 from explorer.ui.document.store import Store
 from explorer.ui.state import Revision
-
-
-def _same_clusters(cut: Cut, other: Cut) -> bool:
-    return np.array_equal(np.sort(cut.nodes), np.sort(other.nodes))
 
 
 class Cutting:
@@ -24,17 +18,28 @@ class Cutting:
         self.queue = store.jobs.queue()
         """For cuts that take a while to find."""
         self._scoring = store.jobs.queue()
+        self.held = False
+        """Whether the pointer has hold of the tree."""
+
+    def hold(self) -> None:
+        """Until `release`, all moves are one step of undo."""
+        self.held = True
+        self._store.history.begin_gesture()
+
+    def release(self) -> None:
+        self.held = False
+        self._store.history.end_gesture()
 
     def cut_at(self, criterion: Criterion) -> None:
         """Small clusters stay set aside, except to and from a dynamic cut, which has its own least size."""
         if cut := self._store.state.cut:
             if not isinstance(criterion, Dynamic) and not isinstance(cut.criterion, Dynamic):
                 criterion = replace(criterion, min_size=max(criterion.min_size, cut.criterion.min_size))
-            self._find(cut.analysis, criterion)
+            self._find(criterion)
 
     def set_aside(self, min_size: int) -> None:
         if cut := self._store.state.cut:
-            self._find(cut.analysis, replace(cut.criterion, min_size=min_size))
+            self._find(replace(cut.criterion, min_size=min_size))
 
     def step(self, steps: int) -> None:
         """Cut into more clusters or fewer, passing over counts that would split ties merged at once."""
@@ -50,6 +55,7 @@ class Cutting:
         if state.cut and state.visible:
             self.queue.cancel()
             playback = state.cut.analysis.partition(ByCount(k), Progress())
+            playback = self._store.numbering.after(state.visible, playback)
             self._publish(state.cut, playback.following(state.visible))
 
     def end_playback(self) -> None:
@@ -75,9 +81,13 @@ class Cutting:
         self.queue.cancel()
         self._scoring.cancel()
 
-    def _find(self, analysis: Analysis, criterion: Criterion) -> None:
+    def _find(self, criterion: Criterion) -> None:
+        earlier = self._store.state.visible
+        assert earlier is not None
+
         def find(progress: Progress) -> Partition:
-            return analysis.partition(criterion, progress, clamp_k=True)
+            cut = earlier.analysis.partition(criterion, progress, clamp_k=True)
+            return self._store.numbering.after(earlier, cut)
 
         if isinstance(criterion, Dynamic | ByRule):
             self.queue.run(lambda progress: ready_to_draw(find(progress), progress), self._take)
@@ -95,9 +105,9 @@ class Cutting:
             return replace(revision, spec=replace(revision.spec, cut=criterion))
 
         self._store.amend(recut)
-        if isinstance(cut, Cut) and isinstance(before := state.cut, Cut) and _same_clusters(cut, before):
-            cut = replace(cut, leaf_labels=before.leaf_labels, nodes=before.nodes)  # They keep their numbers.
-        self._publish(cut.following(state.visible))
+        palette = cut.extras.palette
+        cut = cut.following(state.visible)
+        self._publish(cut if palette == cut.extras.palette else cut.with_extras(palette=palette))
 
     def _change_extras(self, **changes: Any) -> None:
         state = self._store.state

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from explorer.engine.core.errors import InputError
 from explorer.engine.insight.wording import by_label
 from explorer.ui.document.history import History
+from explorer.ui.document.numbering import Numbering
 from explorer.ui.jobs import Jobs
 from explorer.ui.state import Message, Revision, State
 
@@ -26,6 +27,7 @@ class Store(QObject):
         self.history: History[Revision] = History()
         self.shown_history = self.history.copy()
         """As it was for the result on screen, to go back to if a later one fails or is cancelled."""
+        self.numbering = Numbering()
 
     def update(self, **changes: Any) -> None:
         """Publish a new state. Views use this only for what undo does not cover."""

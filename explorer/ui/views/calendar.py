@@ -12,7 +12,7 @@ MOST_SOURCES = 2000
 
 
 class Calendar(View):
-    watches = ("visible", "extras", "selection", "hover", "theme")
+    watches = ("scores", "extras", "selection", "hover", "theme")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)

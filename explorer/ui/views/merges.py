@@ -28,7 +28,7 @@ PLANE_ROWS = 9
 class Merges(View):
     """The step on show is that of the cut, so moving the cut by any means moves playback too."""
 
-    watches = ("revision", "visible", "playback", "selection", "hover", "theme")
+    watches = ("revision", "visible", "scores", "playback", "selection", "hover", "theme")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -70,7 +70,7 @@ class Merges(View):
         if playing.shows_own_plane(analysis) and state.data:
             self.plane.show_data(state, state.data, state.visible, self._scene)
         elif self._scene and self._map:
-            cut = replace(self._scene.cut, extras=state.extras)
+            cut = state.scored or replace(self._scene.cut, extras=state.extras)
             self.plane.display(SceneMap(state, cut, *self._map, self._scene))
         else:
             self.plane.display(Hint("Drawing the map…"))

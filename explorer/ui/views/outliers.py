@@ -13,7 +13,7 @@ from explorer.ui.widgets.view import View
 
 
 class Outliers(View):
-    watches = ("visible", "channel", "theme")
+    watches = ("scores", "extras", "channel", "theme")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)

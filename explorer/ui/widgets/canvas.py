@@ -1,14 +1,25 @@
 """The widget that shows a drawing, and answers the pointer for it."""
 
 import html
+from copy import copy
+from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from explorer.drawing.base import Drawing, Hint, Hit
-from explorer.drawing.painter import Painter
+from explorer.drawing.painter import Painter, picture_of
 from explorer.engine.core.arrays import NO_ROWS
 
 if TYPE_CHECKING:
@@ -41,6 +52,8 @@ def paint_focus(painter: Painter, widget: QWidget) -> None:
 
 
 class Canvas(QWidget):
+    """While the cut is dragged, it is painted on a worker and catches up, so that it never holds up the line."""
+
     chosen = Signal(object)
 
     def __init__(self, document: "Document", name: str = "") -> None:
@@ -50,6 +63,9 @@ class Canvas(QWidget):
         self.document = document
         self.drawing: Drawing = Hint()
         self._painted: Drawing | None = None
+        self._picture: tuple[QRect, QImage] | None = None
+        """The part that was in view, as the worker last painted it."""
+        self._painting = document.jobs.queue()
         self.cursor_at: QPointF | None = None
         """Where the arrow keys have got to."""
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -60,22 +76,52 @@ class Canvas(QWidget):
 
     def display(self, drawing: Drawing) -> None:
         self.drawing = drawing
-        self.update()
+        if self.document.cutting.held:
+            self._paint_later()
+        else:
+            self._drop_picture()
+            self.update()
 
     def clear(self) -> None:
         self.drawing = Hint()
         self._painted = None
+        self._drop_picture()
 
     def painted(self) -> Drawing:
         """The drawing, once it knows where its parts are."""
         if self._painted is not self.drawing:
+            self._drop_picture()
             self.repaint()
         return self.drawing if self._painted is self.drawing else Hint()
 
     def hit(self, point: QPointF) -> Hit | None:
         return self.painted().hit(point)
 
+    def _paint_later(self) -> None:
+        box = self.visibleRegion().boundingRect()
+        if not box.isEmpty():
+            paint = partial(copy(self.drawing).paint, rect=QRectF(self.rect()))
+            work = partial(picture_of, paint, box, self.document.state.theme, self.devicePixelRatioF())
+            self._painting.run(lambda _: (box, work()), self._take_picture, finish_running=True)
+
+    def _take_picture(self, picture: tuple[QRect, QImage]) -> None:
+        self._picture = picture
+        self.update()
+
+    def _drop_picture(self) -> None:
+        self._painting.cancel()
+        self._picture = None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._painted = None
+        self.display(self.drawing)
+
     def paintEvent(self, event: QPaintEvent) -> None:
+        if self._picture and self._picture[0].contains(event.rect()) and self.cursor_at is None:
+            box, image = self._picture
+            with QPainter(self) as qt_painter:
+                qt_painter.drawImage(box.topLeft(), image)
+            return
         theme = self.document.state.theme
         with QPainter(self) as qt_painter:
             qt_painter.fillRect(self.rect(), QColor(theme.panel))

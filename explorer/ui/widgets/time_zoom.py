@@ -43,6 +43,7 @@ class TimeCanvas(Canvas):
         self.zoomed.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
         self.glass.setGeometry(self.rect())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

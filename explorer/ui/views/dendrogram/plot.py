@@ -12,6 +12,7 @@ from explorer.drawing.base import Hit
 from explorer.drawing.dendrogram.regions import Regions
 from explorer.drawing.dendrogram.tree import TreeDrawing, is_level, line_height
 from explorer.drawing.painter import Painter
+from explorer.drawing.precedence import PRECEDENCE
 from explorer.engine.core.arrays import NO_ROWS
 from explorer.engine.model.criteria import ByCount, ByHeight
 from explorer.engine.model.view import Zoom
@@ -52,6 +53,7 @@ class TreePlot(ZoomView):
             "Arrow keys move the cut. With Shift they pan, and with Alt they select."
         )
         self.setMinimumSize(240, 150)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def display(self, drawing: TreeDrawing | None) -> None:
         self.drawing = drawing
@@ -115,14 +117,18 @@ class TreePlot(ZoomView):
 
     # The pointer
 
+    def viewportEvent(self, event: QEvent) -> bool:
+        with PRECEDENCE:
+            return super().viewportEvent(event)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.document.history.begin_gesture()
+        self.document.cutting.hold()
         self._pressed = self._pointer = event.position()
         super().mousePressEvent(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        self.document.history.end_gesture()
+        self.document.cutting.release()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()
@@ -196,6 +202,7 @@ class TreePlot(ZoomView):
         if seen := self._seen():
             keyed = event.reason() == QContextMenuEvent.Reason.Keyboard
             node = self.document.branches.selected if keyed else seen.node_at(QPointF(event.pos()))
+            self.document.cutting.release()  # The menu takes the button's release.
             self.menu_requested.emit(node, event.globalPos())
 
     def leaveEvent(self, event: QEvent) -> None:
