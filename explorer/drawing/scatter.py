@@ -17,6 +17,7 @@ from explorer.engine.summaries.phrases import describe_series
 from explorer.engine.summaries.tree_layout import distinct
 
 MOST_NAMED = 40
+MOST_RINGED = 10
 
 
 @dataclass
@@ -58,26 +59,14 @@ class Scatter(Drawing):
         self.y = self.axes.y(self.points[:, 1])
         size = 9 if len(self.x) <= MOST_NAMED else 6 if len(self.x) <= 400 else 3
         self.underlay(painter)
-        shown = self._apart(np.arange(len(self.x)))
-        labels = cut.leaf_labels[shown]
-        colours = np.where(labels > 0, colours_of(cut)[labels] % len(theme.clusters), -1)
-        for colour in np.unique(colours).tolist():
-            painter.dots(
-                self.x[shown[colours == colour]],
-                self.y[shown[colours == colour]],
-                theme.cluster(colour),
-                size,
-                len(self.x) <= 400,
-            )
+        self._dots(painter, self._apart(np.arange(len(self.x))), size)
         for rows, mark in ((self.state.selection, theme.text), (self.state.hover, theme.alarm)):
             leaves = self._apart(analysis.leaves_of(rows))
-            painter.dots(
-                self.x[leaves],
-                self.y[leaves],
-                mark,
-                size + 3 if len(leaves) <= 10 else size / 2 + 1,
-                len(leaves) <= 400,
-            )
+            if len(leaves) <= MOST_RINGED:
+                painter.dots(self.x[leaves], self.y[leaves], mark, size + 5)
+                self._dots(painter, leaves, size)
+            else:
+                painter.dots(self.x[leaves], self.y[leaves], mark, size / 2 + 1, len(leaves) <= 400)
         if len(self.x) <= MOST_NAMED and painter.settings.shows("names"):
             self._names(painter, rect)
         elif cut.k <= 24:
@@ -87,6 +76,15 @@ class Scatter(Drawing):
                 painter.badge(
                     QPointF(self.x[leaf], self.y[leaf]), str(label), theme.cluster(colours_of(cut)[label])
                 )
+
+    def _dots(self, painter: Painter, leaves: Ints, size: float) -> None:
+        """In their clusters' colours."""
+        theme = painter.theme
+        labels = self.cut.leaf_labels[leaves]
+        colours = np.where(labels > 0, colours_of(self.cut)[labels] % len(theme.clusters), -1)
+        for colour in np.unique(colours).tolist():
+            alike = leaves[colours == colour]
+            painter.dots(self.x[alike], self.y[alike], theme.cluster(colour), size, len(self.x) <= 400)
 
     def underlay(self, painter: Painter) -> None:
         """For whatever is to be drawn beneath the points."""
