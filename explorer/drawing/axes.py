@@ -98,6 +98,8 @@ class Axes:
         while ticks and most > 1 and not _apart(self._x_labels(painter, ticks)):
             most = len(ticks) - 1
             ticks = axis_ticks(curves, self.x_range, most)
+        if ticks and curves.axis and curves.axis.times is None and len(ticks) == 1 < len(curves.axis):
+            ticks = []  # The name of one column would pass for that of all.
         self.x_axis(painter, ticks, whole=True)
 
     def _x_labels(self, painter: Painter, ticks: Ticks) -> list[_Label]:

@@ -1,5 +1,6 @@
 """A calendar with each day in the colour of its cluster."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,6 +16,8 @@ from explorer.engine.model.analysis import Partition
 from explorer.engine.summaries.calendar import CalendarYear, calendar_years
 from explorer.engine.summaries.colours import colours_of
 
+MONTH_ROWS = 6.4
+"""Six weeks, and a gap."""
 MOST_STRIPS = 8
 """Up to this many years each get a strip of weeks. More get a line each."""
 
@@ -25,6 +28,7 @@ class CalendarDrawing(Drawing):
     cut: Partition
     source: int | None = None
     """The long series whose days are shown. With None, each day has the cluster that most are in."""
+    keyed: bool = True
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
         self._placed: list[tuple[CalendarYear, Floats]] = []
@@ -35,8 +39,9 @@ class CalendarDrawing(Drawing):
         years = calendar_years(pieces, self.cut.labels, self.source)
         em = painter.em
         rect = rect.adjusted(0.8 * em, 0.4 * em, -0.8 * em, -0.6 * em)
-        painter.legend(QRectF(rect.left(), rect.top(), rect.width(), 1.6 * em), self._key(painter))
-        rect = rect.adjusted(0, 2 * em, 0, 0)
+        if self.keyed:
+            painter.legend(QRectF(rect.left(), rect.top(), rect.width(), 1.6 * em), self._key(painter))
+            rect = rect.adjusted(0, 2 * em, 0, 0)
         fine = pieces.period in ("day", "week") and len(years) <= MOST_STRIPS
         lay_out = _lines if not fine else _months if len(years) == 1 else _strips
         self._placed = list(zip(years, lay_out(painter, rect, years), strict=True))
@@ -101,27 +106,29 @@ def _months(painter: Painter, rect: QRectF, years: Sequence[CalendarYear]) -> li
     em = painter.em
     heading = 2.5 * em
 
-    def side(across: int) -> float:
-        return min(
-            (rect.width() + em) / across / 7 - em / 7, (rect.height() / (12 // across) - heading) / 6.2
-        )
+    months = np.unique(year.months).tolist()
 
-    across = max((2, 3, 4, 6), key=side)
+    def side(across: int) -> float:
+        down = math.ceil(len(months) / across)
+        return min((rect.width() + em) / across / 7 - em / 7, (rect.height() / down - heading) / MONTH_ROWS)
+
+    across = max((1, 2, 3, 4, 6), key=side)
     width = (rect.width() + em) / across
-    height = rect.height() / (12 // across)
+    height = rect.height() / math.ceil(len(months) / across)
     cell_width = (width - em) / 7
-    cell_height = min((height - heading) / 6.2, 1.2 * cell_width)
-    lefts = rect.left() + np.arange(12) % across * width
-    tops = rect.top() + np.arange(12) // across * height
-    for month, (left, top) in enumerate(zip(lefts.tolist(), tops.tolist(), strict=True)):
-        title = f"{MONTHS[month]} {year.year}" if month == 0 else MONTHS[month]
+    cell_height = min((height - heading) / MONTH_ROWS, 1.2 * cell_width)
+    lefts = rect.left() + np.arange(len(months)) % across * width
+    tops = rect.top() + np.arange(len(months)) // across * height
+    for month, left, top in zip(months, lefts.tolist(), tops.tolist(), strict=True):
+        title = f"{MONTHS[month]} {year.year}" if month == months[0] else MONTHS[month]
         painter.text(QRectF(left, top, width - em, 1.4 * em), title, size=12, bold=True)
         for weekday, name in enumerate(WEEKDAYS):
             box = QRectF(left + weekday * cell_width, top + 1.4 * em, cell_width, em)
             painter.text(box, name[0], painter.theme.muted, CENTRE, 9)
-    weeks = year.weeks - year.weeks[year.dates == 1][year.months]
-    x = lefts[year.months] + year.weekdays * cell_width
-    return [_boxes(x, tops[year.months] + heading + weeks * cell_height, cell_width, cell_height, 1)]
+    blocks = year.months - months[0]
+    weeks = year.weeks - year.weeks[year.dates == 1][blocks]
+    x = lefts[blocks] + year.weekdays * cell_width
+    return [_boxes(x, tops[blocks] + heading + weeks * cell_height, cell_width, cell_height, 1)]
 
 
 def _strips(painter: Painter, rect: QRectF, years: Sequence[CalendarYear]) -> list[Floats]:
@@ -137,7 +144,7 @@ def _strips(painter: Painter, rect: QRectF, years: Sequence[CalendarYear]) -> li
         painter.text(
             QRectF(rect.left(), top - 1.3 * em, 3.2 * em, 1.3 * em), str(year.year), size=12, bold=True
         )
-        _name_months(painter, x[year.dates == 1], top, 4 * width)
+        _name_months(painter, year, x, top, 4 * width)
         for weekday in (0, 5) if height < em else range(7):
             box = QRectF(rect.left(), top + weekday * height, 3 * em, height)
             painter.text(box, WEEKDAYS[weekday][:3], painter.theme.muted, size=9)
@@ -157,7 +164,7 @@ def _lines(painter: Painter, rect: QRectF, years: Sequence[CalendarYear]) -> lis
         width = area.width() / len(year.days)
         x = area.left() + np.arange(len(year.days)) * width
         if place == 0:
-            _name_months(painter, x[year.dates == 1], top, 30 * width)
+            _name_months(painter, year, x, top, 30 * width)
         if place % stride == 0:
             painter.text(
                 QRectF(rect.left(), top, 3.2 * em, height), str(year.year), painter.theme.muted, size=SMALL
@@ -168,7 +175,9 @@ def _lines(painter: Painter, rect: QRectF, years: Sequence[CalendarYear]) -> lis
     return found
 
 
-def _name_months(painter: Painter, lefts: Floats, foot: float, width: float) -> None:
-    for name, left in zip(MONTHS, lefts.tolist(), strict=True):
-        box = QRectF(left, foot - 1.3 * painter.em, width, 1.3 * painter.em)
+def _name_months(painter: Painter, year: CalendarYear, lefts: Floats, foot: float, width: float) -> None:
+    """`lefts` are those of the year's days."""
+    for at in np.flatnonzero(year.dates == 1).tolist():
+        name = MONTHS[year.months[at]]
+        box = QRectF(lefts[at], foot - 1.3 * painter.em, width, 1.3 * painter.em)
         painter.text(box, name[: 3 if width > 2.2 * painter.em else 1], painter.theme.muted, size=SMALL)

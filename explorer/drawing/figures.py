@@ -4,12 +4,13 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from explorer.drawing.base import Drawing
+from explorer.drawing.base import Drawing, side_by_side
 from explorer.drawing.board import plane_figure
 from explorer.drawing.calendar import CalendarDrawing
 from explorer.drawing.cards import CardsDrawing, summaries_for, with_pictures
+from explorer.drawing.column_names import upright_height
 from explorer.drawing.explain import ROW_EMS, FindingsDrawing
-from explorer.drawing.framing import WIDE, AxisTitled, Framed, Keyed, Panels, frame_height
+from explorer.drawing.framing import LINE, WIDE, AxisTitled, Framed, GreyKeyed, Keyed, Panels, frame_height
 from explorer.drawing.heat_panel import HeatPanel
 from explorer.drawing.k_chart import Charts
 from explorer.drawing.k_evidence import rule_charts
@@ -33,6 +34,7 @@ from explorer.engine.model.analysis import Analysis, Partition
 from explorer.engine.model.figure import FigureSettings
 from explorer.engine.model.view import Display, Zoom
 from explorer.engine.summaries.calendar import calendar_years
+from explorer.engine.summaries.column_tree import COLUMN_METHOD, column_tree
 from explorer.engine.summaries.labels import telling_labels
 from explorer.engine.summaries.map import map_of
 from explorer.engine.summaries.matrix import matrix_image
@@ -48,14 +50,19 @@ MOST_FINDINGS = 60
 SMALLEST_CARD = 150, 115
 SILHOUETTES_HEIGHT = 145
 MOST_OVERVIEW_CARDS = 9
-MOST_NAMED_LEAVES = 100
-"""A tree grows to name up to this many."""
+MOST_NAMED_LEAVES = 110
+"""A tree grows to name up to this many, which a page holds in 5 pt type."""
 HEAT_CELLS = 4_000_000
 AXES_HEIGHT = 60
 KEY_HEIGHT = 80
 """What a key is allowed where it lies beneath."""
 VERDICT_HEIGHT = 260
+OUTLIERS_HEIGHT = 520
+MONTHS_ACROSS = 4
 CARD_WIDTH = 230
+VIEW_WIDTH = 750
+SMALLEST_FONT = 5
+"""In points."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +88,10 @@ class Subject:
         return self.display.figure
 
     @property
+    def stage(self) -> str:
+        return self.display.stage_of(self.analysis.spec)
+
+    @property
     def state(self) -> ViewState:
         return ViewState(display=self.display)
 
@@ -90,6 +101,10 @@ class Subject:
 
     def titled(self, drawing: Drawing, across: str, upwards: str) -> Drawing:
         return AxisTitled(drawing, self.settings.x_title or across, self.settings.y_title or upwards)
+
+    def over_time(self, drawing: Drawing, stage: str) -> Drawing:
+        """With the titles of a chart of the series."""
+        return self.titled(drawing, time_title(self.analysis), self.value_title(stage))
 
     def value_title(self, stage: str) -> str:
         channel = self.display.channel_of(self.analysis.prepared)
@@ -102,6 +117,8 @@ class Figure:
     height: float
     whole: bool = False
     """Whether it takes all that height, even past that of a printed page."""
+    note: str = ""
+    """For its caption."""
 
 
 def _strips(subject: Subject) -> list[Strip]:
@@ -120,27 +137,36 @@ def _heat(subject: Subject) -> HeatPanel | None:
     analysis = subject.analysis
     if analysis.prepared.scaled is None:
         return None
-    heat = Heat(
-        analysis,
-        subject.display.channel_of(analysis.prepared),
-        columns=min(max(HEAT_CELLS // analysis.tree.n, 128), 1200),
-        order=arranged(analysis, subject.display).order,
-    )
+    channel = subject.display.channel_of(analysis.prepared)
+    tree = None
+    if subject.settings.shows("columns"):
+        tree = column_tree(analysis, channel, subject.progress.quiet())
+    columns = tree.n if tree else min(max(HEAT_CELLS // analysis.tree.n, 128), 1200)
+    heat = Heat(analysis, channel, columns, arranged(analysis, subject.display).order)
     across = subject.settings.x_title or time_title(analysis)
-    return HeatPanel(heat, across, subject.value_title("compared"))
+    return HeatPanel(heat, across, subject.value_title("compared"), tree)
+
+
+def _around_tree(subject: Subject, drawing: TreeFigure) -> float:
+    """About the height of all that lies over and under its leaves."""
+    heat = drawing.heat
+    axes = max(heat.head + heat.foot(subject.width / 2) + 2 * LINE, AXES_HEIGHT) if heat else AXES_HEIGHT
+    return axes + subject.key_height * (1 + len(drawing.strips) / 2)
+
+
+def _tree_note(heat: HeatPanel | None) -> str:
+    return COLUMN_METHOD if heat and heat.column_tree else ""
 
 
 def _tree(subject: Subject, heat: HeatPanel | None) -> Figure:
     upright = subject.display.upright and not heat
     drawing = TreeFigure(subject.cut, subject.cut.extras.view, _strips(subject), heat, upright)
     count = len(drawing.places)
-    height = 0.6 * subject.width
+    height = (0.7 if heat else 0.5) * subject.width
     if not upright and count <= MOST_NAMED_LEAVES:
         row = NAME_UNITS if count > 20 else 1.4 * NAME_UNITS
-        height = max(count * row + AXES_HEIGHT, 0.3 * subject.width)
-    elif heat:
-        height = 0.8 * subject.width
-    return Figure(drawing, height + subject.key_height * (1 + len(drawing.strips) / 2))
+        height = max(count * row, 0.22 * subject.width)
+    return Figure(drawing, height + _around_tree(subject, drawing), note=_tree_note(heat))
 
 
 def _dendrogram(subject: Subject) -> Figure:
@@ -154,9 +180,8 @@ def _heatmap(subject: Subject) -> Figure:
 def _tall(subject: Subject) -> Figure:
     heat = _heat(subject) if subject.display.heat else None
     drawing = TreeFigure(subject.cut, replace(subject.cut.extras.view, zoom=Zoom()), _strips(subject), heat)
-    return Figure(
-        drawing, len(drawing.places) * NAME_UNITS + 2 * AXES_HEIGHT + subject.key_height, whole=True
-    )
+    height = len(drawing.places) * NAME_UNITS + _around_tree(subject, drawing) + AXES_HEIGHT
+    return Figure(drawing, height, whole=True, note=_tree_note(heat))
 
 
 def _curves(subject: Subject, kind: type[CardsDrawing], most: int | None) -> Drawing:
@@ -169,7 +194,7 @@ def _curves(subject: Subject, kind: type[CardsDrawing], most: int | None) -> Dra
         subject.state, cut, summaries_for(cut.analysis, subject.display), stability=stability, largest=most
     )
     drawing = with_pictures(drawing, drawing.cards, progress)
-    return subject.titled(drawing, time_title(cut.analysis), subject.value_title(subject.display.stage))
+    return subject.over_time(drawing, subject.stage)
 
 
 def _cards_that_fit(subject: Subject) -> int:
@@ -190,7 +215,10 @@ def _cards(subject: Subject) -> Figure:
 
 
 def _typical(subject: Subject) -> Figure:
-    return Figure(_curves(subject, OverlayDrawing, OverlayDrawing.largest), 0.4 * subject.width + AXES_HEIGHT)
+    curves = subject.analysis.prepared.scaled
+    assert curves is not None
+    height = 0.4 * subject.width + AXES_HEIGHT + upright_height(curves, 0.6 * subject.width)
+    return Figure(_curves(subject, OverlayDrawing, OverlayDrawing.largest), height)
 
 
 def _silhouette_plot(subject: Subject) -> Drawing:
@@ -221,7 +249,7 @@ def _overview(subject: Subject) -> Figure:
         (curves.drawing, curves.height if math.isinf(subject.height) else 2 * SILHOUETTES_HEIGHT),
         (_silhouette_plot(untitled), SILHOUETTES_HEIGHT),
     ]
-    return Figure(Panels(parts), sum(height for _, height in parts))
+    return Figure(Panels(parts), sum(height for _, height in parts), note=tree.note)
 
 
 def _matrix(subject: Subject) -> Figure:
@@ -234,7 +262,7 @@ def _map(subject: Subject) -> Figure:
     drawing = subject.titled(
         MapFigure(subject.state, subject.cut, points, title), "Dimension 1", "Dimension 2"
     )
-    return Figure(Keyed(drawing, subject.cut), 0.65 * subject.width + subject.key_height)
+    return Figure(Keyed(drawing, subject.cut, shaped=True), 0.65 * subject.width + subject.key_height)
 
 
 def _plane(subject: Subject) -> Figure:
@@ -245,27 +273,40 @@ def _plane(subject: Subject) -> Figure:
 def _calendar(subject: Subject) -> Figure:
     pieces = subject.analysis.data.pieces
     assert pieces is not None
-    years = len(calendar_years(pieces, subject.cut.labels, None))
-    height = min(0.15 * years + 0.1, 1.2) * subject.width if years > 1 else 0.45 * subject.width + 120
-    return Figure(CalendarDrawing(subject.state, subject.cut), height)
+    years = calendar_years(pieces, subject.cut.labels, None)
+    if len(years) > 1:
+        height = min(0.15 * len(years) + 0.05, 1.2) * subject.width
+    else:
+        rows = math.ceil(len(set(years[0].months.tolist())) / MONTHS_ACROSS)
+        height = max(rows, 1.4) * (0.12 * subject.width + 42)
+    drawing = CalendarDrawing(subject.state, subject.cut, keyed=False)
+    return Figure(Keyed(drawing, subject.cut), height + subject.key_height / 2)
 
 
 def _findings(subject: Subject) -> Figure:
+    """Where the height is given, they may stand in two columns."""
     row = ROW_EMS * NAME_UNITS
     found = findings(subject.cut, subject.progress)[:MOST_FINDINGS]
-    if len(found) * row / 3 > subject.height:
+    halved = subject.width >= NARROW and len(found) * row / 2 > subject.height
+    down = math.ceil(len(found) / 2) if halved else max(len(found), 1)
+    if down * row / 3 > subject.height:
         raise InputError(f"The findings on {len(found)} clusters need a taller figure, or a smaller font.")
-    drawing = subject.titled(FindingsDrawing(subject.cut, found), "", subject.value_title("compared"))
-    return Figure(drawing, len(found) * row, whole=True)
+    columns = [
+        (FindingsDrawing(subject.cut, found[at : at + down]), 1.0) for at in range(0, len(found), down)
+    ]
+    drawing: Drawing = side_by_side(*columns)
+    if subject.analysis.prepared.scaled:
+        drawing = subject.over_time(GreyKeyed(drawing, "The other clusters"), "compared")
+    return Figure(drawing, down * row + 2 * LINE, whole=True)
 
 
 def _outliers(subject: Subject) -> Figure:
     analysis = subject.analysis
     found = outliers(analysis, subject.display.channel_of(analysis.prepared), subject.progress)
-    drawing = subject.titled(
-        OutliersDrawing(subject.cut, found), time_title(analysis), subject.value_title("compared")
+    drawing = GreyKeyed(OutliersDrawing(subject.cut, found), "Nearest neighbours")
+    return Figure(
+        Keyed(subject.over_time(drawing, "compared"), subject.cut), OUTLIERS_HEIGHT + subject.key_height
     )
-    return Figure(drawing, 0.7 * subject.width)
 
 
 def _verdict(subject: Subject) -> Figure:
@@ -277,7 +318,7 @@ def _evidence(subject: Subject) -> Figure:
     evidence = subject.analysis.evidence
     *_, assessment = evidence.assess(evidence.usual_k_max, subject.progress)
     drawing = subject.titled(Charts(rule_charts(assessment), subject.cut.k), "Number of clusters", "")
-    return Figure(drawing, 0.5 * subject.width)
+    return Figure(drawing, (1.2 if subject.width < NARROW else 0.5) * subject.width)
 
 
 def _comparison(subject: Subject) -> Figure:
@@ -288,8 +329,8 @@ def _comparison(subject: Subject) -> Figure:
     trees = Tanglegram(subject.state, pinned, cut, comparison, Match.of(cut.labels, pinned.labels))
     drawing = subject.titled(trees, "A red line joins a series that changed cluster", "")
     count = len(comparison.rows)
-    named = count * NAME_UNITS + AXES_HEIGHT
-    return Figure(drawing, named if count <= MOST_NAMED_LEAVES else 0.6 * subject.width)
+    height = count * NAME_UNITS if count <= MOST_NAMED_LEAVES else 0.6 * subject.width
+    return Figure(Keyed(drawing, cut), height + 1.5 * AXES_HEIGHT + subject.key_height / 2)
 
 
 KINDS: dict[str, Callable[[Subject], Figure]] = {
@@ -323,14 +364,23 @@ def of_cut(cut: Partition, kind: str, progress: Progress, pixels: Size | None = 
     room = page.height - frame_height(settings) if fixed else math.inf
     figure = KINDS[kind](Subject(cut, page.width, room, progress))
     paged = tall_page if figure.whole and not fixed else page_for
-    return Framed(figure.drawing, cut.analysis), paged(
-        settings, figure.height + frame_height(settings), pixels
-    )
+    page = paged(settings, figure.height + frame_height(settings), pixels)
+    return Framed(figure.drawing, cut.analysis, figure.note), page
 
 
 def of_view(cut: Partition, drawing: Drawing, shape: float) -> tuple[Drawing, Page]:
-    """What a view draws. `shape` is its height over its width."""
-    settings = cut.extras.view.display.figure
-    titled = AxisTitled(drawing, settings.x_title, settings.y_title)
-    height = shape * page_for(settings).width + frame_height(settings)
+    """What the open view draws. `shape` is its height over its width.
+
+    A view is laid out for a screen, so that on a narrow page its type is smaller, and it is taller.
+    """
+    view = cut.extras.view
+    settings = view.display.figure
+    if page_for(settings).width < NARROW:
+        settings = replace(settings, font_size=settings.font_size or SMALLEST_FONT)
+    subject = Subject(cut, page_for(settings).width, math.inf, Progress())
+    if view.tab == "cards":
+        titled = subject.over_time(drawing, subject.stage)
+    else:
+        titled = subject.titled(drawing, "Number of clusters" if view.tab == "indices" else "", "")
+    height = shape * max(subject.width, VIEW_WIDTH) + frame_height(settings)
     return Framed(titled, cut.analysis), page_for(settings, height)

@@ -1,7 +1,7 @@
 """What turns a drawing into a figure: a title and a caption, axis titles, a key, and lettered panels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from string import ascii_lowercase
 
@@ -35,6 +35,8 @@ class Framed(Drawing):
 
     drawing: Drawing
     analysis: Analysis
+    note: str = ""
+    """For the caption, on what the analysis' settings do not say."""
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
         body = rect.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
@@ -53,7 +55,12 @@ class Framed(Drawing):
         analysis = self.analysis
         parts = [f"Approximate: a tree of {analysis.tree.n:,} sampled series"] if analysis.approximate else []
         if painter.settings.shows("caption"):
-            parts += [analysis.data.title, f"{len(analysis.prepared.rows):,} series", analysis.spec.summary]
+            parts += [
+                analysis.data.title,
+                f"{len(analysis.prepared.rows):,} series",
+                analysis.spec.summary,
+                self.note,
+            ]
         return " · ".join(filter(None, parts))
 
 
@@ -96,9 +103,25 @@ class Keyed(Drawing):
 
     drawing: Drawing
     cut: Partition
+    shaped: bool = False
+    """Whether the clusters' points have markers."""
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
-        self.drawing.paint(painter, paint_legend(painter, rect, [cluster_swatches(painter.theme, self.cut)]))
+        swatches = replace(cluster_swatches(painter.theme, self.cut), shaped=self.shaped)
+        self.drawing.paint(painter, paint_legend(painter, rect, [swatches]))
+
+
+@dataclass
+class GreyKeyed(Drawing):
+    """Under a line that says what its grey stands for."""
+
+    drawing: Drawing
+    meaning: str
+
+    def paint(self, painter: Painter, rect: QRectF) -> None:
+        line = QRectF(rect.left() + MARGIN, rect.top(), rect.width() - MARGIN, LINE)
+        painter.legend(line, [(self.meaning, painter.theme.faint)])
+        self.drawing.paint(painter, rect.adjusted(0, LINE * painter.settings.shows("key"), 0, 0))
 
 
 @dataclass

@@ -1,22 +1,26 @@
-"""The heat map of a figure, with the time axis or the columns' names beneath it."""
+"""The heat map of a figure, with its axis beneath it and any tree of its columns above."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
 from explorer.drawing.axes import Axes
+from explorer.drawing.cells import paint_borders, paint_numbers
+from explorer.drawing.column_names import paint_column_axis, upright_height
 from explorer.drawing.framing import AXIS_TITLE, LINE
 from explorer.drawing.legend import Ramp
-from explorer.drawing.painter import CENTRE, RIGHT, SMALL, Painter, gradient
-from explorer.engine.summaries.columns import times_of
+from explorer.drawing.painter import CENTRE, Painter, gradient
+from explorer.engine.data.dataset import Axis
+from explorer.engine.data.prepare.draft import Curves
+from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.summaries.strips import Heat
-from explorer.engine.summaries.ticks import calendar_marks
+from explorer.engine.summaries.tree_layout import TreeLayout
 
 MOST_ROWS = 4000
-LEAST_NAMED_COLUMN = 7
-LEAST_BORDERED = 9
-LONGEST_NAME = 110
+COLUMN_TREE = 36
+"""Its height."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,53 +28,54 @@ class HeatPanel:
     heat: Heat
     time_title: str
     value_title: str
+    column_tree: Tree | None = None
+
+    @cached_property
+    def _curves(self) -> Curves:
+        """For their axis, which has its names in the order shown."""
+        curves = self.heat.curves
+        if not (self.column_tree and curves.axis):
+            return curves
+        return replace(curves, axis=Axis([curves.axis.labels[at] for at in self.column_tree.order.tolist()]))
 
     def ramp(self, painter: Painter) -> Ramp:
         return Ramp(self.value_title, gradient(painter.theme.ramp), self.heat.low, self.heat.high)
 
-    def foot(self, painter: Painter, width: float) -> float:
-        """The room that the axis needs under a map of about this width."""
-        return self._names_height(painter, width) + LINE * bool(self.time_title) + 4
+    @property
+    def head(self) -> float:
+        """The room needed over the map."""
+        return COLUMN_TREE if self.column_tree else 0
 
-    def _names_height(self, painter: Painter, width: float) -> float:
-        """More than a line where the columns have names, and each can have its own if they stand upright."""
-        axis = self.heat.curves.axis
-        if (
-            not axis
-            or axis.times is not None
-            or calendar_marks(axis)
-            or width / len(axis) < LEAST_NAMED_COLUMN
-        ):
-            return LINE
-        longest = max(painter.width(label, SMALL) for label in axis.labels)
-        return LINE if longest + 8 < width / len(axis) else min(longest, LONGEST_NAME) + 1
+    def foot(self, width: float) -> float:
+        """The room needed under a map of about this width."""
+        return max(upright_height(self._curves, width), LINE) + 4 + LINE * bool(self.time_title)
 
     def paint(self, painter: Painter, rect: QRectF, places: range, planned_width: float) -> None:
         """`planned_width` is what `foot` was given."""
-        shades = self.heat.image(places.start, places.stop, min(len(places), MOST_ROWS))
-        times = times_of(self.heat.curves)
-        painter.image(rect, gradient(painter.theme.ramp)[shades])
+        columns = self.column_tree.order if self.column_tree else slice(None)
+        shades = self.heat.image(places.start, places.stop, min(len(places), MOST_ROWS))[:, columns]
+        colours = gradient(painter.theme.ramp)[shades]
+        painter.image(rect, colours)
         if painter.settings.shows("grid"):
-            _paint_borders(painter, rect, len(places), shades.shape[1])
-        axes = Axes(rect, self.heat.span, (0, 1))
-        height = self._names_height(painter, planned_width)
-        if height == LINE or self.heat.curves.axis is None:
-            axes.time_axis(painter, self.heat.curves)
-        else:
-            size = np.clip(int(rect.width() / len(times)), LEAST_NAMED_COLUMN, SMALL)
-            for x, label in zip(axes.x(times).tolist(), self.heat.curves.axis.labels, strict=True):
-                painter.upright(
-                    QRectF(x - LINE, rect.bottom() + 3, 2 * LINE, height), label, align=RIGHT, size=size
-                )
-        title = QRectF(rect.left(), rect.bottom() + height + 4, rect.width(), LINE)
+            paint_borders(painter, rect, len(places), shades.shape[1])
+        if painter.settings.shows("numbers"):
+            paint_numbers(painter, rect, self.heat.values[places.start : places.stop, columns], colours)
+        if self.column_tree:
+            _paint_tree(
+                painter,
+                QRectF(rect.left(), rect.top() - self.head, rect.width(), self.head - 2),
+                self.column_tree,
+            )
+        paint_column_axis(painter, Axes(rect, self.heat.span, (0, 1)), self._curves, planned_width)
+        title = QRectF(rect.left(), rect.bottom() + self.foot(planned_width) - LINE, rect.width(), LINE)
         painter.text(title, self.time_title, align=CENTRE, size=AXIS_TITLE)
 
 
-def _paint_borders(painter: Painter, rect: QRectF, rows: int, columns: int) -> None:
-    """Between cells that are large enough to be read one by one."""
-    if min(rect.height() / rows, rect.width() / columns) >= LEAST_BORDERED:
-        level = [(rect.left(), y, rect.right(), y) for y in np.linspace(rect.top(), rect.bottom(), rows + 1)]
-        plumb = [
-            (x, rect.top(), x, rect.bottom()) for x in np.linspace(rect.left(), rect.right(), columns + 1)
-        ]
-        painter.segments(level + plumb, painter.theme.panel, 0.5)
+def _paint_tree(painter: Painter, rect: QRectF, tree: Tree) -> None:
+    layout = TreeLayout(tree)
+    axes = Axes(rect, (0, tree.n), (0, layout.top))
+    ends = layout.links(0, tree.n, 0).ends
+    pixels = np.empty_like(ends)
+    pixels[:, ::2] = axes.x(ends[:, 1::2])
+    pixels[:, 1::2] = axes.y(ends[:, ::2])
+    painter.segments(pixels, painter.theme.muted)

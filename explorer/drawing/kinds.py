@@ -45,18 +45,19 @@ def _unpinned(cut: Partition) -> str:
 
 
 _TREE = "key", "names", "labels", "cut"
+_HEAT = *_TREE, "tree", "columns", "numbers", "grid"
 FIGURES = registry(
     FigureKind(
         key="overview",
         label="Tree, clusters and silhouettes",
         summary="The three main figures as lettered panels.",
-        parts=(*_TREE, "tree", "members", "grid"),
+        parts=(*_HEAT, "members"),
     ),
     FigureKind(
         key="heatmap",
         label="Heat map",
         summary="The series as colours, beside the tree and their labels.",
-        parts=(*_TREE, "tree", "grid"),
+        parts=_HEAT,
         refusal=_without_series,
     ),
     FigureKind(key="dendrogram", label="Dendrogram", summary="The tree with its cut.", parts=_TREE),
@@ -64,7 +65,7 @@ FIGURES = registry(
         key="tall",
         label="Dendrogram with every name",
         summary="As tall as it takes to name every leaf.",
-        parts=_TREE,
+        parts=_HEAT,
     ),
     FigureKind(
         key="cards",
@@ -90,11 +91,14 @@ FIGURES = registry(
         key="findings",
         label="What sets clusters apart",
         summary="Each cluster's curve and labels against the rest's.",
+        parts=("key",),
     ),
     FigureKind(
         key="unusual",
         label="Unusual series",
         summary="The most unusual series, over their nearest neighbours.",
+        parts=("key",),
+        refusal=_without_series,
     ),
     FigureKind(
         key="silhouettes",
@@ -103,7 +107,10 @@ FIGURES = registry(
         parts=("key", "grid"),
     ),
     FigureKind(
-        key="matrix", label="Distance matrix", summary="The distances, in leaf order.", parts=("key", "names")
+        key="matrix",
+        label="Distance matrix",
+        summary="The distances, in leaf order.",
+        parts=("key", "names", "numbers"),
     ),
     FigureKind(
         key="map", label="Map", summary="The series as points on a plane.", parts=("key", "names", "grid")
@@ -130,6 +137,7 @@ FIGURES = registry(
         key="comparison",
         label="Comparison with the pinned result",
         summary="The two trees, face to face.",
+        parts=("key", "names"),
         refusal=_unpinned,
     ),
 )

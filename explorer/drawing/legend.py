@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 from explorer.drawing.keys import Pixels, cluster_colours, paint_ramp_key
+from explorer.drawing.markers import paint_markers
 from explorer.drawing.painter import SMALL, Painter
 from explorer.drawing.theme import Theme
 from explorer.engine.model.analysis import Partition
@@ -15,6 +16,8 @@ from explorer.engine.model.analysis import Partition
 LINE = 14
 SWATCH = 9
 GAP = 10
+PALEST = 225
+"""A swatch that is lighter is outlined."""
 RAMP_LENGTH = 70
 WIDEST_ENTRY = 215
 LONGEST_NAME = 20
@@ -32,6 +35,8 @@ class Swatches:
     title: str
     entries: Sequence[tuple[str, int | None]]
     """Text and colour."""
+    shaped: bool = False
+    """Whether they stand for points, each with the marker of its place in the list."""
 
     def first(self, count: int) -> Sequence[tuple[str, int | None]]:
         """So many entries, of which the last counts those that are left out."""
@@ -92,7 +97,7 @@ def _columns(blocks: Sequence[Block], height: float) -> list[list[Block]]:
     most = max(1, min(int(height / LINE) - 2, MOST_ENTRIES))
     columns: list[list[Block]] = [[]]
     for block in blocks:
-        short = Swatches(block.title, block.first(most)) if isinstance(block, Swatches) else block
+        short = replace(block, entries=block.first(most)) if isinstance(block, Swatches) else block
         if columns[-1] and _height([*columns[-1], short]) > height + GAP:
             columns.append([])
         columns[-1].append(short)
@@ -114,8 +119,8 @@ def _paint_beside(painter: Painter, rect: QRectF, columns: Sequence[Sequence[Blo
                 bar = QRectF(left, top + LINE + 6, width, RAMP_LENGTH)
                 paint_ramp_key(painter, bar, block.colours, block.low, block.high, upright=True)
             else:
-                for line, entry in enumerate(block.entries, start=1):
-                    _paint_entry(painter, left, top + line * LINE, *entry)
+                for index in range(len(block.entries)):
+                    _paint_entry(painter, left, top + (index + 1) * LINE, block, index)
             top += _height([block])
         left += width
     return rect.adjusted(0, 0, -sum(widths), 0)
@@ -137,7 +142,9 @@ class _Row:
         pitch = _width(painter, Swatches("", block.first(MOST_ENTRIES))) + GAP
         across = max(1, int((width + GAP) / pitch))
         entries = block.first(max(across * MOST_LINES, FEWEST_ENTRIES))
-        return cls(Swatches(block.title, entries), LINE * math.ceil(len(entries) / across) + 4, pitch, across)
+        return cls(
+            replace(block, entries=entries), LINE * math.ceil(len(entries) / across) + 4, pitch, across
+        )
 
 
 def _paint_beneath(painter: Painter, rect: QRectF, rows: Sequence[_Row], indent: float) -> QRectF:
@@ -151,9 +158,9 @@ def _paint_beneath(painter: Painter, rect: QRectF, rows: Sequence[_Row], indent:
             bar = QRectF(left, top + 3, min(2 * RAMP_LENGTH, rect.right() - left - GAP), 2 * LINE)
             paint_ramp_key(painter, bar, block.colours, block.low, block.high)
             continue
-        for index, entry in enumerate(block.entries):
+        for index in range(len(block.entries)):
             line, place = divmod(index, row.across)
-            _paint_entry(painter, left + place * row.pitch, top + line * LINE, *entry)
+            _paint_entry(painter, left + place * row.pitch, top + line * LINE, block, index)
     return QRectF(rect.left(), rect.top(), rect.width(), top - GAP / 2 - rect.top())
 
 
@@ -163,7 +170,13 @@ def _width(painter: Painter, block: Block) -> float:
     return min(max(widest, painter.width(block.title, SMALL, True)), WIDEST_ENTRY)
 
 
-def _paint_entry(painter: Painter, left: float, top: float, text: str, colour: int | None) -> None:
-    if colour is not None:
-        painter.fill(QRectF(left, top + (LINE - SWATCH) / 2, SWATCH, SWATCH), QColor(colour))
+def _paint_entry(painter: Painter, left: float, top: float, block: Swatches, index: int) -> None:
+    text, colour = block.entries[index]
+    swatch = QRectF(left, top + (LINE - SWATCH) / 2, SWATCH, SWATCH)
+    if colour is not None and block.shaped:
+        paint_markers(painter, swatch.center().x(), swatch.center().y(), QColor(colour), SWATCH - 1, index)
+    elif colour is not None:
+        painter.fill(swatch, QColor(colour))
+        if QColor(colour).lightness() > PALEST:
+            painter.outline(swatch, painter.theme.outline, 0.5)
     painter.text(QRectF(left + SWATCH + 4, top, WIDEST_ENTRY - SWATCH - 4, LINE), text, size=SMALL)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from explorer.drawing.axes import Axes
 from explorer.drawing.base import Drawing, Hit
+from explorer.drawing.cells import MOST_NUMBERED, paint_numbers
 from explorer.drawing.keys import paint_cluster_number, paint_ramp_key
 from explorer.drawing.painter import RIGHT, SMALL, Painter, gradient
 from explorer.drawing.view_state import ViewState
@@ -44,6 +45,11 @@ class MatrixDrawing(Drawing):
         colours = gradient((theme.text, theme.accent, theme.tint, theme.panel))
         step = 1 if painter.figure else max(1, len(self.shades) // side)
         painter.image(box, colours[self.shades[::step, ::step]])
+        if n * n <= MOST_NUMBERED and painter.settings.shows("numbers"):
+            order = self.cut.analysis.tree.order
+            paint_numbers(
+                painter, box, self.cut.analysis.leaf_distances.block(order, order), colours[self.shades]
+            )
         self._paint_clusters(painter)
         if names_width:
             self._paint_names(painter, names_width - 4)

@@ -9,6 +9,7 @@ from explorer.drawing.axes import Axes, padded
 from explorer.drawing.base import Hit
 from explorer.drawing.card_grid import CardGrid
 from explorer.drawing.cards import CardsDrawing
+from explorer.drawing.column_names import paint_column_axis, upright_height
 from explorer.drawing.painter import SMALL, Painter, faded
 from explorer.engine.model.palette import PALETTE
 from explorer.engine.summaries.colours import colours_of
@@ -19,6 +20,8 @@ MOST_BANDS = 4
 BAND_REACH = 0.25
 NAMES_SHARE = 0.3
 REACH = 10
+AXIS_EMS = 3
+"""About the width of the axis of values."""
 
 
 @dataclass
@@ -41,14 +44,16 @@ class OverlayDrawing(CardsDrawing):
         widest = max(painter.width(title, SMALL) for title in titles.values())
         names_width = min(widest, NAMES_SHARE * rect.width()) + 2.2 * painter.em
         banded = len(self._curves) <= MOST_BANDS and painter.settings.shows("members")
+        width = rect.width() - names_width - AXIS_EMS * painter.em
+        foot = max(upright_height(self.summaries.curves, width) - painter.em, 0)
         self.axes = axes = Axes.within(
             painter,
-            rect.adjusted(0, 0, -names_width, 0),
+            rect.adjusted(0, 0, -names_width, -foot),
             self.summaries.span,
             self._y_range(banded),
         )
         axes.y_axis(painter)
-        axes.time_axis(painter, self.summaries.curves)
+        paint_column_axis(painter, axes, self.summaries.curves, width)
         colours = {label: theme.cluster(colours_of(self.cut)[label]) for label in self._curves}
         with painter.clipped(axes.rect):
             for label, summary in self._curves.items() if banded else ():

@@ -18,6 +18,7 @@ from explorer.engine.summaries.tree_layout import distinct
 
 MOST_NAMED = 40
 MOST_RINGED = 10
+MOST_BADGES = 24
 
 
 @dataclass
@@ -27,10 +28,10 @@ class Scatter(Drawing):
     points: Floats
     """A row of x and y for each leaf."""
     title: str
+    most_named = MOST_NAMED
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
         theme = painter.theme
-        cut = self.cut
         analysis = self.cut.analysis
         painter.text(
             QRectF(rect.left() + 6, rect.top(), rect.width() - 12, 1.8 * painter.em),
@@ -67,15 +68,21 @@ class Scatter(Drawing):
                 self._dots(painter, leaves, size)
             else:
                 painter.dots(self.x[leaves], self.y[leaves], mark, size / 2 + 1, len(leaves) <= 400)
-        if len(self.x) <= MOST_NAMED and painter.settings.shows("names"):
+        named = len(self.x) <= self.most_named and painter.settings.shows("names")
+        self._badges = self._paint_badges(painter) if len(self.x) > MOST_NAMED or not named else []
+        if named:
             self._names(painter, rect)
-        elif cut.k <= 24:
-            for label in range(1, cut.k + 1):
-                leaf = analysis.leaves[cut.medoid(label)]
-                painter.dots(self.x[leaf], self.y[leaf], theme.panel, 21)
-                painter.badge(
-                    QPointF(self.x[leaf], self.y[leaf]), str(label), theme.cluster(colours_of(cut)[label])
-                )
+
+    def _paint_badges(self, painter: Painter) -> list[QRectF]:
+        """Each cluster's number, on its medoid."""
+        cut = self.cut
+        boxes = []
+        for label in range(1, cut.k + 1) if cut.k <= MOST_BADGES else ():
+            leaf = cut.analysis.leaves[cut.medoid(label)]
+            colour = painter.theme.cluster(colours_of(cut)[label])
+            painter.dots(self.x[leaf], self.y[leaf], painter.theme.panel, 21)
+            boxes.append(painter.badge(QPointF(self.x[leaf], self.y[leaf]), str(label), colour))
+        return boxes
 
     def _dots(self, painter: Painter, leaves: Ints, size: float) -> None:
         """In their clusters' colours."""
@@ -100,14 +107,14 @@ class Scatter(Drawing):
     def _names(self, painter: Painter, rect: QRectF) -> None:
         """Each name goes on the first side of its point where it covers nothing."""
         points = list(zip(self.x.tolist(), self.y.tolist(), strict=True))
-        gap = 0.5 * painter.em
-        taken = [QRectF(x - 3, y - 3, 6, 6) for x, y in points]
+        taken = self._badges + [QRectF(x - 3, y - 3, 6, 6) for x, y in points]
         for (x, y), name in zip(points, self.cut.analysis.leaf_names, strict=True):
             width = min(painter.width(name, SMALL), 9 * painter.em)
+            gap = (0.9 if any(badge.contains(x, y) for badge in self._badges) else 0.5) * painter.em
             corners = (
-                (x + gap, y - gap),
-                (x - gap - width, y - gap),
-                (x - width / 2, y - 3 * gap),
+                (x + gap, y - painter.em / 2),
+                (x - gap - width, y - painter.em / 2),
+                (x - width / 2, y - gap - painter.em),
                 (x - width / 2, y + gap),
             )
             for box in (QRectF(*corner, width, painter.em) for corner in corners):

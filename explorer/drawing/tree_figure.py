@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -32,7 +33,7 @@ from explorer.engine.summaries.strips import Strip
 from explorer.engine.summaries.ticks import spread_out
 from explorer.engine.summaries.tree_layout import TreeLayout, arranged
 
-LEAST_NAME_ROW = 9
+LEAST_NAME_ROW = 8
 BAND = 17
 STRIP = 12
 LEADER = 14
@@ -45,6 +46,14 @@ LONGEST_HEADING = 96
 BRANCH_WIDTHS = 0.7, 1.4
 FINENESS = 4
 """Branches fall on whole pixels, and paper has more of them than the layout has units."""
+
+
+class _Lanes(NamedTuple):
+    tree: QRectF
+    band: QRectF
+    strips: list[QRectF]
+    heat: QRectF
+    names: QRectF
 
 
 @dataclass
@@ -75,40 +84,47 @@ class TreeFigure(Drawing):
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
         rect = paint_legend(painter, rect, self._legend(painter))
-        self._body = body = self._inside_axes(painter, rect)
+        # The heat's width and the height of its columns' names depend on each other: a guess comes first.
+        heat_width = self._lay_out(painter, rect, rect.width() / 2).heat.width()
+        lanes = self._lay_out(painter, rect, heat_width)
+        if not lanes.tree.isEmpty():
+            self._paint_tree(painter, lanes.tree)
+        self._paint_strips(painter, lanes.strips)
+        colours = cluster_colours(painter.theme, self.cut)[self.cut.leaf_labels[self.leaves]]
+        self._paint_colours(painter, lanes.band, colours)
+        if self.heat:
+            self.heat.paint(painter, lanes.heat, self.places, heat_width)
+        self._paint_cluster_marks(painter, lanes.band, lanes.band.united(lanes.heat))
+        self._paint_names(painter, lanes.names, self._named)
+
+    def _lay_out(self, painter: Painter, rect: QRectF, heat_width: float) -> _Lanes:
+        self._body = body = self._inside_axes(painter, rect, heat_width)
         depth = body.height() if self.upright else body.width()
         self._pitch = (body.width() if self.upright else body.height()) / len(self.places)
-        names = self._names() if painter.settings.shows("names") else {}
-        if self._pitch < LEAST_NAME_ROW and self._names_depth(painter, names) > NAMES_SHARE * depth:
-            names = {}  # A few names are not worth the room if they must be cut short.
-        names_depth = min(self._names_depth(painter, names), NAMES_SHARE * depth)
-        gap = 8 if self.heat and self.strips else 2
+        self._named = self._names() if painter.settings.shows("names") else {}
+        names_depth = self._fit_names(painter, NAMES_SHARE * depth)
+        gap = 10 if self.heat and self.strips else 2
         rest = depth - names_depth - BAND - STRIP * len(self.strips) - 2 - gap
         tree_depth = rest
         if self.heat:
             tree_depth = TREE_SHARE * depth if painter.settings.shows("tree") else 0
         depths = [tree_depth, 2, BAND, *[STRIP] * len(self.strips), gap, rest - tree_depth, names_depth]
-        tree, _, band, *strips, _, heat, named = self._lanes(depths)
-        if tree_depth:
-            self._paint_tree(painter, tree)
-        self._paint_strips(painter, strips)
-        self._paint_colours(
-            painter, band, cluster_colours(painter.theme, self.cut)[self.cut.leaf_labels[self.leaves]]
-        )
-        if self.heat:
-            self.heat.paint(painter, heat, self.places, rect.width() / 2)
-        self._paint_cluster_marks(painter, band, band.united(heat))
-        self._paint_names(painter, named, names)
+        tree, _, band, *strips, _, heat, names = self._lanes(depths)
+        return _Lanes(tree, band, strips, heat, names)
 
-    def _inside_axes(self, painter: Painter, rect: QRectF) -> QRectF:
+    @property
+    def _head(self) -> float:
+        return self.heat.head if self.heat else 0
+
+    def _inside_axes(self, painter: Painter, rect: QRectF, heat_width: float) -> QRectF:
         """What is left for the lanes once the axes and the strips' headings have their room."""
         headings = max((painter.width(strip.heading, SMALL) for strip in self.strips), default=0)
         headings = min(headings, LONGEST_HEADING) + 6
         if self.upright:
             axis = Axes(rect, (0, 1), self._heights()).y_room(painter) + LINE + 4
             return rect.adjusted(max(axis, headings), LINE, -4, -LINE * bool(painter.settings.x_title))
-        foot = max(2 * LINE + 4, headings, self.heat.foot(painter, rect.width() / 2) if self.heat else 0)
-        return rect.adjusted(LINE * bool(painter.settings.y_title) + 4, LINE + 2, -6, -foot)
+        foot = max(2 * LINE + 4, headings, self.heat.foot(heat_width) if self.heat else 0)
+        return rect.adjusted(LINE * bool(painter.settings.y_title) + 4, LINE + 2 + self._head, -6, -foot)
 
     def _lanes(self, depths: Sequence[float]) -> list[QRectF]:
         body = self._body
@@ -173,9 +189,10 @@ class TreeFigure(Drawing):
             box = QRectF(lane.right() - width, lane.top() - LINE, width, LINE)
         else:
             x = axes.x(height)
-            painter.line(x, lane.top() - 2, x, lane.bottom() + 2, colour, dashed=True)
+            top = lane.top() - self._head - 2
+            painter.line(x, top, x, lane.bottom() + 2, colour, dashed=True)
             left = max(lane.left(), min(x - width / 2, self._body.right() - width))
-            box = QRectF(left, lane.top() - LINE - 2, width, LINE)
+            box = QRectF(left, top - LINE, width, LINE)
         painter.text(box, text, colour, size=SMALL)
 
     def _strip_colours(self, painter: Painter) -> list[Pixels]:
@@ -237,13 +254,21 @@ class TreeFigure(Drawing):
     def _names_selection(self) -> bool:
         return 0 < len(self.view.selection) <= self._most_called_out
 
-    def _name_size(self) -> float:
-        return SMALL if self._pitch < LEAST_NAME_ROW else min(SMALL, math.floor(self._pitch))
-
-    def _names_depth(self, painter: Painter, names: dict[int, str]) -> float:
-        lead = LEADER + 3 if self._pitch < LEAST_NAME_ROW else 5
-        texts = [*names.values(), "Selected "] if names and self._pitch < LEAST_NAME_ROW else names.values()
-        return max((painter.width(text, self._name_size()) + lead for text in texts), default=0)
+    def _fit_names(self, painter: Painter, room: float) -> float:
+        """Choose the largest type in which the names are whole, and give the depth that they take."""
+        called_out = self._pitch < LEAST_NAME_ROW
+        texts = [*self._named.values(), "Selected "] if self._named and called_out else self._named.values()
+        lead = LEADER + 3 if called_out else 5
+        largest = SMALL if called_out else min(SMALL, math.floor(self._pitch))
+        for size in range(largest, LEAST_NAME_ROW - 1, -1):
+            self._name_size = size
+            depth = max((painter.width(text, size) + lead for text in texts), default=0)
+            if depth <= room:
+                return depth
+        if called_out:  # A few names are not worth the room if they must be cut short.
+            self._named = {}
+            return 0
+        return room
 
     def _paint_names(self, painter: Painter, lane: QRectF, names: dict[int, str]) -> None:
         if not names:
@@ -264,10 +289,10 @@ class TreeFigure(Drawing):
             box = self._across(lane, at, at)
             if self.upright:
                 bend = box.left(), box.top() + LEADER
-                painter.upright(box.adjusted(-LINE, lead, LINE, 0), name, align=RIGHT, size=self._name_size())
+                painter.upright(box.adjusted(-LINE, lead, LINE, 0), name, align=RIGHT, size=self._name_size)
             else:
                 bend = box.left() + LEADER, box.top()
-                painter.text(box.adjusted(lead, -LINE, 0, LINE), name, align=LEFT, size=self._name_size())
+                painter.text(box.adjusted(lead, -LINE, 0, LINE), name, align=LEFT, size=self._name_size)
             if called_out:
                 painter.line(start.x(), start.y(), *bend, painter.theme.muted, 0)
 
@@ -279,5 +304,8 @@ class TreeFigure(Drawing):
                 blocks.append(Ramp(strip.heading, colours[1:], float(strip.kinds[0]), float(strip.kinds[1])))
             else:
                 kinds = strip.kinds if takes_class_colours(strip) else [kind[:3] for kind in strip.kinds]
-                blocks.append(Swatches(strip.heading, list(zip(kinds, colours[1:].tolist(), strict=True))))
+                entries = list(zip(kinds, colours[1:].tolist(), strict=True))
+                if not strip.codes[self.cut.analysis.leaf_rows].all():
+                    entries.append(("no label", int(colours[0])))
+                blocks.append(Swatches(strip.heading, entries))
         return blocks

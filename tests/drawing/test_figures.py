@@ -1,6 +1,6 @@
 import re
 from dataclasses import fields, replace
-from itertools import combinations
+from itertools import combinations, groupby
 from xml.etree import ElementTree
 
 import numpy as np
@@ -16,6 +16,7 @@ from explorer.drawing.kinds import FIGURES
 from explorer.drawing.painter import CENTRE, LEFT, RIGHT, Painter
 from explorer.drawing.rendering import picture
 from explorer.engine.core.progress import Progress
+from explorer.engine.data.dataset import Axis
 from explorer.engine.data.samples import cylinder_bell_funnel
 from explorer.engine.model.figure import FIGURE_PARAMS, PALETTES, PARTS, PRESETS, FigureSettings
 from explorer.engine.model.view import Display, SavedView
@@ -42,6 +43,22 @@ def days(tmp_path_factory):
 def few():
     names = [f"<{'long ' * (row % 4)}name {row}>" for row in range(14)]
     return explorer.cluster(replace(cylinder_bell_funnel(14, 24), names=names)).cut(k=3)
+
+
+@pytest.fixture(scope="module")
+def samples():
+    """Treated and untreated samples in turn, which the column tree must sort."""
+    rng = np.random.default_rng(0)
+    values = rng.normal(0, 3, (12, 2))[:, [0, 1, 0, 1, 0, 1]] + rng.normal(0, 0.1, (12, 6))
+    axis = Axis([f"{('treated', 'untreated')[at % 2]} sample {at}" for at in range(6)])
+    data = replace(
+        as_dataset(values),
+        names=[f"gene {row}" for row in range(12)],
+        axis=axis,
+        unordered=True,
+        annotations={"half": [*"aaaaaabbbbbb"]},
+    )
+    return explorer.cluster(data, "euclidean", normalize="none").cut(k=3)
 
 
 def pixels(image):
@@ -82,9 +99,9 @@ def test_every_kind_is_drawn_and_every_setting_is_declared():
 
 @pytest.mark.parametrize("preset", PRESETS)
 @pytest.mark.parametrize("kind", sorted(FIGURES.keys() - {"evidence"}))  # There a badge covers a tick.
-def test_no_text_is_overprinted_or_off_the_page(days, few, kind, preset):
+def test_no_text_is_overprinted_or_off_the_page(days, few, samples, kind, preset):
     upright = few.with_extras(view=SavedView(Display(upright=True)))
-    for cut in (days, few, upright)[: 3 if kind == "dendrogram" else 2]:
+    for cut in (days, few, samples, upright)[: 4 if kind == "dendrogram" else 3]:
         if not FIGURES[kind].refusal(cut):
             found, page = lettering(cut, kind, preset=preset, title="A title")
             assert [text for text, box in found if not page.contains(box)] == []
@@ -113,6 +130,52 @@ def test_a_heat_map_has_axes_keys_and_cluster_names(days):
     assert {days.analysis.data.names[days.medoid(label)] for label in range(1, 5)} <= found
 
 
+def along(found, wanted):
+    """Those of the texts wanted that were drawn, from the left."""
+    return [text for text, box in sorted(found, key=lambda each: each[1].center().x()) if text in wanted]
+
+
+def test_samples_are_sorted_by_a_tree_and_each_number_stands_under_its_name(samples):
+    data = samples.analysis.data
+    found, _ = lettering(samples, "heatmap")
+    names = along(found, data.axis.labels)
+    assert len(list(groupby(name.split()[0] for name in names))) == 2
+    boxes = dict(found)
+    for name, values in zip(data.names, data.series.block[:, :, 0], strict=True):
+        level = boxes[name].center().y()
+        cells = [each for each in found if abs(each[1].center().y() - level) < 1]
+        wanted = [f"{values[data.axis.labels.index(column)]:z.2f}".replace("-", "−") for column in names]
+        assert along(cells, wanted) == wanted
+    assert any("columns: Euclidean, Ward" in text for text, _ in found)
+    assert along(lettering(samples, "heatmap", hide="columns")[0], names) == data.axis.labels
+
+
+def test_times_keep_their_order(few):
+    assert texts(few, "heatmap") == texts(few, "heatmap", hide="columns")
+
+
+def test_a_small_matrix_has_its_distances_in_the_cells(samples):
+    assert f"{samples.analysis.distances.max():.1f}" in texts(samples, "matrix")
+
+
+def test_a_calendar_has_only_the_months_with_data(days):
+    found = texts(days, "calendar")
+    assert {"January 2024", "April"} <= found
+    assert "May" not in found
+
+
+def test_facing_trees_are_titled_by_what_differs(few):
+    pinned = explorer.cluster(few.analysis.data, linkage="single").cut(k=2)
+    assert {"Pinned: Single, 2 clusters", "Height"} <= texts(few.with_extras(pinned=pinned), "comparison")
+
+
+def test_returns_are_shown_as_growth_unless_a_stage_is_chosen():
+    prices = np.exp(np.random.default_rng(0).normal(0, 0.02, (8, 60)).cumsum(axis=1))
+    cut = explorer.cluster(prices, "pearson", normalize="returns").cut(k=2)
+    assert {"Index (start = 100)", "100"} <= texts(cut, "typical")
+    assert "Log return" in texts(cut.with_extras(view=SavedView(Display(stage="compared"))), "typical")
+
+
 def test_axis_titles_follow_the_stage_and_the_unit_unless_given(days):
     as_read = days.with_extras(view=SavedView(Display(stage="read")))
     assert "Value (MW)" in texts(as_read, "cards", unit="MW")
@@ -125,9 +188,15 @@ def test_axis_titles_follow_the_stage_and_the_unit_unless_given(days):
 @pytest.mark.parametrize(
     "kind", ["overview", "heatmap", "dendrogram", "tall", "cards", "typical", "matrix", "map"]
 )
-def test_each_part_and_palette_changes_the_figure(few, kind):
+def test_each_part_and_palette_changes_the_figure(few, samples, kind):
+    cut = (
+        samples.with_extras(view=SavedView(Display(strips=("half",))))
+        if "numbers" in FIGURES[kind].parts
+        else few
+    )
+
     def drawn(**settings):
-        return picture(*figures.of_cut(with_figure(few, dpi=60, **settings), kind, Progress()))
+        return picture(*figures.of_cut(with_figure(cut, dpi=60, **settings), kind, Progress()))
 
     for part in ("caption", *FIGURES[kind].parts):
         assert drawn(hide=part) != drawn(), part

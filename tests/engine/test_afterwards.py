@@ -165,8 +165,8 @@ def test_other_days_are_matched_by_their_shape(tmp_path, capsys):
     assert main(["cluster", str(tmp_path / "2022.csv"), "--assign"]) == 1
 
     (year,) = calendar_years(cut.analysis.data.pieces, cut.labels)
-    assert (year.year, len(year.days), year.name(3)) == (2020, 366, "Saturday 2020-01-04")
-    assert year.rows.tolist() == [*range(91), *[-1] * 275]
+    assert (year.year, len(year.days), year.name(3)) == (2020, 91, "Saturday 2020-01-04")
+    assert year.rows.tolist() == [*range(91)]
 
 
 def test_running_totals_are_offered_their_changes():

@@ -55,6 +55,7 @@ def test_the_preview_follows_each_control_and_the_document_keeps_them(hands, dia
 
 
 def test_a_size_that_cannot_work_is_explained_and_a_preset_mends_it(hands, dialog):
+    hands.pick(dialog.kind, "overview")
     hands.type(dialog.editors["width_mm"], "10")
     assert "too small" in dialog.picture.text()
     hands.pick(dialog.editors["preset"], "column")
@@ -71,6 +72,15 @@ def test_the_open_view_is_saved_and_copied(hands, dialog, tmp_path):
     assert "LB_Keogh" in (tmp_path / "a.svg").read_text("utf-8")
     hands.click(asked(hands, "Export a figure", FigureDialog).copy)
     assert QApplication.clipboard().image().width() == 1500
+
+
+def test_the_dialog_opens_on_the_figure_of_the_open_page(hands):
+    hands.open(PEAKS, k=3)
+    for page, kind in (("cards", "overview"), ("choose_k", "evidence"), ("prepare", "view")):
+        hands.tab(page)
+        dialog = asked(hands, "Export a figure", FigureDialog)
+        assert dialog.kind.currentData() == kind
+        dialog.reject()
 
 
 def test_a_view_is_exported_without_its_hints(hands):

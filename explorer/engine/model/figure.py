@@ -28,6 +28,8 @@ PARTS = registry(
     Method(key="names", label="Names", summary="The series' names, where they fit."),
     Method(key="labels", label="Label strips", summary="A strip of colour for each label column."),
     Method(key="tree", label="Tree", summary="The dendrogram beside a heat map."),
+    Method(key="columns", label="Column tree", summary="Sorts a heat map's samples or features by a tree."),
+    Method(key="numbers", label="Numbers", summary="Each cell's value, where all fit."),
     Method(key="cut", label="Cut line", summary="The height at which the tree is cut."),
     Method(key="members", label="Members", summary="The series behind each typical curve."),
     Method(key="grid", label="Grid", summary="Faint lines at the ticks, and between a heat map's cells."),

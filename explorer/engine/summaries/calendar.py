@@ -6,14 +6,17 @@ import numpy as np
 
 from explorer.engine.core.arrays import Ints
 from explorer.engine.data.dataset import WEEKDAYS, Pieces
-from explorer.engine.data.reshape.periods import DAY, PERIODS
+from explorer.engine.data.reshape.periods import DAY, PERIODS, Period
 
 MOST_YEARS = 200
 
 
 @dataclass(frozen=True, eq=False)
 class CalendarYear:
-    """An entry for each of its days. Weeks are columns, and begin on Monday."""
+    """An entry for each of its days, or for those of the months with data if there is no other year.
+
+    Weeks are columns, and begin on Monday.
+    """
 
     year: int
     days: Ints
@@ -38,10 +41,15 @@ def calendar_years(pieces: Pieces, labels: Ints, source: int | None = None) -> l
         return []
     rows = _commonest(pieces.firsts[rows], labels[rows], rows)
     years = PERIODS["year"]
-    numbers = np.unique(years.numbers(np.concatenate([pieces.firsts[rows], pieces.ends[rows] - 1]) * DAY))
+    ends = np.concatenate([pieces.firsts[rows], pieces.ends[rows] - 1]) * DAY
+    numbers = np.unique(years.numbers(ends))
     found = []
     for number in numbers[-MOST_YEARS:].tolist():
-        days = np.arange(*years.beginnings(np.array([number, number + 1])) // DAY)
+        days = (
+            _days(PERIODS["month"], ends)
+            if len(numbers) == 1
+            else _days(years, years.beginnings(np.array([number])))
+        )
         latest = rows[np.maximum(np.searchsorted(pieces.firsts[rows], days, side="right") - 1, 0)]
         covered = (pieces.firsts[latest] <= days) & (days < pieces.ends[latest])
         weeks, weekdays = np.divmod(days + PERIODS["week"].lead, 7)
@@ -59,6 +67,12 @@ def calendar_years(pieces: Pieces, labels: Ints, source: int | None = None) -> l
             )
         )
     return found
+
+
+def _days(period: Period, moments: Ints) -> Ints:
+    """All from the period of the first moment to that of the last."""
+    numbers = period.numbers(moments)
+    return np.arange(*period.beginnings(np.array([numbers.min(), numbers.max() + 1])) // DAY)
 
 
 def _commonest(firsts: Ints, labels: Ints, rows: Ints) -> Ints:

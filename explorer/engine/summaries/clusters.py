@@ -91,7 +91,7 @@ class ClusterSummaries:
     """Summaries of an analysis' clusters in one style, each kept once it is made."""
 
     def __init__(self, analysis: Analysis, display: Display) -> None:
-        curves = curves_at(analysis.prepared, display.stage)
+        curves = curves_at(analysis.prepared, display.stage_of(analysis.spec))
         assert curves is not None
         self.analysis = analysis
         self.curves = curves

@@ -25,8 +25,12 @@ _UNNAMED = "", "value"
 
 def time_title(analysis: Analysis) -> str:
     curves = analysis.prepared.scaled
-    if curves is None or analysis.data.kind != "series":
+    if curves is None:
         return ""
+    if analysis.data.kind == "features":
+        return "Feature"
+    if analysis.data.unordered:
+        return "Sample"
     if curves.axis is None:
         return "Time step"
     ends = curves.axis.labels[0], curves.axis.labels[-1]

@@ -14,6 +14,7 @@ from explorer.engine.core.folders import resource
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import counted, listed, printable, rating
 from explorer.engine.data.dataset import class_codes
+from explorer.engine.data.prepare import SCALINGS
 from explorer.engine.insight.explain import findings
 from explorer.engine.insight.members import Column
 from explorer.engine.insight.second_opinion import Match, saved_second_opinion
@@ -99,6 +100,8 @@ def _steps(cut: Partition) -> Iterator[str]:
         if analysis.prepared.scaled or source.kind in step.kinds:
             steps.append(step.sentence(values))
     steps += [str(note) for note in analysis.notes if note.names]
+    if analysis.prepared.scaled and (scaling := SCALINGS[analysis.spec.scaling]).transform:
+        steps.append(f"The scaling was {scaling.label}")
     yield "<ul>" + "".join(f"<li>{escape(step.rstrip('.'))}.</li>" for step in steps if step) + "</ul>"
 
 
@@ -110,7 +113,7 @@ def _evidence(cut: Partition, figures: Illustrations, progress: Progress) -> Ite
     if "verdict" in figures:
         yield _paragraph("Whether there are groups was tested against similar data that has none.")
     yield from _images(figures, "verdict")
-    yield _paragraph("Each rule picks a number of clusters in its own way. The charts mark this report's.")
+    yield _paragraph(f"Each rule picks a number of clusters in its own way. The charts shade k = {cut.k}.")
     rules = [(rule.label, assessment.picks.get(key) or "none", rule.summary) for key, rule in RULES.items()]
     yield _table(("Rule", "Picks", "How"), rules)
     yield from _images(figures, "evidence", "silhouettes")

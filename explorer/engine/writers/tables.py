@@ -202,7 +202,7 @@ TABLES = registry(
     TableKind(
         key="curves",
         label="Typical curves",
-        summary="Each cluster's typical curve, as on its card.",
+        summary="Each cluster's typical curve.",
         make=_curves,
     ),
     TableKind(

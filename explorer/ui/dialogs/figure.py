@@ -20,6 +20,7 @@ from explorer.engine.insight.wording import by_label
 from explorer.engine.model.figure import FIGURE_PARAMS, PARTS
 from explorer.engine.writers.figure_sizes import Page
 from explorer.ui.document import Document
+from explorer.ui.pages import HOME, page_named
 from explorer.ui.widgets.canvas import tip
 from explorer.ui.widgets.controls import Picker, button, column, having, holder, label, row
 from explorer.ui.widgets.editors import editor_for, show_value
@@ -29,6 +30,17 @@ Draw = Callable[[Progress], tuple[Drawing, Page]]
 OPEN_VIEW = "view"
 VIEW_SHAPE = 0.75
 PLAYBACK_SHAPE = 0.55
+FIGURE_OF_PAGE = {
+    "outliers": "unusual",
+    "verdict": "verdict",
+    "choose_k": "evidence",
+    "silhouettes": "silhouettes",
+    "findings": "findings",
+    "map": "map",
+    "matrix": "matrix",
+    "compare": "comparison",
+}
+"""These pages have a figure with axis titles and a key, which stands for what is on screen."""
 SET_BY_PRESET = "width_mm", "height_mm", "font_size"
 
 
@@ -44,7 +56,10 @@ class FigureDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._document = document
         self._queue = document.jobs.queue()
-        self._view = without_hints(page[1].figure()) if page else None
+        cut = document.state.result()
+        tab = page_named(cut.extras.view.tab)
+        own = FIGURE_OF_PAGE.get(tab)
+        self._view = without_hints(page[1].figure()) if page and not own else None
         self._in_effect: dict[str, float] = {}
         self._kinds = dict(FIGURES)
         if page and self._view:
@@ -54,12 +69,13 @@ class FigureDialog(QDialog):
                 summary="As it is on screen.",
                 parts=("key", "names", "grid"),
             )
-        cut = document.state.result()
         self.kind = Picker(lambda _: self._refresh(), "Figure")
         self.kind.fix_width(22)
         self.kind.offer(self._kinds.values(), {key: kind.refusal(cut) for key, kind in self._kinds.items()})
         self._shape = PLAYBACK_SHAPE if document.state.playback else VIEW_SHAPE
-        if self._view and document.state.playback:
+        if own and not FIGURES[own].refusal(cut):
+            self.kind.choose(own)
+        elif self._view and (tab != HOME or document.state.playback):
             self.kind.choose(OPEN_VIEW)
         self.editors = {key: self._editor(key) for key in FIGURE_PARAMS if key not in ("hide", "notes")}
         self.parts = {
