@@ -52,7 +52,7 @@ class BoardDrawing(Drawing):
             colours |= zip(cut.analysis.data.names, cluster_colours, strict=True)
         elif not plane.is_plane(self.data):  # Curves that cross can only be told apart by colour.
             chosen = [names[row] for row in self.state.selection if row < len(names)]
-            colours |= {name: theme.cluster(index) for index, name in enumerate(chosen, start=1)}
+            colours |= {name: theme.cluster(index) for index, name in enumerate(chosen)}
         marked = {names[row] for row in (*self.state.selection, *self.state.hover) if row < len(names)}
         self._reach = 10 * theme.scale
         self.axes = self._axes(painter, rect)

@@ -27,7 +27,7 @@ class WarpingTableDrawing(Drawing):
         border = CURVES_SHARE * rect.height()
         self._curves(painter, QRectF(rect.left(), rect.top(), rect.width(), border))
         rows, columns = self.table.totals.shape
-        body = rect.adjusted(0, border + 4, 0, 0)
+        body = rect.adjusted(0, border + 0.8 * painter.em, 0, 0)
         width = min(body.width() / (columns + 1), 5.5 * painter.em)
         height = min(body.height() / (rows + 1), 3.6 * painter.em)
         left = body.center().x() - (columns - 1) * width / 2
@@ -107,7 +107,7 @@ class WarpingTableDrawing(Drawing):
                 (i, j + 1): (box.topRight(), box.bottomRight()),
             }
             edges += [edge for beyond, edge in sides.items() if beyond not in band]
-        painter.segments([(a.x(), a.y(), b.x(), b.y()) for a, b in edges], painter.theme.muted, 1.5)
+        painter.segments([(a.x(), a.y(), b.x(), b.y()) for a, b in edges], painter.theme.muted, 2)
 
     def hit(self, point: QPointF) -> Hit | None:
         """A filled cell tells its sum, and a click on any goes to its step."""

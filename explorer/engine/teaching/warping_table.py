@@ -79,10 +79,10 @@ class WarpingTable:
         total = self.totals[-1, -1]
         distance = f"DTW is √{number(total)} = {number(np.sqrt(total))}"
         if not traced:
-            return (
-                "Each cell matches two values. It holds their squared difference plus its cheapest neighbour. "
-                f"The window allows a shift of {self.radius}, so only the band is filled."
-            )
+            rule = "Each cell matches two values. It holds their squared difference plus its cheapest neighbour."
+            if len(self.cells) == self.totals.size:
+                return rule
+            return f"{rule} The window allows a shift of {self.radius}, so only the band is filled."
         if len(traced) == 1:
             return f"The last cell holds the cost of the cheapest way through, so {distance}."
         if step == self.last_step:
