@@ -115,7 +115,7 @@ class BoardDrawing(Drawing):
         """Each at the first corner of its point that is free."""
         em = painter.em
         gap = 0.66 * em
-        taken = [QRectF(x - 4, y - 4, 8, 8) for _, x, y in places]
+        taken = [QRectF(x - 6, y - 6, 12, 12) for _, x, y in places]
         for name, x, y in places:
             width = min(painter.width(name), 8 * em)
             corners = product((y - 1.3 * em, y + 0.2 * em), (x + gap, x - gap - width))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtCore import QRectF
 
 from explorer.drawing.axes import Axes
 from explorer.drawing.base import Drawing
@@ -14,6 +14,8 @@ from explorer.engine.model.analysis import Analysis
 
 MOST_LABELLED = 15
 """With more leaves, only the latest step has its height written."""
+LEAST_PITCH = 6
+"""Leaves that stand fewer pixels apart have no room for names."""
 
 
 @dataclass
@@ -22,7 +24,7 @@ class GrowingTree(Drawing):
     k: int
     """The number of clusters so far."""
     hinting: bool = True
-    """Whether the leaves may stand in their final order, which hints at the merges to come."""
+    """Whether the order of the leaves and the end of the axis may hint at the merges to come."""
     named: bool = True
     latest: bool = True
     """Whether the last step stands out."""
@@ -30,10 +32,12 @@ class GrowingTree(Drawing):
     def paint(self, painter: Painter, rect: QRectF) -> None:
         tree = self.analysis.tree
         widest = max(painter.width(name, 12) for name in self.analysis.leaf_names)
-        upright = widest > (rect.width() - 4 * painter.em) / tree.n and self.named
+        pitch = (rect.width() - 4 * painter.em) / tree.n
+        named = self.named and pitch >= LEAST_PITCH
+        upright = named and widest > pitch
         room = min(widest, rect.height() / 4) if upright else 0
-        top = 1.1 * tree.heights.max() or 1
-        axes = Axes.within(painter, rect.adjusted(0, 0, 0, -room), (0, tree.n), (0, top), "Height")
+        title = "Height" if self.named else "Draw the tree"
+        axes = Axes.within(painter, rect.adjusted(0, 0, 0, -room), (0, tree.n), (0, self._top()), title)
         axes.y_axis(painter)
         order = self._order()
         places = self._places(order)
@@ -42,8 +46,14 @@ class GrowingTree(Drawing):
         self._taken: list[QRectF] = []
         for node in reversed(self._made()):  # The latest has first claim to room for its label.
             self._link(painter, axes, places, node)
-        for leaf in order.tolist() if self.named else ():
+        for leaf in order.tolist() if named else ():
             self._name(painter, axes, leaf, axes.x(float(places[leaf])), room)
+
+    def _top(self) -> float:
+        highest = self.analysis.tree.heights.max()
+        if not self.hinting:
+            highest = max(highest, self.analysis.distances.max())
+        return float(1.1 * highest or 1)
 
     def _made(self) -> range:
         """The nodes to draw, the latest last."""
@@ -76,8 +86,9 @@ class GrowingTree(Drawing):
         lines = [(left, under_left, left, y), (left, y, right, y), (right, y, right, under_right)]
         painter.segments(lines, colour, 3 if latest else 2)
         text = number(tree.node_heights[node])
-        corner = QPointF((left + right) / 2 + 4, y - 1.25 * painter.em)
-        label = QRectF(corner, QSizeF(painter.width(text, 11, True), painter.em))
+        width = painter.width(text, 11, True)
+        start = min((left + right) / 2 + 4, axes.rect.right() - width)
+        label = QRectF(start, y - 1.25 * painter.em, width, painter.em)
         if (latest or tree.n <= MOST_LABELLED) and not any(map(label.intersects, self._taken)):
             painter.text(label, text, colour, size=11, bold=latest)
             self._taken.append(label)

@@ -107,7 +107,7 @@ def step_figure(scene: Scene, points: Drawing) -> Drawing:
 
 def _step_body(tree: Drawing, points: Drawing, tables: list[Triangle]) -> Drawing:
     if not tables:
-        return side_by_side((tree, 3), (points, 2))
+        return side_by_side((tree, 4), (points, 3))
     if tables[0].analysis.tree.n > MOST_WITH_PLANE:
         return side_by_side((tree, 2), (MatricesDrawing(tables), 3))
     return Arranged(
@@ -132,7 +132,12 @@ def worksheet(cut: Partition, progress: Progress) -> list[Drawing]:
     ]
     answers = [_answer(number, scene) for number, scene in enumerate(merges, start=1)]
     return [
-        *_pages("Build the tree", exercise, GrowingTree(analysis, analysis.tree.n, named=False), NAME),
+        *_pages(
+            "Build the tree",
+            exercise,
+            GrowingTree(analysis, analysis.tree.n, hinting=False, named=False),
+            NAME,
+        ),
         *_pages("Answers", answers, GrowingTree(analysis, 1, latest=False)),
     ]
 

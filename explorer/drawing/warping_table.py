@@ -32,8 +32,9 @@ class WarpingTableDrawing(Drawing):
         height = min(body.height() / (rows + 1), 3.6 * painter.em)
         left = body.center().x() - (columns - 1) * width / 2
         self._origin = QRectF(left, body.top() + (rows - 1) * height, width, height)
-        widest = max(painter.width(number(self.table.totals[cell]), 14, True) for cell in self.table.cells)
-        size = max(int(min(14, 14 * (width - 4) / widest, height / painter.theme.scale - 2)), 6)
+        values = *self.table.a, *self.table.b, *(self.table.totals[cell] for cell in self.table.cells)
+        widest = max(painter.width(number(value), 14, True) for value in values)
+        size = max(int(min(14, 14 * (width - 6) / widest, height / painter.theme.scale - 2)), 6)
         self._values(painter, size)
         self._cells(painter, size)
         self._band(painter)

@@ -33,10 +33,8 @@ def instructions(merges: list[Scene]) -> str:
     rule = RULES.get(
         analysis.spec.linkage, f"The distance between clusters A and B: {analysis.linkage.formula}"
     )
-    text = (
-        f"Use {analysis.linkage.label} linkage. At each step, join the two closest clusters and fill in the next "
-        f"table. Then draw the tree.\n{rule}"
-    )
+    task = "At each step, join the two closest clusters and fill in the next table."
+    text = f"Use {analysis.linkage.label} linkage. {task}\n{rule}"
     if analysis.spec.merge_ties:
         return f"{text} Clusters that tie all join in one step."
     tables = [scene.step.before for scene in merges if scene.step.before]

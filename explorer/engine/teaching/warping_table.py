@@ -79,7 +79,9 @@ class WarpingTable:
         total = self.totals[-1, -1]
         distance = f"DTW is √{number(total)} = {number(np.sqrt(total))}"
         if not traced:
-            rule = "Each cell matches two values. It holds their squared difference plus its cheapest neighbour."
+            rule = (
+                "Each cell matches two values. It holds their squared difference plus its cheapest neighbour."
+            )
             if len(self.cells) == self.totals.size:
                 return rule
             return f"{rule} The window allows a shift of {self.radius}, so only the band is filled."

@@ -26,7 +26,7 @@ SIDE_SHARE = 0.3
 """Of the window: the most that large type may widen the panel to."""
 NARROW = 1250
 """In a window of fewer pixels across, the tree gives way to a page that a step is about."""
-WITH_PLANE = "plane", "merges"
+WITH_PLANE = "plane", "merges", "dtw_table"
 """The pages that show the data themselves."""
 BOARD_SHARES = 4000, 6000, 6000
 """Of the height, for the board and the two panes."""
@@ -169,16 +169,17 @@ class Classroom(QObject):
         watch = lesson.step.watch if self.teaching else ()
         tab = self._workspace.pane.key
         spare = self.teaching and self._window.presenting
-        crowded = spare or (self._window.width() < NARROW and bool(set(watch) & set(TABS)))
+        wide_page = bool(set(watch) & set(TABS)) if self.teaching else tab == "linkages"
+        crowded = spare or (wide_page and self._window.width() < NARROW)
         points = is_plane(state.revision.source)
         drawn = points or self._panel is self.sandbox
-        board = drawn and tab not in WITH_PLANE and not lesson.covered
+        wanted = "plane" in watch or ("silhouettes" in watch and not spare) or not self.teaching
         return Staging(
             panel=self._panel,
             tab=tab,
             pointed=watch,
             points=points,
-            board=board and ("plane" in watch or "silhouettes" in watch or not self.teaching),
+            board=wanted and drawn and tab not in WITH_PLANE and not lesson.covered,
             editable=drawn and not state.revision.spec.reshaping and not lesson.predicting,
             asking=lesson.asking,
             locked=lesson.predicting,

@@ -71,6 +71,7 @@ def test_leaving_playback_for_another_page_of_the_sandbox(hands):
     hands.choose(hands.window.commands.menus["Learn"], "Sandbox: sketch")
     hands.click(hands.tab("merges").player.first)
     assert hands.tab("dtw_table").canvas.drawing.table.radius == 1
+    hands.tab("map")
     assert (hands.state.playback, hands.window.teaching.classroom.board.isVisible()) == (None, True)
 
 
