@@ -57,7 +57,9 @@ class FindingsDrawing(Drawing):
         )
         painter.text(line, name, bold=True)
         line.setLeft(line.left() + (painter.width(name, bold=True) + 0.5 * em if name else 0))
-        painter.text(line, finding.who, painter.theme.muted, size=12)
+        whole = painter.width(finding.who, 12) <= line.width()
+        who = finding.who if whole else f"{self.cut.sizes[finding.label]:,} series"
+        painter.text(line, who, painter.theme.muted, size=12)
         lines = int(1.1 * painter.width(finding.sentence) / max(rect.width(), 1)) + 1
         words = QRectF(rect.left(), rect.top() + 1.9 * em, rect.width(), 1.35 * em * lines)
         painter.text(words, finding.sentence, align=TOP_LEFT, wrap=True)
