@@ -3,6 +3,8 @@
 import gc
 import sys
 import threading
+import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,6 +13,9 @@ from threadpoolctl import threadpool_limits
 
 SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0001
 """Windows counts in milliseconds, and would spin on less."""
+LULL_TICKS = 20
+LULL_CPU_SECONDS = 0.05
+"""With less work than this in so many ticks, neither the user nor a worker is doing anything."""
 
 
 class _Handover:
@@ -67,7 +72,8 @@ def owned_by_the_window() -> Iterator[None]:
     collecting = gc.isenabled()
     gc.disable()
     timer = QTimer()
-    timer.timeout.connect(_collect)
+    collector = _Collector()
+    timer.timeout.connect(collector.tick)
     timer.start(100)
     try:
         with threadpool_limits(1, "blas"):  # Its spinning threads would compete with ours.
@@ -78,7 +84,17 @@ def owned_by_the_window() -> Iterator[None]:
             gc.enable()
 
 
-def _collect() -> None:
-    young, middle, old = gc.get_count()
-    if young > 2000:
-        gc.collect(2 if old > 40 else 1 if middle > 1 else 0)
+class _Collector:
+    """A full collection can take a third of a second once the compiler has run, so it waits for a lull."""
+
+    def __init__(self) -> None:
+        self._cpu_seconds = deque([time.process_time()], LULL_TICKS)
+
+    def tick(self) -> None:
+        self._cpu_seconds.append(time.process_time())
+        lull = self._cpu_seconds[-1] - self._cpu_seconds[0] < LULL_CPU_SECONDS
+        young, middle, old = gc.get_count()
+        if young > 2000:
+            gc.collect(1 if middle > 1 else 0)
+        elif old > 10 and lull:
+            gc.collect()

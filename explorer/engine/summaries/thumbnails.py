@@ -45,7 +45,7 @@ def thumbnails(analysis: Analysis, progress: Progress) -> Iterator[list[Thumbnai
         shown.append(_thumbnail(grouping))
         yield _ranked(shown)
     for place, cut in enumerate(cuts):
-        shown[place] = replace(shown[place], verdict=cut.analysis.verdict(progress.quiet()).headline)
+        shown[place] = replace(shown[place], verdict=cut.analysis.verdict(progress.quiet(1)).headline)
         yield _ranked(shown)
 
 

@@ -55,7 +55,6 @@ class Cutting:
         if state.cut and state.visible:
             self.queue.cancel()
             playback = state.cut.analysis.partition(ByCount(k), Progress())
-            playback = self._store.numbering.after(state.visible, playback)
             self._publish(state.cut, playback.following(state.visible))
 
     def end_playback(self) -> None:
@@ -82,7 +81,7 @@ class Cutting:
         self._scoring.cancel()
 
     def _find(self, criterion: Criterion) -> None:
-        earlier = self._store.state.visible
+        earlier = self._store.state.cut
         assert earlier is not None
 
         def find(progress: Progress) -> Partition:
