@@ -14,20 +14,24 @@ from explorer.engine.validity.silhouette import BANDS, NodeSums
 
 CLEAR_STEP = 1.5
 """A cut is clear if the next merge is this many times as high as the last, and its silhouette is `FAIR`."""
-CERTAIN_STEP = 3
-"""The finest clear cut is taken. Through neighbours, it must have this step or else the largest."""
+CERTAIN_STEP = 2.5
+CERTAIN_THROUGH_NEIGHBOURS = 3
+"""Of the clear cuts, the finest with such a step is taken, or else the one with the largest."""
 SMALL_STEP = 1.1
 OUTSTANDING = 4
 LEVEL_STEPS = 6
 """A small step is clear too if its logarithm is that many times those of the next few finer cuts."""
+POOR = 0.5
 FAIR = 0.75
 NEAR_THE_BEST = 0.9
-"""Both are shares of the best mean silhouette."""
+"""These are shares of the best mean silhouette."""
 MOST_CLUSTERS = 20
 """Where no cut is clear. Nor are there then more than the root of the number of series."""
 FINER = 0.3
 """Silhouettes of plain distances nearly always favour k = 2, so they are weighed by this power of k."""
 NEARLY_ALL = 0.9
+MOST_STRAYS = 3
+"""This many lone series may be cut off, however few the other clusters."""
 WEAK = BANDS[-1][0]
 
 
@@ -52,11 +56,13 @@ def recommend(sums: NodeSums, *, through_neighbours: bool) -> Recommendation:
         silhouettes = _beyond_strays(tree, silhouettes)
     steps = _steps(tree, len(silhouettes))
     steps[np.isinf(steps) & (silhouettes < NEARLY_ALL)] = 1  # Some copies among single series are no groups.
-    clear = (steps >= CLEAR_STEP * (1 - TIE)) & (silhouettes >= FAIR * silhouettes.max())
-    if through_neighbours:
-        clear &= steps >= min(steps.max(where=clear, initial=0), CERTAIN_STEP) * (1 - TIE)
-    else:
-        clear |= _last_before_noise(steps) & (silhouettes > 0)
+    steps[_mostly_single(tree, len(steps))] = 1
+    fair = silhouettes >= FAIR * silhouettes.max()
+    certain = CERTAIN_THROUGH_NEIGHBOURS if through_neighbours else CERTAIN_STEP
+    needed = np.clip(steps[fair].max(), CLEAR_STEP, certain)
+    clear = fair & (steps >= needed * (1 - TIE))
+    if not through_neighbours:
+        clear |= _last_before_noise(steps) & (silhouettes >= POOR * silhouettes.max())
     if clear.any():
         k = int(np.flatnonzero(clear)[-1])
         if np.isinf(steps[k]):
@@ -97,6 +103,12 @@ def _steps(tree: Tree, count: int) -> Floats:
     within = falling[1 : count - 1]
     steps = np.divide(above, within, out=np.where(above > 0, np.inf, 1), where=within > 0)
     return np.append([1, 1], steps)
+
+
+def _mostly_single(tree: Tree, count: int) -> Bools:
+    """Whether most clusters are lone series, as when one group is cut from the noise around it."""
+    single = np.append([0, 0], np.cumsum((tree.children[::-1] < tree.n).sum(axis=1)))[:count]
+    return np.asarray(single > np.maximum(np.arange(count) / 2, MOST_STRAYS))
 
 
 def _last_before_noise(steps: Floats) -> Bools:

@@ -8,6 +8,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import explorer
+from benchmarks.invented import blobs
 from tests.engine.planted import planted
 
 CORPUS = os.environ.get("EXPLORER_CORPUS")
@@ -31,6 +32,12 @@ def test_noisy_meters_of_four_kinds_open_at_four(metric):
     kinds = np.arange(60) % 4
     block = peaks[kinds] + np.random.default_rng(0).normal(0, 0.5, (60, len(hours)))
     assert adjusted_rand_score(kinds, explorer.cluster(block, metric).cut().labels) == 1
+
+
+def test_chance_gaps_within_small_blobs_are_seldom_cut():
+    random = np.random.default_rng(0)
+    found = [explorer.cluster(blobs(random, [5] * 3, 9)).recommendation.k for _ in range(30)]
+    assert found.count(3) >= 28
 
 
 def test_the_reason_for_copies_and_for_a_cloud():
