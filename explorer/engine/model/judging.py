@@ -15,6 +15,7 @@ from explorer.engine.data.prepare.blocks import transformed
 from explorer.engine.data.prepare.transforms import shorten, stretch
 from explorer.engine.metrics import Metric, estimate_seconds, pairwise
 from explorer.engine.metrics.blend import BLEND
+from explorer.engine.metrics.neighbours import one_blas_thread
 from explorer.engine.model.linked import LinkedData
 from explorer.engine.model.spec import SHORTEST_BLENDED, Spec, has_shape, plain
 from explorer.engine.validity.references import coordinates
@@ -48,6 +49,7 @@ BY_DESCRIPTION = ("Model", "Features", "Mixed columns")
 """Metrics of these families do not compare the values themselves, so only their distances are imitated."""
 
 
+@one_blas_thread()
 def judge(linked: LinkedData, recommended: Recommendation, progress: Progress) -> Verdict:
     """Warping can blur groups that the blend sees clearly, as in heavy noise. Those get a look without it."""
     progress.stage("Looking for groups")
