@@ -25,7 +25,7 @@ class CardGrid:
         cls, rect: QRectF, count: int, scale: float, scroll: float = 0, scrolls: bool = True
     ) -> "CardGrid":
         count = max(count, 1)
-        most = max(1, int(rect.width() / (SMALLEST[0] * scale))) if scrolls else math.isqrt(count) * 2
+        most = max(1, int(rect.width() / (SMALLEST[0] * scale))) if scrolls else count
 
         def roominess(columns: int) -> float:
             chart_height = rect.height() / math.ceil(count / columns) - LETTERING * scale
