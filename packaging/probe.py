@@ -26,7 +26,6 @@ def look() -> None:
         )
         window.grab().save(sys.argv[1])
         window.close()
-        app.application().exit()  # Under Wine with no display, Qt does not notice that its last window closed.
 
 
 pulse = QTimer(app.application(), interval=50)

@@ -84,6 +84,7 @@ class FinderFiles(QObject):
 def main(paths: Sequence[str], options: Mapping[str, Any]) -> int:
     gc.disable()
     window = new_window()
+    _while_open.callback(application().exit)
     gc.freeze()  # What exists now lasts as long as the program, and would only lengthen each collection.
     sys.excepthook = report_fault
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -92,8 +93,7 @@ def main(paths: Sequence[str], options: Mapping[str, Any]) -> int:
     if paths:
         window.files.open(paths, options)
     window.offer_recovery()
-    queue = window.document.jobs.queue()
-    QTimer.singleShot(30, window, lambda: queue.run(warm_up, lambda _: None))
+    QTimer.singleShot(30, window, lambda: warm_up(window.document))
     with owned_by_the_window():
         return application().exec()
 
