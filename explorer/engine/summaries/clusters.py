@@ -25,6 +25,8 @@ from explorer.engine.summaries.ticks import calendar_marks
 FEW = 25
 """Up to this many members are drawn as lines, and more as a density image."""
 FEW_NAMED = 12
+FEW_LETTERS = 160
+"""More members are named only if their names, such as years, have fewer letters than this in all."""
 MOST_DRAWN = 600
 """The picture of a larger cluster is made from this many members, evenly spread through it."""
 IMAGE_ROWS = 96
@@ -204,8 +206,10 @@ class ClusterSummaries:
 
 def _names(cut: Partition, label: int) -> list[str]:
     medoid = cut.medoid(label)
-    few = cut.members(label).tolist() if cut.sizes[label] <= FEW_NAMED else []
-    return [cut.analysis.data.names[row] for row in (medoid, *(row for row in few if row != medoid))]
+    rows = cut.members(label)[:FEW_LETTERS].tolist()
+    names = [cut.analysis.data.names[row] for row in (medoid, *(row for row in rows if row != medoid))]
+    few = len(names) <= FEW_NAMED or sum(map(len, names)) < FEW_LETTERS
+    return names if few else names[:1]
 
 
 def _around(series: Series, channel: int, kept: Floats | None = None) -> tuple[float, float]:
