@@ -262,7 +262,7 @@ def test_the_pdf_has_all_the_words_of_the_page_and_no_heading_ends_a_sheet(qapp,
     sheets = [
         [line.strip() for line in sheet.splitlines() if line.strip()] for sheet in printed.split("\f")[:-1]
     ]
-    assert not {lines[-2] for lines in sheets} & set(headings)
+    assert not {line for lines in sheets for line in lines[-2:]} & set(headings)
 
 
 def test_the_methods_paragraph_states_what_was_done():

@@ -60,6 +60,8 @@ VERDICT_HEIGHT = 260
 OUTLIERS_HEIGHT = 520
 MONTHS_ACROSS = 4
 CARD_WIDTH = 230
+CARD_LETTERING = 85
+"""The height of its heading, two lines of names and its axis."""
 VIEW_WIDTH = 750
 SMALLEST_FONT = 5
 """In points."""
@@ -210,7 +212,7 @@ def _cards(subject: Subject) -> Figure:
     rows = math.ceil(count / max(round(subject.width / card_width), 1))
     card_width = subject.width / math.ceil(count / rows)
     return Figure(
-        _curves(subject, CardsDrawing, most), rows * (0.4 * card_width + AXES_HEIGHT) + 20, whole=True
+        _curves(subject, CardsDrawing, most), rows * (0.4 * card_width + CARD_LETTERING) + 20, whole=True
     )
 
 
@@ -278,7 +280,7 @@ def _calendar(subject: Subject) -> Figure:
         height = min(0.15 * len(years) + 0.05, 1.2) * subject.width
     else:
         rows = math.ceil(len(set(years[0].months.tolist())) / MONTHS_ACROSS)
-        height = max(rows, 1.4) * (0.12 * subject.width + 42)
+        height = max(rows, 1.4) * (0.12 * subject.width + 56)
     drawing = CalendarDrawing(subject.state, subject.cut, keyed=False)
     return Figure(Keyed(drawing, subject.cut), height + subject.key_height / 2)
 

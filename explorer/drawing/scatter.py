@@ -74,14 +74,15 @@ class Scatter(Drawing):
             self._names(painter, rect)
 
     def _paint_badges(self, painter: Painter) -> list[QRectF]:
-        """Each cluster's number, on its medoid."""
+        """Each cluster's number, on its medoid, unless that is under another's."""
         cut = self.cut
-        boxes = []
+        boxes: list[QRectF] = []
         for label in range(1, cut.k + 1) if cut.k <= MOST_BADGES else ():
             leaf = cut.analysis.leaves[cut.medoid(label)]
-            colour = painter.theme.cluster(colours_of(cut)[label])
-            painter.dots(self.x[leaf], self.y[leaf], painter.theme.panel, 21)
-            boxes.append(painter.badge(QPointF(self.x[leaf], self.y[leaf]), str(label), colour))
+            centre = QPointF(self.x[leaf], self.y[leaf])
+            if not any(box.contains(centre) for box in boxes):
+                painter.dots(centre.x(), centre.y(), painter.theme.panel, 21)
+                boxes.append(painter.badge(centre, str(label), painter.theme.cluster(colours_of(cut)[label])))
         return boxes
 
     def _dots(self, painter: Painter, leaves: Ints, size: float) -> None:

@@ -24,7 +24,7 @@ from explorer.engine.summaries.tree_layout import facing_layouts
 MOST_LINES = 250
 SMALLEST_ON_SCREEN = 10
 SIDE_SHARE = 0.41
-NAMES_SHARE = 0.25
+NAMES_SHARE = 0.3
 """Of the width: for a tree with its names, and at most for the names."""
 
 

@@ -191,7 +191,7 @@ class TreeFigure(Drawing):
             x = axes.x(height)
             top = lane.top() - self._head - 2
             painter.line(x, top, x, lane.bottom() + 2, colour, dashed=True)
-            left = max(lane.left(), min(x - width / 2, self._body.right() - width))
+            left = max(lane.left(), min(x - width / 2, lane.right() + BAND - width))
             box = QRectF(left, top - LINE, width, LINE)
         painter.text(box, text, colour, size=SMALL)
 

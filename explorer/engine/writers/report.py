@@ -82,14 +82,14 @@ def _findings(cut: Partition, figures: Illustrations, progress: Progress) -> Ite
     yield _paragraph(f"Recommended: {recommended.reason}")
     if recommended.k != cut.k:
         yield _paragraph(f"This report is of another cut, with {counted(cut.k, 'cluster')}.")
-    yield from _images(figures, "heatmap", "dendrogram")
+    yield from _images(figures, "cards")
 
 
 def _clusters(cut: Partition, figures: Illustrations, progress: Progress) -> Iterator[str]:
     yield _listing(TABLES["clusters"].make(cut, progress))
     for finding in findings(cut, progress)[:MOST_LISTED]:
         yield f"<h3>{escape(_title(cut, finding.label))}</h3>{_paragraph(str(finding))}"
-    yield from _images(figures, "cards", "calendar")
+    yield from _images(figures, "calendar", "heatmap", "dendrogram")
 
 
 def _steps(cut: Partition) -> Iterator[str]:
@@ -99,9 +99,9 @@ def _steps(cut: Partition) -> Iterator[str]:
     for step, values in analysis.spec.steps:
         if analysis.prepared.scaled or source.kind in step.kinds:
             steps.append(step.sentence(values))
-    steps += [str(note) for note in analysis.notes if note.names]
     if analysis.prepared.scaled and (scaling := SCALINGS[analysis.spec.scaling]).transform:
         steps.append(f"The scaling was {scaling.label}")
+    steps += [str(note) for note in analysis.notes if note.names]
     yield "<ul>" + "".join(f"<li>{escape(step.rstrip('.'))}.</li>" for step in steps if step) + "</ul>"
 
 

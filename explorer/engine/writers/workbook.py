@@ -1,6 +1,7 @@
 """Tables as the sheets of a workbook, with real dates, rounded scores and filters. Other text stays text."""
 
 import io
+import math
 import tempfile
 import traceback
 from collections.abc import Iterable, Mapping, Sequence
@@ -32,9 +33,12 @@ DATE_FORMATS = {
 }
 NARROWEST_COLUMN = 14
 WIDEST_HEADING = 26
-WIDEST_COLUMN = 90
+WIDEST_COLUMN = 80
+MARGIN = 6
 WIDEST_PRINT = 220
-"""A sheet up to this wide is shrunk to the width of a printed page. These four are in letters."""
+"""A sheet up to this wide is shrunk to the width of a printed page. These five are in letters."""
+LINE_POINTS = 15
+MOST_LINES = 12
 INDENT = 2
 """Of numbers, so that a filter's button does not cover their heading."""
 
@@ -83,7 +87,7 @@ def _pack(packed: BinaryIO, tables: Mapping[str, Table], scratch: str, progress:
 def _write_sheet(book: Any, sheet: Any, table: Table, progress: Progress) -> None:
     @cache
     def cell_format(number_format: str, textual: bool, heading: bool) -> Any:
-        align = {"align": "left"} if textual else {"align": "right", "indent": INDENT}
+        align = {"align": "left", "indent": 1} if textual else {"align": "right", "indent": INDENT}
         return book.add_format({"num_format": number_format, "bold": heading, "text_wrap": True, **align})
 
     dated_labels = _dates(table.labels)
@@ -91,6 +95,8 @@ def _write_sheet(book: Any, sheet: Any, table: Table, progress: Progress) -> Non
     _lay_out(sheet, columns, table.length)
     for line, row in enumerate(table.paced(progress)):
         cells = [*row[:-1], *row[-1]] if isinstance(row[-1], np.ndarray) else row
+        if (lines := _lines(cells, columns)) > 1:  # LibreOffice would not make room for them by itself.
+            sheet.set_row(line, lines * LINE_POINTS)
         for place, (cell, column) in enumerate(zip(cells, columns, strict=False)):
             if cell == cell and cell != "":
                 value, number_format = _stored(cell, column)
@@ -109,6 +115,13 @@ def _lay_out(sheet: Any, columns: Sequence[_Column], length: int) -> None:
         sheet.autofilter(0, 0, length, len(columns) - 1)
 
 
+def _lines(cells: Sequence[Any], columns: Sequence[_Column]) -> int:
+    """How many the longest text of a row takes when it wraps."""
+    texts = ((cell, column) for cell, column in zip(cells, columns, strict=False) if isinstance(cell, str))
+    lines = (math.ceil(len(text) / (column.width - MARGIN)) for text, column in texts)
+    return min(max(lines, default=1), MOST_LINES)
+
+
 def _stored(cell: Any, column: _Column) -> tuple[Any, str]:
     """The cell's value and number format."""
     if isinstance(cell, str):
@@ -121,7 +134,7 @@ def _stored(cell: Any, column: _Column) -> tuple[Any, str]:
 def _column(table: Table, heading: str, dated_labels: Mapping[str, _Date]) -> _Column:
     cells = table.columns.get(heading, ())
     texts = set() if isinstance(cells, np.ndarray) else {cell for cell in cells if isinstance(cell, str)}
-    letters = max([min(len(heading), WIDEST_HEADING), *map(len, texts)]) + 3 * INDENT
+    letters = max([min(len(heading), WIDEST_HEADING), *map(len, texts)]) + MARGIN
     return _Column(
         width=min(max(letters, NARROWEST_COLUMN), WIDEST_COLUMN),
         textual=bool(texts),
