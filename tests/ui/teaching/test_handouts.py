@@ -9,6 +9,7 @@ from explorer.drawing import handouts
 from explorer.drawing.painter import Painter
 from explorer.drawing.rendering import pdf_of
 from explorer.engine.core.progress import Progress
+from explorer.engine.data.samples import SAMPLES
 from explorer.engine.hierarchy import LINKAGES
 from explorer.engine.teaching.plane import points
 from explorer.ui.teaching.practice import Practice
@@ -104,3 +105,10 @@ def test_a_set_for_practice_is_saved_as_a_worksheet(hands, tmp_path):
     files.accept()
     hands.settle()
     assert page_count(tmp_path / "sheet.pdf") == 2
+
+
+def test_the_el_nino_sample_names_the_years_that_ran_warm(hands, words_on):
+    hands.window.files.open_sample(SAMPLES["el_nino"])
+    hands.settle()
+    words = " ".join(words_on(hands.cards.canvas.drawing, handouts.SLIDE))
+    assert all(year in words for year in ("1983", "1997", "1998"))
