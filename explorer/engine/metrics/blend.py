@@ -35,6 +35,7 @@ MOVE_COST = 0.5
 OUTLINED_FROM = 5000
 OUTLINE_AXES = 24
 """Among so many series, those that are near point by point are sought along this many principal axes."""
+ROWS_AT_ONCE = 500
 SECONDS_A_VALUE = 4e-6
 
 
@@ -105,16 +106,20 @@ def _distinct(block: Floats) -> tuple[Floats, Ints]:
 
 
 def _surveyed(block: Floats, short: Floats, progress: Progress) -> _Survey:
+    lists = _lists_by_description(block, progress)
+    progress.stage("Comparing point by point")
+    straight = listed_points(_outlines(short), progress)
+    return _Survey(lists, _candidates([straight, *lists], progress.quiet()))
+
+
+def _lists_by_description(block: Floats, progress: Progress) -> list[Ints]:
     progress.stage("Describing the series")
     counts, peaks = kernel_responses(block, len(PATTERNS), progress)
     progress.stage("Describing their changes")
     change_counts, _ = kernel_responses(np.diff(block, axis=1), len(PATTERNS) // 2, progress)
     tables = counts, peaks, change_counts, interval_quantiles(block, progress.quiet())
     progress.stage("Finding near series")
-    lists = progress.map(lambda table: listed_points(principal_directions(table), progress.quiet(1)), tables)
-    progress.stage("Comparing point by point")
-    straight = listed_points(_outlines(short), progress)
-    return _Survey(lists, _candidates([straight, *lists]))
+    return progress.map(lambda table: listed_points(principal_directions(table), progress.quiet(1)), tables)
 
 
 def _outlines(block: Floats) -> Floats:
@@ -124,15 +129,20 @@ def _outlines(block: Floats) -> Floats:
     return principal_components((rows - rows.mean(axis=0)).astype(np.float32), OUTLINE_AXES)[1]
 
 
-def _candidates(lists: list[Ints]) -> Ints:
+def _candidates(lists: list[Ints], progress: Progress) -> Ints:
     """For each series, the landmarks and then those that come first in any list, each once."""
     n, count = lists[0].shape
-    by_rank = np.stack(lists, axis=2).reshape(n, -1)
-    offered = np.hstack([np.arange(n)[:, None], landmarks(n), by_rank])
-    order = np.argsort(offered, kind="stable")
-    repeated = np.zeros(offered.shape, bool)
-    np.put_along_axis(repeated, order[:, 1:], np.diff(np.take_along_axis(offered, order, 1)) == 0, 1)
-    return np.take_along_axis(offered, np.argsort(repeated, kind="stable")[:, 1 : count + 1], 1)
+    fixed = landmarks(n)
+
+    def chosen(rows: Ints) -> Ints:
+        by_rank = np.stack([each[rows] for each in lists], axis=2).reshape(len(rows), -1)
+        offered = np.hstack([rows[:, None], fixed[rows], by_rank])
+        order = np.argsort(offered, kind="stable")
+        repeated = np.zeros(offered.shape, bool)
+        np.put_along_axis(repeated, order[:, 1:], np.diff(np.take_along_axis(offered, order, 1)) == 0, 1)
+        return np.take_along_axis(offered, np.argsort(repeated, kind="stable")[:, 1 : count + 1], 1)
+
+    return np.vstack(progress.map(chosen, np.array_split(np.arange(n), 1 + n // ROWS_AT_ONCE)))
 
 
 def _radius(window: Window, longest: int, length: int) -> int:

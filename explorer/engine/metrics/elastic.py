@@ -11,14 +11,24 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Series
 from explorer.engine.metrics.lanes import ROOMY, WIDTH, scratch, whole_lanes
 from explorer.engine.metrics.metric import Measure, Metric, Request, in_summed_units, in_units
+from explorer.engine.metrics.profiles import flat
 from explorer.engine.metrics.reductions import root
-from explorer.engine.metrics.warping import Band, advance, band_of, diagonal_room, opening, sweeper, tape
+from explorer.engine.metrics.warping import (
+    Band,
+    advance,
+    band_of,
+    diagonal_room,
+    opening,
+    sweep_in_fours,
+    sweeper,
+    tape,
+)
 
 CELL_SECONDS = 1.4e-10
 BURST = 200_000_000
 """The most cells, weighted by their cost, that are filled between two checks for Cancel."""
-PAIRED_FROM = 500_000_000
-"""Cells. A smaller job does without the quicker sweep, which takes longer to compile."""
+IN_FOURS_FROM = 500_000_000
+"""Cells. A smaller job does without the quicker sweep, which would have to be compiled."""
 ROW_CELLS = 4
 """Starting a row of a table costs about as much as this many cells."""
 
@@ -59,8 +69,8 @@ def _least_costs(series: Series, reaches: Ints, c: float | None = None) -> Measu
     """`least_cost` for tiles. Quickest when neighbours in `series` are of like length."""
     plain = c is None and series.channels == 1 and series.even
     cells = pair_count(len(series)) * series.longest * min(2 * int(reaches[0]) + 1, series.longest)
-    paired = ROOMY and plain and cells >= PAIRED_FROM
-    sweep = sweeper(c is not None, series.channels, not series.even, paired)
+    in_fours = ROOMY and plain and cells >= IN_FOURS_FROM
+    sweep = sweeper(c is not None, series.channels, not series.even)
     weight = _weight(series.channels, c is not None)
 
     def measure(rows: slice, columns: slice, progress: Progress) -> Floats:
@@ -84,8 +94,13 @@ def _least_costs(series: Series, reaches: Ints, c: float | None = None) -> Measu
             return out
         if work * height * whole_lanes(width) <= BURST:
             out = np.zeros((height, whole_lanes(width)))
-            buffers = scratch((m + 1) * series.channels), scratch(m + 2), scratch(2)
-            sweep(series.values, series.offsets, reaches, tile, c or 0.0, *buffers, out)
+            y = scratch((m + 1) * series.channels)
+            if in_fours:
+                sweep_in_fours(flat(series), reach, tile, y, scratch(2 * m + 4), out)
+            else:
+                sweep(
+                    series.values, series.offsets, reaches, tile, c or 0.0, y, scratch(m + 2), scratch(2), out
+                )
             return out[:, :width]
         if width > WIDTH:
             cut = left + whole_lanes(width // 2)
@@ -106,7 +121,7 @@ def costs_to_candidates(
         parts = [costs_to_candidates(each, candidates, radius, c, progress) for each in _channels(series)]
         return np.asarray(np.sum(parts, axis=0))
     n, count = candidates.shape
-    sweep = sweeper(c is not None, series.channels, False, False)
+    sweep = sweeper(c is not None, series.channels, False)
     reaches = np.full(count + 1, min(radius, series.longest))
     offsets = np.arange(count + 2) * series.longest
     tile = 0, 1, 1, count + 1

@@ -114,6 +114,16 @@ every = _unary(lambda builder, a: a)
 size = _unary(_llvm("fabs"))
 least = _binary(lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
 most = _binary(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+
+
+def _emit_least_by_bits(builder: Any, a: Any, b: Any) -> Any:
+    a = builder.bitcast(a, _BITS)
+    b = builder.bitcast(b, _BITS)
+    return builder.bitcast(builder.select(builder.icmp_signed("<", a, b), a, b), _VECTOR)
+
+
+least_by_bits = _binary(_emit_least_by_bits)
+"""`least` of numbers that are not negative. With AVX-512 it takes units that the arithmetic leaves idle."""
 above = _binary(lambda builder, a, b: builder.uitofp(builder.fcmp_ordered(">", a, b), _VECTOR))
 """1 where a > b, else 0."""
 fused = intrinsic(lambda typing, a, b, c: (_LANES(a, b, c), _lowering(_llvm("fmuladd"))))

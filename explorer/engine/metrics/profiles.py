@@ -9,7 +9,7 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.core.tolerance import ROUNDING
 from explorer.engine.data.dataset import Series
 
-CHUNK = 1 << 15
+CHUNK = 1 << 16
 """Values handled at a time: few enough to stay in the processor's cache."""
 
 

@@ -136,10 +136,10 @@ def _kernel(step: Accumulator) -> Callable[..., None]:
             count = min(STRIP, length - first)
             for column in range(left, right, WIDTH):
                 lanes = min(WIDTH, right - column)
-                for lane in range(lanes):
-                    source = table[column + lane, first:]
-                    for t in range(count):
-                        y[np.uint64(t * WIDTH + lane)] = source[np.uint64(t)]
+                for t in range(count):
+                    for lane in range(WIDTH):
+                        source = np.uint64(column + min(lane, lanes - 1))
+                        y[np.uint64(t * WIDTH + lane)] = table[source, np.uint64(first + t)]
                 for row in range(top, min(bottom, column + lanes - 1), height):  # They share each load of y.
                     at = (row - top) * stride + column - left
                     i = row * length + first

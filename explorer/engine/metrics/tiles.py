@@ -23,15 +23,17 @@ from explorer.engine.metrics.metric import Request
 TILE_SECONDS = 0.02
 TILE_PAIRS = 1 << 16
 """At most, so that a tile stays in the processor's cache."""
+TALLNESS = 4
+"""Rows for each column. A kernel must lay the columns out in lanes, and reads the rows as they are."""
 
 
 class Tiles:
     """Covers each pair of a row below `rows` and a later column in `columns`, whatever the threads."""
 
     def __init__(self, rows: int, columns: range, pace: float) -> None:
-        seconds = min(max(rows * len(columns) * pace / 64, 0.002), TILE_SECONDS)
+        seconds = min(max(rows * len(columns) * pace / 64, 0.004), TILE_SECONDS)
         area = min(max(int(seconds / pace), 1), TILE_PAIRS)
-        wide = max(math.isqrt(area), area // rows)
+        wide = max(math.isqrt(area // TALLNESS), area // rows)
         wide = min(whole_lanes(wide), max(len(columns) // WIDTH, 1) * WIDTH)
         self.width = 1 if pace * WIDTH > 2 * TILE_SECONDS else wide
         self.height = min(max(area // self.width, 1), rows)

@@ -22,6 +22,7 @@ from explorer.engine.metrics.lanes import (
     fused,
     inlined,
     least,
+    least_by_bits,
     load,
     most,
     size,
@@ -45,10 +46,9 @@ def _msm(
 
 
 @cache
-def sweeper(moves: bool, channels: int, ragged: bool, paired: bool) -> Callable[..., None]:
+def sweeper(moves: bool, channels: int, ragged: bool) -> Callable[..., None]:
     """The kernel for a tile of pairs: MSM if `moves`, else DTW, on `ragged` or equal lengths.
 
-    `paired` is for DTW on one channel and equal lengths: the same results, from two rows at a time.
     Each kind is compiled apart, which unrolls the channels and keeps the commonest kind small.
     """
 
@@ -99,37 +99,7 @@ def sweeper(moves: bool, channels: int, ragged: bool, paired: bool) -> Callable[
                         shared_high = min(shared_high, own_high)
                 for j in range(high + 2 if high < longest else longest + 1):
                     store(row, j * WIDTH, np.inf if j else 0.0)
-                done = 0
-                while paired and done + 1 < n:
-                    j = done + low if done + low > 0 else 0
-                    end = done + high + 1 if done + high < n else n
-                    x = spread(values, start + done)
-                    x_next = spread(values, start + done + 1)
-                    upper = lower = every(np.inf)
-                    both = load(row, j * WIDTH)
-                    store(row, 0, upper)
-                    if done + low >= 0:  # The upper row begins a column sooner.
-                        j += 1
-                        up = load(row, j * WIDTH)
-                        gap = x - load(y, j * WIDTH)
-                        upper = fused(gap, gap, least(both, up))
-                        both = up
-                    while j < end:
-                        j += 1
-                        up = load(row, j * WIDTH)
-                        other = load(y, j * WIDTH)
-                        lower = least(upper, lower)
-                        upper = fused(x - other, x - other, least(least(both, up), upper))
-                        lower = fused(x_next - other, x_next - other, least(upper, lower))
-                        store(row, j * WIDTH, lower)
-                        both = up
-                    if j < n:  # The lower row ends a column later.
-                        j += 1
-                        gap = x_next - load(y, j * WIDTH)
-                        store(row, j * WIDTH, fused(gap, gap, least(upper, lower)))
-                    store(row, (j + 1) * WIDTH, np.inf)
-                    done += 2
-                for i in range(done, n):
+                for i in range(n):
                     begin = i + low if i + low > 0 else 0
                     end = i + high + 1 if i + high < longest else longest
                     here = (start + i) * channels
@@ -166,7 +136,73 @@ def sweeper(moves: bool, channels: int, ragged: bool, paired: bool) -> Callable[
                 else:
                     store(out, (query - top) * out.shape[1] + column - first, load(row, n * WIDTH))
 
-    return variant(sweep, f"sweep_{moves:d}_{channels}_{ragged:d}_{paired:d}")
+    return variant(sweep, f"sweep_{moves:d}_{channels}_{ragged:d}")
+
+
+class _Front(NamedTuple):
+    """The last cells that were filled in two rows of a table, and the cell above them."""
+
+    above: Lanes
+    upper: Lanes
+    lower: Lanes
+
+
+@inlined
+def _two_cells(front: _Front, x_upper: Lanes, x_lower: Lanes, y: Lanes, row: Floats, at: int) -> _Front:
+    """Go one column on. An x of infinity keeps its cell out of the band."""
+    up = load(row, at)
+    upper = fused(x_upper - y, x_upper - y, least(least_by_bits(front.above, up), front.upper))
+    lower = fused(x_lower - y, x_lower - y, least(upper, least_by_bits(front.upper, front.lower)))
+    store(row, at, lower)
+    return _Front(up, upper, lower)
+
+
+@kernel(_nrt=False)
+def sweep_in_fours(
+    table: Floats, radius: int, tile: tuple[int, int, int, int], y: Floats, row: Floats, out: Floats
+) -> None:
+    """The results of DTW's `sweeper` for the rows of `table`, from two rows of two queries' tables at a time.
+
+    `row` holds the lanes of both queries for each column, counted from 1.
+    """
+    top, bottom, first, last = tile
+    n = table.shape[1]
+    far = every(np.inf)
+    for column in range(first, last, WIDTH):
+        lanes = min(WIDTH, last - column)
+        for lane in range(lanes):
+            for t in range(n):
+                y[np.uint64((t + 1) * WIDTH + lane)] = table[column + lane, t]
+        for a in range(top, min(bottom, column + lanes - 1), 2):
+            b = min(a + 1, bottom - 1)
+            for j in range(2 * min(radius + 2, n + 1)):
+                store(row, j * WIDTH, far)
+            for i in range(-(n % 2), n, 2):  # An odd length begins with row −1, where the paths start.
+                a_upper = spread(table, a * n + i) if i >= 0 else far
+                b_upper = spread(table, b * n + i) if i >= 0 else far
+                a_lower = spread(table, a * n + i + 1)
+                b_lower = spread(table, b * n + i + 1)
+                j = max(i - radius, 0)
+                beside = every(0.0 if i < 0 else np.inf)
+                of_a = _Front(load(row, 2 * j * WIDTH) if i else every(0.0), beside, far)
+                of_b = _Front(load(row, (2 * j + 1) * WIDTH) if i else every(0.0), beside, far)
+                if i >= radius:  # The upper row begins a column sooner.
+                    j += 1
+                    of_a = _two_cells(of_a, a_upper, far, load(y, j * WIDTH), row, 2 * j * WIDTH)
+                    of_b = _two_cells(of_b, b_upper, far, load(y, j * WIDTH), row, (2 * j + 1) * WIDTH)
+                while j < min(i + radius + 1, n):
+                    j += 1
+                    other = load(y, j * WIDTH)
+                    of_a = _two_cells(of_a, a_upper, a_lower, other, row, 2 * j * WIDTH)
+                    of_b = _two_cells(of_b, b_upper, b_lower, other, row, (2 * j + 1) * WIDTH)
+                if j < n:  # The lower row ends a column later.
+                    j += 1
+                    _two_cells(of_a, far, a_lower, load(y, j * WIDTH), row, 2 * j * WIDTH)
+                    _two_cells(of_b, far, b_lower, load(y, j * WIDTH), row, (2 * j + 1) * WIDTH)
+                store(row, (2 * j + 2) * WIDTH, far)
+                store(row, (2 * j + 3) * WIDTH, far)
+            store(out, (a - top) * out.shape[1] + column - first, load(row, 2 * n * WIDTH))
+            store(out, (b - top) * out.shape[1] + column - first, load(row, (2 * n + 1) * WIDTH))
 
 
 class Band(NamedTuple):
