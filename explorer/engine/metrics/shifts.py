@@ -29,8 +29,8 @@ from explorer.engine.metrics.profiles import profiles, unit
 
 MOST_IN_LANES = 4096
 """With more values than this in a series, a set of lanes would not stay in the processor's cache."""
-BATCH_VALUES = 1 << 18
-"""Of the longer series, SciPy is given about this many values at a time."""
+BATCH = 4
+"""Of the longer series, SciPy is given this many at a time: enough for its vectors, and few for the cache."""
 COMPLEX = 2 * WIDTH
 BLOCK = 64
 """Complex numbers whose lanes fit the first-level cache."""
@@ -66,17 +66,16 @@ def _in_batches(series: Series, progress: Progress) -> Measure:
     length = series.longest
     size = fft.next_fast_len(2 * length - 1, real=True)
     spectra = _spectra(series, size, progress).view(complex).reshape(len(series), series.channels, -1)
-    batch = max(1, BATCH_VALUES // (size * series.channels))
 
     def measure(rows: slice, columns: slice, progress: Progress) -> Floats:
         out = np.zeros((rows.stop - rows.start, columns.stop - columns.start))
         for i, target in enumerate(out, rows.start):
             query = spectra[i].conj()
-            for first in range(max(columns.start, i + 1), columns.stop, batch):
-                product = spectra[first : min(first + batch, columns.stop)] * query
+            for first in range(max(columns.start, i + 1), columns.stop, BATCH):
+                product = spectra[first : min(first + BATCH, columns.stop)] * query
                 shifts = fft.irfft(product.sum(axis=1) if series.channels > 1 else product[:, 0], size)
                 shifts[:, length : size - length + 1] = -1  # At these shifts the two do not overlap.
-                target[first - columns.start :][:batch] = shifts.max(axis=1)
+                target[first - columns.start :][:BATCH] = shifts.max(axis=1)
         return out
 
     return measure
