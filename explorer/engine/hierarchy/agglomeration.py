@@ -4,7 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.arrays import NO_ROWS, Floats, Ints
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.tolerance import TIE, first_least
@@ -118,10 +118,14 @@ class _Forest:
         return line, widest
 
 
-def join_pairs(clusters: Clusters, n: int, progress: Progress) -> Tree:
+def join_pairs(clusters: Clusters, n: int, progress: Progress, copies: Ints = NO_ROWS) -> Tree:
+    """`copies` are pairs of an original and a copy of it, which join before any others."""
     forest = _Forest(clusters, n, progress)
-    heights = np.empty(n - 1)
-    for merge in range(n - 1):
+    heights = np.zeros(n - 1)
+    grown: dict[int, int] = {}
+    for original, copy in copies.tolist():
+        grown[original] = forest.join(grown.get(original, original), copy, 1)
+    for merge in range(len(copies), n - 1):
         a, b, heights[merge] = forest.closest()
         forest.join(a, b, 1)
     return Tree(np.sort(forest.children), heights)

@@ -57,6 +57,8 @@ class ByMeans:
         self._matrix = square(distances, progress)
         self._measure = measure
         self._means = series.block.copy()
+        """Those of the `_live` clusters come first, in their order."""
+        self._live = np.arange(len(series))
         self._sizes = np.ones(len(series))
 
     def apart(self, a: int, others: Ints) -> Floats:
@@ -65,11 +67,15 @@ class ByMeans:
     def join(self, a: int, b: int, parts: int) -> None:
         means = self._means
         sizes = self._sizes
+        at_a = (self._live == a).argmax()
+        at_b = (self._live == b).argmax()
         sizes[a] += sizes[b]
-        means[a] += (means[b] - means[a]) * (sizes[b] / sizes[a])  # Exact for duplicates.
-        sizes[b] = 0
-        live = np.flatnonzero(sizes > 0)
-        row = self._measure(Series.of(means[a : a + 1]), Series.of(means[live]))[0]
+        means[at_a] += (means[at_b] - means[at_a]) * (sizes[b] / sizes[a])
+        mean = Series.of(means[[at_a]])
+        self._live[at_b] = self._live[-1]
+        live = self._live = self._live[:-1]
+        means[at_b] = means[len(live)]
+        row = self._measure(mean, Series.of(means[: len(live)]))[0]
         self._matrix[a, live] = self._matrix[live, a] = row
 
 
@@ -107,24 +113,22 @@ def _better(how: int, best: float, own: float, other: float) -> float:
 
 
 @kernel(fastmath={"nnan", "nsz"})
-def _best_members(
-    how: int, reach: Floats, own: Floats, labels: Ints, members: Ints, others: Ints, out: Floats
-) -> None:
-    """Score the union of the cluster of `members`, which ascend in `own`, with each of `others`."""
-    ours = reach[labels[members[0]]]
-    among_theirs = np.full(len(labels), 0.0 if how == MIN else np.inf)
+def _best_of_theirs(how: int, ours: Floats, own: Floats, labels: Ints) -> Floats:
+    """By cluster: the best score among its members, whose reach over our cluster is `ours`."""
+    best = np.full(len(labels), 0.0 if how == MIN else np.inf)
     for x in range(len(labels)):
         label = np.uint64(labels[x])
-        among_theirs[label] = _better(how, among_theirs[label], own[x], ours[x])
-    for k in range(len(others)):
-        best = among_theirs[others[k]]
-        theirs = reach[others[k]]
-        for member in members:
-            at = np.uint64(member)
-            if how != MIN and own[at] >= best:
-                break
-            best = _better(how, best, own[at], theirs[at])
-        out[k] = best
+        best[label] = _better(how, best[label], own[x], ours[x])
+    return best
+
+
+@kernel(fastmath={"nnan", "nsz"})
+def _weigh_ours(how: int, reach: Floats, own: Floats, members: Ints, others: Ints, best: Floats) -> None:
+    """Improve the `best` score of a union with each of `others` by our own `members`."""
+    for member in members:
+        theirs = reach[member]
+        for k in range(len(others)):
+            best[k] = _better(how, best[k], own[member], theirs[np.uint64(others[k])])
 
 
 class ByReach:
@@ -136,7 +140,7 @@ class ByReach:
     def __init__(self, distances: Distances, how: int, progress: Progress) -> None:
         self._how = how
         self._progress = progress
-        self._reach = square(distances, progress)  # A row for each cluster, a column for each leaf.
+        self._reach = square(distances, progress)  # A row for each leaf, a column for each cluster.
         n = len(self._reach)
         self._labels = np.arange(n)
         self._own = np.zeros(n)
@@ -145,16 +149,16 @@ class ByReach:
 
     def apart(self, a: int, others: Ints) -> Floats:
         members = self._members[a]
-        out = np.empty(len(others))
-        for some in pieces(len(others), len(members), self._progress):
-            _best_members(self._how, self._reach, self._own, self._labels, members, others[some], out[some])
+        out = _best_of_theirs(self._how, self._reach[:, a].copy(), self._own, self._labels)[others]
+        for some in pieces(len(members), len(others), self._progress):
+            _weigh_ours(self._how, self._reach, self._own, members[some], others, out)
         return out - (self._costs[a] + self._costs[others]) if self._how == SUM else out
 
     def join(self, a: int, b: int, parts: int) -> None:
-        reach = self._reach[a]
+        reach = self._reach[:, a]
+        FOLDS[self._how](reach, self._reach[:, b], out=reach)
         members = np.append(self._members[a], self._members.pop(b))
-        FOLDS[self._how](reach, self._reach[b], out=reach)
         own = self._own[members] = reach[members]
         self._labels[members] = a
-        self._members[a] = members[own.argsort()]
+        self._members[a] = members
         self._costs[a] = own.min()

@@ -11,6 +11,7 @@ from explorer.engine.core.params import Number, Values
 from explorer.engine.core.registry import registry
 from explorer.engine.core.text import joined, number
 from explorer.engine.hierarchy import lance_williams as rules
+from explorer.engine.hierarchy.agglomeration import join_pairs
 from explorer.engine.hierarchy.clusters import ByFormula, ByMeans, ByMedoids, ByReach
 from explorer.engine.hierarchy.diana import diana_tree, splinter
 from explorer.engine.hierarchy.explanation import LISTED, Centre, Merge, Reason
@@ -18,9 +19,11 @@ from explorer.engine.hierarchy.graphs import Affinity, Graph, graph_degree, grap
 from explorer.engine.hierarchy.lance_williams import Formula, formula_tree
 from explorer.engine.hierarchy.linkage import Linkage, LinkageInput
 from explorer.engine.hierarchy.pairs import MAX, MIN, SUM, within
-from explorer.engine.hierarchy.points import centre_tree, spanning_tree, ward_tree
+from explorer.engine.hierarchy.points import centre_tree, originals_among, spanning_tree, ward_tree
 from explorer.engine.hierarchy.single import single_tree
 from explorer.engine.hierarchy.squares import ByLikelihood
+from explorer.engine.hierarchy.tree import Tree
+from explorer.engine.metrics.profiles import flat
 
 AVERAGES = "Other averages"
 CENTRES = "Centres"
@@ -167,6 +170,14 @@ def _mean_series(given: LinkageInput) -> ByMeans:
     return ByMeans(given.distances, given.series, given.measure, given.progress)
 
 
+def _mean_series_tree(given: LinkageInput) -> Tree:
+    """Copies join first: a mean with any other series, even one at distance 0, may be far from them."""
+    means = _mean_series(given)
+    assert given.series is not None
+    *_, copies = originals_among(flat(given.series))
+    return join_pairs(means, given.distances.n, given.progress, copies)
+
+
 def _diana(merge: Merge) -> Reason:
     totals = within(SUM, merge.distances, merge.members, merge.progress)
     turns, _ = splinter(merge.distances, merge.members, totals, merge.value, merge.progress)
@@ -302,6 +313,7 @@ LINKAGES = registry(
         summary="Compares the clusters' mean series under the chosen metric.",
         formula="The chosen metric between the mean series of A and of B, computed anew after each merge.",
         clusters=_mean_series,
+        direct=_mean_series_tree,
         explain=lambda merge: Reason(f"their mean series are {merge.height} apart", centres=merge.means()),
         needs_series=True,
         pace=1e-6,
@@ -392,7 +404,7 @@ LINKAGES = registry(
         formula="The smallest radius around one member that covers A∪B.",
         clusters=lambda given: ByReach(given.distances, MAX, given.progress),
         explain=_minimax,
-        pace=2e-7,
+        pace=1e-7,
     ),
     Linkage(
         key="hausdorff",
@@ -402,7 +414,7 @@ LINKAGES = registry(
         formula="The largest distance from a member of either cluster to its nearest member of the other.",
         clusters=lambda given: ByReach(given.distances, MIN, given.progress),
         explain=_hausdorff,
-        pace=2e-7,
+        pace=1e-7,
     ),
     Linkage(
         key="hacam",
@@ -413,7 +425,7 @@ LINKAGES = registry(
         "B. A merge that lowers the sum is drawn at height 0.",
         clusters=lambda given: ByReach(given.distances, SUM, given.progress),
         explain=_hacam,
-        pace=2e-7,
+        pace=1e-7,
     ),
     _by_graph(
         graph_degree,

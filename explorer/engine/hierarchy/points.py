@@ -12,7 +12,7 @@ from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.metrics.nearest import NOBODY, nearest_points
 
 
-def _originals(points: Floats) -> tuple[Ints, Ints, Ints]:
+def originals_among(points: Floats) -> tuple[Ints, Ints, Ints]:
     """The points that copy no earlier one, how often each occurs, and a link from each copy to its original."""
     _, firsts, kinds = np.unique(points + 0.0, axis=0, return_index=True, return_inverse=True)
     links = np.column_stack([firsts[kinds], np.arange(len(points))])
@@ -34,7 +34,7 @@ def _nearest(
 
 def ward_tree(points: Floats, progress: Progress) -> Tree:
     """Each round joins all the clusters that are each other's nearest. No join brings a third one nearer."""
-    leaves, counts, copies = _originals(points)
+    leaves, counts, copies = originals_among(points)
     centres = points[leaves] - points[0]
     sizes = counts.astype(float)
     formed_at = np.zeros(len(leaves))
@@ -73,7 +73,7 @@ def spanning_tree(points: Floats, progress: Progress) -> Tree:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    leaves, _, copies = _originals(points)
+    leaves, _, copies = originals_among(points)
     points = points[leaves]
     n = len(leaves)
     parts = np.arange(n)

@@ -209,9 +209,10 @@ class Stages:
         return self._cache.get(key, work, lambda tree: BYTES_A_LEAF * tree.n)
 
     def _linked(self, rows: Ints, distances: Distances) -> Tree:
+        by_centroids = self._linkage.needs_series and self._metric is EUCLIDEAN  # The same tree, sooner.
         return build_tree(
             distances,
-            self._linkage,
+            LINKAGES["centroid"] if by_centroids else self._linkage,
             self.spec.linkage_values,
             self._progress,
             merge_ties=self.spec.merge_ties,

@@ -7,6 +7,7 @@ from scipy.cluster import hierarchy
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import pdist, squareform
 
+import explorer
 from explorer.engine.core.distances import DistanceMatrix
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Cancelled, Progress
@@ -244,3 +245,13 @@ def test_what_cannot_be_done_is_refused(monkeypatch):
     monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=1e9))
     with pytest.raises(InputError, match=r"30,000 series needs 3\.6 GB"):
         from_distances(np.broadcast_to(1.0, 30_000 * 29_999 // 2), "ward")
+
+
+@pytest.mark.parametrize("merge_ties", [False, True])
+def test_centre_linkage_joins_copies_before_anything_else_at_distance_0(merge_ties):
+    steps = np.triu(np.ones((5, 5)))[[4, 3, 3, 3, 1, 1]]
+    options = {"window": "100%", "normalize": "none", "merge_ties": merge_ties}
+    matrix = explorer.cluster(steps, "dtw", "center", **options).linkage_matrix
+    met = squareform(hierarchy.cophenet(matrix))
+    assert not met[1:4, 1:4].any()
+    assert met[4, 5] == 0
