@@ -5,6 +5,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import explorer
 from benchmarks.invented import kinds, meters
+from explorer.engine.insight.offers import offers
 
 
 def dated(values, step):
@@ -33,6 +34,12 @@ def test_series_that_repeat_warp_by_a_tenth_of_their_cycle(step, cycle, radius):
     assert window(dated(repeating(cycle, 10 * cycle), step)) == radius
 
 
+@pytest.mark.parametrize("step", ["profile", "split"])
+def test_weeks_of_hourly_series_warp_by_a_tenth_of_a_day(step):
+    hours = np.tile(repeating(24, 24 * 21), (3, 1))
+    assert window(dated(hours, "h"), **{step: "week"}) == 2
+
+
 def test_other_series_warp_by_a_tenth_of_their_length():
     walks = np.random.default_rng(0).normal(size=(8, 240)).cumsum(axis=1)
     assert window(dated(walks, "h")) == "10%"
@@ -45,3 +52,11 @@ def test_a_chosen_window_and_plain_distances_ignore_the_cycle():
     data = dated(repeating(24, 240), "h")
     assert window(data, window="20%") == "20%"
     assert explorer.distances(data) == pytest.approx(explorer.distances(data, window="10%"))
+
+
+def test_series_of_many_cycles_are_offered_their_mean_week_once():
+    analysis = explorer.cluster(dated(repeating(24, 24 * 28), "h"))
+    [offer] = offers(analysis.data, analysis.spec)
+    weeks = explorer.cluster(analysis.source, **offer.keywords)
+    assert weeks.data.series.longest == 7 * 24
+    assert not offers(weeks.data, weeks.spec)

@@ -9,6 +9,7 @@ from explorer.engine.core.cache import memoised
 from explorer.engine.core.errors import Keyword
 from explorer.engine.core.params import Keywords
 from explorer.engine.data.dataset import Dataset
+from explorer.engine.data.reshape.cycles import cycle_of
 from explorer.engine.data.reshape.periods import DAY, calendar_times, usual_step
 from explorer.engine.model.spec import Spec
 
@@ -17,6 +18,8 @@ MOSTLY = 0.8
 CORRECTIONS = 0.02
 """The share of its steps at which a running total may fall."""
 FEWEST_STEPS = 12
+MANY_CYCLES = 14
+"""From this many, a card shows no single cycle."""
 
 
 @dataclass(frozen=True)
@@ -38,12 +41,25 @@ def offers(data: Dataset, spec: Spec) -> list[Offer]:
         reason = "These look like prices. Returns with Pearson finds the ones that move together."
         return [Offer("Compare returns", reason, {"normalize": "returns", "metric": "pearson"})]
     if not running_totals(data):
-        return []
+        return _profiles(data)
     times = calendar_times(data)
     reason = "These look like running totals, which all rise alike. Their changes tell them apart."
     if times is not None and usual_step(times) == DAY:
         return [Offer("Compare daily changes", reason, {"difference": 1, "smooth": 7})]
     return [Offer("Compare changes", reason, {"difference": 1})]
+
+
+def _profiles(data: Dataset) -> list[Offer]:
+    cycle = cycle_of(data)
+    if cycle is None or data.series is None or calendar_times(data) is None:
+        return []
+    if data.series.longest < MANY_CYCLES * cycle.steps:
+        return []
+    period = "week" if cycle.period == "day" else cycle.period
+    reason = (
+        f"These repeat by the {cycle.period}. The mean {period} of each shows its pattern with less noise."
+    )
+    return [Offer(f"Compare mean {period}s", reason, {"profile": period})]
 
 
 @memoised

@@ -8,7 +8,7 @@ from explorer.engine.data.dataset import Dataset
 from explorer.engine.data.prepare import PREPARATION, SCALINGS
 from explorer.engine.data.prepare.span import on_one_calendar
 from explorer.engine.data.reshape import RESHAPING
-from explorer.engine.data.reshape.cycles import cycle_steps
+from explorer.engine.data.reshape.cycles import cycle_of
 from explorer.engine.data.steps import Step, steps_to_run
 from explorer.engine.hierarchy import LINKAGES, Linkage
 from explorer.engine.metrics import METRICS, Metric
@@ -85,8 +85,8 @@ def has_shape(data: Dataset) -> bool:
 
 
 def is_dated(data: Dataset) -> bool:
-    """Whether the series share a calendar, or are days, weeks or the like cut from one."""
-    return on_one_calendar(data) or data.pieces is not None
+    """Whether the series share a calendar, are days, weeks or the like cut from one, or repeat by the day."""
+    return on_one_calendar(data) or data.pieces is not None or cycle_of(data) is not None
 
 
 def _usual_metric(spec: Spec, data: Dataset, may_blend: bool) -> str:
@@ -101,10 +101,10 @@ def _usual_metric(spec: Spec, data: Dataset, may_blend: bool) -> str:
 
 def _with_usual_window(values: Values, data: Dataset) -> Values:
     """A share of the whole length would warp night onto day. Series that repeat get that share of one cycle."""
-    cycle = None if WINDOW.key in values else cycle_steps(data)
+    cycle = None if WINDOW.key in values else cycle_of(data)
     if cycle is None:
         return values
-    return Values({**values, WINDOW.key: Window(WINDOW.default.radius(cycle), percent=False)})
+    return Values({**values, WINDOW.key: Window(WINDOW.default.radius(cycle.steps), percent=False)})
 
 
 def completed(spec: Spec, data: Dataset, *, may_blend: bool = True) -> Spec:

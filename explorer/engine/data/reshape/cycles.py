@@ -1,12 +1,16 @@
 """Whether dated series repeat by the day, the week or the year."""
 
+import re
+from dataclasses import dataclass
+
 import numpy as np
 
 from explorer.engine.core.cache import memoised
 from explorer.engine.data.dataset import Dataset, Series
-from explorer.engine.data.reshape.periods import PERIODS, calendar_times
+from explorer.engine.data.reshape.periods import DAY, PERIODS, calendar_times
 
 CYCLES = ("day", "week", "year")
+DAY_AND_CLOCK = re.compile(r".+ \d?\d:\d\d(:\d\d)?")
 FEWEST_CYCLES = 3
 FEWEST_STEPS = 4
 REPEATING = 0.15
@@ -18,19 +22,33 @@ FEWEST_READ = 16
 """Of all the series together, and of each."""
 
 
+@dataclass(frozen=True)
+class Cycle:
+    period: str
+    steps: int
+
+
 @memoised
-def cycle_steps(data: Dataset) -> int | None:
-    """The length of the shortest calendar cycle with which the series repeat, if there is one."""
-    times = calendar_times(data)
-    if times is None or data.series is None or times[-1] <= times[0]:
+def cycle_of(data: Dataset) -> Cycle | None:
+    """The shortest calendar cycle with which the series repeat, if there is one."""
+    step = _mean_step(data)
+    if not step or data.series is None:
         return None
-    step = int(times[-1] - times[0]) / (len(times) - 1)
-    lengths = [round(PERIODS[key].seconds / step) for key in CYCLES]
-    found = {steps: _repetition(data.series, steps) for steps in lengths if steps >= FEWEST_STEPS}
+    cycles = [Cycle(key, round(PERIODS[key].seconds / step)) for key in CYCLES]
+    found = {cycle: _repetition(data.series, cycle.steps) for cycle in cycles if cycle.steps >= FEWEST_STEPS}
     strongest = max(found.values(), default=0)
     if strongest < REPEATING:
         return None
-    return next(steps for steps, strength in found.items() if strength >= WEAKER * strongest)
+    return next(cycle for cycle, strength in found.items() if strength >= WEAKER * strongest)
+
+
+def _mean_step(data: Dataset) -> float:
+    """In seconds, from dates or from labels such as "Mon 06:00". It is 0 where there are neither."""
+    if (times := calendar_times(data)) is not None:
+        return int(times[-1] - times[0]) / (len(times) - 1)
+    if data.axis is None or not DAY_AND_CLOCK.fullmatch(data.axis.labels[0]):
+        return 0
+    return DAY / len({label.rpartition(" ")[2] for label in data.axis.labels})
 
 
 def _repetition(series: Series, steps: int) -> float:
