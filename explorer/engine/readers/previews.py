@@ -136,7 +136,7 @@ def _cells(reading: Reading) -> dict[str, Any]:
         "cells": cells.rows,
         "row_roles": [rows.get(row, "unused") for row in range(len(cells.rows))],
         "column_roles": [roles.get(at, "unused") for at in range(cells.width)],
-        "references": _references(table),
+        "references": _references(table)[: cells.width],
         "measures": _measures(table, roles),
     }
 
@@ -146,13 +146,18 @@ def _measures(table: Table, roles: dict[int, str]) -> list[int]:
         return []
     numeric = [at for at, kind in enumerate(table.kinds) if kind == "n" and roles.get(at, "value") == "value"]
     asides = (words.says_time, words.says_remark, words.says_id)
-    return [at for at in numeric if at in roles or not any(says(table.headings[at]) for says in asides)]
+    return [
+        at for at in numeric if at in roles or not any(says(table.columns[at].heading) for says in asides)
+    ]
 
 
 def _references(table: Table) -> list[str]:
-    firsts = {heading: at for at, heading in reversed(list(enumerate(table.headings)))}
-    plain = [bool(text) and firsts[text] == at and ":" not in text for at, text in enumerate(table.headings)]
-    return [heading if plain[at] else f"#{at + 1}" for at, heading in enumerate(table.headings)]
+    headings = list(map(str, table.headings))
+    firsts = {heading: at for at, heading in reversed(list(enumerate(headings)))}
+    return [
+        heading if heading and firsts[heading] == at and ":" not in heading else f"#{at + 1}"
+        for at, heading in enumerate(headings)
+    ]
 
 
 def _listed(columns: Sequence[int], references: Sequence[str]) -> list[str]:
@@ -187,9 +192,7 @@ def _guesses(table: Table) -> dict[str, Guess]:
         if value
     }
     reasons = plan.reasons | {
-        "header_row": "no row stands out from the data"
-        if header is None
-        else "it tells the columns apart best",
+        "header_row": table.frame.reason,
         "first_row": "the first row that is like the rows below it",
     }
     return {key: Guess(value, reasons.get(key, "")) for key, value in values.items()}

@@ -3,6 +3,7 @@
 import calendar
 import json
 import zipfile
+from datetime import datetime, time, timedelta
 
 import numpy as np
 import pandas as pd
@@ -137,6 +138,21 @@ SAME_VALUES = {
         ",", [f"{2020 + step // 6},{calendar.month_name[step % 6 + 1]}" for step in STEPS]
     ),
     "a serial number": down("Beleg,Datum", [f"{7000 + step},{DATES[step]}" for step in STEPS]),
+    "values with a unit": down("Time", DATES, values=[[f"{value} ms" for value in row] for row in VALUES]),
+    "milliseconds apart": down("Date,ms", [f"{day},0" for day in DATES]),
+    "a time among other words": down(
+        "Reading,avg. time [s]", [f"{step + 1},{900.2 * step:.1f}" for step in STEPS]
+    ),
+    "details as wide as the table": lines(
+        ["Channels", 4], ["Samples", *[12] * 4], ["Delta", *[0.5] * 4], ["End"]
+    )
+    + down("X_Value", [step / 2 for step in STEPS]),
+    "dates under the heading of an id": down("Series ID", DATES),
+    "weights of the columns": across([["gene", *(f"{step} min" for step in STEPS)], ["EWEIGHT", *[1] * 12]]),
+    "a total by another name": across([YEARS], [*NAMES, "All sites"], [*VALUES, VALUES.sum(axis=0)]),
+    "a mean and extremes": across(
+        [YEARS], [*NAMES, "Mean", "Max"], [*VALUES, VALUES.mean(axis=0), VALUES.max(axis=0)]
+    ),
     "JSON lines": "\n".join(
         json.dumps({"id": name, "at": day, "reading": {"kWh": value}})
         for name, row in zip(NAMES, VALUES.tolist(), strict=True)
@@ -192,6 +208,7 @@ def test_replicates_in_rows_are_averaged():
     [
         ["ID", *(f"SRR10000{step:02}" for step in STEPS)],
         ["gene", *(f"{kind}_{rep}" for kind in ("liver", "lung", "skin") for rep in range(4))],
+        ["gene", *(f"ALL_{number}_B" for number in (9, 3, 7, 1, 8, 2)), *(f"AML_{n}" for n in range(6))],
     ],
 )
 def test_samples_are_not_times(headings):
@@ -261,6 +278,49 @@ def test_a_workbook_keeps_its_types(tmp_path):
         [1.125, 2.375, 2.5],
         [0.5, 15.5, 30.5],
     )
+
+
+@pytest.mark.parametrize(
+    ("times", "values"),
+    [
+        ([1 / 3, 1.125, 2.375], [1 / 3, 1.125, 2.375]),
+        ([timedelta(microseconds=n) for n in (36, 72, 144)], [1e-8, 2e-8, 4e-8]),
+        ([time(23), datetime(1900, 1, 1), datetime(1900, 1, 1, 1)], [23, 24, 25]),
+    ],
+)
+def test_typed_times_keep_their_values(times, values):
+    frame = pd.DataFrame({"time": pd.Series(times, dtype=object), "a": ["1,5", 2, 3], "b": [4, 6, 5]})
+    assert as_dataset(frame).axis.times.tolist() == values
+
+
+def test_merged_headings_name_their_replicates():
+    rows = ([step, *VALUES[:3, step], *VALUES[1:, step]] for step in STEPS)
+    data = load(Pasted(lines(["Hours", "WT", "", "", "KO", "", ""], *rows)))
+    assert data.names == ["WT", "WT (2)", "WT (3)", "KO", "KO (2)", "KO (3)"]
+
+
+def test_a_file_for_each_sample_is_joined(tmp_path):
+    for step in STEPS:
+        (tmp_path / f"sample{step}.txt").write_text(lines(*zip(NAMES, VALUES[:, step], strict=True)))
+    data = load(tmp_path)
+    assert (data.names, data.unordered) == (NAMES, True)
+    np.testing.assert_array_equal(data.series.block[:, :, 0], VALUES)
+
+
+def test_flags_and_what_only_some_files_have_are_no_channels(tmp_path):
+    for name, row in zip(NAMES, np.tile(VALUES, 3), strict=True):
+        extra = {"Alder": [row + 1]}.get(name, [])
+        headings = ["TG", "Q_TG", "TX"][: 2 + len(extra)]
+        (tmp_path / f"{name}.csv").write_text(
+            down("year", range(1950, 1986), headings, [row, 9 * (row > 20), *extra])
+        )
+    np.testing.assert_array_equal(load(tmp_path).series.block, np.tile(VALUES, 3)[:, :, None])
+
+
+def test_an_accent_far_down_decides_the_encoding(tmp_path):
+    rows = [[f"town {row}", 1.5, 2.5] for row in range(15_000)]
+    (path := tmp_path / "towns.csv").write_bytes(lines(*rows, ["Новосибирск", 1.5, 2]).encode("cp1251"))
+    assert load(path).names[-1] == "Новосибирск"
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ def channel_names(count: int) -> list[str]:
 
 def unique(names: Sequence[str]) -> list[str]:
     """The names, with a blank one replaced by its number, and "a", "a" made "a", "a (2)"."""
-    names = [unguarded(name) or str(place) for place, name in enumerate(names, 1)]
+    names = [unguarded(str(name)) or str(place) for place, name in enumerate(names, 1)]
     taken = set(names)
     if len(taken) == len(names):
         return names
@@ -71,20 +71,14 @@ def assemble(
             notes.insert(0, f"{empty} left out")
             names = [names[at] for at in kept]
             annotations = {key: [texts[at] for at in kept.tolist()] for key, texts in annotations.items()}
-        if fields.get("kind") == "features":
-            series = series if keep_empty else series.take(kept)
-        elif keep_empty:
-            firsts = series.offsets[:-1].copy()
-            lengths = series.lengths.copy()
+        firsts = series.offsets[:-1].copy()
+        lengths = series.lengths.copy()
+        if fields.get("kind") != "features":
             firsts[kept] = held[bounds[kept]]
             lengths[kept] = held[bounds[kept + 1] - 1] - firsts[kept] + 1
-            starts = firsts - series.offsets[:-1]
-            series = series.spans(firsts, lengths)
-        else:
-            firsts = held[bounds[kept]]
-            lasts = held[bounds[kept + 1] - 1]
-            starts = firsts - series.offsets[kept] + (0 if starts is None else starts[kept])
-            series = series.spans(firsts, lasts - firsts + 1)
+        rows = slice(None) if keep_empty else kept
+        starts = (firsts - series.offsets[:-1] + (0 if starts is None else starts))[rows]
+        series = series.spans(firsts[rows], lengths[rows])
     if starts is not None and not (starts.any() and fields.get("axis")):
         starts = None
     return Dataset(names=names, series=series, starts=starts, annotations=annotations, notes=notes, **fields)

@@ -16,6 +16,8 @@ from explorer.engine.readers.build.assemble import assemble, scatter, unique
 from explorer.engine.readers.options import Guess
 from explorer.engine.readers.parse.numbers import quoted
 
+_YEAR = re.compile(r"(19|20)\d\d")
+
 
 def guess_files(parts: Sequence[Dataset], by_column: bool) -> Guess:
     """A value of the option `files`. `by_column` says that each file had a series in each column."""
@@ -24,13 +26,19 @@ def guess_files(parts: Sequence[Dataset], by_column: bool) -> Guess:
     spans = sorted((times[0], times[-1]) for times in timed)
     in_turn = len(spans) == len(parts) and all(a[1] < b[0] for a, b in pairwise(spans))
     one_name = len({re.sub(r"\d", "", part.title) for part in parts}) == 1
-    dated = one_name and all(re.search(r"(19|20)\d\d", part.title) for part in parts)
+    dated = one_name and all(_YEAR.search(part.title) for part in parts)
     if in_turn and shared and (not by_column or (dated and len(shared) > 1)):
         return Guess("join", "they hold the same series, for one period after another")
-    alike = all(set(part.names) == shared for part in parts) or all(len(part) == 1 for part in parts)
+    if 2 * len(shared) > len(parts[0]) > 1 and _are_snapshots(parts):
+        return Guess("join", "each holds one value for the same names")
+    alike = all(2 * len(shared) >= len(part) for part in parts) or all(len(part) == 1 for part in parts)
     if by_column and alike:
         return Guess("series", "each has a column of times and the same measures")
     return Guess("append", "they hold different series")
+
+
+def _are_snapshots(parts: Sequence[Dataset]) -> bool:
+    return all(part.series is not None and part.series.longest == 1 and not _is_timed(part) for part in parts)
 
 
 def _is_timed(data: Dataset) -> bool:
@@ -45,22 +53,12 @@ def combine(parts: Sequence[Dataset], way: str) -> Dataset:
             )
     if way == "series":
         parts = [_as_one_series(part, name) for part, name in zip(parts, _short_names(parts), strict=True)]
+    parts = _with_shared_channels(parts)
     first = parts[0]
     for part in parts:
-        same_columns = part.kind != "features" or (
-            part.axis and first.axis and part.axis.labels == first.axis.labels
-        )
-        same_channels = (
-            sorted(part.channels) == sorted(first.channels) or len(part.channels) == len(first.channels) == 1
-        )
-        if not same_channels or part.kind != first.kind or not same_columns:
-            raise InputError(
-                f"{quoted(part.title)} does not have the same columns or channels as {quoted(first.title)}. "
-                "Open them one at a time, or choose the ",
-                Keyword("value_columns"),
-                ".",
-            )
-    parts = [_with_channels(part, first.channels) for part in parts]
+        same_columns = part.kind != "features" or way == "join" or _labels(part) == _labels(first)
+        if len(part.channels) != len(first.channels) or part.kind != first.kind or not same_columns:
+            raise _unlike(part, first)
     names = [name for part in parts for name in part.names]
     headings = dict.fromkeys(heading for part in parts for heading in part.annotations)
     annotations = {
@@ -82,7 +80,7 @@ def combine(parts: Sequence[Dataset], way: str) -> Dataset:
     fields: dict[str, Any] = {
         "annotations": annotations,
         "class_column": first.class_column,
-        "channels": first.channels,
+        "channels": first.channels if first.channels[1:] or way != "series" else ["value"],
         "prices": all(part.prices for part in parts),
         "unordered": first.unordered,
         "notes": _notes(parts),
@@ -96,9 +94,13 @@ def combine(parts: Sequence[Dataset], way: str) -> Dataset:
                 "The files overlap in time, so they cannot be joined. Set ", Keyword("files"), " to append."
             )
         return scatter(owners, positions, series.values, axis, names, **fields)
+    if way == "join" and _are_snapshots(parts):
+        positions = np.repeat(np.arange(len(parts)), list(map(len, parts)))
+        fields["unordered"] = not all(_YEAR.search(part.title) for part in parts)
+        return scatter(owners, positions, series.values, Axis(_short_names(parts)), names, **fields)
     if way == "join":
         raise InputError("Only files with times can be joined. Set ", Keyword("files"), " to append.")
-    if first.axis and all(part.axis and part.axis.labels == first.axis.labels for part in parts):
+    if first.axis and all(_labels(part) == _labels(first) for part in parts):
         fields |= {"axis": first.axis, "starts": np.concatenate([part.firsts for part in parts])}
     return assemble(series, names, kind=first.kind, **fields)
 
@@ -122,18 +124,45 @@ def _as_one_series(data: Dataset, name: str) -> Dataset:
         )
     block = np.full((positions.max() + 1, len(data)), np.nan)
     block[positions, np.repeat(np.arange(len(data)), series.lengths)] = series.values[:, 0]
-    channels = data.names if len(data) > 1 else ["value"]
-    one = assemble(Series.of([block]), [name], axis=data.axis, channels=channels, notes=data.notes)
+    one = assemble(Series.of([block]), [name], axis=data.axis, channels=data.names, notes=data.notes)
     return replace(one, title=data.title, prices=data.prices)
 
 
-def _with_channels(data: Dataset, channels: Sequence[str]) -> Dataset:
-    """The same channels in another order are put in this one."""
-    if list(data.channels) == list(channels) or sorted(data.channels) != sorted(channels):
-        return data
-    series = series_of(data)
-    order = [data.channels.index(channel) for channel in channels]
-    return replace(data, series=Series(series.values[:, order], series.offsets))
+def _with_shared_channels(parts: Sequence[Dataset]) -> Sequence[Dataset]:
+    """Only the channels that all the files have, in one order. Lone channels go together whatever their names."""
+    if all(len(part.channels) == 1 for part in parts) or all(
+        part.channels == parts[0].channels for part in parts
+    ):
+        return parts
+    shared = [name for name in parts[0].channels if all(name in part.channels for part in parts)]
+    if not shared:
+        raise _unlike(next(part for part in parts if part.channels != parts[0].channels), parts[0])
+    kept = []
+    for part in parts:
+        series = series_of(part)
+        values = series.values[:, [part.channels.index(name) for name in shared]]
+        notes = [
+            f"{quoted(name)} left out, which not all files have"
+            for name in part.channels
+            if name not in shared
+        ]
+        kept.append(
+            replace(part, series=Series(values, series.offsets), channels=shared, notes=[*part.notes, *notes])
+        )
+    return kept
+
+
+def _labels(data: Dataset) -> Sequence[str] | None:
+    return data.axis.labels if data.axis else None
+
+
+def _unlike(part: Dataset, first: Dataset) -> InputError:
+    return InputError(
+        f"{quoted(part.title)} does not have the same columns or channels as {quoted(first.title)}. "
+        "Open them one at a time, or choose the ",
+        Keyword("value_columns"),
+        ".",
+    )
 
 
 def _one_calendar(parts: Sequence[Dataset]) -> tuple[Axis, Ints]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.core.arrays import Bools, Floats, Ints
-from explorer.engine.readers.parse.numbers import is_status, number, spelled
+from explorer.engine.readers.parse.numbers import Figure, is_status, number
 from explorer.engine.readers.parse.times import Dates
 
 _STATUS_REPEATS = 3
@@ -25,7 +25,7 @@ class Coded:
     @classmethod
     def of(cls, values: Floats) -> "Coded":
         codes, firsts = factorize(values)
-        return cls(codes, [spelled(value) for value in values[firsts].tolist()])
+        return cls(codes, list(map(Figure.of, values[firsts].tolist())))
 
     @classmethod
     def of_texts(cls, cells: Sequence[str]) -> "Coded":
@@ -43,7 +43,8 @@ class Coded:
         return cls(codes, Dates(days[firsts]))
 
     def at(self, rows: Any = slice(None)) -> list[str]:
-        return [self.texts[code] for code in self.codes[rows].tolist()]
+        texts = list(self.texts) if isinstance(self.texts, Dates) else self.texts
+        return [texts[code] for code in self.codes[rows].tolist()]
 
     def take(self, rows: Any) -> "Coded":
         kept = self.codes[rows]
@@ -120,7 +121,14 @@ class Body:
         return self.numbers[:, self.numeric[column]]
 
     def coded(self, column: int) -> Coded:
-        return self.labels[column] if column in self.labels else Coded.of(self.column(column))
+        """Any column as text. Codes such as 0A among numbers stay as they are written."""
+        if column in self.labels:
+            return self.labels[column]
+        coded = Coded.of(self.column(column))
+        if column not in self.written:
+            return coded
+        pairs = zip(self.written[column].at(), coded.at(), strict=True)
+        return Coded.of_texts([written or plain for written, plain in pairs])
 
     def keep(self, kept: Bools) -> "Body":
         if kept.all():

@@ -14,7 +14,7 @@ from explorer.engine.readers.formats.body import Body
 from explorer.engine.readers.formats.files import check_cells
 from explorer.engine.readers.options import Options
 from explorer.engine.readers.parse.numbers import any_number, is_status
-from explorer.engine.readers.parse.stamps import any_stamp
+from explorer.engine.readers.parse.stamps import Moment, any_stamp
 
 LATEST_START = 2000
 """The table must begin within this many rows, unless the options say where it does."""
@@ -63,10 +63,6 @@ class Cells:
     def cell(self, row: int, column: int) -> str:
         return self.rows[row][column] if column < len(self.rows[row]) else ""
 
-    def is_written(self, row: int, column: int) -> bool:
-        """Whether the file holds the cell as text."""
-        return True
-
     def within(self, rows: range) -> Self:
         """The same cells, with the other rows of the sample blank."""
         part = copy(self)
@@ -84,6 +80,8 @@ def kind_of(cell: str) -> str:
     """A space for an empty cell, "-" for a missing mark, "n" for a number, "d" for a time, "t" for text."""
     if not cell:
         return " "
+    if isinstance(cell, Moment):
+        return "d"
     return "n" if _PLAIN(cell) else _kind_of_dressed(cell)
 
 

@@ -25,16 +25,18 @@ from explorer.engine.readers.formats.cells import (
 )
 from explorer.engine.readers.formats.files import Request
 from explorer.engine.readers.options import Guess, Options
+from explorer.engine.readers.signs import GOOD, HINT, STRONG, SURE, Evidence, weigh
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 _ENCODINGS = [
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254"),
     *("gb18030", "big5hkscs", "cp932", "cp949"),
 ]
 _TOKEN = re.compile(r'"((?:[^"]|"")*)"|(\S+)')
 _DIGIT = re.compile(r"\d").search
 _GLUED = re.compile(r"[-+.\deE]*\d[\s;|]+[-+.,\deE\s;|]*\d").fullmatch
 _HEAD_BYTES = 2_000_000
+_PIECE_BYTES = 50_000
 _LINES_TRIED = 40
 
 
@@ -51,19 +53,15 @@ class Text:
 
 def read_text(request: Request) -> Text:
     data = request.content(request.limit)
-    encoding = request.options.get("encoding") or _encoding(data)
+    encoding = request.options.get("encoding") or _encoding(_words(data))
     request.guesses["encoding"] = Guess(encoding, "it spells the words best")
-    if encoding != "utf-8" or not data.isascii():
-        errors = "strict" if "encoding" in request.options else "replace"
-        if encoding == "utf-16" and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            encoding = "utf-16-le"
-        try:
-            b"?".decode(encoding, "ignore")  # Only encodings of text, not such codecs as zip.
-            data = codecs.getincrementaldecoder(encoding)(errors).decode(data, request.whole).encode()
-        except (LookupError, ValueError) as error:
-            raise InputError(
-                f'The file cannot be read as "{encoding}". Choose another ', Keyword("encoding"), "."
-            ) from error
+    try:
+        errors = "strict" if "encoding" in request.options and request.whole else "replace"
+        data = data if encoding == "utf-8" and data.isascii() else data.decode(encoding, errors).encode()
+    except (LookupError, ValueError) as error:
+        raise InputError(
+            f'The file cannot be read as "{encoding}". Choose another ', Keyword("encoding"), "."
+        ) from error
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if not request.whole:
@@ -76,31 +74,25 @@ def read_text(request: Request) -> Text:
     return Text(data.removeprefix(codecs.BOM_UTF8), request.whole)
 
 
-def _encoding(data: bytes) -> str:
-    """Valid UTF-8 is not weighed, which takes 70 ms a megabyte. Numbers and repeats would drown the words."""
-    try:
-        if not data.isascii():
-            codecs.utf_8_decode(data)
-        fault = data.find(b"\0", 0, 100)
-    except UnicodeDecodeError as error:
-        fault = error.start
-    if fault < 0:
-        return "utf-8"
+def _words(data: bytes) -> bytes:
+    """From where the first accent is, however far down, and without the numbers and repeats that drown them."""
+    starts = range(0, len(data), _PIECE_BYTES)
+    start = next((at for at in starts if not data[at : at + _PIECE_BYTES].isascii()), 0)
+    return b" ".join(dict.fromkeys(re.split(rb"[-\d.,;\s]{2,}", data[start : start + 2 * _PIECE_BYTES])))
+
+
+def _encoding(words: bytes) -> str:
     import chardet
 
-    start = data.rfind(b"\n", 0, max(fault - 50_000, 0)) + 1
-    words = re.sub(rb"[-\d.,;\s]{2,}", b" ", data[start : fault + 150_000])
-    words = words if b"\0" in words else b" ".join(dict.fromkeys(words.split()))
-    found = chardet.detect(words, include_encodings=_ENCODINGS)["encoding"]
-    return codecs.lookup(found or "utf-8").name
+    found = chardet.detect(words, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+    return (found or "ascii").replace("ascii", "utf-8")
 
 
 class TextCells(Cells):
     def __init__(self, text: Text, options: Options, guesses: dict[str, Guess]) -> None:
         lines = [line[:400].rstrip("\n") for line in _head(text, first_wanted(options))]
-        self.separator = SEPARATORS.get(options.get("separator", "")) or _separator(lines)
-        name = next(name for name, mark in SEPARATORS.items() if mark == self.separator)
-        guesses["separator"] = Guess(name, "it parts the numbers on most lines")
+        guesses["separator"] = Guess(options["separator"]) if "separator" in options else _separator(lines)
+        self.separator = SEPARATORS[guesses["separator"].value]
         self.text = _tabbed(text) if self.separator == " " and _has_holes(lines) else text
         self.delimiter = self.separator if self.text is text else "\t"
         """What `text` is really cut at."""
@@ -173,31 +165,44 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
-def _separator(lines: list[str]) -> str:
-    """The first separator that cuts numbers free on most lines and leaves few of them glued together."""
+def _separator(lines: list[str]) -> Guess:
+    """The first of the marks for which the lines speak most."""
     lines = [line for line in lines if line.strip() and not is_comment([line])]
-    on_every_line = [mark for mark in "\t;|," if all(mark in line for line in lines)]
-    lines = [line for line in lines if _DIGIT(line)]
-    lines = [line for line in lines if not _is_prose(line)] or lines
-    lines = lines[:: len(lines) // _LINES_TRIED + 1]
-    reached = {}
-    clean = []
-    for mark in SEPARATORS.values():
-        rows = [row for line in lines if mark in line for row in _split([line], mark) if len(row) > 1]
-        kinds = ["".join(kind_of(cell.strip()) for cell in row) for row in rows]
-        reached[mark] = sum(map(is_data, kinds))
-        freed = sum(row.count("n") + row.count("d") for row in kinds)
-        cells = (zip(*row, strict=True) for row in zip(rows, kinds, strict=True))
-        glued = sum(kind == "t" and bool(_GLUED(cell)) for row in cells for cell, kind in row)
-        if 3 * glued <= freed:
-            clean.append(mark)
-    enough = max(*reached.values(), len(lines) / 4) / 2
-    fitting = sorted((mark for mark in reached if reached[mark] > enough), key=lambda mark: mark not in clean)
-    if fitting[:1] in ([], [" "]) and (plain := [mark for mark in on_every_line if mark in clean]):
-        return plain[0]
-    if fitting[:1] == [" "] and all(kind_of(line.strip()) == "d" for line in lines[1:]):
-        return ","
-    return (fitting or [","])[0]
+    numeric = [line for line in lines if _DIGIT(line)]
+    numeric = [line for line in numeric if not _is_prose(line)] or numeric
+    numeric = numeric[:: len(numeric) // _LINES_TRIED + 1]
+    cuts = {mark: _cut(numeric, mark) for mark in SEPARATORS.values()}
+    enough = max(*(reached for reached, _ in cuts.values()), len(numeric) / 4) / 2
+
+    def evidence(name: str) -> Evidence:
+        mark = SEPARATORS[name]
+        reached, clean = cuts[mark]
+        everywhere = mark != " " and clean and all(mark in line for line in lines)
+        return weigh(
+            (reached > enough, STRONG, "it parts the numbers on most lines"),
+            (reached <= enough and everywhere, GOOD + HINT, "it is on every line"),
+            (not clean, -GOOD, "it leaves numbers glued together"),
+            (mark == " ", -HINT, "cells may hold spaces"),
+            (
+                mark == " " and all(kind_of(line.strip()) == "d" for line in numeric[1:]),
+                -SURE,
+                "it cuts dates",
+            ),
+        )
+
+    best = max(SEPARATORS, key=lambda name: evidence(name).weight)
+    return (
+        Guess(best, found.reason) if (found := evidence(best)) else Guess("comma", "no mark parts the lines")
+    )
+
+
+def _cut(lines: list[str], mark: str) -> tuple[int, bool]:
+    """On how many lines the mark cuts numbers or times free, and whether it leaves few of them glued together."""
+    rows = [row for line in lines if mark in line for row in _split([line], mark) if len(row) > 1]
+    kinds = ["".join(kind_of(cell.strip()) for cell in row) for row in rows]
+    freed = sum(row.count("n") + row.count("d") for row in kinds)
+    glued = sum(bool(_GLUED(cell)) and kind_of(cell.strip()) == "t" for row in rows for cell in row)
+    return sum(map(is_data, kinds)), 3 * glued <= freed
 
 
 def _is_prose(line: str) -> bool:

@@ -1,7 +1,7 @@
-"""Cells that come with their types, from a workbook or a data frame. A number is never parsed again."""
+"""Cells that come with their types, from a workbook or a data frame. Numbers and times keep their values."""
 
 from collections.abc import Sequence
-from datetime import datetime, time, timedelta
+from datetime import date, time, timedelta
 from decimal import Decimal
 from itertools import chain
 from typing import Any
@@ -14,11 +14,11 @@ from explorer.engine.readers.formats.body import Body, Coded
 from explorer.engine.readers.formats.cells import Cells
 from explorer.engine.readers.formats.files import check_cells
 from explorer.engine.readers.options import Options
-from explorer.engine.readers.parse.numbers import spelled
+from explorer.engine.readers.parse.numbers import Figure
+from explorer.engine.readers.parse.stamps import Moment
 from explorer.engine.readers.parse.times import days_of
 
 _NUMBERS = (float, int, np.floating, np.integer, Decimal)
-_SPREADSHEET_ZERO = datetime(1899, 12, 31)
 
 
 class TypedCells(Cells):
@@ -32,9 +32,6 @@ class TypedCells(Cells):
         self.heading_rows = len(headings) or None
         rows = chain(headings, zip(*columns, strict=True))
         super().__init__(([shown(cell) for cell in row] for row in rows), options)
-
-    def is_written(self, row: int, column: int) -> bool:
-        return isinstance(self.columns[column][max(row - (self.heading_rows or 0), 0)], str)
 
     def read(self, first: int, text: Sequence[int], decimal: str, progress: Progress) -> Body:
         above = self.heading_rows or 0
@@ -70,20 +67,15 @@ def _coded(column: NDArray[Any]) -> Coded:
 
 
 def shown(cell: Any) -> str:
-    """A cell as a heading or a name. A spreadsheet holds a long duration as a date early in 1900."""
+    """A cell as text that keeps the number or the time which it shows."""
     if isinstance(cell, str):
         return cell.strip()
-    if isinstance(cell, float | np.floating):
-        return spelled(float(cell))
     if isinstance(cell, np.datetime64 | np.timedelta64):
         cell = cell.astype(f"{cell.dtype.kind}8[us]").item()
-    if isinstance(cell, datetime):
-        cell = cell.replace(tzinfo=None)
-        if cell.time() == time():
-            return str(cell.date())
-        if timedelta() <= cell - _SPREADSHEET_ZERO < timedelta(59):
-            cell -= _SPREADSHEET_ZERO
-    if isinstance(cell, timedelta):
-        minutes, seconds = divmod(round(abs(cell.total_seconds()), 3), 60)
-        return f"{'-' * (cell < timedelta())}{minutes // 60:.0f}:{minutes % 60:02.0f}:{'0' * (seconds < 10)}{seconds:g}"
-    return "" if cell is None else str(int(cell) if isinstance(cell, np.bool_) else cell)
+    if isinstance(cell, date | time | timedelta):
+        return Moment.of(cell)
+    if isinstance(cell, int | np.integer | np.bool_):
+        return str(cell) if isinstance(cell, bool) else Figure.of(int(cell))
+    if isinstance(cell, _NUMBERS):
+        return Figure.of(float(cell))
+    return "" if cell is None else str(cell)

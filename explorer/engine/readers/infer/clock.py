@@ -1,6 +1,6 @@
 """The time of each row, where time runs down a table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,10 +12,12 @@ from explorer.engine.readers.build.assemble import numbered
 from explorer.engine.readers.formats.body import Body, Coded, first_rows
 from explorer.engine.readers.infer.keys import combined, filled_down
 from explorer.engine.readers.infer.table import Table
+from explorer.engine.readers.infer.time_columns import unit_of
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
+from explorer.engine.readers.parse.parts import composed
 from explorer.engine.readers.parse.stamps import any_stamp
-from explorer.engine.readers.parse.times import MILLISECOND, Dates, Times, joined, read_times
+from explorer.engine.readers.parse.times import MILLISECOND, Dates, Times, read_times, unwrapped
 
 _CHANGE_MONTHS = (3, 4, 9, 10, 11)
 """Clocks go back in these months, north or south, and never later than `_CHANGE_HOUR`."""
@@ -45,30 +47,24 @@ def untimed_rows(table: Table, body: Body) -> tuple[Body, Timing]:
 
 def row_times(table: Table, body: Body, columns: list[int]) -> tuple[Times, Coded]:
     """The distinct times that the columns spell together, and each row's among them."""
-    plan = table.plan
-
-    def read(texts: Coded, column: int) -> Times:
-        order = table.options.get("date_order")
-        return read_times(texts.texts, table.headings[column], order, plan.decimal, table.progress)
-
-    parts = [body.coded(at) for at in columns]
+    order = table.options.get("date_order")
+    cells = [body.coded(at) for at in columns]
+    for place in reversed(range(len(cells) - 1)):
+        cells[place] = filled_down(cells[place], cells[place + 1].matching(bool))
+    parts = [
+        read_times(coded.texts, table.columns[at].heading, order, table.plan.decimal, table.progress)
+        for coded, at in zip(cells, columns, strict=True)
+    ]
     if len(parts) == 1:
-        return read(parts[0], columns[0]), parts[0]
-    parts[0] = filled_down(parts[0], parts[1].matching(bool))
-    codes, _ = combined(parts, len(body))
+        return unwrapped(parts[0]), cells[0]
+    codes, _ = combined(cells, len(body))
     firsts = first_rows(codes)
-    stamps = Coded(codes, joined([table.headings[at] for at in columns], [part.at(firsts) for part in parts]))
-    times = read(stamps, columns[0])
-    unread = np.isnan(times.values)
-    if times.family in ("named", "number") or (times.family == "week" and unread.any()):
-        # Such as day 3, hour 14, or a 53rd week that ISO does not have: on no calendar, but in an order.
-        ranks = np.array(
-            [read(part, at).values[part.codes[firsts]] for part, at in zip(parts, columns, strict=True)]
-        )
-        known = ~np.isnan(ranks).any(axis=0)
-        times = Times(stamps.texts, np.full(len(firsts), np.nan), "named")
-        times.values[known] = np.unique(ranks[:, known], axis=1, return_inverse=True)[1].ravel()
-    return times, stamps
+    parts = [
+        replace(part, texts=coded.at(firsts), values=part.values[coded.codes[firsts]])
+        for part, coded in zip(parts, cells, strict=True)
+    ]
+    times = composed([unit_of(table, at) for at in columns], parts)
+    return times, Coded(codes, times.texts)
 
 
 def timed_rows(table: Table, body: Body) -> tuple[Body, Timing]:
@@ -80,7 +76,7 @@ def timed_rows(table: Table, body: Body) -> tuple[Body, Timing]:
     plan.notes += times.notes
     axis, places = times.axis()
     if not len(axis):
-        name = quoted(table.caption(plan.time[0]))
+        name = table.columns[plan.time[0]]
         raise InputError(f"The column {name} holds no times. Set ", Keyword("time_columns"), ".")
     positions = places[stamps.codes]
     held = body.held()

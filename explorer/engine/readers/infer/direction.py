@@ -6,6 +6,7 @@ from explorer.engine.core.arrays import Floats
 from explorer.engine.readers.infer.keys import Keys
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
+from explorer.engine.readers.signs import GOOD, SURE, weigh
 
 _SMOOTH = 0.4
 """The roughness below which values follow one another."""
@@ -15,56 +16,61 @@ _FEWEST_SMOOTH_ROWS = 24
 _CORNER = np.s_[:2000, :200]
 
 
-def runs_down(table: Table, block: Floats, labels: Keys) -> str | None:
-    """The sign, if there is one."""
+def runs_down(table: Table, block: Floats, labels: Keys) -> str:
+    """The best sign, if there is one."""
     features = table.plan.layout == "features"
-    if table.per_file and not labels and (features or block.shape[1] == 1):
-        return "each of the files holds columns of values"
-    if (
-        len(block) < _FEWEST_ROWS
-        or "name_columns" in table.options
-        or (table.cells.every_row and not features)
-    ):
-        return None
-    if _has_named_runs(table, block, labels):
-        return "each name stands beside a run of values"
-    if block.shape[1] == 1:
-        return None if labels else "there is one column of values"
-    if all(_numbers_rows(table, labels, at) for at in labels) and _is_smooth(block[_CORNER], features):
-        return "the values change smoothly down the columns"
-    return None
+    single = block.shape[1] == 1
+    settled = "name_columns" in table.options or (table.cells.every_row and not features)
+    unnamed = all(_numbers_rows(table, labels, at) for at in labels)
+    evidence = weigh(
+        (
+            table.per_file and not labels and (features or single),
+            2 * SURE,
+            "each file holds columns of values",
+        ),
+        (_has_named_runs(table, block[_CORNER], labels), GOOD, "each name stands beside a run of values"),
+        (single and not labels, GOOD, "there is one column of values"),
+        (
+            unnamed and not single and _is_smooth(block[_CORNER], features),
+            GOOD,
+            "the columns change smoothly",
+        ),
+        (settled or len(block) < _FEWEST_ROWS, -SURE, "the rows are the items"),
+    )
+    return evidence.reason if evidence else ""
 
 
 def _has_named_runs(table: Table, block: Floats, labels: Keys) -> bool:
     lone = block.shape[1] == 1 and len(labels) == 1
     for column, coded in labels.items():
         runs = np.count_nonzero(np.diff(coded.codes)) + 1
-        named = words.says_name(table.heading(column)) and table.plan.layout == "features"
-        if (named or lone) and 1 < runs == len(coded.texts) <= len(block) / 4:
+        named = words.says_name(table.columns[column].heading) and table.plan.layout == "features"
+        if (named or lone) and 1 < runs == len(coded.texts) <= len(coded.codes) / 4:
             alike = np.ptp(np.bincount(coded.codes)) == 0
-            return bool(lone and (alike or named)) or _roughness(block[_CORNER]) < (
-                _ROUGH if alike else _SMOOTH
-            )
+            return bool(lone and (alike or named)) or _roughness(block) < (_ROUGH if alike else _SMOOTH)
     return False
 
 
 def _numbers_rows(table: Table, labels: Keys, column: int) -> bool:
     coded = labels[column]
-    names = words.says_name(table.heading(column)) and table.heading(column) != "index"
+    heading = table.columns[column].heading
+    names = words.says_name(heading) and not words.is_index(heading)
     return len(coded.texts) == len(coded.codes) and coded.texts[-1].isdecimal() and not names
 
 
 def _is_smooth(block: Floats, features: bool) -> bool:
     """Down the columns and not along the rows, nor only because the table is sorted."""
-    steps = np.diff(block, axis=0)
-    monotone = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
-    if (
-        len(block) < _FEWEST_SMOOTH_ROWS
-        or np.mean(steps == 0) >= 0.5
-        or (features and 0 < monotone.mean() <= 0.5)
-    ):
+    if len(block) < _FEWEST_SMOOTH_ROWS:
         return False
-    return _roughness(block) < _SMOOTH and (features or block.shape[1] < 4 or _roughness(block.T) > _ROUGH)
+    with np.errstate(invalid="ignore"):
+        steps = np.diff(block, axis=0)
+    monotone = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
+    if np.mean(steps == 0) >= 0.5 or (features and 0 < monotone.mean() <= 0.5):
+        return False
+    if features or block.shape[1] < 4:
+        return _roughness(block) < _SMOOTH
+    across = _roughness(block.T)
+    return across > _ROUGH and _roughness(block) < _SMOOTH * across
 
 
 def _roughness(block: Floats) -> float:

@@ -14,8 +14,10 @@ def plan_distances(table: Table, body: Body) -> Floats | None:
     """The square of distances, if the table is one."""
     plan = table.plan
     filled = body.filled()
-    columns = [at for at in body.numeric if table.heading(at) or (filled and filled[0] <= at <= filled[-1])]
-    headings = [table.heading(at) for at in columns]
+    columns = [
+        at for at in body.numeric if table.columns[at].heading or (filled and filled[0] <= at <= filled[-1])
+    ]
+    headings = [table.columns[at].heading for at in columns]
     rows = body.held()
     names = None
     if plan.layout != "distances" and rows.sum() > 2 * len(columns) + 2:

@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 from explorer.engine.core.errors import InputError, Keyword
-from explorer.engine.readers.formats.cells import LATEST_START, Cells, first_wanted, is_comment
-from explorer.engine.readers.infer.numeric_headings import are_headings, is_row_of_times
+from explorer.engine.readers.formats.cells import LATEST_START, Cells, first_wanted, is_comment, is_data
+from explorer.engine.readers.infer.column import Column
+from explorer.engine.readers.infer.heading_rows import as_scale, as_words, covers, fits, under
 from explorer.engine.readers.infer.titles import column_titles
 from explorer.engine.readers.options import Options
 from explorer.engine.readers.parse import words
@@ -25,40 +25,45 @@ _ROLES = ("meta", "ignore", "weight")
 class Frame:
     header: int | None
     """The row with the main headings. Rows count from 0."""
+    reason: str
     heading_rows: list[int]
     first: int
     """The first row of data."""
-    kinds: str
-    """What each column mostly holds, as in `kind_of`; a space if nothing so far."""
-    parts: list[tuple[str, ...]]
-    """Each column's heading, in several parts where it takes several rows to tell the columns apart."""
-    roles: list[set[str]]
-    """The other words above each column, in lower case."""
+    columns: list[Column]
 
 
 def find_frame(cells: Cells, options: Options) -> Frame:
     filled = _filled_rows(cells, cells.heading_rows or first_wanted(options))
     kinds = _column_kinds(cells, filled[len(filled) // 3 :])
+    reasons: dict[int, str] = {}
     if cells.heading_rows:
-        block = list(range(cells.heading_rows))
         first = cells.heading_rows
+        block = list(range(first))
     elif "header_row" in options:
-        header = _given_row(cells, options, "header_row")
-        block = [] if header < 0 else [header]
-        later = [row for row in filled if row > header and _fits(cells.kinds[row], kinds)]
-        first = _with_empty_rows(cells, later[0], kinds, header) if later else header + 1
+        given = _given_row(cells, options, "header_row")
+        block = [] if given < 0 else [given]
+        later = [row for row in filled if row > given and fits(cells.kinds[row], kinds)]
+        first = _with_empty_rows(cells, later[0], kinds, given) if later else given + 1
     else:
-        block, first = _guessed_start(cells, kinds, filled)
+        reasons, first = _guessed_start(cells, kinds, filled)
+        block = _heading_rows(cells, kinds, first)
+        first = _with_empty_rows(cells, first, kinds, block[-1]) if block else first
     if "first_row" in options:
         first = max(_given_row(cells, options, "first_row"), 0)
     block = [row for row in block if row < first]
-    last = int(options.get("last_row", len(cells.rows)))
-    kinds = _column_kinds(cells, [row for row in filled if first <= row < last])
+    rows = range(first, min(len(cells.rows), int(options.get("last_row", len(cells.rows)))))
+    kinds = _column_kinds(cells, [row for row in filled if row in rows])
+    sample = _sample(cells, rows)
     if not block:
-        return Frame(None, [], first, kinds, [("",)] * cells.width, [set()] * cells.width)
+        columns = [Column(at, kind, rows=sample) for at, kind in enumerate(kinds)]
+        return Frame(None, "no row stands out from the data", [], first, columns)
     header, parts = column_titles(cells, block, first, kinds)
-    roles = [{cells.cell(row, at).lower() for row in range(header + 1, first)} for at in range(cells.width)]
-    return Frame(header, block, first, kinds, parts, roles)
+    between = range(header + 1, first)
+    columns = [
+        Column(at, kind, parts[at], {cells.cell(row, at).lower() for row in between}, sample)
+        for at, kind in enumerate(kinds)
+    ]
+    return Frame(header, reasons.get(header, "it stands above the data"), block, first, columns)
 
 
 def _filled_rows(cells: Cells, start: int) -> list[int]:
@@ -79,16 +84,16 @@ def _filled_rows(cells: Cells, start: int) -> list[int]:
     )
 
 
-def _guessed_start(cells: Cells, kinds: str, filled: list[int]) -> tuple[list[int], int]:
-    """The rows of headings, and the first row of data."""
-    first = _first_row(cells, kinds, filled)
-    block = _heading_rows(cells, kinds, first)
-    first = _with_empty_rows(cells, first, kinds, block[-1]) if block else first
-    first = next((row for row in block[1:] if _is_spoilt_data(cells, kinds, row)), first)
-    while first + 2 < len(cells.rows) and is_row_of_times(cells, kinds, first, block):
-        block.append(first)
-        first += 1
-    return block, first
+def _sample(cells: Cells, rows: range) -> list[list[str]]:
+    """The rows that have values, without notes of one cell."""
+    kinds = cells.kinds
+    data = [row for row in rows if "n" in kinds[row]] or [row for row in rows if is_data(kinds[row])]
+    full = [row for row in data if _breadth(cells, row) > 1]
+    return [cells.rows[row] for row in (full if len(full) > 1 else data)]
+
+
+def _breadth(cells: Cells, row: int) -> int:
+    return cells.width - cells.kinds[row].count(" ")
 
 
 def _given_row(cells: Cells, options: Options, key: str) -> int:
@@ -107,64 +112,44 @@ def _column_kinds(cells: Cells, rows: list[int]) -> str:
     return "".join(kinds).ljust(cells.width)
 
 
-def _under(row: str, kinds: str, wanted: str = "n") -> str:
-    """The kinds of a row's cells in the first columns of the wanted kinds."""
-    return "".join(cell for cell, kind in zip(row[:1000], kinds, strict=False) if kind in wanted)
-
-
-@lru_cache(maxsize=64)
-def _fits(row: str, kinds: str) -> bool:
-    """Whether a row holds what the columns below it hold."""
-    values = _under(row, kinds)
-    dates = _under(row, kinds, "d")
-    if dates:
-        return dates[0] in "dn" and "t" not in dates[: 1 + ("n" not in values)]
-    return values.count("n") >= max(1, values.count("t") + values.count("d"))
-
-
-def _is_heading(row: str, kinds: str) -> bool:
-    """Whether a row that is not data has words above about half of the columns of numbers."""
-    above = _under(row, kinds, "nd")
-    said = len(above) - above.count(" ") - above.count("-")
-    alone = len(row.replace(" ", "")) == 1 and len(kinds.replace(" ", "")) > 2
-    return not _fits(row, kinds) and 2 * said >= len(above) and said > 0 and not alone
-
-
-def _first_row(cells: Cells, kinds: str, filled: list[int]) -> int:
-    fitting = [row for row in filled if _fits(cells.kinds[row], kinds)] or filled
-    fitting = sorted({*fitting, *(row for row, line in enumerate(cells.kinds) if _is_dated(line, kinds))})
-    headings: list[int] = []
-    for row in range(max(fitting[0] - _LOOKED_AT, 0), min(fitting[-1], fitting[0] + _LOOKED_AT)):
-        before = [other for other in fitting if other < row and other > max(headings, default=-1)]
-        if len(before) > _DETAILS:
-            break
-        named = _is_heading(cells.kinds[row], kinds) and not is_comment(cells.rows[row])
-        if (named or row in fitting) and _is_preamble(cells, before, row, headings):
-            above = bool(headings) and headings[-1] == row - 1
-            if named or (not _is_dated(cells.kinds[row], kinds) and are_headings(cells, kinds, row, above)):
-                headings.append(row)
-    rows = [row for row in fitting if row > max(headings, default=-1)]
+def _guessed_start(cells: Cells, kinds: str, filled: list[int]) -> tuple[dict[int, str], int]:
+    """The rows that weigh as headings, each with its reason, and the first row of data below them."""
+    fitting = {line for line in set(cells.kinds) if fits(line, kinds)}
+    dated = {
+        line for line in fitting if under(line, kinds, "d")[:1] == "d" and len(line.replace(" ", "")) > 1
+    }
+    data = [row for row in filled if cells.kinds[row] in fitting] or filled
+    data = sorted({*data, *(row for row, line in enumerate(cells.kinds) if line in dated)})
+    headings: dict[int, str] = {}
+    passed: list[int] = []
+    for row in range(max(data[0] - _LOOKED_AT, 0), min(data[-1], data[0] + _LOOKED_AT)):
+        if len(passed) > _DETAILS or is_comment(cells.rows[row]):
+            continue
+        if _are_details(cells, kinds, passed, row, list(headings)) and (
+            evidence := as_scale(cells, kinds, row, headed=row - 1 in headings)
+            if row in data
+            else as_words(cells, kinds, row)
+        ):
+            headings[row] = evidence.reason
+            passed = []
+        elif row in data:
+            passed.append(row)
+    rows = [row for row in data if row > max(headings, default=-1)]
     widths = [len(cells.kinds[row].rstrip()) for row in rows[:4]]
     stub = not headings and len(widths) == 4 and widths[0] <= 2 and widths[1] == widths[2] == widths[3] > 8
-    return rows[stub]
+    return headings, rows[stub]
 
 
-def _is_dated(row: str, kinds: str) -> bool:
-    return (
-        "d" in kinds and row[kinds.index("d")] == "d" and len(row.replace(" ", "")) > 1 and _fits(row, kinds)
-    )
-
-
-def _is_preamble(cells: Cells, before: list[int], row: int, headings: list[int]) -> bool:
+def _are_details(cells: Cells, kinds: str, passed: list[int], row: int, headings: list[int]) -> bool:
     """Whether the rows with numbers above `row` are details of the export rather than data."""
-    if not before:
+    if not passed:
         return True
     if any(cells.rows[row] == cells.rows[other] for other in headings):
         return False
-    width = len(cells.kinds[row].replace(" ", ""))
-    narrow = all(len(cells.kinds[other].replace(" ", "")) <= _NARROW * width for other in before)
-    apart = any(not cells.kinds[other].strip() for other in range(before[-1], row))
-    return (narrow and not headings) or (apart and len(before) <= (1 if headings else _DETAILS))
+    narrow = all(_breadth(cells, other) <= _NARROW * _breadth(cells, row) for other in passed)
+    apart = any(not _breadth(cells, other) for other in range(passed[-1], row))
+    keyed = kinds[0] in "nd" and all(cells.kinds[other][0] == "t" for other in [*passed, row])
+    return keyed or (narrow and not headings) or (apart and len(passed) <= (1 if headings else _DETAILS))
 
 
 def _heading_rows(cells: Cells, kinds: str, first: int) -> list[int]:
@@ -172,32 +157,22 @@ def _heading_rows(cells: Cells, kinds: str, first: int) -> list[int]:
     rows: list[int] = []
     for row in range(first - 1, -1, -1):
         line = cells.kinds[row]
-        above = _under(cells.kinds[row], kinds, "nd")
-        said = len(above) - above.count(" ") - above.count("-")
         extra = len(cells.rows[row]) - len(cells.rows[first])
         under_comment = rows and extra == 0 and is_comment(cells.rows[rows[0]])
         if is_comment(cells.rows[row]) and (rows or extra > 1) and not under_comment:
             break
-        wide = _is_heading(line, kinds) or (_fits(line, kinds) and (2 * said >= len(above) or bool(rows)))
-        if wide or (rows and said > 1):
+        merged = rows and (len(under(line, kinds, "nd").replace(" ", "")) > 1 or fits(line, kinds))
+        spans = (
+            row == first - 1
+            and line.count("t") > 2
+            and not is_data(line)
+            and 2 * line.rindex("t") >= len(kinds.rstrip())
+        )
+        if merged or spans or as_words(cells, kinds, row) or (fits(line, kinds) and covers(line, kinds)):
             rows.insert(0, row)
         elif rows and not (line.strip() and kinds.count("n") > 2 and "d" in kinds):
             break
     return rows[-_MOST_HEADING_ROWS:]
-
-
-def _is_spoilt_data(cells: Cells, kinds: str, row: int) -> bool:
-    """Whether what looks like one more row of headings is a row of data with a typo."""
-    values = _under(cells.kinds[row], kinds)
-    name = cells.cell(row, 0)
-    if "d" in kinds:
-        return "n" in values and "t" not in values and cells.cell(row, kinds.index("d"))[:1].isdecimal()
-    if kinds[0] != "t" or _fits(cells.kinds[row], kinds) or cells.kinds[row][0] != "t":
-        return False
-    headed = " " not in cells.kinds[row - 1][1 : len(kinds.rstrip())]
-    return (
-        headed and ("n" in values or values == "t") and not (words.says_label(name) or words.says_time(name))
-    )
 
 
 def _with_empty_rows(cells: Cells, first: int, kinds: str, heading: int) -> int:
@@ -205,6 +180,6 @@ def _with_empty_rows(cells: Cells, first: int, kinds: str, heading: int) -> int:
     for row in range(heading + 1, first):
         said = [cell for cell in cells.rows[row] if cell.strip("-:")]
         roles = all(words.says_time(cell) or words.says_label(cell) or cell in _ROLES for cell in said)
-        if not roles and not _is_heading(cells.kinds[row], kinds) and not is_comment(cells.rows[row]):
+        if not (roles or as_words(cells, kinds, row) or is_comment(cells.rows[row])):
             return row if "d" not in kinds or re.search(r"\d", cells.cell(row, kinds.index("d"))) else first
     return first

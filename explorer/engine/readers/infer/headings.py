@@ -6,11 +6,16 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
 
+import numpy as np
+
+from explorer.engine.core.arrays import Floats
+from explorer.engine.readers.infer.column import Column
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import any_number
 from explorer.engine.readers.parse.stamps import any_stamp, names_period, stamp
-from explorer.engine.readers.parse.times import plain_way
+from explorer.engine.readers.parse.times import is_sorted, plain_way
+from explorer.engine.readers.signs import GOOD, HINT, STRONG, Evidence, weigh
 
 _COUNTED = re.compile(r"(.*?)(\d+(?:\.\d+)?)(\D*)", re.DOTALL)
 _AFFIXED = re.compile(r"([^\W\d]\D*)(\d{4}(?:[-._/]?[QM]?\d\d?){0,2}|\d\d?\.\d\d?\.\d\d(?:\d\d)?)(\D*)")
@@ -18,11 +23,16 @@ _DIGIT = re.compile(r"\d").search
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _TIME_TOKEN = re.compile(
     r"(?i)(?<![a-z])(?:t|tp|time|timepoint|zt|ct|d|day|wk|week|h|hr|hour)[ _.]?(\d+(?:\.\d+)?)"
-    r"|(\d+(?:\.\d+)?)[ _.]?(?:s|sec|m|mins?|h|hrs?|hours?|d|days?|wks?|weeks?|[hd]p[aift])(?![a-z])"
+    r"|(\d+(?:\.\d+)?)[ _.]?(?:s|sec|m|mins?|h|hrs?|hours?|d|days?|wks?|weeks?|[hd]p[aift]|[hd]a[afgipst])(?![a-z])"
 )
 _SAMPLE_STEMS = {"sample", "patient", "subject", "donor", "rep", "replicate", "array", "chip", "cell"}
 _ACCESSION = re.compile(r"[A-Z]{2,5}\d{5,}")
 _MOST = 0.75
+_FEWEST_STEPS = 6
+_MANY_ROWS = 200
+_SKEW = 20
+"""The largest of many genes is this many times as large as the typical one, and of a few `_UNLIKE` times."""
+_UNLIKE = 3
 _PARTS_OF_A_DAY = (24, 25, 48, 96)
 _FEATURE_STEMS = {"feature", "feat", "pc", "dim", "component", "factor", "item"}
 
@@ -42,35 +52,52 @@ class Run:
 
 def heading_run(table: Table) -> Run | None:
     """The headings that are times or numbered steps, if there are three of them or half of all."""
-    headings = [" ".join(parts) for parts in table.frame.parts]
     rows = table.cells.kinds[table.frame.first :]
-    columns = [
-        at
-        for at, kind in enumerate(table.kinds)
-        if headings[at]
-        and (kind in "n " or any_stamp(headings[at]) or (at and any(row[at] == "n" for row in rows)))
-        and not words.says_label(headings[at])
-        and (
-            any_stamp(headings[at])
-            or not (words.says_time(headings[at]) or words.says_position(headings[at]))
-        )
-    ]
-    if (
-        words.are_wells([headings[at] for at in columns[2:]])
-        and len({headings[at][0] for at in columns[2:]}) > 1
-    ):
+    columns = [column for column in table.columns if _may_be_step(column, rows)]
+    headings = [" ".join(column.parts) if column.parts[1:] else column.heading for column in columns]
+    if len(headings) < 2 or (words.are_wells(headings[2:]) and len({well[0] for well in headings[2:]}) > 1):
         return None
-    enough = max(2, min(3, (len(columns) + 1) // 2))
-    for find in (_dates, _periods, _numbers, _time_course, _numbered) if len(columns) > 1 else ():
-        if (run := find([headings[at] for at in columns])) and len(run.columns) >= enough:
-            return replace(run, columns=[columns[at] for at in run.columns])
+    enough = max(2, min(3, (len(headings) + 1) // 2))
+    for find in (_dates, _periods, _numbers, _time_course, _numbered):
+        if (run := find(headings)) and len(run.columns) >= enough:
+            return replace(run, columns=[columns[at].at for at in run.columns])
     return None
 
 
-def are_samples(headings: list[str]) -> bool:
-    """Whether the headings name separate samples: GSM524662, GSM524663, or patient 1, patient 2."""
+def _may_be_step(column: Column, rows: list[str]) -> bool:
+    """`rows` are the kinds of the cells below the headings."""
+    if not column.heading or column.says_label:
+        return False
+    if any_stamp(column.heading):
+        return True
+    numeric = column.kind in "n " or (column.at > 0 and any(row[column.at] == "n" for row in rows))
+    return numeric and not (column.says_time or words.says_position(column.heading))
+
+
+def as_samples(table: Table, block: Floats, run: Run | None) -> Evidence:
+    """The signs that one thing, such as a gene's activity, was measured in separate samples."""
+    headings = [table.columns[at].heading for at in table.plan.values]
+    if (run and run.kind != "stems") or len(headings) < 4:
+        return Evidence()
     stems = {re.sub(r"[\W\d_]+", "", heading).lower() for heading in headings}
-    return len(headings) > 3 and (stems <= _SAMPLE_STEMS or all(map(_ACCESSION.fullmatch, headings)))
+    values = np.abs(block[:2000])
+    values = values[np.isfinite(values).all(axis=1)]
+    alike = len(values) > 1 and np.ptp(levels := np.median(values, axis=0)) <= 2 * levels.min() + 1
+    sizes = values.mean(axis=1)
+    typical = np.median(sizes) if len(sizes) else 0
+    skewed = len(values) >= _MANY_ROWS and sizes.max() > _SKEW * typical
+    replicated = 1 < len(stems) <= len(headings) / 2 and all(heading[-1:].isdecimal() for heading in headings)
+    return weigh(
+        (
+            stems <= _SAMPLE_STEMS or all(map(_ACCESSION.fullmatch, headings)),
+            STRONG,
+            "the headings name samples",
+        ),
+        (table.has_genes(), HINT, "the rows are genes"),
+        (skewed and not run and len(headings) >= 6, HINT, "many rows are of very unlike sizes"),
+        (replicated and sizes.max(initial=0) > _UNLIKE * typical, HINT, "the headings number replicates"),
+        (not alike, -GOOD, "the columns are on different scales"),
+    )
 
 
 def _periods(headings: list[str]) -> Run | None:
@@ -133,29 +160,36 @@ def _numbers(headings: list[str]) -> Run:
 
 def _numbered(headings: list[str]) -> Run | None:
     """One stem with rising numbers, or several such courses laid end to end."""
-    found = [_COUNTED.fullmatch(heading[:100]) for heading in headings]
-    stems = [(match[1], match[3]) if match else None for match in found]
-    courses = [
-        (stem, [at for at, _ in group]) for stem, group in groupby(enumerate(stems), lambda pair: pair[1])
-    ]
-    courses = [(stem, columns) for stem, columns in courses if stem and len(columns) > 1]
+    courses = _courses(headings)
     if not courses:
         return None
-    stem, columns = max(courses, key=lambda course: len(course[1]))
-    name = " ".join(words.words("".join(stem or ())))
-    timely = words.says_time(name) or name in ("h", "d", "w", "m")
-    several = sum(len(course) > 2 for _, course in courses) > 1 and len(columns) >= 6
-    several &= not (timely and 2 * len(columns) >= sum(len(course) for _, course in courses))
-    if several:
-        columns = [at for at, heading in enumerate(headings) if heading and not words.says_label(heading)]
-    covered = sum(len(course) for _, course in courses) if several else len(columns)
-    if name in _FEATURE_STEMS or (not timely and (covered < 6 or covered < _MOST * len(headings))):
+    stem, longest = max(courses, key=lambda course: len(course[1]))
+    columns = list(longest)
+    covered = sum(len(steps) for _, steps in courses)
+    timely = words.says_time(stem) or stem in ("h", "d", "w", "m")
+    several = sum(len(steps) > 2 for _, steps in courses) > 1 and not (timely and 2 * len(columns) >= covered)
+    share = (covered if several else len(columns)) / len(headings)
+    if stem in _FEATURE_STEMS or not (timely or (len(columns) >= _FEWEST_STEPS and share >= _MOST)):
         return None
-    run = Run(
-        columns,
-        [headings[at] for at in columns],
-        timed=False,
-        kind="course" if timely or several else "stems",
-    )
-    plain = timely and not several and (len(name) > 1 or len(columns) >= 24) and name != "t"
-    return replace(run, kind="dates") if plain else run
+    columns = list(range(len(headings))) if several else columns
+    run = Run(columns, [headings[at] for at in columns], timed=False, kind="stems")
+    if timely and not several and (len(stem) > 1 or len(columns) >= 24) and stem != "t":
+        return replace(run, kind="dates")
+    counted = all((np.diff(list(steps.values())) == 1).all() for _, steps in courses)  # As replicates are.
+    return replace(run, kind="course") if timely or (several and not counted) else run
+
+
+def _courses(headings: list[str]) -> list[tuple[str, dict[int, float]]]:
+    """Each stretch of headings that differ only in a number that rises or falls: its words, and the numbers."""
+    found = [
+        (at, match) for at, heading in enumerate(headings) if (match := _COUNTED.fullmatch(heading[:100]))
+    ]
+    stretches = [
+        (" ".join(words.words(stem)), {at: float(match[2]) for at, match in group})
+        for stem, group in groupby(found, lambda pair: pair[1][1] + pair[1][3])
+    ]
+    return [
+        (stem, steps)
+        for stem, steps in stretches
+        if len(steps) > 1 and is_sorted(np.array(list(steps.values())))
+    ]

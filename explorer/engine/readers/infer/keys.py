@@ -8,7 +8,8 @@ import numpy as np
 from explorer.engine.core.arrays import Bools, Ints
 from explorer.engine.core.text import counted
 from explorer.engine.readers.formats.body import Body, Coded, factorize, first_rows
-from explorer.engine.readers.infer.table import Table, is_whole
+from explorer.engine.readers.infer.column import Column, is_whole
+from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
 from explorer.engine.readers.parse.times import is_sorted
@@ -80,38 +81,49 @@ def series_keys(table: Table, body: Body, positions: Ints, span: int) -> Keys:
     """The columns that say which series a row belongs to."""
     if (given := table.given("name_columns")) is not None:
         return {at: filled_down(body.coded(at)) for at in given}
-    if table.options.get("layout") == "columns" or not table.plan.values:
+    values = table.plan.values
+    if table.options.get("layout") == "columns" or not values:
         return {}
+    able = values if len(values) > 1 else []
+    able = sorted(body.numeric.keys() - values) if "value_columns" in table.options else able
+    able = [at for at in dict.fromkeys(able[:12] + able[-3:]) if _may_name(table, body, at)]
     labels = {
-        at: filled_down(coded) if at < table.plan.values[0] else coded
+        at: filled_down(coded) if at < values[0] else coded
         for at, coded in body.labels.items()
-        if at not in table.plan.time
-        and not words.says_remark(table.heading(at))
-        and not _is_timely(table, at)
+        if _may_name(table, body, at)
     }
-    able = table.plan.values if len(table.plan.values) > 1 else []
-    if "value_columns" in table.options:
-        able = sorted(body.numeric.keys() - table.plan.values)
-    ends = dict.fromkeys(able[:12] + able[-3:])
-    whole = [at for at in ends if is_whole(body.column(at)[:1000])]
-    labels |= {at: body.coded(at) for at in whole if words.says_label(table.heading(at))}
-    labels |= {at: body.coded(at) for at in ends if words.says_place(table.heading(at))}
-    labels = dict(
-        sorted(labels.items(), key=lambda item: (table.says_class(item[0]), table.kinds[item[0]] == "n"))
-    )
+    labels |= {at: body.coded(at) for at in able if table.columns[at].says_label or at in body.strays}
+    labels = {at: labels[at] for at in sorted(labels, key=lambda at: _rank(table.columns[at]))}
     keys, apart = fewest_keys(labels, positions, span)
     if apart < _MOST_ROWS * len(body):  # Perhaps the names are numbers, under headings that do not say so.
-        numbers = {at: body.coded(at) for at in whole if at not in labels}
-        more = labels | dict(sorted(numbers.items(), key=lambda item: _runs(item[1])))
-        wider, apart = fewest_keys(more, positions, span)
-        count = combined([more[at] for at in wider], len(body))[1]
+        numbers = {at: body.coded(at) for at in able if at not in labels}
+        labels |= dict(sorted(numbers.items(), key=lambda item: _runs(item[1])))
+        wider, apart = fewest_keys(labels, positions, span)
+        count = combined([labels[at] for at in wider], len(body))[1]
         dense = 2 * count <= len(body) and count * span <= 3 * len(body)
-        if apart >= 0.99 * len(body) and dense and set(table.plan.values) - set(wider):
-            keys = wider
-            labels = more
+        keys = wider if apart >= 0.99 * len(body) and dense and set(values) - set(wider) else keys
     if not keys and span == len(body):
         keys = _key_without_shared_times(table, labels, positions)
     return {at: labels[at] for at in sorted(keys)}
+
+
+def _may_name(table: Table, body: Body, at: int) -> bool:
+    """Not times, remarks, measures, or numbers that only count the rows."""
+    column = table.columns[at]
+    timely = at in table.plan.time or column.says_time or (column.kind == "d" and not column.says_label)
+    if timely or words.says_remark(column.heading):
+        return False
+    if at in body.labels or words.says_place(column.heading):
+        return True
+    values = body.column(at)[:1000]
+    values = values[np.isfinite(values)]
+    coded = at not in body.strays or column.says_label or at < min(table.plan.time, default=0)
+    return is_whole(values) and coded and not (len(values) > 2 and (np.diff(values) == 1).all())
+
+
+def _rank(column: Column) -> tuple[bool, bool]:
+    """Sorts names before classes, and words before numbers."""
+    return column.says_class, column.kind == "n"
 
 
 def respelled(table: Table, keys: Keys, positions: Ints, span: int) -> Keys:
@@ -145,7 +157,7 @@ def _runs(coded: Coded) -> tuple[int, int]:
 def _key_without_shared_times(table: Table, labels: Keys, positions: Ints) -> list[int]:
     """Where no two rows share a time, a label that repeats names series only if they overlap in time."""
     repeating = [at for at, coded in labels.items() if 1 < len(coded.texts) <= len(positions) / 2]
-    named = [at for at in repeating if words.says_name(table.heading(at))]
+    named = [at for at in repeating if words.says_name(table.columns[at].heading)]
     likely = len(table.plan.values) == 1 or table.plan.layout == "long" or not is_sorted(positions)
     overlapping = [
         at
@@ -153,11 +165,6 @@ def _key_without_shared_times(table: Table, labels: Keys, positions: Ints) -> li
         if _runs(labels[at].take(np.argsort(positions)))[0] >= 2 * len(labels[at].texts)
     ]
     return (named or [at for at in overlapping if likely and at < table.plan.values[-1]])[:1]
-
-
-def _is_timely(table: Table, column: int) -> bool:
-    heading = table.heading(column)
-    return words.says_time(heading) or (table.kinds[column] == "d" and not words.says_label(heading))
 
 
 def steady_labels(table: Table, body: Body, owners: Ints, keys: Keys) -> dict[int, list[str]]:

@@ -2,57 +2,42 @@
 
 from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass
-from enum import IntEnum
 from functools import partial
+from typing import NamedTuple
 
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.errors import AmbiguousError, InputError
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.readers.build.tables import build
 from explorer.engine.readers.formats.cells import Cells
+from explorer.engine.readers.infer.column import Column
 from explorer.engine.readers.infer.headings import Run, heading_run
 from explorer.engine.readers.infer.table import Doubt, Table
 from explorer.engine.readers.infer.tall import plan_tall
-from explorer.engine.readers.infer.time_columns import find_time
+from explorer.engine.readers.infer.time_columns import family_of, find_time, has_clock
 from explorer.engine.readers.infer.wide import plan_wide
-from explorer.engine.readers.parse import words
-from explorer.engine.readers.parse.numbers import quoted
 from explorer.engine.readers.parse.stamps import any_stamp
 from explorer.engine.readers.plan import Plan
+from explorer.engine.readers.signs import GOOD, HINT, STRONG, SURE, Evidence, weigh
 
 
-class Weight(IntEnum):
-    """How strongly the headings and the first rows speak for a reading."""
-
-    POSSIBLE = 0
-    USUAL = 1
-    HINTED = 2
-    LIKELY = 3
-    SPOKEN = 4
-    PLAIN = 5
-    """It stands whatever the other rows show."""
-    TOLD = 6
-
-
-@dataclass(frozen=True)
-class Candidate:
-    weight: Weight
-    reason: str
+class Candidate(NamedTuple):
+    evidence: Evidence
+    """From the headings and the first rows. What is `SURE` stands whatever the other rows show."""
     plan: Callable[[bool], Floats]
     """Fills in the table's plan, and gives the values. It raises `Doubt` unless it is told to insist."""
 
 
 def read_table(table: Table) -> Dataset:
-    candidates = sorted(_candidates(table), key=lambda candidate: -candidate.weight)
-    if [candidate.weight for candidate in candidates[:2]] == [Weight.PLAIN] * 2:
+    candidates = sorted(_candidates(table), key=lambda candidate: -candidate.evidence.weight)
+    if sum(evidence.weight >= SURE for evidence, _ in candidates) > 1:
         question = "There are dates both across the headings and down the rows. Which way do the series run?"
         raise AmbiguousError(question, "layout", ["rows", "columns"])
     doubt = ""
-    for candidate in candidates:
-        table.plan = Plan(reasons={"layout": doubt or candidate.reason}, keep_empty=table.cells.every_row)
+    for evidence, plan in candidates:
+        table.plan = Plan(reasons={"layout": doubt or evidence.reason}, keep_empty=table.cells.every_row)
         try:
-            values = candidate.plan(candidate.weight >= Weight.PLAIN or candidate is candidates[-1])
+            values = plan(evidence.weight >= SURE or plan is candidates[-1].plan)
         except Doubt as raised:
             doubt = str(raised)
         else:
@@ -65,10 +50,11 @@ def read_alike(earlier: Table, cells: Cells) -> Dataset | None:
     table = copy(earlier)
     table.cells = cells
     table.plan = Plan()
+    table.options = {**earlier.options, "decimal": "comma" if earlier.plan.decimal == "," else "point"}
     if earlier.plan.date_order:
-        table.options = {**earlier.options, "date_order": earlier.plan.date_order}
+        table.options["date_order"] = earlier.plan.date_order
     try:
-        values = plan_tall(table, earlier.plan.time, insist=False)
+        values = plan_tall(table, earlier.plan.time, "", insist=False)
         return build(values, table.plan) if table.plan.layout == "columns" else None
     except (Doubt, InputError):
         return None
@@ -77,59 +63,47 @@ def read_alike(earlier: Table, cells: Cells) -> Dataset | None:
 def _candidates(table: Table) -> list[Candidate]:
     layout = table.options.get("layout")
     run = heading_run(table)
-    time = table.given("time_columns")
+    told = table.given("time_columns")
     across = partial(plan_wide, table, run)
     if layout in ("rows", "features", "distances"):
-        return [Candidate(Weight.TOLD, "", across)]
-    if layout or time:
-        down = partial(plan_tall, table, find_time(table, run) if time is None else time)
-        return [Candidate(Weight.TOLD, "a column was chosen to give the time", down)]
-    time = find_time(table, run) if time is None else time
+        return [Candidate(Evidence(), across)]
+    time, evidence = find_time(table, run) if told is None else (told, Evidence())
+    down = partial(plan_tall, table, time, evidence.reason)
+    if layout or told:
+        return [Candidate(Evidence(SURE, "a column was chosen to give the time"), down)]
+    clocked = any(has_clock(table.columns[at]) or family_of(table.columns[at]) == "clock" for at in time)
     candidates = [
-        Candidate(*_signs_across(table, run, time), across),
-        Candidate(Weight.POSSIBLE, "", partial(plan_tall, table, [])),
+        Candidate(_across(run, clocked), across),
+        Candidate(Evidence(), partial(plan_tall, table, [], "")),
     ]
     if time:
-        candidates.append(Candidate(*_signs_down(table, run, time[0]), partial(plan_tall, table, time)))
+        candidates.append(Candidate(_down(table, run, table.columns[time[0]], evidence.reason), down))
     return candidates
 
 
-def _signs_across(table: Table, run: Run | None, time: list[int]) -> tuple[Weight, str]:
+def _across(run: Run | None, clocked: bool) -> Evidence:
+    """The signs that each row is an item. `clocked` says that a column gives times of day."""
     if run is None:
-        return Weight.USUAL, "neither the headings nor any column hold times"
-    if run.kind == "dates":
-        return Weight.PLAIN, "the headings are times"
-    if run.kind == "day" and not any(
-        ":" in cell and "00:00:00" not in cell for at in time for cell in table.sample(at)
-    ):
-        return Weight.PLAIN, "the headings count the parts of a day"
-    if run.kind == "course":
-        return Weight.LIKELY, "the headings are steps in time"
-    return Weight.USUAL, "the headings follow one another"
+        return Evidence(HINT, "neither the headings nor any column hold times")
+    return weigh(
+        (run.kind == "dates", SURE, "the headings are times"),
+        (run.kind == "day" and not clocked, SURE, "the headings count the parts of a day"),
+        (run.kind == "course", GOOD, "the headings are steps in time"),
+        (True, HINT, "the headings follow one another"),
+    )
 
 
-def _signs_down(table: Table, run: Run | None, column: int) -> tuple[Weight, str]:
-    name = quoted(table.caption(column))
-    if run and _is_dated_both_ways(table, run, column):
-        return Weight.PLAIN, f"{name} holds dates"
-    if (
-        table.kinds[column] == "d"
-        or words.says_time(table.headings[column])
-        or any_stamp(table.sample(column)[0])
-    ):
-        return Weight.SPOKEN, f"{name} holds times"
-    return Weight.HINTED, f"{name} rises like a time"
-
-
-def _is_dated_both_ways(table: Table, run: Run, column: int) -> bool:
-    """Whether the rows are named only by dates like the headings, as in a table of forecasts or revisions."""
-    cells = table.sample(column)
-    if (
-        run.kind != "dates"
-        or table.kinds[: run.columns[0]].strip() != "d"
-        or len(set(cells)) < max(len(cells), 3)
-    ):
-        return False
-    across = any_stamp(run.texts[0])
-    down = any_stamp(cells[0])
-    return bool(across and down and across.family == down.family == "day")
+def _down(table: Table, run: Run | None, column: Column, reason: str) -> Evidence:
+    """The signs that time runs down the column."""
+    across = any_stamp(run.texts[0]) if run and run.kind == "dates" else None
+    dated = across is not None and across.family == family_of(column) == "day"
+    alone = run and table.kinds[: run.columns[0]].strip() == "d"
+    return weigh(
+        (True, GOOD, reason),
+        (column.says_time or family_of(column), GOOD, reason),
+        (
+            dated and alone and 2 < len(set(column.cells)) == len(column.cells),
+            STRONG,
+            "only dates name the rows",
+        ),
+    )

@@ -4,8 +4,10 @@ import numpy as np
 
 from explorer.engine.readers.formats.body import Body
 from explorer.engine.readers.infer.clock import Timing
+from explorer.engine.readers.infer.column import Column, is_whole
 from explorer.engine.readers.infer.keys import Keys, combined, count_pairs
-from explorer.engine.readers.infer.table import Table, is_whole
+from explorer.engine.readers.infer.roles import is_graded
+from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
 
@@ -13,22 +15,30 @@ _ROWS_A_THING = 5
 """A log has at least this many rows for each thing that it follows."""
 _CROWDED = 1.5
 """With this many rows for each name and time, the rows may be single sales."""
+_JOSTLED = 1.05
+"""So many are enough where less than the share `_FULL` of the names and times have a row."""
+_FULL = 0.8
 _UNEVEN = 0.2
-"""They are, if their number varies from day to day by this share."""
+"""They are sales if their number varies from day to day by this share."""
 _FEWEST_SALES = 50
 
 
-def plan_log(table: Table, body: Body, keys: Keys, timing: Timing, *, itemised: bool) -> Keys:
-    """The column that the log follows, or none if this is no log. `itemised` says that each row has its own name."""
+def plan_log(
+    table: Table, body: Body, keys: Keys, codes: list[int], timing: Timing, *, itemised: bool
+) -> Keys:
+    """The column that the log follows, or none if this is no log.
+
+    `codes` are the columns of numbers that are no measures. `itemised` says that each row has its own name.
+    """
     plan = table.plan
     if timing.family != "day" or {"value_columns", "layout"} & table.options.keys():
         return {}
-    codes = [at for at in plan.values if _is_code(table, at)]
+    codes = [at for at in plan.values if at in codes or _is_code(table.columns[at])]
     measures = [at for at in plan.values if at not in keys and at not in codes]
-    amount = words.amount_among([table.heading(at) for at in measures])
-    if measures and not amount:
+    amount = words.amount_among([table.columns[at].heading for at in measures])
+    if not amount and not all(_sorts_events(table.columns[at]) for at in measures):
         return {}
-    numbered = {at: body.coded(at) for at in codes}
+    numbered = {at: body.coded(at) for at in codes if _is_code(table.columns[at])}
     things = (
         keys
         if "name_columns" in table.options
@@ -37,13 +47,13 @@ def plan_log(table: Table, body: Body, keys: Keys, timing: Timing, *, itemised: 
     if not things:
         return {}
     if amount:
-        goods = words.says_goods(table.heading(min(things)))
+        goods = words.says_goods(table.columns[min(things)].heading)
         logged = (itemised and goods) or _is_crowded(keys, timing)
     else:
-        logged = not _is_panel(things, timing)
+        logged = _is_crowded(things, timing) if measures else not _is_panel(things, timing)
     if not logged:
         return {}
-    plan.values = [at for at in measures if table.heading(at) == amount]
+    plan.values = [at for at in measures if table.columns[at].heading == amount]
     plan.duplicates = table.options.get("duplicates", "sum") if amount else "count"
     plan.zeros = plan.duplicates in ("sum", "count")
     what = (
@@ -51,14 +61,19 @@ def plan_log(table: Table, body: Body, keys: Keys, timing: Timing, *, itemised: 
         if amount
         else "rows counted"
     )
-    plan.tell("duplicates", f"{what} for each {quoted(table.caption(min(things)))} and day")
+    plan.tell("duplicates", f"{what} for each {table.columns[min(things)]} and day")
     plan.reasons["layout"] = "each row is an event with a date"
     return things
 
 
-def _is_code(table: Table, column: int) -> bool:
-    heading = table.heading(column)
-    return words.says_place(heading) or (words.says_no_measure(heading) and is_whole(table.numbers(column)))
+def _is_code(column: Column) -> bool:
+    return column.says_label and is_whole(column.numbers) and not words.may_be_measure(column.heading)
+
+
+def _sorts_events(column: Column) -> bool:
+    return is_graded(column.numbers) and not (
+        words.may_be_measure(column.heading) or words.says_value(column.heading)
+    )
 
 
 def _followed(table: Table, columns: Keys) -> Keys:
@@ -72,7 +87,7 @@ def _followed(table: Table, columns: Keys) -> Keys:
     ]
 
     def merit(at: int) -> tuple[bool, bool, bool, int]:
-        heading = table.heading(at)
+        heading = table.columns[at].heading
         return (
             words.says_goods(heading),
             not words.says_id(heading),
@@ -95,7 +110,8 @@ def _is_crowded(keys: Keys, timing: Timing) -> bool:
     owners, count = combined(list(keys.values()), len(timing.positions))
     pairs = count_pairs(owners, count, timing.positions, len(timing.axis))
     days = timing.by_day()
-    piled = len(owners) > _CROWDED * pairs
+    sparse = pairs < _FULL * count * len(timing.axis)
+    piled = len(owners) > (_JOSTLED if sparse else _CROWDED) * pairs
     scattered = 2 * pairs <= count * len(timing.axis) and len(days.axis) < len(timing.axis)
     if len(owners) < _FEWEST_SALES or not (piled or scattered):
         return False

@@ -1,7 +1,5 @@
 """Tables in which time runs down: a series in each column, a row for each series and time, or a log."""
 
-import re
-
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
@@ -29,8 +27,8 @@ from explorer.engine.readers.infer.keys import (
     steady_labels,
 )
 from explorer.engine.readers.infer.logs import plan_log
-from explorer.engine.readers.infer.measures import choose_measures, constant_codes, numeric_columns, set_aside
-from explorer.engine.readers.infer.table import NO_VALUE_COLUMNS, Doubt, Table, is_whole
+from explorer.engine.readers.infer.roles import choose_measures, numeric_labels, text_columns
+from explorer.engine.readers.infer.table import NO_VALUE_COLUMNS, Doubt, Table
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
 
@@ -39,32 +37,34 @@ _ROWS_A_SERIES = 1.6
 _MOST_REPLICATES = 6
 
 
-def plan_tall(table: Table, time: list[int], insist: bool) -> Floats:
+def plan_tall(table: Table, time: list[int], reason: str, insist: bool) -> Floats:
+    """`reason` says why the columns `time` were chosen."""
     plan = table.plan
     plan.layout = table.options.get("layout", "columns")
     plan.time = time
-    plan.reasons["time_columns"] = "its heading or its cells speak of time"
+    plan.reasons["time_columns"] = reason
     if not time and "layout" not in table.options:
         plan.notes.append("time taken to run down the rows")
-    body = _read(table)
+    body = table.read(text_columns(table))
     body, timing = timed_rows(table, body) if time else untimed_rows(table, body)
-    plan.values = numeric_columns(table, body)
+    plan.values = _numeric_columns(table, body)
+    codes = numeric_labels(table, body)
     keys = series_keys(table, body, timing.positions, len(timing.axis))
     keys = respelled(table, keys, timing.positions, len(timing.axis)) if time else keys
     keys = _without_idle(table, keys, timing)
     owners, count = combined(list(keys.values()), len(body))
     doubt = _doubt(table, keys, owners, count, timing)
-    if logged := plan_log(table, body, keys, timing, itemised=bool(doubt)):
+    if logged := plan_log(table, body, keys, codes, timing, itemised=bool(doubt)):
         keys = logged
         timing = timing.by_day()
         owners, count = combined(list(keys.values()), len(body))
     elif doubt and not insist and "duplicates" not in table.options:
         raise Doubt(doubt)
-    _plan_series(table, body, keys, owners)
+    plan.owners = owners
+    _plan_series(table, body, keys, codes, owners)
     if keys and not time:
         positions = _ranks(owners, count)
         timing = Timing(Axis(numbered(int(positions.max()) + 1)), positions)
-    plan.owners = owners
     plan.positions = timing.positions
     plan_values(table, body)
     values = body.block(plan.values)
@@ -74,44 +74,29 @@ def plan_tall(table: Table, time: list[int], insist: bool) -> Floats:
     return values
 
 
-def _read(table: Table) -> Body:
-    """The rows. A column of codes may show only far down that some have letters, and is then read again."""
-    plan = table.plan
-    told = set(table.given("value_columns") or [])
-    text = {at for at in range(len(table.kinds)) if at not in told and _is_text(table, at)}
-    text |= {*table.told_labels(), *plan.time}
-    plan.labels = sorted(text - set(plan.time))
-    plan.values = [at for at, kind in enumerate(table.kinds) if at not in text and kind == "n"]
-    notes = list(plan.notes)
-    body = table.read(text)
-    codes = [at for at in plan.values if at in body.strays and at not in told and _may_be_code(table, at)]
-    if codes and len(codes) < len(plan.values) and (body.stray_counts(codes)[body.held()] > 0).any():
-        plan.notes = notes
-        return table.read([*text, *codes])
-    return body
-
-
-def _is_text(table: Table, column: int) -> bool:
-    kind = table.kinds[column]
-    heading = table.headings[column]
-    if kind == " ":
-        return words.says_remark(heading)
-    if kind == "n":
-        return _may_be_code(table, column) and any(
-            re.fullmatch(r"0\d+|\d{16,}", cell) for cell in table.sample(column)
-        )
-    after_values = any(
-        kind == "n" and at not in table.plan.time for at, kind in enumerate(table.kinds[:column])
-    )
-    measured = after_values and any(re.fullmatch(r"-?\d+[.,]\d+", cell) for cell in table.sample(column))
-    return not measured or words.says_remark(heading)
-
-
-def _may_be_code(table: Table, column: int) -> bool:
-    before_time = column < min(table.plan.time, default=0) and is_whole(table.numbers(column))
-    if before_time and "n" in table.kinds[table.plan.time[0] + 1 :]:
-        return True
-    return words.says_no_measure(table.headings[column]) or words.says_remark(table.headings[column])
+def _numeric_columns(table: Table, body: Body) -> list[int]:
+    """Those of the first table: one to its right begins with a column like that of the times, with other times."""
+    if (given := table.given("value_columns")) is not None:
+        return [at for at in given if at in body.numeric]
+    filled = set(body.filled())
+    columns = [
+        at for at in body.numeric if at in filled or (table.columns[at].heading and at not in body.strays)
+    ]
+    for time in (table.columns[at] for at in table.plan.time[:1] if columns):
+        for other in table.columns[max(time.at, columns[0]) + 1 : columns[-1]]:
+            before = table.columns[other.at - 1]
+            apart = other.kind == "d" and before.kind == " " and not before.heading
+            if (
+                other.kind == time.kind
+                and (other.heading == time.heading != "" or apart)
+                and other.cells != time.cells
+            ):
+                table.plan.tell(
+                    "value_columns",
+                    f"the table from column {other.at + 1} on has other times and is not read",
+                )
+                return [at for at in columns if at < other.at]
+    return columns
 
 
 def _without_idle(table: Table, keys: Keys, timing: Timing) -> Keys:
@@ -120,7 +105,9 @@ def _without_idle(table: Table, keys: Keys, timing: Timing) -> Keys:
         return keys
     for column, coded in keys.items():
         others = {at: other for at, other in keys.items() if at != column}
-        replicates = not others and len(table.plan.values) > 3 and words.says_replicate(table.heading(column))
+        replicates = (
+            not others and len(table.plan.values) > 3 and words.says_replicate(table.columns[column].heading)
+        )
         if replicates:
             table.plan.values = [at for at in table.plan.values if at != column]
         zonal = len(coded.texts) == 2 and timing.family == "day"
@@ -133,7 +120,7 @@ def _without_idle(table: Table, keys: Keys, timing: Timing) -> Keys:
 
 def _doubt(table: Table, keys: Keys, owners: Ints, count: int, timing: Timing) -> str:
     """Why each row may be an item of its own, whose date is only something known about it."""
-    name = quoted(table.caption(table.plan.time[0])) if table.plan.time else ""
+    name = table.columns[table.plan.time[0]] if table.plan.time else ""
     if keys and _ROWS_A_SERIES * count > len(owners) and (table.cells.whole or len(timing.axis) > 2):
         return f"the names hardly repeat, so {name} is only something known of each row"
     if len(set(table.plan.values) - set(keys)) < 2 or timing.family in ("day", "month"):
@@ -142,20 +129,19 @@ def _doubt(table: Table, keys: Keys, owners: Ints, count: int, timing: Timing) -
     return f"many rows share a name and a {name}" if shared and not _are_replicates(owners, timing) else ""
 
 
-def _plan_series(table: Table, body: Body, keys: Keys, owners: Ints) -> None:
+def _plan_series(table: Table, body: Body, keys: Keys, codes: list[int], owners: Ints) -> None:
     """The names, labels and measures of the series."""
     plan = table.plan
     plan.layout = "long" if keys else "columns"
     plan.names = list(keys)
+    steady = steady_labels(table, body, owners, keys) if keys else {}
+    plan.values = choose_measures(table, body, [at for at in plan.values if at not in steady], codes)
     if keys:
         plan.reasons["name_columns"] = "the fewest columns that tell the rows of one time apart"
-        steady = steady_labels(table, body, owners, keys)
         plan.series_names = joined_names(steady[at] for at in keys)
-        plan.values = choose_measures(table, [at for at in plan.values if at not in steady])
-        plan.channels = unique([table.caption(at) for at in plan.values]) or ["count"]
+        plan.channels = unique([table.columns[at].caption for at in plan.values]) or ["count"]
         table.annotate(steady)
     else:
-        plan.values = choose_measures(table, set_aside(table, plan.values, constant_codes(table, body)))
         plan.series_names = _own_headings(table)
     if not (plan.values or plan.zeros):
         raise InputError(*NO_VALUE_COLUMNS)
@@ -163,7 +149,7 @@ def _plan_series(table: Table, body: Body, keys: Keys, owners: Ints) -> None:
 
 def _own_headings(table: Table) -> list[str]:
     """The headings of the value columns, without the parts that all of them share."""
-    parts = [table.frame.parts[at] if at < len(table.headings) else () for at in table.plan.values]
+    parts = [table.columns[at].parts for at in table.plan.values]
     shared = set(parts[0]).intersection(*parts[1:]) if len(parts) > 1 else set()
     return [" / ".join([part for part in own if part not in shared] or own) for own in parts]
 

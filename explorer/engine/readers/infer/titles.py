@@ -2,22 +2,14 @@
 
 import re
 from collections import Counter
-from typing import NamedTuple
 
 from explorer.engine.readers.formats.cells import Cells, is_comment
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import any_number
 from explorer.engine.readers.parse.stamps import any_stamp
+from explorer.engine.readers.signs import GOOD, HINT, STRONG, weigh
 
 _TRIED = 20
-
-
-class _Merit(NamedTuple):
-    """What makes a row of headings the main one, in order of importance."""
-
-    timed: bool
-    distinct: int
-    heads_time: bool
 
 
 def column_titles(
@@ -26,11 +18,22 @@ def column_titles(
     """The row with the main headings, and each column's heading in as many parts as tell the columns apart."""
     reach = Counter(len(line.rstrip()) for line in cells.kinds[first:] if "n" in line).most_common(1)
     levels = [_level(cells, row, reach[0][0] if reach else 0) for row in block]
-    merits = [_merit(level, kinds) for level in levels]
-    main = merits.index(max(merits))
-    used = _needed(levels, merits, main, kinds)
-    spread = [_spread(levels[at], kinds) for at in used[:-1]] + [levels[used[-1]]]
-    corner_is_time = merits[main].timed and _has_time_corner(levels[main], kinds)
+    counts = [len(set(_over_values(level, kinds))) for level in levels]
+    weights = [
+        weigh(
+            (_is_timed(level, kinds), STRONG, "it gives the times"),
+            (count == max(counts), GOOD, "it tells the columns apart best"),
+            ("t" in cells.kinds[row][1:], HINT, "it has words"),
+            (words.says_time(level[0]), HINT, "it heads the times"),
+        ).weight
+        for row, level, count in zip(block, levels, counts, strict=True)
+    ]
+    main = weights.index(max(weights))
+    used = _needed(levels, counts, main, kinds)
+    spread = [_spread(levels[at], kinds) for at in used]
+    if used[1:] or 2 * counts[main] > kinds.count("n") or counts[main] < 2:
+        spread[-1] = levels[used[-1]]  # Its blanks are no merged cells.
+    corner_is_time = _is_timed(levels[main], kinds) and _has_time_corner(levels[main], kinds)
     parts = []
     for column, kind in enumerate(kinds):
         own = [] if corner_is_time else [levels[main][column]]
@@ -51,24 +54,23 @@ def _has_time_corner(level: list[str], kinds: str) -> bool:
     )
 
 
-def _merit(level: list[str], kinds: str) -> _Merit:
-    distinct = list(dict.fromkeys(_over_values(level, kinds)))
-    tried = distinct[-_TRIED:]
-    stamps = [found for cell in tried if (found := any_stamp(cell))]
+def _is_timed(level: list[str], kinds: str) -> bool:
+    tried = list(dict.fromkeys(_over_values(level, kinds)))[-_TRIED:]
+    if "d" in kinds or len(tried) < 2:
+        return False
     if len(tried) > 2 and _has_time_corner(level, kinds) and any_number(tried[-1]) is not None:
-        timed = True
-    elif stamps and stamps[0].family == "step":  # Some widths of fields, such as 5s, look like steps.
-        timed = len(stamps) == len(tried) > 1
-    else:
-        timed = len(tried) > 1 and 3 * len(stamps) > 2 * len(tried)
-    return _Merit(timed and "d" not in kinds, len(distinct), words.says_time(level[0]))
+        return True
+    stamps = [found for cell in tried if (found := any_stamp(cell))]
+    if stamps and stamps[0].family == "step":  # Some widths of fields, such as 5s, look like steps.
+        return len(stamps) == len(tried)
+    return 3 * len(stamps) > 2 * len(tried)
 
 
-def _needed(levels: list[list[str]], merits: list[_Merit], main: int, kinds: str) -> list[int]:
+def _needed(levels: list[list[str]], counts: list[int], main: int, kinds: str) -> list[int]:
     """The main level, any years above it, and all others that vary if it does not tell the columns apart."""
     named = _over_values(levels[main], kinds)
     partial = len(set(named)) < len(named) or 2 * len(named) <= kinds.count("n")
-    used = {main, *(at for at, merit in enumerate(merits) if partial and merit.distinct > 1)}
+    used = {main, *(at for at, count in enumerate(counts) if partial and count > 1)}
     if main and all(re.fullmatch(r"\d{4}", cell) for cell in _over_values(levels[main - 1], kinds)):
         used.add(main - 1)
     return sorted(used)
@@ -76,7 +78,7 @@ def _needed(levels: list[list[str]], merits: list[_Merit], main: int, kinds: str
 
 def _level(cells: Cells, row: int, reach: int) -> list[str]:
     """A row of headings, each above its column: R leaves out the first, and NumPy puts a # before them."""
-    line = [" ".join(cell.split()) for cell in cells.rows[row]]
+    line = [" ".join(cell.split()) if type(cell) is str else cell for cell in cells.rows[row]]
     if is_comment(line) and len(line[0]) > 1 and line[0][0] == "#":
         line[0] = line[0][1:].strip()
     elif line[:1] == ["#"] and len(line) == reach + 1 and cells.separator in " \t":

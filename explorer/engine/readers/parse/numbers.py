@@ -19,10 +19,14 @@ _MISSING = re.compile(
 )
 _STATUS = re.compile(
     r"unavailable|unknown|offline|invalid|undefined|undetermined|suppressed|confidential|err(or)?|bad|fail(ed)?"
-    r"|ovrflw|overflow|over|no ?(value|reading)|k\.? ?a\.?|n\.? ?v\.?|н/д|нет данных",
+    r"|ovrflw|overflow|over|no ?(value|reading)|k\.? ?a\.?|n\.? ?v\.?|н/д|нет данных"
+    r"|dry|ice|frozen|maint(enance)?|calib(ration)?|n/e|lücke|fehlt|ausfall|lacune|manquant|sin datos?|s/d|欠測",
     re.IGNORECASE,
 )
-_UNIT = r"(?:[kMG]?Wh?|° ?[CF]|[ck]m|mm|[mk]g|m3|ppm|hPa)"
+_UNIT = (
+    r"(?:[kMG]?(?:Wh?|VA|[Vv][Aa][Rr]h?|Hz)|° ?[CF]?|[ck]m|mm|[mk]g|m3(?:/[sh])?|pp[mb]|[hk]Pa|m?bar|psi|m/s|km/h"
+    r"|mph|ms|dB[Am]?|lu?x|rpm|[kKMGT]i?B|[μum]g/(?:m3|[lL])|(?<= )m?[AVlLm])"
+)
 _SPELLING = str.maketrans("−–—’", "---'", "¹²³⁴⁵⁶⁷⁸⁹⁰\u200b\u200e\u200f")
 
 
@@ -40,11 +44,25 @@ _POWERS = {"k": "e3", "K": "e3", "M": "e6", "B": "e9"}
 _DIGITS = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 
 
+class Figure(str):
+    """A cell that came as a number. The text only shows it: reading takes `value`."""
+
+    value: float
+
+    @classmethod
+    def of(cls, value: float) -> "Figure":
+        figure = cls(value if isinstance(value, int) else spelled(value))
+        figure.value = float(value)
+        return figure
+
+
 def number(text: str, decimal: str = ".") -> float | None:
     """The value of a cell, NaN where it marks a missing value, None where it is neither.
 
     "<1" is read as half its limit, as is usual for values too small to measure.
     """
+    if isinstance(text, Figure):
+        return text.value
     if "_" not in text and (decimal == "." or "." not in text):
         try:
             return float(text.replace(decimal, "."))
@@ -90,6 +108,8 @@ def guess_decimal(cells: Iterable[str], separator: str) -> str:
     for cell in cells:
         if votes.total() > 200:
             break
+        if isinstance(cell, Figure):
+            continue
         if "," not in cell and "." not in cell:
             small += cell.isdecimal() and 0 < int(cell[:4]) < 1000
             continue

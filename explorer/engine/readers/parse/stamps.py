@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from datetime import date
+from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -60,7 +60,12 @@ _HOURS_IN = {"sec": 1 / 3600, "s": 1 / 3600, "min": 1 / 60, "hour": 1, "hr": 1, 
 _HOURS_IN |= {"week": 168, "month": 730}
 _AMOUNT = re.compile(rf"(-?\d{{1,6}}(?:\.\d+)?) ?({'|'.join(_HOURS_IN)})s? ?")
 _SPAN = re.compile(r"(.*\d:\d\d(?::\d\d)?) ?(?:-|–|to) ?(?:\S+ )?\d\d?:\d\d(?::\d\d)?(?: \(\D+\))?")
+_HOUR_SPAN = re.compile(r"([01]?\d|2[0-3])h?\s[-–]\s(\d\d?)h?")
 _EPOCH = date(1970, 1, 1).toordinal()
+_HOUR = timedelta(hours=1)
+_SHEET_ZERO = datetime(1899, 12, 31)
+_LONGEST_RUN = timedelta(59)
+"""A spreadsheet holds a duration of more than a day as a date early in 1900."""
 
 DATED = ("day", "week", "month", "quarter", "half")
 CYCLIC = ("month of year", "quarter of year", "day of year", "weekday", "time of week", "clock")
@@ -74,12 +79,39 @@ class Stamp(NamedTuple):
     """Days ahead of UTC."""
 
 
+class Moment(str):
+    """A cell that came as a date or a duration. The text only shows it: reading takes `stamp`."""
+
+    stamp: Stamp
+
+    @classmethod
+    def of(cls, cell: date | time | timedelta) -> "Moment":
+        if isinstance(cell, datetime):
+            cell = cell.replace(tzinfo=None)
+            cell = cell.date() if cell.time() == time() else cell
+        if isinstance(cell, time):
+            cell = datetime.combine(_SHEET_ZERO, cell, None)
+        if isinstance(cell, datetime) and timedelta() <= cell - _SHEET_ZERO < _LONGEST_RUN:
+            cell -= _SHEET_ZERO
+        if isinstance(cell, timedelta):
+            hours, rest = divmod(abs(cell), _HOUR)
+            moment = cls(f"{'-' * (cell < timedelta())}{hours}{str(datetime.min + rest)[13:]}")
+            moment.stamp = Stamp("clock", cell / _HOUR)
+            return moment
+        clock = cell - datetime.combine(cell, time()) if isinstance(cell, datetime) else timedelta()
+        moment = cls(cell)
+        moment.stamp = Stamp("day", cell.toordinal() - _EPOCH + clock / timedelta(1))
+        return moment
+
+
 def stamp(text: str, way: str = "dmy") -> Stamp | None:
     """The time that `text` spells, if any.
 
     `way` settles what the text leaves open: "dmy", "mdy" or "ymd" for 01/02/03, "yearless" for Jan-20 as
     a day, and "season" or "week" for 2001-02.
     """
+    if isinstance(text, Moment):
+        return text.stamp
     if len(text) > 60 or _DECIMAL(text):
         return None
     if elapsed := _ELAPSED.fullmatch(text):
@@ -88,6 +120,8 @@ def stamp(text: str, way: str = "dmy") -> Stamp | None:
         return Stamp(
             "clock", (-1 if sign == "-" else 1) * (24 * days + hours + (60 * minutes + seconds) / 3600)
         )
+    if (slot := _HOUR_SPAN.fullmatch(text)) and (int(slot[2]) - int(slot[1])) % 24 == 1:
+        return Stamp("clock", int(slot[1]))
     if (span := _SPAN.fullmatch(text)) and (" - " in text or not re.search(r"\d{4}", text)):
         text = span[1]  # An interval is known by its start.
     if moved := _CLOCK_INSIDE.fullmatch(text):
@@ -115,7 +149,7 @@ def _with_clock(text: str, clock: re.Match[str], way: str) -> Stamp | None:
     return Stamp(day.family, day.value + seconds / 86400, offset)
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 14, typed=True)
 def any_stamp(text: str) -> Stamp | None:
     if (found := stamp(text)) or _DECIMAL(text) or not re.search(r"\d[-/. ]\d", text):
         return found

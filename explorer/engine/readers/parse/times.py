@@ -1,6 +1,5 @@
 """A row or column of times, read together, and the axis that they make."""
 
-import calendar
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -17,14 +16,15 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Axis
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import any_number, number, quoted, spelled
-from explorer.engine.readers.parse.stamps import CYCLIC, DATED, any_stamp, stamp
+from explorer.engine.readers.parse.stamps import CYCLIC, DATED, Moment, any_stamp, stamp
 
 _SLASHED = re.compile(r"(?:[A-Za-z]+,? )?\d\d?([-/. ])\d\d?\1(\d\d|\d{4})\b")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?(Z|\+00:00)?")
 _SLICE = 20_000  # Texts handled between two checks for Cancel.
 _DAY = 86_400_000_000
-_SLOTS = (48, 96, 144, 288)
-"""How many numbered intervals a meter's day may have."""
+_SHEET_EPOCH = 25569
+"""The number that a spreadsheet gives the first day of 1970."""
+_DOTTED_CLOCK = re.compile(r"\d\d?\.\d\d\.00")
 MILLISECOND = 1 / 86_400_000
 
 
@@ -102,7 +102,7 @@ class Times:
             return Axis(Dates(times, self.family).labels(), times), positions
         if self.family == "number":
             return Axis([f"{time:.10g}" for time in times.tolist()], times), positions
-        labels = [self.texts[at] for at in known[first].tolist()]
+        labels = [str(self.texts[at]) for at in known[first].tolist()]
         if self.family == "year":
             plain = zip(labels, times.tolist(), strict=True)
             labels = [text if re.fullmatch(r"\d{4}[-/]\d+", text) else spelled(year) for text, year in plain]
@@ -122,13 +122,15 @@ def read_times(
     """The times in `texts`, which are given in the order in which the file first has them."""
     if isinstance(texts, Dates):
         return Times(texts, texts.days, "day")
-    if texts and (times := _iso(texts, progress)):
-        return times
     probe = [text for text in texts[:: len(texts) // 500 + 1] if text]
-    if words.UNITS["week"] & set(words.words(heading)) and all(
-        re.fullmatch(r"\d{4}-?\d\d", t) for t in probe
-    ):
+    if texts and not any(isinstance(text, Moment) for text in probe) and (times := _iso(texts, progress)):
+        return times
+    if are_dotted_clocks(probe):
+        return _stamped([text.replace(".", ":") for text in texts], "dmy", progress)
+    if words.says_week(heading) and all(re.fullmatch(r"\d{4}-?\d\d", text) for text in probe):
         return _stamped(texts, "week", progress)
+    if words.says_time(heading) and are_month_codes(probe):
+        return _numbered([text.removeprefix("M") for text in texts], heading, decimal)
     numeric = [text for text in probe if any_number(text) is not None]
     if 2 * len(numeric) > len(probe) and not all(map(any_stamp, numeric)):
         return _numbered(texts, heading, decimal)
@@ -142,7 +144,17 @@ def read_times(
         times = _best_order(texts, slashed, progress)
     if np.isnan(times.values).all():
         return in_file_order(texts)
-    return _mended(times) if slashed else _unwrapped(times)
+    return _mended(times) if slashed else times
+
+
+def are_dotted_clocks(texts: Sequence[str]) -> bool:
+    """18.30.00 could be a date, but not in every row."""
+    return bool(texts) and all(map(_DOTTED_CLOCK.fullmatch, texts))
+
+
+def are_month_codes(texts: Sequence[str]) -> bool:
+    """M01 to M12, which could also be names."""
+    return bool(texts) and all(re.fullmatch(r"M[01]\d", text) for text in texts)
 
 
 def _numbered(texts: Sequence[str], heading: str, decimal: str) -> Times:
@@ -154,8 +166,8 @@ def _numbered(texts: Sequence[str], heading: str, decimal: str) -> Times:
     for per_second in (1, 1e3, 1e6, 1e9):
         if 3e8 * per_second < low <= high < 4e9 * per_second:  # Unix time, from 1979 on.
             return Times(texts, values / per_second / 86400, "day")
-    if words.DATE & set(words.words(heading)) and 10_000 < low <= high < 80_000:  # A spreadsheet's day count.
-        return Times(texts, values - 25569, "day")
+    if words.says_date(heading) and 10_000 < low <= high < 80_000:  # A spreadsheet's day count.
+        return Times(texts, values - _SHEET_EPOCH, "day")
     return Times(texts, values, "number")
 
 
@@ -198,6 +210,8 @@ def _stamped(texts: Sequence[str], way: str, progress: Progress) -> Times:
     kept = [found if found and found.family == family else None for found in stamps]
     values = np.array([found.value if found else np.nan for found in kept], np.float64)
     if family == "clock":
+        whole_days = np.array([found.value + _SHEET_EPOCH - 1 if found else np.nan for found in stamps])
+        values = np.where(np.isnan(values) & (whole_days < 60), 24 * whole_days, values)  # Dates in 1900.
         colons = np.array([text.count(":") for text in texts])
         if colons.max() == 2 and colons[0] == 1:  # A stopwatch shows 59:30, and then 1:00:00.
             values[colons == 1] /= 60
@@ -259,7 +273,7 @@ def _mended(times: Times) -> Times:
     return Times(times.texts, values, "named", times.order, ["dates in mixed spellings kept in file order"])
 
 
-def _unwrapped(times: Times) -> Times:
+def unwrapped(times: Times) -> Times:
     """October to September, or 22:00 to 06:00, is in order as it stands."""
     known = times.values[~np.isnan(times.values)]
     if (
@@ -271,39 +285,3 @@ def _unwrapped(times: Times) -> Times:
     ):
         return times
     return Times(times.texts, np.where(times.values < known[0], times.values + 1e3, times.values), "named")
-
-
-def joined(headings: Sequence[str], parts: Sequence[Sequence[str]]) -> list[str]:
-    """One text for each time that is spread over several columns: 2020, 3 gives "2020 M3"."""
-    units = words.time_units(list(headings))
-    columns = [_marked(cells, unit, units) for cells, unit in zip(parts, units, strict=True)]
-    if len(parts) == 2 and any(found.family == "day" for found in map(any_stamp, parts[0][:3]) if found):
-        columns[1] = _as_clock(parts[1]) or columns[1]
-    texts = [" ".join(cells) for cells in zip(*columns, strict=True)]
-    if "minute" in units:
-        texts = [re.sub(r":00 (\d\d?)$", lambda found: f":{found[1]:0>2}", text) for text in texts]
-    return [re.sub(r" (\d\d?)\.(\d\d)\.00$", r" \1:\2", text).strip() for text in texts]
-
-
-def _marked(cells: Sequence[str], unit: str | None, units: list[str | None]) -> list[str]:
-    if unit == "month" and "year" not in units:
-        names = {
-            f"{month:{width}}": calendar.month_abbr[month] for month in range(1, 13) for width in ("", "02")
-        }
-        return [names.get(cell, cell) for cell in cells]
-    forms = {"quarter": "Q{}", "month": "M{}", "week": "W{}", "hour": "{}:00"}
-    form = "day {}" if unit == "day" and "month" not in units else forms.get(unit or "", "{}")
-    return [form.format(cell) if cell.isdecimal() else cell for cell in cells]
-
-
-def _as_clock(cells: Sequence[str]) -> list[str] | None:
-    """The intervals of a day, numbered from 1, or clock times written as 930 and 1400."""
-    numbers = {cell: int(cell) for cell in set(cells) if cell.isdecimal() and len(cell) < 5}
-    most = max(numbers.values(), default=0)
-    if most in _SLOTS and min(numbers.values()) == 1:
-        minutes = {cell: (slot - 1) * 1440 // most for cell, slot in numbers.items()}
-    elif most > _SLOTS[-1] and all(clock % 100 < 60 for clock in numbers.values()):
-        minutes = {cell: clock // 100 * 60 + clock % 100 for cell, clock in numbers.items()}
-    else:
-        return None
-    return ["{}:{:02}".format(*divmod(minutes[cell], 60)) if cell in minutes else cell for cell in cells]

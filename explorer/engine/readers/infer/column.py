@@ -1,0 +1,60 @@
+"""One column, as its heading and its first cells show it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from explorer.engine.core.arrays import Floats
+from explorer.engine.readers.parse import words
+from explorer.engine.readers.parse.numbers import any_number, quoted
+
+
+@dataclass
+class Column:
+    at: int
+    kind: str = " "
+    """What it mostly holds, as in `kind_of`; a space if nothing so far."""
+    parts: tuple[str, ...] = ("",)
+    """Its heading, in several parts where it takes several rows to tell the columns apart."""
+    declared: Collection[str] = ()
+    """The words below its heading, in lower case, with which some programs give its role."""
+    rows: Sequence[list[str]] = ()
+    """The first rows that have values."""
+
+    @cached_property
+    def heading(self) -> str:
+        return self.parts[0] if len(self.parts) == 1 else " / ".join(self.parts)
+
+    @property
+    def caption(self) -> str:
+        return self.heading or f"column {self.at + 1}"
+
+    def __str__(self) -> str:
+        return quoted(self.caption)
+
+    @cached_property
+    def cells(self) -> list[str]:
+        return [row[self.at] if self.at < len(row) else "" for row in self.rows]
+
+    @cached_property
+    def numbers(self) -> Floats:
+        values = np.array([any_number(cell) for cell in self.cells], np.float64)
+        return values[np.isfinite(values)]
+
+    @property
+    def says_class(self) -> bool:
+        return "class" in self.declared or words.says_class(self.heading)
+
+    @property
+    def says_time(self) -> bool:
+        return words.says_time(self.heading)
+
+    @property
+    def says_label(self) -> bool:
+        return words.says_label(self.heading)
+
+
+def is_whole(values: Floats) -> bool:
+    return bool((values == np.round(values)).all())

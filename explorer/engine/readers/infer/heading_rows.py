@@ -1,0 +1,141 @@
+"""Whether a row heads the columns, or holds data."""
+
+import re
+
+import numpy as np
+
+from explorer.engine.core.arrays import Floats
+from explorer.engine.readers.formats.cells import Cells, is_comment
+from explorer.engine.readers.parse import words
+from explorer.engine.readers.parse.numbers import any_number
+from explorer.engine.readers.parse.stamps import any_stamp
+from explorer.engine.readers.parse.times import is_sorted
+from explorer.engine.readers.signs import GOOD, HINT, STRONG, SURE, Evidence, weigh
+
+_COLUMNS_TRIED = 100
+_ROWS_TRIED = 30
+_RARE = 0.2
+"""A pattern that fewer than this share of the values below follow sets the row apart."""
+_APART = 3
+"""Wavelengths and the like are at least this many times as large as the values below them."""
+
+
+def under(row: str, kinds: str, wanted: str = "n") -> str:
+    """The kinds of a row's cells in the first columns of the wanted kinds."""
+    return "".join(cell for cell, kind in zip(row[:1000], kinds, strict=False) if kind in wanted)
+
+
+def fits(row: str, kinds: str) -> bool:
+    """Whether a row holds what the columns below it hold."""
+    values = under(row, kinds)
+    if dates := under(row, kinds, "d"):
+        return dates[0] in "dn" and "t" not in dates[: 1 + ("n" not in values)]
+    return values.count("n") >= max(1, values.count("t") + values.count("d"))
+
+
+def covers(row: str, kinds: str) -> bool:
+    """Whether a row says something above about half of the numbers and times, and is more than a title."""
+    above = under(row, kinds, "nd")
+    said = len(above.replace(" ", "").replace("-", ""))
+    title = len(row.replace(" ", "")) == 1 and len(kinds.replace(" ", "")) > 2
+    return 2 * said >= len(above) and said > 0 and not title
+
+
+def as_words(cells: Cells, kinds: str, row: int) -> Evidence:
+    """The signs that a row is one of headings in words, not one of data with a typo."""
+    line = cells.kinds[row]
+    if fits(line, kinds) or not covers(line, kinds):
+        return Evidence()
+    values = under(line, kinds)
+    second = row > 0 and " " not in under(cells.kinds[row - 1], kinds) and not is_comment(cells.rows[row - 1])
+    if "d" in kinds:
+        like_data = "n" in values and "t" not in values and cells.cell(row, kinds.index("d"))[:1].isdecimal()
+    else:
+        like_data = kinds[0] == line[0] == "t" and ("n" in values or values == "t")
+    return weigh(
+        (True, HINT, "it has words above the numbers"),
+        (second and like_data and not fits(cells.kinds[row - 1], kinds), -GOOD, "it begins like the data"),
+        (_is_telling(cells.cell(row, 0)), GOOD, "it has words above the numbers"),
+    )
+
+
+def as_scale(cells: Cells, kinds: str, row: int, *, headed: bool) -> Evidence:
+    """The signs that a row of numbers holds years, times or ids. `headed` says that headings stand above it."""
+    columns = [at for at, kind in enumerate(cells.kinds[row]) if kind == "n"][:_COLUMNS_TRIED]
+    below = [other for other in range(row + 1, len(cells.rows))[:_ROWS_TRIED] if "n" in cells.kinds[other]]
+    if not below or not columns or under(cells.kinds[row], kinds, "d")[:1] == "d":
+        return Evidence()
+    block = np.array(
+        [[any_number(cells.cell(at, column)) for column in columns] for at in [row, *below]], float
+    )
+    block[np.abs(block) > 1e150] = np.nan
+    run = block[0]
+    above = [cells.cell(row - 1, at) for at in columns if headed]
+    corner = cells.rows[row][: columns[0]]
+    names = [cells.cell(below[0], at) for at in range(columns[0])]
+    own = [cell for cell, name in zip(corner, names, strict=True) if cell != name]
+    ordered = len(run) > 1 and is_sorted(run)
+    blank = ordered and any(names) and not any(corner)
+    timely = ordered and len(run) > 2 and "d" not in kinds and not (above and all(map(any_stamp, above)))
+    years = all(any_stamp(cells.cell(row, at)) for at in columns) and _are_years(run, block[1:])
+    return weigh(
+        (years and (_is_even(run) or 2 * len(set(above)) <= len(run) + 2), SURE, "its numbers are years"),
+        (timely and any(words.says_time(cell) for cell in own if len(cell) > 1), SURE, "it gives the times"),
+        (timely and blank and len(set(above)) == 1, SURE, "it tells columns with one heading apart"),
+        (any(map(_is_telling, own)), GOOD, "it begins with a word such as Name"),
+        (
+            "t" in under(cells.kinds[row][: columns[0]], kinds) and not _has_digit(own),
+            GOOD,
+            "it begins with a word",
+        ),
+        (blank, HINT, "its numbers are in order, and it has no name"),
+        (ordered and _marks_off(run, block[1:]), HINT, "its numbers mark off a scale"),
+        (any(map(_are_alike, corner, names)), -HINT, "it is named like the next row"),
+        (headed, -STRONG, "there are headings above it"),
+        (is_mirrored(block), -STRONG, "it begins a distance matrix"),
+    )
+
+
+def _has_digit(texts: list[str]) -> bool:
+    return any(map(str.isdecimal, "".join(texts)))
+
+
+def _is_telling(cell: str) -> bool:
+    return len(cell) > 1 and not _has_digit([cell]) and (words.says_label(cell) or words.says_time(cell))
+
+
+def _are_alike(name: str, other: str) -> bool:
+    """A and B, or s1 and s2."""
+    stems = {re.sub(r"\d+", "0", text) for text in (name, other)}
+    return bool(name) and (len(stems) == 1 or len(name) == len(other) == 1)
+
+
+def _is_even(run: Floats) -> bool:
+    return bool(run[0] != run[1] and np.allclose(np.diff(run), run[1] - run[0], rtol=1e-3, atol=0))
+
+
+def _are_years(run: Floats, body: Floats) -> bool:
+    """Whether numbers that could be years or dates are close together, and unlike the values below."""
+    if len(run) < 2 or (run % 1).any() or (run.min() < 1e5 and np.diff(np.unique(run)).max(initial=0) > 100):
+        return False
+    unlike = np.mean(np.abs(body - run) <= 0.05 * run) < _RARE
+    return bool(unlike or len(run) > 3) if _is_even(run) else bool(unlike and len(run) > 2)
+
+
+def _marks_off(run: Floats, body: Floats) -> bool:
+    """Whether sorted numbers go in even, round steps, or lie far from all the values below."""
+    steps = np.diff(body, axis=1)
+    even = _is_even(run) and (run.round(3) == run).all()
+    if even and np.isclose(steps, steps[:, :1]).all(axis=1).mean() < _RARE:
+        whole = (run % 1 == 0).all() and np.mean(np.nan_to_num(body) % 1 != 0) > 0.5
+        return len(run) >= (3 if whole and run[0] in (0, 1) else 8)
+    monotone = np.any((steps >= 0).all(axis=1) | (steps <= 0).all(axis=1))
+    apart = np.abs(run).min() > _APART * np.abs(np.nan_to_num(body)).max()
+    return len(run) >= 12 and len(body) >= 5 and bool(apart and not monotone)
+
+
+def is_mirrored(block: Floats) -> bool:
+    """Whether this is the corner of a distance matrix."""
+    side = min(block.shape)
+    corner = block[:side, :side]
+    return side > 2 and not corner.diagonal().any() and np.array_equal(corner, corner.T)

@@ -1,0 +1,206 @@
+"""Which columns hold values, and which only say something about them."""
+
+import re
+
+import numpy as np
+
+from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.text import listed
+from explorer.engine.readers.formats.body import Body
+from explorer.engine.readers.infer.column import Column, is_whole
+from explorer.engine.readers.infer.table import Table
+from explorer.engine.readers.parse import words
+from explorer.engine.readers.parse.numbers import quoted
+from explorer.engine.readers.signs import GOOD, HINT, STRONG, Evidence, weigh
+
+ENOUGH = GOOD + HINT
+"""Numbers are values unless the signs against that weigh this much."""
+_LEADING = 12
+"""Further right, only a column's heading can say that it holds no values."""
+_TRIED = 2000
+_FEW_CODES = 10
+_GRADES = 5
+_MANY_ROWS = 30
+_CODE = re.compile(r"0\d+|\d{16,}").fullmatch
+_DECIMAL = re.compile(r"-?\d+[.,]\d+").fullmatch
+
+
+def text_columns(table: Table) -> list[int]:
+    """The columns that are not even read as numbers, because their spelling counts."""
+    time = table.plan.time
+    told = table.given("value_columns") or []
+    first = len(table.kinds) - len(table.kinds.lstrip())
+    values = next((at for at, kind in enumerate(table.kinds) if kind == "n" and at not in time), 0)
+
+    def is_text(column: Column) -> bool:
+        remark = words.says_remark(column.heading)
+        if column.kind == " ":
+            return remark
+        if column.kind != "n":  # Unless it is a measure with more words than numbers.
+            return remark or not (time and column.at > values and any(map(_DECIMAL, column.cells)))
+        may_name = column.at <= min(time, default=first) or column.says_label or remark
+        return may_name and is_whole(column.numbers) and any(map(_CODE, column.cells))
+
+    guessed = [column.at for column in table.columns if column.at not in told and is_text(column)]
+    return sorted({*guessed, *time, *table.told_labels()})
+
+
+def numeric_labels(table: Table, body: Body) -> list[int]:
+    """The columns among the planned values that hold codes, counts of the rows or the time once more."""
+    plan = table.plan
+    if "value_columns" in table.options or (len(plan.values) < 2 and not body.labels.keys() - plan.time):
+        return []
+    step = len(body) // _TRIED + 1
+    genes = table.has_genes()
+    found: dict[int, str] = {}
+    for place, at in enumerate(plan.values):
+        column = table.columns[at]
+        if place < _LEADING or at == plan.values[-1] or _is_suspect(column):
+            values = body.column(at)[::step]
+            values = values[np.isfinite(values)]
+            leads = at < plan.time[0] < plan.values[-1] if plan.time else place == len(found)
+            signs = [_by_heading(table, column, values, genes), _by_cells(table, body, column, values, leads)]
+            if len(values) and sum(evidence.weight for evidence in signs) >= ENOUGH:
+                found[at] = f"{column} {max(signs).reason}"
+    if found:
+        plan.reasons["label_columns"] = next(iter(found.values()))
+    return list(found)
+
+
+def _is_suspect(column: Column) -> bool:
+    asides = (words.says_label, words.says_remark, words.says_time, words.describes_gene)
+    return bool(column.declared) or any(says(column.parts[-1]) for says in asides)
+
+
+def _by_heading(table: Table, column: Column, values: Floats, genes: bool) -> Evidence:
+    heading = column.heading
+    whole = is_whole(values)
+    few = whole and len(np.unique(values)) < _FEW_CODES
+    first = not table.kinds[: column.at].strip()
+    timely = len(heading) > 2 and words.says_time(column.parts[-1])
+    if table.plan.time:
+        part = whole and words.time_unit(heading) not in (None, "interval")
+        twin = column.cells[:_LEADING] == table.columns[table.plan.time[0]].cells[:_LEADING]
+        timely = timely and (part or twin or bool((np.diff(values) >= 0).all()))
+        timely |= words.says_year(heading) and whole and bool(((values > 1800) & (values < 2100)).all())
+    others = {other.heading for other in table.columns[max(column.at - 2, 0) : column.at + 3]} - {heading}
+    return weigh(
+        (timely and (first or table.plan.time), STRONG, "tells of the time"),
+        ({"meta", "class"}.intersection(column.declared), STRONG, "is declared a label"),
+        (words.says_place(heading), STRONG, "gives a place"),
+        (genes and words.describes_gene(heading), STRONG, "describes a gene"),
+        (few and words.says_remark(heading) and table.plan.time, STRONG, "flags other values"),
+        (whole and column.says_label, GOOD, "is headed as a name or a class"),
+        (whole and first and table.headed and words.is_index(heading), GOOD, "is an index"),
+        (words.says_id(heading) or (column.says_class and (values < 100).all()), HINT, "holds codes"),
+        (column.says_time and len(heading) > 1, HINT, "tells of the time"),
+        (sum(map(_is_initials, others)) > 1 and _is_initials(heading), -HINT, "is headed like the values"),
+    )
+
+
+def _is_initials(heading: str) -> bool:
+    return len(heading) == 2 and heading.isupper()
+
+
+def _by_cells(table: Table, body: Body, column: Column, values: Floats, leads: bool) -> Evidence:
+    """`leads` says that the column stands before the times, or else before all values."""
+    whole = is_whole(values)
+    timed = bool(table.plan.time)
+    counts = len(values) > 2 and (np.diff(values) == len(body) // _TRIED + 1).all()
+    from_one = len(values) > 4 and values[0] in (0, 1) and table.headed and not timed
+    lettered = body.strays[column.at][body.held()].sum() > 1 if column.at in body.strays else False
+    counter = counts and (column.says_label or from_one or (timed and len(values) >= _LEADING))
+    return weigh(
+        (leads and (whole or timed), HINT, "stands before the values"),
+        (counter, GOOD, "numbers the rows"),
+        (timed and len(values) and np.ptp(values) == 0, GOOD, "is the same in every row"),
+        (whole and lettered and (timed or column.at == 0), GOOD, "holds codes, some with letters"),
+    )
+
+
+def unheaded_label(table: Table, body: Body) -> list[int]:
+    """In a table of bare numbers, a column at either end that holds ids or classes."""
+    columns = table.plan.values
+    archived = bool(re.search(r"(?i)_(train|test)$", table.title))
+    if table.headed or len(columns) < 2 or "value_columns" in table.options or (body.labels and not archived):
+        return []
+    inner = body.block(columns[1:-1] or columns[1:])[:_TRIED, :50]
+    known = inner[np.isfinite(inner)]
+    measured = len(columns) > 4 and len(known) > 0 and np.mean(known % 1 != 0) > 0.5
+    for at, beside in ((columns[0], inner[:, 0]), (columns[-1], inner[:, -1])):
+        distinct = np.unique(body.column(at))
+        first = at == columns[0]
+        unique = len(distinct) == len(body)
+        numbered = distinct[0] in (0, 1) and distinct[-1] - distinct[0] == len(distinct) - 1
+        few = 2 * len(distinct) <= min(len(body), len(np.unique(beside)))
+        evidence = weigh(
+            (archived and first, STRONG, "the archive's files have the class first"),
+            (measured, HINT, "one column has whole numbers, beside values with decimals"),
+            (numbered and len(body) >= _FEW_CODES and few, HINT, "one column numbers a few classes"),
+            (numbered and len(body) >= _FEW_CODES - 2 and unique, HINT, "one column numbers the rows"),
+            (len(distinct) < 2 or (unique and not (first and len(body) > 2)), -GOOD, "it sorts nothing"),
+        )
+        if evidence and is_whole(distinct):
+            table.plan.known_class = at if archived or not unique else None
+            table.plan.reasons["label_columns"] = evidence.reason
+            return [at]
+    return []
+
+
+def is_graded(values: Floats) -> bool:
+    """Whether many numbers are the same few whole ones, as flags and priorities are."""
+    tried = values[:: len(values) // _TRIED + 1]
+    tried = tried[np.isfinite(tried)]
+    return len(tried) >= _MANY_ROWS and is_whole(tried) and len(np.unique(tried)) <= _GRADES
+
+
+def note_set_aside(table: Table, columns: list[int]) -> None:
+    if shown := [str(table.columns[at]) for at in columns if not words.is_index(table.columns[at].heading)]:
+        table.plan.notes.append(f"{listed(shown, 3)} kept apart from the values")
+
+
+def choose_measures(table: Table, body: Body, columns: list[int], codes: list[int]) -> list[int]:
+    """Of quotes the closing price, of channels the one called Value, and else all but `codes` and conditions."""
+    plan = table.plan
+    plan.reasons.setdefault("value_columns", "they hold numbers that are neither times nor codes")
+    measures = [at for at in columns if at not in codes] or columns[-1:]
+    if "value_columns" not in table.options and len(measures) > 1:
+        conditions = _conditions(table, body, measures)
+        measures = [at for at in measures if at not in conditions] or measures
+    note_set_aside(table, sorted(set(columns) - set(measures)))
+    close = words.closing_price([part for column in table.columns for part in column.parts])
+    closes = [at for at in measures if close in table.columns[at].parts]
+    headings = [table.columns[at].heading for at in measures]
+    plan.prices = bool(closes) or (len(measures) == 1 and "price" in words.words(headings[0]))
+    if "value_columns" in table.options or len(measures) < 2:
+        return measures
+    if close and closes and closes != measures and (plan.names or table.per_file or len(closes) > 1):
+        plan.tell("value_columns", f"values from {quoted(close)}")
+        return closes
+    if plan.names and list(filter(words.says_value, headings)) == headings[-1:]:
+        plan.tell("value_columns", f"values from {quoted(headings[-1])}")
+        return measures[-1:]
+    return measures
+
+
+def _conditions(table: Table, body: Body, columns: list[int]) -> list[int]:
+    """The flags and counters among channels, or the temperature beside the wells of a plate."""
+    headings = {at: table.columns[at].heading for at in columns}
+    temperatures = [at for at in columns if words.says_temperature(headings[at])]
+    if words.are_wells([heading for at, heading in headings.items() if at not in temperatures]):
+        return temperatures
+    if not (table.plan.names or table.per_file):
+        return []
+    return [
+        at
+        for at in columns
+        if is_graded(body.column(at)) or _counts_readings(table.plan.owners, body.column(at))
+    ]
+
+
+def _counts_readings(owners: Ints | None, values: Floats) -> bool:
+    """Whether the column numbers the rows of the first series and of the last."""
+    if owners is None or values[0] not in (0, 1):
+        return False
+    steps = np.concatenate([np.diff(values[owners == owner]) for owner in owners[[0, -1]]])
+    return len(steps) >= _LEADING and bool((steps == 1).all())
