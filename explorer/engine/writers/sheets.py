@@ -4,9 +4,7 @@ import codecs
 import csv
 import io
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any, BinaryIO, TextIO
 
 import numpy as np
@@ -16,8 +14,6 @@ from explorer.engine.core.arrays import Ints
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import guarded
 from explorer.engine.insight.members import Column
-
-BATCH_CELLS = 30_000
 
 
 @dataclass(frozen=True)
@@ -72,17 +68,9 @@ def write_text(file: TextIO, table: Table, progress: Progress) -> None:
 
 
 def write_csv(file: BinaryIO, table: Table, progress: Progress) -> None:
-    """With a byte-order mark, without which Excel garbles accents and Chinese.
-
-    One batch of lines goes to the disk while the next is spelled.
-    """
-    lines = _lines(table, progress)
-    with ThreadPoolExecutor(1) as writer:
-        writing = writer.submit(file.write, codecs.BOM_UTF8)
-        while batch := b"".join(islice(lines, BATCH_CELLS // len(table.headings) + 1)):
-            writing.result()
-            writing = writer.submit(file.write, batch)
-        writing.result()
+    """With a byte-order mark, without which Excel garbles accents and Chinese."""
+    file.write(codecs.BOM_UTF8)
+    file.writelines(_lines(table, progress))
 
 
 def clipboard_text(columns: Mapping[str, Column], rows: Ints) -> str:
