@@ -6,6 +6,7 @@ import time
 began = time.perf_counter()
 
 from PySide6.QtCore import QTimer  # noqa: E402
+from PySide6.QtGui import QCloseEvent  # noqa: E402
 from PySide6.QtWidgets import QAbstractButton  # noqa: E402
 
 from explorer import cli  # noqa: E402
@@ -25,7 +26,8 @@ def look() -> None:
             f"cards after {time.perf_counter() - began:.1f} s, with {time.process_time():.1f} s of processor time"
         )
         window.grab().save(sys.argv[1])
-        window.close()
+        # Under Wine with no display there is no native window, and so `close` would do nothing.
+        app.application().sendEvent(window, QCloseEvent())
 
 
 pulse = QTimer(app.application(), interval=50)
