@@ -12,6 +12,7 @@ from explorer.engine.core.registry import registry
 from explorer.engine.core.text import joined, number
 from explorer.engine.hierarchy import lance_williams as rules
 from explorer.engine.hierarchy.agglomeration import join_pairs
+from explorer.engine.hierarchy.centroids import centre_tree
 from explorer.engine.hierarchy.clusters import ByFormula, ByMeans, ByMedoids, ByReach
 from explorer.engine.hierarchy.diana import diana_tree, splinter
 from explorer.engine.hierarchy.explanation import LISTED, Centre, Merge, Reason
@@ -19,7 +20,7 @@ from explorer.engine.hierarchy.graphs import Affinity, Graph, graph_degree, grap
 from explorer.engine.hierarchy.lance_williams import Formula, formula_tree
 from explorer.engine.hierarchy.linkage import Linkage, LinkageInput
 from explorer.engine.hierarchy.pairs import MAX, MIN, SUM, within
-from explorer.engine.hierarchy.points import centre_tree, originals_among, spanning_tree, ward_tree
+from explorer.engine.hierarchy.points import originals_among, spanning_tree, ward_tree
 from explorer.engine.hierarchy.single import single_tree
 from explorer.engine.hierarchy.squares import ByLikelihood
 from explorer.engine.hierarchy.tree import Tree

@@ -3,18 +3,18 @@
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
-from explorer.engine.core.jit import kernel
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.tolerance import on_grid
-from explorer.engine.hierarchy.agglomeration import join_pairs, too_large
+from explorer.engine.hierarchy.agglomeration import too_large
 from explorer.engine.hierarchy.single import linked_tree
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.metrics.nearest import NOBODY, nearest_points
+from explorer.engine.metrics.profiles import distinct_rows
 
 
 def originals_among(points: Floats) -> tuple[Ints, Ints, Ints]:
     """The points that copy no earlier one, how often each occurs, and a link from each copy to its original."""
-    _, firsts, kinds = np.unique(points + 0.0, axis=0, return_index=True, return_inverse=True)
+    firsts, kinds = distinct_rows(points + 0.0)
     links = np.column_stack([firsts[kinds], np.arange(len(points))])
     links = links[np.argsort(links[:, 0], kind="stable")]
     originals, counts = np.unique(links[:, 0], return_counts=True)
@@ -89,44 +89,14 @@ def spanning_tree(points: Floats, progress: Progress) -> Tree:
         nearest[asking], squares[asking] = _nearest(points, np.full(n, 0.5), parts, asking, progress)
         starts = np.flatnonzero(parts[nearest] != parts)
         pairs = np.sort(np.column_stack([starts, nearest[starts]]))
-        order = np.lexsort((pairs[:, 1], pairs[:, 0], on_grid(squares[starts]), parts[starts]))
+        numbers = pairs[:, 0] * n + pairs[:, 1]
+        order = np.lexsort((numbers, on_grid(squares[starts]), parts[starts]))
         chosen = order[np.unique(parts[starts[order]], return_index=True)[1]]
-        pairs, once = np.unique(pairs[chosen], axis=0, return_index=True)
+        once = chosen[np.unique(numbers[chosen], return_index=True)[1]]
+        pairs = pairs[once]
         links.append(leaves[pairs])
-        heights.append(np.sqrt(squares[starts[chosen[once]]]))
+        heights.append(np.sqrt(squares[starts[once]]))
         graph = coo_array((np.ones(len(pairs)), parts[pairs].T), shape=(count, count))
         parts = connected_components(graph, directed=False)[1].astype(np.int64)[parts]
         progress.update(1 - np.log(parts.max() + 1) / np.log(n))
     return linked_tree(np.concatenate(links), np.concatenate(heights))
-
-
-@kernel(fastmath={"reassoc", "contract"})
-def _distances_from(centres: Floats, a: int, others: Ints) -> Floats:
-    out = np.empty(len(others))
-    for at in range(len(others)):
-        other = np.uint64(others[at])
-        total = 0.0
-        for axis in range(centres.shape[1]):
-            total += (centres[other, axis] - centres[a, axis]) ** 2
-        out[at] = np.sqrt(total)
-    return out
-
-
-class _ByCentres:
-    def __init__(self, points: Floats, *, by_size: bool) -> None:
-        self._centres = np.ascontiguousarray(points - points[0])
-        self._sizes = np.ones(len(points))
-        self._by_size = by_size
-
-    def apart(self, a: int, others: Ints) -> Floats:
-        return _distances_from(self._centres, a, others)
-
-    def join(self, a: int, b: int, parts: int) -> None:
-        self._sizes[a] += self._sizes[b]
-        share = self._sizes[b] / self._sizes[a] if self._by_size else 0.5
-        self._centres[a] += (self._centres[b] - self._centres[a]) * share
-
-
-def centre_tree(points: Floats, progress: Progress, *, by_size: bool) -> Tree:
-    """Centroid linkage, or median linkage if the two sides of a merge count alike."""
-    return join_pairs(_ByCentres(points, by_size=by_size), len(points), progress)

@@ -101,20 +101,20 @@ def single_tree(distances: Distances, progress: Progress) -> Tree:
 
 def linked_tree(links: Ints, heights: Floats) -> Tree:
     """The tree that results from joining pairs of leaves, the lowest first."""
-    n = len(heights) + 1
     order = np.argsort(on_grid(heights), kind="stable")
-    above = list(range(2 * n - 1))
-
-    def top(node: int) -> int:
-        while above[node] != node:
-            above[node] = above[above[node]]
-            node = above[node]
-        return node
-
-    children = []
-    for node, (i, j) in enumerate(links[order].tolist(), n):
-        a = top(i)
-        b = top(j)
-        above[a] = above[b] = node
-        children.append((a, b))
+    children = links[order]
+    _name_sides(children, np.arange(2 * len(links) + 1))
     return Tree(np.sort(children), heights[order])
+
+
+@kernel(_nrt=False)
+def _name_sides(links: Ints, above: Ints) -> None:
+    """Replace each leaf by the highest node over it when its link is made. `above` starts as each node itself."""
+    for merge in range(len(links)):
+        for side in range(2):
+            node = links[merge, side]
+            while above[node] != node:
+                above[node] = above[above[node]]
+                node = above[node]
+            links[merge, side] = node
+            above[node] = len(links) + 1 + merge

@@ -21,7 +21,7 @@ from explorer.engine.metrics.descriptions import (
 from explorer.engine.metrics.elastic import DTW, costs_to_candidates, slopes
 from explorer.engine.metrics.metric import Metric, Request
 from explorer.engine.metrics.neighbours import landmarks, listed_points, one_blas_thread, placed
-from explorer.engine.metrics.profiles import profiles
+from explorer.engine.metrics.profiles import distinct_rows, profiles
 
 SHORTEST = 4
 LONGEST = 4096
@@ -55,7 +55,9 @@ class _Survey:
 @one_blas_thread()
 def _coordinates(request: Request, cache: Cache) -> Floats:
     progress = request.progress
-    block, copies = _distinct(_standardised(_one_length(request.series, progress.quiet())))
+    block = _standardised(_one_length(request.series, progress.quiet()))
+    firsts, copies = distinct_rows(block.reshape(len(block), -1))
+    block = block[firsts]
     if len(block) == 1:
         return np.zeros((len(copies), 1))
     short = shorten(block, LONGEST_WARPED)
@@ -95,14 +97,6 @@ def _standardised(block: Floats) -> Floats:
     typical = np.median(varied) if len(varied) else block.max() or 1.0
     centred = block - np.median(block.mean(axis=1), axis=0)
     return np.asarray(np.round(centred / typical / RESOLUTION) * RESOLUTION + 0.0)  # No −0.
-
-
-def _distinct(block: Floats) -> tuple[Floats, Ints]:
-    """The different series, in an order that follows from their values, and for each series its place there."""
-    rows = block.reshape(len(block), -1)
-    whole_rows = rows.view(np.dtype((np.void, rows[0].nbytes))).ravel()
-    _, firsts, copies = np.unique(whole_rows, return_index=True, return_inverse=True)
-    return block[firsts], copies
 
 
 def _surveyed(block: Floats, short: Floats, progress: Progress) -> _Survey:
@@ -153,7 +147,7 @@ def _radius(window: Window, longest: int, length: int) -> int:
 def _pace(series: Series, values: Values) -> float:
     """Most of the work grows with the series, not with their pairs."""
     return (
-        2 * SECONDS_A_VALUE * min(series.longest, LONGEST_WARPED * 2) * series.channels / len(series) + 5e-8
+        2 * SECONDS_A_VALUE * min(series.longest, LONGEST_WARPED * 2) * series.channels / len(series) + 1.5e-8
     )
 
 

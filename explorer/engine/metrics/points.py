@@ -13,7 +13,9 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Series
 from explorer.engine.metrics.driver import pairwise
 from explorer.engine.metrics.lanes import WIDTH, in_lanes, load, scratch, square_root, store, whole_lanes
+from explorer.engine.metrics.metric import in_units
 from explorer.engine.metrics.pointwise import EUCLIDEAN
+from explorer.engine.metrics.profiles import flat, norms
 from explorer.engine.metrics.reductions import HEIGHT, euclidean, squares_to_rows
 
 
@@ -57,6 +59,17 @@ class PointDistances(Distances):
     @property
     def nbytes(self) -> int:
         return 2 * self.points.nbytes
+
+
+def as_copies(series: Series, rounding: float) -> Floats:
+    """A row for each series. One that differs from the last only by the share `rounding` is made its exact copy.
+
+    In the order of the leaves, such series follow each other.
+    """
+    points = flat(series)
+    differing = norms(np.diff(points, axis=0)) > in_units(series, rounding)[1:]
+    originals = np.flatnonzero(np.append(True, differing))
+    return np.asarray(points[originals[np.append(0, np.cumsum(differing))]])
 
 
 def _whole_heights(points: Floats) -> Floats:

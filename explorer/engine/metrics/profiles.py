@@ -22,6 +22,13 @@ def flat(series: Series) -> Floats:
     return series.values.reshape(len(series), -1)
 
 
+def distinct_rows(table: Floats) -> tuple[Ints, Ints]:
+    """The first row of each kind, in an order that follows from their bytes, and the kind of every row."""
+    whole_rows = np.ascontiguousarray(table).view(np.dtype((np.void, table[0].nbytes))).ravel()
+    _, firsts, kinds = np.unique(whole_rows, return_index=True, return_inverse=True)
+    return firsts, kinds
+
+
 def profiles(series: Series, describe: Callable[[Floats], Floats], progress: Progress) -> Floats:
     """A row for each series. `describe` gets series of one length as (count, channels, length)."""
     order = np.argsort(series.lengths, kind="stable")

@@ -22,9 +22,8 @@ from explorer.engine.hierarchy.clusters import SeriesMetric
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.metrics import METRICS, between, pairwise, through_neighbours
 from explorer.engine.metrics.driver import points_of
-from explorer.engine.metrics.points import PointDistances
+from explorer.engine.metrics.points import PointDistances, as_copies
 from explorer.engine.metrics.pointwise import EUCLIDEAN
-from explorer.engine.metrics.profiles import flat
 from explorer.engine.model.keywords import SUGGESTED_SAMPLE
 from explorer.engine.model.linked import LinkedData, StoredTree, node_numbers
 from explorer.engine.model.ranking import rank_objects, rank_series
@@ -35,6 +34,9 @@ from explorer.engine.validity.silhouette import NodeSums
 MATRIX_UP_TO = 20_000
 MOST_POINTS = 200_000
 """Between these numbers of series, Euclidean distances are not stored. Beyond them, a tree would take too long."""
+SHORT_MATRIX_UP_TO = 5000
+SHORT_ROW = 32
+"""Nor are they from fewer series on, if those have no more values than this: searching them is quicker."""
 BYTES_A_DISTANCE = 8
 BYTES_A_BLENDED_SERIES = 30_000
 """The most that the blend holds, while it describes the series."""
@@ -92,7 +94,7 @@ class Stages:
         series = self.prepared.series_of(rows)
         if self._as_points(len(rows)):
             points = points_of(series, self._metric, self.spec.metric_values, self._progress, self._cache)
-            return PointDistances(flat(points))
+            return PointDistances(as_copies(points, self.prepared.rounding))
         categories = self.data.categories
         condensed = pairwise(
             series,
@@ -107,8 +109,11 @@ class Stages:
         return DistanceMatrix(condensed)
 
     def _as_points(self, n: int) -> bool:
-        placed = self._metric is EUCLIDEAN or self._metric.coordinates is not None
-        return placed and MATRIX_UP_TO < n <= MOST_POINTS
+        scaled = self.prepared.scaled
+        if scaled is None or not (self._metric is EUCLIDEAN or self._metric.coordinates):
+            return False
+        short = self._metric is EUCLIDEAN and scaled.series.longest * scaled.series.channels <= SHORT_ROW
+        return min(MATRIX_UP_TO, SHORT_MATRIX_UP_TO if short else math.inf) < n <= MOST_POINTS
 
     def linked(self, previous: LinkedData | None, stored: StoredTree | None) -> LinkedData:
         if previous and previous.source is self._source and previous.spec == self.spec:

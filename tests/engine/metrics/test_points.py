@@ -48,6 +48,13 @@ def test_indices_the_fit_and_the_dynamic_cut_need_no_matrix(few_are_many, monkey
     assert answers() == pytest.approx(stored, nan_ok=True)
 
 
+def test_series_that_differ_only_by_rounding_are_at_0(few_are_many):
+    few_are_many()
+    block = DATA.series.block[:30, :, 0]
+    tree = explorer.cluster(np.vstack([block, block * 0.3 + 7, block * 11 - 2]), "euclidean").tree
+    assert np.count_nonzero(tree.heights == 0) == 60
+
+
 def test_the_matrix_is_made_for_whatever_asks(few_are_many):
     stored = explorer.cluster(DATA, "euclidean", "average")
     few_are_many()
