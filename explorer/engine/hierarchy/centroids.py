@@ -56,7 +56,7 @@ def _advance(table: Floats, children: Ints, squares: Floats, step: int, by_size:
             step += 1
             _scan(table, count - 2, 0, count - 2, room)
         elif nodes[a] < n:
-            _scan(table, a, a + 1, np.searchsorted(nodes, float(n)), room)
+            _scan(table, a, a + 1, int(np.searchsorted(nodes, float(n))), room)
         else:
             _scan(table, a, 0, a, room)
     return step
