@@ -380,7 +380,7 @@ def of_view(cut: Partition, drawing: Drawing, shape: float) -> tuple[Drawing, Pa
     if page_for(settings).width < NARROW:
         settings = replace(settings, font_size=settings.font_size or SMALLEST_FONT)
     subject = Subject(cut, page_for(settings).width, math.inf, Progress())
-    if view.tab == "cards":
+    if view.tab in ("", "cards"):  # The window opens on the cards.
         titled = subject.over_time(drawing, subject.stage)
     else:
         titled = subject.titled(drawing, "Number of clusters" if view.tab == "indices" else "", "")

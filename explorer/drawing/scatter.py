@@ -33,12 +33,9 @@ class Scatter(Drawing):
     def paint(self, painter: Painter, rect: QRectF) -> None:
         theme = painter.theme
         analysis = self.cut.analysis
-        painter.text(
-            QRectF(rect.left() + 6, rect.top(), rect.width() - 12, 1.8 * painter.em),
-            self.title,
-            size=12,
-            bold=True,
-        )
+        line = QRectF(rect.left() + 6, rect.top(), rect.width() - 12, 1.8 * painter.em)
+        whole = painter.width(self.title, 12, bold=True) <= line.width()
+        painter.text(line, self.title if whole else self.title.partition(",")[0], size=12, bold=True)
         inner = rect.adjusted(
             1.5 * painter.em,
             2.8 * painter.em,

@@ -83,6 +83,15 @@ def test_the_dialog_opens_on_the_figure_of_the_open_page(hands):
         dialog.reject()
 
 
+def test_the_cards_on_screen_are_saved_with_axis_titles(hands, tmp_path):
+    hands.open(PEAKS, k=3)
+    dialog = asked(hands, "Export a figure", FigureDialog)
+    hands.pick(dialog.kind, "view")
+    hands.click(dialog.save)
+    name_the_file(hands, tmp_path / "a.svg")
+    assert ">Time step<" in (tmp_path / "a.svg").read_text("utf-8")
+
+
 def test_a_view_is_exported_without_its_hints(hands):
     hands.open(PEAKS, k=3)
     ((table, share),) = without_hints(hands.tab("agreement").figure()).parts
