@@ -97,7 +97,7 @@ def slides(cut: Partition, progress: Progress) -> list[Drawing]:
 
 
 def captioned(caption: str, drawing: Drawing) -> Drawing:
-    return Arranged([(Prose(caption, 15), QRectF(0, 0, 1, 0.12)), (drawing, QRectF(0, 0.12, 1, 0.88))])
+    return Arranged([(Prose(caption), QRectF(0, 0, 1, 0.15)), (drawing, QRectF(0, 0.15, 1, 0.85))])
 
 
 def step_figure(scene: Scene, points: Drawing) -> Drawing:
