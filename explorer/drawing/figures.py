@@ -62,6 +62,8 @@ MONTHS_ACROSS = 4
 CARD_WIDTH = 230
 CARD_LETTERING = 85
 """The height of its heading, two lines of names and its axis."""
+OVER_TIME = "prepare", "alignment"
+"""The pages, beside the cards, that chart series."""
 VIEW_WIDTH = 750
 SMALLEST_FONT = 5
 """In points."""
@@ -382,6 +384,8 @@ def of_view(cut: Partition, drawing: Drawing, shape: float) -> tuple[Drawing, Pa
     subject = Subject(cut, page_for(settings).width, math.inf, Progress())
     if view.tab in ("", "cards"):  # The window opens on the cards.
         titled = subject.over_time(drawing, subject.stage)
+    elif view.tab in OVER_TIME:
+        titled = subject.titled(drawing, time_title(cut.analysis), "Value")
     else:
         titled = subject.titled(drawing, "Number of clusters" if view.tab == "indices" else "", "")
     height = shape * max(subject.width, VIEW_WIDTH) + frame_height(settings)

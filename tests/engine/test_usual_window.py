@@ -60,3 +60,10 @@ def test_series_of_many_cycles_are_offered_their_mean_week_once():
     weeks = explorer.cluster(analysis.source, **offer.keywords)
     assert weeks.data.series.longest == 7 * 24
     assert not offers(weeks.data, weeks.spec)
+
+
+def test_a_missing_first_value_does_not_make_series_dated():
+    values = repeating(24, 96).repeat(3, axis=0)
+    values[0, 0] = np.nan
+    table = pd.DataFrame(values, columns=range(1, 97), index=[f"gene {row}" for row in range(24)])
+    assert explorer.cluster(table).spec.metric == "blend"

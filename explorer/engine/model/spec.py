@@ -86,7 +86,8 @@ def has_shape(data: Dataset) -> bool:
 
 def is_dated(data: Dataset) -> bool:
     """Whether the series share a calendar, are days, weeks or the like cut from one, or repeat by the day."""
-    return on_one_calendar(data) or data.pieces is not None or cycle_of(data) is not None
+    timed = on_one_calendar(replace(data, starts=None))  # A late start alone makes no calendar.
+    return timed or data.pieces is not None or cycle_of(data) is not None
 
 
 def _usual_metric(spec: Spec, data: Dataset, may_blend: bool) -> str:
