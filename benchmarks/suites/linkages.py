@@ -14,7 +14,8 @@ import quitefastmst
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, pdist, squareform
 
-from benchmarks.harness import Row, timed, walks
+import explorer
+from benchmarks.harness import Row, race, timed, walks
 from explorer.engine.core.arrays import Floats, side_of
 from explorer.engine.core.distances import DistanceMatrix
 from explorer.engine.core.progress import Progress
@@ -23,6 +24,7 @@ from explorer.engine.hierarchy import LINKAGES, build_tree, order_leaves
 from explorer.engine.hierarchy.dynamic import dynamic_cut
 from explorer.engine.hierarchy.explanation import LeafNames
 from explorer.engine.hierarchy.playback import playback_step
+from explorer.engine.hierarchy.points import spanning_tree
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.metrics import METRICS
 from explorer.engine.metrics.driver import between
@@ -71,21 +73,30 @@ def beside_fastcluster(distances: Floats, key: str, data: str, goal: float = 2) 
     return Row(f"Linkage {key}, {tree.n:,} {data}", ours, "fastcluster", theirs, goal)
 
 
-def from_points(points: Floats, key: str, goal: float | None) -> Iterator[Row]:
-    """With no matrix, on either side."""
-    build = LINKAGES[key].from_points
-    assert build is not None
-    build(points[:300], Progress(1))
-    work = f"Linkage {key} from points, {len(points):,} × {points.shape[1]}"
-    ours, tree = timed(lambda: build(points, Progress(1)))
-    theirs, matrix = timed(lambda: fastcluster.linkage_vector(points, key))
-    np.testing.assert_allclose(tree.heights, matrix[:, 2], rtol=1e-8)
-    yield Row(work, ours, "fastcluster.linkage_vector", theirs, goal)
-    if key == "single":
-        quitefastmst.omp_set_num_threads(1)
-        theirs, (lengths, _) = timed(lambda: quitefastmst.mst_euclid(points))
-        np.testing.assert_allclose(tree.heights, lengths, rtol=1e-8)
-        yield Row(work, ours, "quitefastmst, the spanning tree alone", theirs)
+def from_points() -> Iterator[Row]:
+    """`explorer.cluster`, with its reading and its order of the leaves. Neither side makes a matrix."""
+
+    def heights(points: Floats, key: str) -> Floats:
+        return explorer.cluster(points, "euclidean", key, normalize="none", threads=1).tree.heights
+
+    def by_fastcluster(points: Floats, key: str) -> Floats:
+        return fastcluster.linkage_vector(points, key)[:, 2]
+
+    plane, space = (np.random.default_rng(0).normal(size=(10_000, axes)) for axes in (2, 3))
+    for key, points, goal in (
+        ("ward", plane, 1),
+        ("ward", space, 1),
+        ("ward", walks(10_000, 24), 2),
+        ("centroid", plane, 1),
+        ("single", plane, 2),
+        ("single", space, 2),
+    ):
+        work = f"Array to {key} tree, 10,000 × {points.shape[1]}"
+        peers = {"fastcluster.linkage_vector": partial(by_fastcluster, points, key)}
+        yield race(work, partial(heights, points, key), peers, goal)
+    quitefastmst.omp_set_num_threads(1)
+    peers = {"quitefastmst": lambda: quitefastmst.mst_euclid(plane)[0]}
+    yield race("Spanning tree, 10,000 × 2", lambda: spanning_tree(plane, Progress(1)).heights, peers, 1)
 
 
 def diana_beside_r(distances: Floats) -> Row:
@@ -173,12 +184,7 @@ def run() -> Iterator[Row]:
     yield diana_beside_r(pdist(walks(2000, 128)))
     yield optimal_order(pdist(walks(1000, 32)))
 
-    for dimensions in (2, 3):
-        points = np.random.default_rng(0).normal(size=(10_000, dimensions))
-        yield from from_points(points, "ward", 1)
-        yield from from_points(points, "single", 2)
-    for key, goal in (("ward", 2), ("single", None), ("centroid", None)):
-        yield from from_points(walks(10_000, 24), key, goal)
+    yield from from_points()
 
     distances = pdist(walks(10_000, 32))
     for key in IN_FASTCLUSTER:

@@ -120,6 +120,9 @@ def distances() -> Iterator[Row]:
         ("270 of lengths 7 to 26 × 12 channels, window 2", ragged(270, 7, 26, 12), 2),
     ):
         yield compare(f"DTW, {work}", "dtw", items, steps, 6)
+
+
+def from_the_archive() -> Iterator[Row]:
     if corpus := os.environ.get("EXPLORER_CORPUS"):
         for name, every, steps in (("PLAID", 3, 30), ("BasicMotions", 1, 10), ("JapaneseVowels", 1, 2)):
             items = list(load(f"{corpus}/ucr/{name}_TRAIN.ts").series)[::every]
@@ -168,5 +171,5 @@ def waits() -> Iterator[Row]:
 
 
 def run() -> Iterator[Row]:
-    for part in distances, against_our_dtw, barycentres, waits:
+    for part in distances, from_the_archive, against_our_dtw, barycentres, waits:
         yield from part()

@@ -83,7 +83,7 @@ def preparation() -> Iterator[Row]:
 
 def three_ways(driver: Driver, folder: Path) -> Iterator[Row]:
     for n, length in ((97, 61), (3001, 173)):
-        path, size = folder / f"{n}.csv", f"CSV to clusters under DTW, {n:,} × {length}"
+        path, size = folder / f"{n}.csv", f"CSV to clusters, {n:,} × {length}"
         np.savetxt(path, walks(n, length), "%.5f", ",")
         yield Row(
             f"{size}: API",
