@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 
 from explorer.drawing.axes import Axes, padded
 from explorer.drawing.base import Drawing
-from explorer.drawing.painter import RIGHT, SMALL, Painter, faded, gradient
+from explorer.drawing.painter import RIGHT, Painter, faded, gradient
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.params import Window
 from explorer.engine.core.progress import Progress
@@ -106,7 +106,7 @@ class AlignmentDrawing(Drawing):
         theme = painter.theme
         found = self.alignment
         rows, columns = self.lines.lengths[:2].tolist()
-        axes = Axes.within(painter, rect, (0.5, columns + 0.5), (0.5, rows + 0.5), "Costs, band and path")
+        axes = Axes.within(painter, rect, (0.5, columns + 0.5), (0.5, rows + 0.5), "Costs")
         shades = np.nan_to_num(255 * found.costs / (np.nanmax(found.costs) or 1)).astype(np.uint8)
         pixels = gradient((theme.tint, theme.accent))[shades]
         painter.image(
@@ -155,17 +155,18 @@ class AlignmentDrawing(Drawing):
             "LB_Hust": found.lb_hust,
         }
         title = QRectF(rect.left(), rect.top(), rect.width(), 1.8 * painter.em)
-        painter.text(title, f"Distances at radius {found.radius:,}", size=12, bold=True)
+        painter.text(title, "Distances", size=12, bold=True)
         pitch = min(2.8 * painter.em, (rect.height() - 2.4 * painter.em) / 4)
+        size = 12 if rect.width() > 9.5 * painter.em else 9
         largest = max(each or 0 for each in values.values()) or 1
         for index, (name, value) in enumerate(values.items()):
             line = QRectF(
                 rect.left(), rect.top() + 2.1 * painter.em + index * pitch, rect.width(), 1.3 * painter.em
             )
             in_use = name.lower() == self.metric
-            painter.text(line, name, size=12, bold=in_use)
             text = "unequal lengths" if value is None else number(value, 4)
-            painter.text(line, text, theme.muted, RIGHT, SMALL if value is None else 12)
+            painter.text(line, text, theme.muted, RIGHT, size)
+            painter.text(line.adjusted(0, 0, -painter.width(text, size) - 3, 0), name, size=size, bold=in_use)
             bar = QRectF(
                 line.left(), line.bottom() + 1, line.width() * (value or 0) / largest, 0.4 * painter.em
             )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF
 
-SMALLEST = 165, 100
+SMALLEST = 165, 120
 """Width and height of a card, in pixels of ordinary type. Cards that would be smaller scroll instead."""
 LETTERING = 60
 """The height that a card's heading, names and axis take."""

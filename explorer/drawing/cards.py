@@ -25,7 +25,8 @@ Card = tuple[int, int]
 """A cluster's label and a channel."""
 MOST_HIGHLIGHTED = 8
 MOST_VECTOR_POINTS = 120_000
-"""A figure with no more points than this draws every member as a line, however many they are."""
+MOST_SCREEN_POINTS = 8000
+MOST_SCREEN_LINES = 150
 LINE = 1.1
 """The height of a line under a card's heading, in ems."""
 JOINT = " · "
@@ -70,6 +71,7 @@ class CardsDrawing(Drawing):
             return
         subtitles = [_subtitles(painter, grid.cell(0), each) for each in self.pictures.values()]
         self._lines = max(map(len, subtitles), default=0)  # The same on all, so that the charts line up.
+        self._all_as_lines = self._affords_lines(painter)
         for index in grid.visible:
             cell = grid.cell(index)
             (label, channel) = self.cards[index]
@@ -90,13 +92,21 @@ class CardsDrawing(Drawing):
                 colour = painter.theme.cluster(colours_of(self.cut)[label])
                 plot = partial(self._plot, cell, axes, self.summaries, summary, colour)
                 painter.cached(
-                    (summary.token, colour, self.span, self._lines),
+                    (summary.token, colour, self.span, self._lines, self._all_as_lines),
                     cell.adjusted(0, round(1.9 * painter.em), 0, 0),
                     plot,
                 )
                 with painter.clipped(axes.rect.adjusted(-2, -2, 2, 2)):
                     for rows, colour in ((selected, painter.theme.text), (hovered, painter.theme.alarm)):
                         self._highlight(painter, axes, self.summaries, summary, channel, rows, colour)
+
+    def _affords_lines(self, painter: Painter) -> bool:
+        """Whether every member can be a line, even in the clusters that have a density image."""
+        members = [each.members for each in self.pictures.values()]
+        points = sum(each.size for each in members)
+        if painter.figure:
+            return points <= MOST_VECTOR_POINTS
+        return points <= MOST_SCREEN_POINTS and sum(map(len, members)) <= MOST_SCREEN_LINES
 
     def _below_note(self, painter: Painter, rect: QRectF) -> QRectF:
         """Say so if some clusters are not shown, and give the room that is left."""
@@ -130,16 +140,16 @@ class CardsDrawing(Drawing):
         if self.enlarged and self.summaries and len(self.cards) > 1:
             painter.text(line, self.summaries.curves.channels[channel], size=12, bold=True)
             return
-        score = rating(cut.mean_silhouettes[label])
-        stable = "" if self.stability is None else f" · stable {rating(self.stability[label - 1])}"
-        roomy = cell.width() > (28 if stable else 19) * painter.em
-        facts = f"silhouette {score}{stable}" if roomy else f"s {score}{stable}"
-        if painter.figure:  # Where no tooltip explains it, the silhouette is spelled out or left out.
-            facts = f"silhouette {score}{stable}"
-            if painter.width(title, 12, True) + painter.width(facts, SMALL) + painter.em > line.width():
-                facts = stable.removeprefix(" · ")
-        painter.text(line, facts, theme.muted, RIGHT, SMALL)
-        line.setRight(line.right() - painter.width(facts, SMALL) - 4)
+        facts = [f"silhouette {rating(cut.mean_silhouettes[label])}"]
+        if self.stability is not None:
+            facts.append(f"stable {rating(self.stability[label - 1])}")
+        if (
+            painter.width(title, 12, True) + painter.width(JOINT.join(facts), SMALL) + painter.em
+            > line.width()
+        ):
+            del facts[0]
+        painter.text(line, JOINT.join(facts), theme.muted, RIGHT, SMALL)
+        line.setRight(line.right() - painter.width(JOINT.join(facts), SMALL) - 4)
         painter.text(
             line,
             title if name or painter.width(title, 12, True) <= line.width() else size,
@@ -172,8 +182,7 @@ class CardsDrawing(Drawing):
             box = QRectF(cell.left() + 4, top, cell.width() - 12, LINE * painter.em)
             painter.text(box, text, theme.muted, size=SMALL)
         with_members = painter.settings.shows("members") and len(summary.rows) > 1
-        points = sum(each.members.size for each in self.pictures.values()) if painter.figure else 0
-        as_lines = summary.density is None or (painter.figure and points <= MOST_VECTOR_POINTS)
+        as_lines = summary.density is None or self._all_as_lines
         if with_members and not as_lines and summary.density is not None:
             whole = QRectF(axes.rect)
             whole.setLeft(axes.x(summaries.span[0]))
@@ -267,15 +276,16 @@ def _subtitles(painter: Painter, cell: QRectF, summary: ClusterSummary) -> list[
     if not painter.settings.shows("names"):
         return caption
     medoid, *others = summary.names
+    like = f"like series {medoid}" if medoid.isdigit() else f"like {medoid}"
     if not others:
-        return [f"like {medoid}" if len(summary.rows) > 1 else medoid, *caption]
+        return [like if len(summary.rows) > 1 else medoid, *caption]
     width = cell.width() - 12
     most = min(max(int(cell.height() / (5 * painter.em)), 1), 3)
     names = [f"{medoid} (medoid)", *others]
     shown = len(names)
     while len(lines := painter.lines(names, JOINT, width)) > most:
         if shown == 1:
-            return [f"like {medoid}", *caption]
+            return [like, *caption]
         shown -= 1
         names = [*names[:shown], f"{len(summary.names) - shown} more"]
     return [*map(JOINT.join, lines), *caption]

@@ -18,7 +18,7 @@ from explorer.engine.summaries.columns import times_of, traces
 
 ROW_EMS = 15
 """The height that a cluster needs."""
-MOST_BARS = 4
+MOST_BARS = 5
 TOP_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
 
 
@@ -100,11 +100,11 @@ def _paint_shares(painter: Painter, rect: QRectF, excesses: Sequence[Excess], co
     em = painter.em
     step = min((rect.height() - 1.3 * em) / len(excesses), 2.2 * em)
     names = 0.42 * rect.width()
-    length = rect.width() - names - 3 * em
+    length = (rect.width() - names - 3 * em) / max(excess.share for excess in excesses)
     for place, excess in enumerate(excesses):
         top = rect.top() + place * step
         name = f"{excess.label} {excess.value}" if excess.medians else excess.value
-        painter.text(QRectF(rect.left(), top, names - 6, 0.8 * step), name, align=RIGHT, size=SMALL)
+        painter.text(QRectF(rect.left(), top, names - 6, 0.5 * step), name, align=RIGHT, size=SMALL)
         inside = QRectF(rect.left() + names, top, excess.share * length, 0.5 * step)
         painter.fill(inside, colour)
         painter.fill(
@@ -114,7 +114,7 @@ def _paint_shares(painter: Painter, rect: QRectF, excesses: Sequence[Excess], co
         painter.text(
             QRectF(inside.right() + 4, top, 3 * em, inside.height()), f"{excess.share:.0%}", size=SMALL
         )
-    key = QRectF(rect.left(), rect.bottom() - 1.3 * em, rect.width(), 1.3 * em)
+    key = QRectF(rect.left(), rect.top() + len(excesses) * step, rect.width(), 1.3 * em)
     key.setLeft(max(key.left(), min(rect.left() + names, rect.right() - 16 * em)))
     painter.legend(key, [("this cluster", colour), ("the rest", painter.theme.faint)])
 

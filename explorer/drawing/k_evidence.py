@@ -32,6 +32,7 @@ def rule_charts(assessment: Assessment) -> list[Chart]:
         k: ", ".join(INDICES[key].label for key, result in assessment.results.items() if result.k == k)
         for k in range(len(zeros))
     }
+    voted = "the" if len(assessment.results) == len(INDICES) else f"{len(assessment.results)} of"
     return [
         rule("largest_gap")("heights that give k clusters", values=ceilings, feet=floors, details=spans),
         rule("acceleration")("growth of the height gap", values=assessment.accelerations, feet=zeros),
@@ -39,7 +40,7 @@ def rule_charts(assessment: Assessment) -> list[Chart]:
         rule("silhouette")("mean silhouette", values=assessment.silhouettes, bands=bands),
         rule("gap")("gap ± standard error", values=gap.values, errors=gap.errors, reason=gap.reason),
         rule("vote")(
-            f"picks by the {len(INDICES)} indices",
+            f"picks by {voted} {len(INDICES)} indices",
             values=np.append(np.nan, assessment.votes[1:]),
             feet=zeros,
             details={k: f"Picked by {names or 'no index'}" for k, names in voters.items()},

@@ -127,15 +127,11 @@ def tables_of(scene: Scene) -> list[Triangle]:
     step = scene.step
     if step.before and len(step.splinter):
         rows = np.flatnonzero(np.isin(step.before.nodes, step.splinter)).tolist()
-        return [
-            Triangle(
-                analysis, step.before, "The largest distance, and the splinter group", scene.marked, rows
-            )
-        ]
+        return [Triangle(analysis, step.before, "The splinter group", scene.marked, rows)]
     if step.before and step.after:
         return [
             Triangle(analysis, step.before, "Before the merge", scene.marked),
-            Triangle(analysis, step.after, "After it", (), scene.new_rows),
+            Triangle(analysis, step.after, "After the merge", (), scene.new_rows),
         ]
     return [Triangle(analysis, step.after, "The distance of every pair")] if step.after else []
 
@@ -169,7 +165,7 @@ class MatricesDrawing(Drawing):
         down = rect.height() * first / (first + second)
         return [
             [rect.adjusted(0, 0, across - rect.width() - 6, 0), rect.adjusted(across + 6, 0, 0, 0)],
-            [rect.adjusted(0, 0, 0, down - rect.height()), rect.adjusted(0, down, 0, 0)],
+            [rect.adjusted(0, 0, 0, down - rect.height() - 4), rect.adjusted(0, down + 4, 0, 0)],
         ]
 
     def hit(self, point: QPointF) -> Hit | None:

@@ -16,7 +16,7 @@ from explorer.engine.summaries.outliers import Outlier
 LEAST_WIDTH = 16
 LEAST_HEIGHT = 9
 """Of one chart, in ems."""
-CAPTION = "The most unusual series, each over its nearest neighbours in grey. Members ranks them all."
+CAPTION = "The most unusual series, each over its nearest neighbours in grey."
 
 
 @dataclass

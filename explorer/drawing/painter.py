@@ -167,6 +167,11 @@ class Painter:
         left = rect.left() + (spare if align == RIGHT else spare / 2 if align == CENTRE else 0)
         self.qt.drawText(QPointF(round(left), round(rect.center().y() + 0.36 * pixels)), text)
 
+    def abridged(self, name: str, width: float, size: float) -> str:
+        """Shortened in the middle, as names often differ only at their ends."""
+        metrics = QFontMetricsF(_font(round(size * self.theme.scale), False))
+        return metrics.elidedText(one_line(name), Qt.TextElideMode.ElideMiddle, width)
+
     def lines(self, items: Sequence[str], joint: str, width: float, size: float = SMALL) -> list[list[str]]:
         """The items shared out among lines of this width, with `joint` between those of a line."""
         lines: list[list[str]] = []

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from explorer.drawing.axes import Axes
 from explorer.drawing.base import Drawing, Hit
-from explorer.drawing.painter import CENTRE, RIGHT, SMALL, Painter
+from explorer.drawing.painter import CENTRE, LEFT, RIGHT, SMALL, Painter
 from explorer.drawing.view_state import ViewState
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.text import rating
@@ -17,6 +17,8 @@ from explorer.engine.summaries.phrases import describe_series
 from explorer.engine.summaries.silhouette_bars import SilhouetteBars
 from explorer.engine.validity.silhouette import silhouette_band
 
+NAME_EMS = 8
+"""The least height of the plot at which bars are named."""
 MEANING = (
     "A series' silhouette is near 1 when it sits well inside its cluster, near 0 on a border, "
     "and below 0 when another cluster is nearer."
@@ -42,7 +44,7 @@ class SilhouetteDrawing(Drawing):
         line = QRectF(rect.left() + 10, rect.top() + 5, rect.width() - 20, 1.6 * painter.em)
         title = "Silhouette: not defined" if profile is None else f"Silhouette {rating(mean)}"
         if profile and self.banded:
-            title += f": by convention, {silhouette_band(mean)}"
+            title += f": {silhouette_band(mean)}"
         painter.text(line, title, bold=True)
         body = rect.adjusted(4, 2 * painter.em, 0, 0)
         if profile is None:
@@ -65,6 +67,8 @@ class SilhouetteDrawing(Drawing):
             if len(rows):
                 self._mark(painter, profile, rows, colour)
         painter.line(axes.rect.left(), axes.y(mean), axes.rect.right(), axes.y(mean), theme.text, dashed=True)
+        if painter.settings.shows("names"):
+            self._name_bars(painter, profile)
         edges = axes.x(profile.edges)
         taken = -np.inf
         for index in np.flatnonzero(
@@ -76,6 +80,25 @@ class SilhouetteDrawing(Drawing):
                 box = QRectF(middle - 30, axes.rect.bottom() + 5, 60, painter.em)
                 painter.text(box, str(index + 1), theme.muted, CENTRE, SMALL)
                 taken = middle + width / 2
+
+    def _name_bars(self, painter: Painter, profile: SilhouetteBars) -> None:
+        """On each bar, or above a short one, if there is room."""
+        axes = self._axes
+        pitch = axes.rect.width() / profile.length
+        if pitch < painter.em or axes.rect.height() < NAME_EMS * painter.em:
+            return
+        for row, left, width in zip(profile.rows.tolist(), profile.lefts, profile.widths, strict=True):
+            name = self.cut.analysis.data.names[row]
+            box = QRectF(
+                QPointF(axes.x(left), axes.y(max(width, 0.0))), QPointF(axes.x(left + 1), axes.y(0.0) - 4)
+            )
+            if width > 0.5 or painter.width(name, SMALL) <= box.height():
+                ink = painter.on(painter.theme.cluster(colours_of(self.cut)[self.cut.labels[row]]))
+            else:
+                ink = painter.theme.muted
+                box.setBottom(box.top() - 4)
+                box.setTop(axes.rect.top())
+            painter.upright(box, name, ink, LEFT)
 
     def _boxes(self, painter: Painter, profile: SilhouetteBars, bars: Ints) -> Floats:
         axes = self._axes

@@ -13,6 +13,7 @@ from explorer.engine.model.spec import Spec
 from explorer.engine.model.view import SavedView
 from explorer.engine.readers import Source
 from explorer.engine.validity.silhouette import Scores
+from explorer.engine.validity.verdict import Verdict
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,8 @@ class State(ViewState):
     """The one current cut, with its clusters' names and colours, and the pin."""
     scores: Scores | None = None
     """Of `visible`. They change only when its clusters do, and for very deep cuts they come a moment later."""
+    verdict: Verdict | None = None
+    """On `analysis`, once it is known."""
     flat_refusal: str = ""
     """Why there is no second opinion."""
     tab: str = ""

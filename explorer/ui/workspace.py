@@ -40,7 +40,6 @@ class Workspace(QWidget):
         self._document = document
         self._sheets: dict[str, Sheet] = {}
         self._arranged: object = None
-        self._second_key = ""
         self._filled: QWidget | None = None
         self.settings = SettingsBar(document)
         self.steps = StepsLine(document)
@@ -102,6 +101,12 @@ class Workspace(QWidget):
     def filled(self) -> bool:
         return self._filled is not None
 
+    @property
+    def _second_key(self) -> str:
+        state = self._document.state
+        key = state.display.second_page
+        return key if key in PAGES and key != page_named(state.tab) else ""
+
     def toggle_second(self) -> None:
         spare = "members" if self.pane.key == HOME else HOME
         self._open_second("" if self._second_key else spare)
@@ -121,14 +126,14 @@ class Workspace(QWidget):
         if key == self.pane.key:
             self._document.update(tab=self._second_key)
         else:
-            self._second_key = key
-            self._follow()
+            self._document.restyle(second_page=key)
 
     def _follow(self) -> None:
         state = self._document.state
         key = page_named(state.tab)
-        if key == self._second_key:  # The panes change places.
-            self._second_key = self.pane.key
+        if key == state.display.second_page != self.pane.key:  # The panes change places.
+            self._document.restyle(second_page=self.pane.key)
+            return
         if (wanted := (key, self._second_key, state.analysis, state.theme)) == self._arranged:
             return
         self._arranged = wanted

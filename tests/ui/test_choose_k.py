@@ -3,12 +3,12 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 
 import explorer
-from explorer.drawing.k_chart import Chart
+from explorer.drawing.k_chart import Chart, Charts
 from explorer.drawing.theme import DARK
 from explorer.engine.model.criteria import ByCount
 from explorer.engine.validity import INDICES, RULES
 from explorer.ui.views.choose_k import Indices, Rules, VerdictPage
-from explorer.ui.views.choose_k.table import CURVE, PICK, WORDS
+from explorer.ui.views.choose_k.table import CURVE, PICK
 from explorer.ui.views.silhouettes import Silhouettes
 from tests.engine.validity.cases import groups
 
@@ -56,10 +56,10 @@ def test_the_verdict_comes_with_the_one_recommended_cut(opened, document, settle
 def test_the_verdict_follows_the_data_and_not_the_cut(opened, document, settle, kind):
     page = opened(kind)
     document.cutting.cut_at(ByCount(9))
-    assert page.text.verdict.k == 4 and not document.jobs.busy
+    assert document.state.verdict.k == 4 and not document.jobs.busy
     for count, headline in ((60, "No groups found"), (4, "Cannot tell")):
         document.clustering.adopt(clustered(np.random.default_rng(0).normal(size=(count, 5))).cut(2))
-        assert page.text.verdict is None
+        assert page.text.headline.text() == "Looking for groups…"
         settle(document)
         page.grab()
         assert page.text.headline.text() == headline
@@ -70,13 +70,14 @@ def click(qtbot, widget, point):
 
 
 def test_results_fill_in_as_they_arrive(view, document, settle, monkeypatch):
-    said = []
-    monkeypatch.setattr(view.summary, "setText", said.append)
+    shown = []
+    monkeypatch.setattr(view.canvas, "display", shown.append)
     document.clustering.adopt(clustered(groups(3)[0]).cut(2))
     assert view.assessment is None
     settle(document)
-    assert any("29 of 30 indices are in" in text for text in said)
-    assert said[-1].startswith("Recommended: 3 clusters.\nOf the 6 rules")
+    votes = [drawing.charts[-1] for drawing in shown if isinstance(drawing, Charts)]
+    assert "picks by 29 of 30 indices" in [vote.quantity for vote in votes]
+    assert (votes[-1].quantity, votes[-1].pick) == ("picks by the 30 indices", 3)
 
 
 @pytest.mark.parametrize("width", [450, 1340])
@@ -143,13 +144,15 @@ def test_tiny_data_is_drawn_and_abstentions_are_explained(opened, document, sett
     view.grab()
     row = list(INDICES).index("TrCovW")
     assert view.table.item(row, PICK).text() == "abstains"
-    assert view.table.item(row, WORDS).text() == view.assessment.results["TrCovW"].reason != ""
+    view.table.setCurrentCell(row, PICK)
+    assert view.meaning.text().endswith(reason := view.assessment.results["TrCovW"].reason) and reason
 
 
 def test_a_hidden_tab_does_no_work_and_keeps_no_result(view, document, settle):
     view.hide()
     document.clustering.adopt(clustered(groups(3)[0]).cut(2))
-    assert view.assessment is None and not document.jobs.busy
+    settle(document)
+    assert view.assessment is None
     view.show()
     settle(document)
     assert view.assessment.picks["vote"] == 3

@@ -80,11 +80,13 @@ def test_the_axis_the_fields_and_the_arrow_keys_move_the_cut(hands):
 @pytest.mark.parametrize("k", [1, 3])
 def test_the_line_can_be_dragged_from_either_limit_in_the_smallest_window(hands, monkeypatch, k):
     hands.open(np.array([[0.0], [1], [10]]), k=k)
+    assert "Silhouette: not defined" in dict(texts_drawn(hands.silhouettes, monkeypatch))
     hands.window.resize(1, 1)
     hands.settle()
-    assert "Silhouette: not defined" in dict(texts_drawn(hands.silhouettes, monkeypatch))
     assert hands.drag_to(2, hands.grab_line()).cut.k == 2
     hands.release()
+    hands.window.resize(1366, 768)
+    hands.settle()
     assert "Silhouette 0.60" in dict(texts_drawn(hands.silhouettes, monkeypatch))
 
 
@@ -133,15 +135,16 @@ def test_names_appear_with_room_never_overlap_and_never_widen_the_panel(hands, m
     data = cylinder_bell_funnel(300)
     hands.open(data)
     width = hands.plot.width()
-    data = replace(data, names=["two\nlines", "x" * 300, *data.names[2:]])
+    data = replace(data, names=["two\nlines", "x" * 299 + "9", *data.names[2:]])
     hands.open(data)
     assert not {text for text, _ in texts_drawn(hands.plot, monkeypatch)} & set(data.names)
     hands.document.selection.reveal(np.array([1]))
-    names = {text: rect for text, rect in texts_drawn(hands.plot, monkeypatch) if text in data.names}
-    assert "x" * 300 in names
+    drawn = dict(texts_drawn(hands.plot, monkeypatch))
+    names = {text: rect for text, rect in drawn.items() if text in data.names}
+    assert any("x…x" in text and text.endswith("9") for text in drawn)
     assert np.diff(sorted(rect.center().y() for rect in names.values())).min() >= 9.5
     assert hands.plot.width() == width
-    assert "x" * 300 in hands.plot.drawing.hit(hands.at_node(1)).tip
+    assert data.names[1] in hands.plot.drawing.hit(hands.at_node(1)).tip
 
 
 @either_way

@@ -13,6 +13,20 @@ Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 PEAKS = shifted_peaks()
 
 
+def test_a_project_reopens_with_its_second_view(hands, new_hands, tmp_path):
+    hands.open(shifted_peaks(), k=3)
+    hands.window.workspace.toggle_second()
+    hands.tab("members")
+    hands.window.files.save_to(tmp_path / "two.dendro")
+    hands.settle()
+    later = new_hands()
+    later.window.files.open([str(tmp_path / "two.dendro")])
+    later.settle()
+    workspace = later.window.workspace
+    assert (workspace.pane.key, workspace.second_pane.key) == ("members", "cards")
+    assert workspace.second_pane.isVisible()
+
+
 def test_a_new_window_is_no_larger_than_the_screen(qtbot):
     window = app.new_window()
     room = window.screen().availableSize()

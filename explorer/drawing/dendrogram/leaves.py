@@ -112,7 +112,8 @@ def _names(painter: Painter, at: Regions, layout: TreeLayout, analysis: Analysis
         size = min(12, max(9, math.floor(at.row_height / painter.theme.scale) - 1))
         for place in _places_in_view(at):
             box = QRectF(at.names.left(), at.tree.y(float(place)), at.names.width(), at.row_height)
-            at.write(painter, box, layout.name_at(place, analysis.leaf_names), size=size)
+            name = painter.abridged(layout.name_at(place, analysis.leaf_names), box.width(), size)
+            at.write(painter, box, name, size=size)
 
 
 def _places_in_view(at: Regions) -> range:

@@ -24,6 +24,8 @@ class Quality:
     """By k."""
     recommended: int = 0
     reason: str = ""
+    doubtful: bool = False
+    """Whether no groups were found, so that the cut is only for those who need one."""
 
     def paint(self, painter: Painter, at: Regions, levels: Floats, k: int) -> None:
         """A cut between `levels[k]` and `levels[k - 1]` gives k clusters."""
@@ -31,9 +33,9 @@ class Quality:
         rect = at.quality
         self._edges = edges = np.clip(at.tree.x(levels), rect.left(), rect.right())
         counts = np.flatnonzero(np.isfinite(self.values))
-        painter.fill(at.turn(rect), blend(theme.panel, theme.window, 0.6))
         if not len(counts):
             return
+        painter.fill(at.turn(rect), blend(theme.panel, theme.window, 0.6))
         values = self.values[counts]
         limits = min(values.min(), 0), max(values.max(), 0)
         words = self._words(painter, at).height() + 2
@@ -59,8 +61,9 @@ class Quality:
             y = row.top() if at.upright else row.bottom()
             xs = [x - 4, x + 4, x]
             ys = [y, y, y - 5 if at.upright else y + 5]
-            painter.polygon(*((ys, xs) if at.upright else (xs, ys)), theme.accent)
-            painter.fill(at.turn(self.mark), theme.accent, 3)
+            colour = theme.muted if self.doubtful else theme.accent
+            painter.polygon(*((ys, xs) if at.upright else (xs, ys)), colour)
+            painter.fill(at.turn(self.mark), colour, 3)
             at.write(painter, self.mark, self._advice, theme.panel, CENTRE)
 
     def _paint_title(self, painter: Painter, at: Regions, row: QRectF) -> None:
@@ -77,6 +80,8 @@ class Quality:
 
     @property
     def _advice(self) -> str:
+        if self.doubtful and self.recommended > 1:
+            return f"{self.recommended:,} if you must cut"
         return f"{self.recommended:,} recommended"
 
     @property

@@ -197,7 +197,8 @@ class TreeDrawing(Drawing):
             fits = painter.width(text + arrow, 10, True) + 6 < self.at.handle_row.height()
             return (text if fits else f"k = {cut.k}") + arrow
         way = WITHOUT_HEIGHT.get(type(cut.criterion), "no exact height")
-        text += f" · height {number(line_height(cut))}" if is_level(cut) else f" · {way}"
+        if not self.state.playback:  # There the heights that matter are those of the merges.
+            text += f" · height {number(line_height(cut))}" if is_level(cut) else f" · {way}"
         return (text, f"{text} ›", f"‹ {text}")[beyond]
 
     def _continue_line(self, painter: Painter, colour: str) -> None:
@@ -206,8 +207,8 @@ class TreeDrawing(Drawing):
         tree = at.tree.rect
         whole = at.quality.united(at.handle_row)
         for start, end in ((whole.top(), tree.top()), (tree.bottom(), whole.bottom())):
-            a = at.turn_point(QPointF(self.line_x, start + 1))
-            b = at.turn_point(QPointF(self.line_x, end - 1))
+            a = at.turn_point(QPointF(self.line_x, start + painter.theme.weight))
+            b = at.turn_point(QPointF(self.line_x, end - painter.theme.weight))
             painter.line(a.x(), a.y(), b.x(), b.y(), colour, 2, dashed=not is_level(self.cut))
 
     # Points are the screen's.

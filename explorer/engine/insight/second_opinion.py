@@ -12,9 +12,13 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.core.registry import find
 from explorer.engine.hierarchy.cuts import in_leaf_order
 from explorer.engine.model.analysis import Partition
+from explorer.engine.model.succession import continued_numbers
 from explorer.engine.model.view import Display
 from explorer.engine.partitions import FLAT_METHODS, flat_labels
 from explorer.engine.validity.agreement import adjusted_rand, matched
+
+MOST_PAIRS = 1_000_000
+"""Of clusters, for a one-to-one match."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +33,9 @@ class Match:
 
     @classmethod
     def of(cls, cut: Ints, other: Ints) -> "Match":
-        renumbered = matched(cut, other) if cut.max() * other.max() <= 1_000_000 else _by_majority(cut, other)
+        renumbered = (
+            matched(cut, other) if cut.max() * other.max() <= MOST_PAIRS else _by_majority(cut, other)
+        )
         partners = np.zeros(other.max() + 1, np.int64)
         partners[other] = renumbered
         differing = np.flatnonzero((cut != renumbered) & (cut > 0) & (other > 0))
@@ -53,25 +59,31 @@ class FlatPartition(Partition):
     label: str
     """Of the method."""
 
+    @classmethod
+    def against(cls, cut: Partition, leaf_labels: Ints, label: str, progress: Progress) -> "FlatPartition":
+        """With each group numbered like the cluster that it matches, and its scores and its match ready."""
+        flat = cls(
+            cut.analysis, in_leaf_order(cut.analysis.tree, leaf_labels), cut.criterion, cut=cut, label=label
+        )
+        if cut.k * flat.k <= MOST_PAIRS:
+            flat = flat.renumbered(continued_numbers(flat.match.partners))
+        flat.score(progress)
+        _ = flat.match
+        return flat
+
     @cached_property
     def match(self) -> Match:
         return Match.of(self.cut.labels, self.labels)
 
 
 def second_opinion(cut: Partition, display: Display, progress: Progress) -> FlatPartition:
-    """By the flat method that `display` names, with its scores and its match ready."""
-    analysis = cut.analysis
+    """By the flat method that `display` names."""
     method = find(FLAT_METHODS, display.second, "method")
     values = method.values(display.second_values)
-    evidence = analysis.evidence
+    evidence = cut.analysis.evidence
     work = partial(flat_labels, method.key, values, evidence, cut.leaf_labels, progress)
     labels = evidence.remember((method.key, values, *cut.keys), work, progress)
-    flat = FlatPartition(
-        analysis, in_leaf_order(analysis.tree, labels), cut.criterion, cut=cut, label=method.label
-    )
-    flat.score(progress)
-    _ = flat.match
-    return flat
+    return FlatPartition.against(cut, labels, method.label, progress)
 
 
 def saved_second_opinion(cut: Partition, progress: Progress) -> FlatPartition | None:

@@ -56,6 +56,8 @@ class Display:
     second: str = ""
     """The flat method that gives a second opinion."""
     second_values: Values = NO_VALUES
+    second_page: str = ""
+    """The key of the page that is open under the first, if one is."""
     figure: FigureSettings = field(default_factory=FigureSettings)
     """How figures and the report look."""
 

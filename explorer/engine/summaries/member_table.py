@@ -29,6 +29,8 @@ FILTERS = {
     "misfits": "Unlike their known class",
 }
 UNUSUAL_SCORE = 3
+CENTRED = 1e-6
+"""A mean under this share of the spread is what rounding has left of 0."""
 MISFIT = "Most of its nearest neighbours have another known class."
 
 
@@ -204,9 +206,11 @@ def _statistics(data: Dataset) -> list[Numbers]:
     )
     if data.kind == "features":
         return [missing]
+    centred = np.abs(found["mean"]) < CENTRED * found["sd"]
+    total, mean = (np.where(centred, 0.0, found[key]) for key in ("total", "mean"))
     return [
-        Numbers("Total", "The sum of its values, before scaling.", found["total"], subject="total"),
-        Numbers("Mean", "The mean of its values, before scaling.", found["mean"], subject="mean"),
+        Numbers("Total", "The sum of its values, before scaling.", total, subject="total"),
+        Numbers("Mean", "The mean of its values, before scaling.", mean, subject="mean"),
         Numbers(
             "Spread", "The standard deviation of its values, before scaling.", found["sd"], subject="spread"
         ),

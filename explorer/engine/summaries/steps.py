@@ -37,12 +37,19 @@ def links(spec: Spec, data: Dataset, notes: Sequence[Note]) -> list[Link]:
     found = [_reshaping_link(record) for record in data.history]
     for step, values in steps_to_run(PREPARATION, spec.preparation):
         own = [note for note in notes if note.step == step.key]
-        own.sort(key=lambda note: note.kind != "left out")  # The end of a long link is cut off.
-        text = step.phrase(values) or ", ".join(note.text for note in own)
+        text = step.phrase(values) or _gist(own)
         if text or step.is_set(spec.preparation):
             found.append(Link(step, text or step.label, own))
     told = {id(note) for link in found for note in link.notes}
     return found + [Link(None, note.text, [note]) for note in notes if id(note) not in told]
+
+
+def _gist(notes: Sequence[Note]) -> str:
+    """Of several notes, that series were left out matters most."""
+    left_out = sum(len(note.names) for note in notes if note.kind == "left out")
+    if left_out and len(notes) > 1:
+        return f"{left_out:,} series left out ({counted(len(notes), 'note')})"
+    return ", ".join(note.text for note in notes)
 
 
 def _reshaping_link(record: StepRecord) -> Link:

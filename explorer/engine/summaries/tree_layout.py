@@ -120,10 +120,11 @@ class TreeLayout:
     def bands(self, nodes: Ints) -> Floats:
         """Rows of height, position, height, position: the corners of the bands of tied merges among `nodes`."""
         tree = self.tree
-        if tree.ranges is None:
+        if tree.ranges is None or tree.groups is None:
             return np.zeros((0, 4))
         nodes = nodes[nodes >= tree.n]
-        nodes = nodes[tree.ranges[nodes - tree.n] > 0]
+        whole = np.diff(tree.groups, append=-1) != 0  # The last merge of a group spans the others.
+        nodes = nodes[(whole & (tree.ranges > 0))[nodes - tree.n]]
         heights = tree.node_heights[nodes]
         return np.column_stack(
             [heights + tree.ranges[nodes - tree.n], self._firsts[nodes], heights, self._lasts[nodes]]

@@ -242,6 +242,7 @@ class Clustering:
             cut=cut,
             scores=cut.scores,
             playback=None,
+            verdict=old.verdict if cut.analysis is old.analysis else None,
         )
         if self._afresh and (old.analysis is None or old.analysis.source is not revision.source):
             self._afresh = False

@@ -8,6 +8,7 @@ from explorer.ui.document.second_opinions import SecondOpinions
 from explorer.ui.document.selection import Selection
 from explorer.ui.document.store import Store
 from explorer.ui.document.transfers import Transfers
+from explorer.ui.document.verdicts import Verdicts
 
 
 class Document(Store):
@@ -19,6 +20,7 @@ class Document(Store):
         self.branches = Branches(self, self.selection)
         self.transfers = Transfers(self)
         self._second_opinions = SecondOpinions(self)
+        self._verdicts = Verdicts(self)
 
     @property
     def progress(self) -> Progress | None:

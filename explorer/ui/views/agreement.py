@@ -17,7 +17,7 @@ from explorer.engine.validity.agreement import adjusted_rand
 from explorer.ui.document import Document
 from explorer.ui.state import State
 from explorer.ui.widgets.canvas import Canvas
-from explorer.ui.widgets.controls import Picker, ShortLabel, button, column, empty, label, row
+from explorer.ui.widgets.controls import Picker, ShortLabel, button, column, empty, holder, label, row
 from explorer.ui.widgets.editors import editor_for, show_value
 from explorer.ui.widgets.view import View
 
@@ -45,11 +45,8 @@ class Agreement(View):
         self._params = row(margins=(10, 2, 8, 0))
         self._differing = button("Select differing", self._select_differing, role="link")
         margins = (10, 6, 8, 2)
-        left = column(
-            row(label("Known classes", "heading"), self.column, self.unlabelled, margins=margins),
-            self.classes,
-            spacing=0,
-        )
+        choice = row(label("Known classes", "heading"), self.column, self.unlabelled, margins=margins)
+        self._known = holder(column(choice, self.classes, spacing=0))
         header = row(
             label("Second opinion", "heading"),
             self.method,
@@ -57,9 +54,9 @@ class Agreement(View):
             self._differing,
             margins=margins,
         )
-        layout = column(left, column(header, self._params, self.second, spacing=0))
-        layout.setStretch(0, 4)
-        layout.setStretch(1, 5)
+        layout = column(self._known, header, self._params, self.second, spacing=2)
+        layout.setStretchFactor(self._known, 1)
+        layout.setStretchFactor(self.second, 1)
         self.setLayout(layout)
         self._strip: Strip | None = None
 
@@ -73,7 +70,7 @@ class Agreement(View):
         if self.is_new("classes", data, heading):
             self.column.list({each: each or "(no heading)" for each in data.label_columns})
             self.column.choose(heading)
-            self.column.setEnabled(bool(data.label_columns))
+            self._known.setVisible(bool(data.label_columns))
             self._strip = (
                 None if heading is None else Strip.of(heading, data.annotations[heading], may_ramp=False)
             )
@@ -83,15 +80,10 @@ class Agreement(View):
             title = f"Adjusted Rand index {rating(adjusted_rand(strip.codes, cut.labels))} {SCALE}"
             self.classes.display(cross_table(title, cut, strip.codes, strip.kinds))
         else:
-            self.classes.display(
-                Hint(
-                    "Choose a label column to compare with."
-                    if data.label_columns
-                    else "This data has no label columns."
-                )
-            )
+            self.classes.display(Hint("Choose a label column to compare with."))
         if self.is_new("method", style.second):
             self._show_method(state)
+        self.second.setVisible(bool(style.second or not data.label_columns))
         self._differing.setVisible(state.flat is not None)
         if flat := state.flat:
             match = flat.match

@@ -55,7 +55,7 @@ class Inspector(View):
             self._queue.run(work, self._take, finish_running=scaled.series.longest < 2000)
 
     def _take(self, drawing: AlignmentDrawing) -> None:
-        advice = f"{drawing.reason}. Select a merge or any two series to align those."
+        advice = f"{drawing.reason}. Or select any two."
         self.reason.say(advice, f"{advice}\n{HINT}")
         self.canvas.allow_zoom(drawing.whole_span)
         self.canvas.display(replace(drawing, span=self.canvas.span))

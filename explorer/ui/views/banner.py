@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from explorer.ui.document import Document
-from explorer.ui.widgets.controls import button, empty, having, label, restyle, row
+from explorer.ui.widgets.controls import button, column, empty, having, label, restyle, row
 
 WIDEST = 760
 MARGIN = 18
@@ -25,11 +25,9 @@ class Banner(QFrame):
         self._actions = row()
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setMinimumWidth(100)
-        layout = row(
-            self.text, self._actions, button("Dismiss", self._dismiss, role="link"), margins=(14, 9, 8, 9)
-        )
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        words = row(self.text, button("Dismiss", self._dismiss, role="link"))
+        words.setStretch(0, 1)
+        self.setLayout(column(words, self._actions, margins=(14, 9, 8, 9)))
         self.hide()
         self._timer = QTimer(self, singleShot=True, interval=5000)
         self._timer.timeout.connect(self._dismiss)
@@ -46,6 +44,7 @@ class Banner(QFrame):
             restyle(self, role="error" if message.error else "notice")
             for text, act in message.actions:
                 self._actions.addWidget(button(text, partial(self._dismiss, act)))
+            self._actions.addStretch(1)
         self.setVisible(message is not None)
         self._place()
 

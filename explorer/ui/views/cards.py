@@ -204,15 +204,15 @@ class Cards(View):
             self.values.choose(nearest_stage(analysis.prepared, state.display.stage_of(analysis.spec)))
         self.form.choose("overlay" if state.display.overlay else "cards")
         self.values.setVisible(self.values.count() > 1)
-        members = "Warped members" if state.display.warp else "Members"
         if state.display.overlay and channels:
             self._key_texts = (
                 "Typical curves",
                 "With up to four clusters, a band holds the middle 80% of each.",
             )
             return
-        key = f"{members} and their middle 80%" if channels else members
-        self._key_texts = key if state.theme.scale == 1 else members, key
+        members = "warped members" if state.display.warp else "members"
+        band = "Band: middle 80%", f"Each card shows its {members}, and a band that holds their middle 80%."
+        self._key_texts = band if channels else ("", "")
 
     def forget(self) -> None:
         super().forget()

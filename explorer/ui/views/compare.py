@@ -57,7 +57,7 @@ class Compare(View):
         if cut is None:
             return
         for widget in self._when_pinned:
-            widget.setEnabled(pinned is not None)
+            widget.setVisible(pinned is not None)
         if self.is_new("trees", pinned, cut.analysis):
             self._comparison = self._found = None
             self._trees_queue.cancel()

@@ -28,7 +28,8 @@ class Prepare(View):
         if (analysis := state.analysis) is None:
             return
         notes = [*analysis.source.notes, *(note.naming(300) for note in analysis.notes)]
-        self.record.setPlainText("\n".join(map(str, notes)) or "Nothing was filled, stretched or left out.")
+        lines = [note[:1].upper() + note[1:] for note in notes]
+        self.record.setPlainText("\n".join(lines) or "Nothing was filled, stretched or left out.")
         self._queue.run(
             lambda _: preview(analysis.source, analysis.data, analysis.prepared, state), self.canvas.display
         )

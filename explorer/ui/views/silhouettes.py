@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from explorer.drawing.silhouettes import MEANING, SilhouetteDrawing, profile_of
@@ -14,6 +15,8 @@ from explorer.ui.widgets.verdict import VerdictText
 from explorer.ui.widgets.view import View
 
 FOOTER_HEIGHT = 96
+ROOM_FOR_BARS = 440
+"""In a narrower footer the verdict stands alone."""
 CONVENTION = "By convention a mean above 0.70 is strong, above 0.50 reasonable and above 0.25 weak."
 CAUTION = "Noisy groups can score low and data with no groups high, so trust the verdict first."
 
@@ -63,3 +66,6 @@ class Silhouettes(_Bars):
     def draw(self, state: State) -> None:
         self.setFixedHeight(round(FOOTER_HEIGHT * state.theme.scale))
         super().draw(state)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.canvas.setVisible(self.width() >= ROOM_FOR_BARS * self.document.state.theme.scale)

@@ -30,7 +30,7 @@ class Chip(QPushButton):
 
     MARGINS = 20
     NARROWEST = 70
-    WIDEST = 330
+    WIDEST = 520
 
     def __init__(self, text: str, clicked: Callable[[], object], details: str) -> None:
         super().__init__()

@@ -26,6 +26,8 @@ from explorer.ui.widgets.canvas import tip
 W = TypeVar("W", bound=QWidget)
 Item = QWidget | QLayout | None
 """None is stretchable space."""
+FEWEST_LETTERS = 8
+"""A label cut shorter than this says nothing, and is left blank."""
 
 
 def having(widget: W, **properties: object) -> W:
@@ -160,7 +162,8 @@ class ShortLabel(QLabel):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as qt_painter:
             shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
-            qt_painter.drawText(self.rect(), self.alignment(), shown)
+            if shown == self.text() or len(shown) > FEWEST_LETTERS:
+                qt_painter.drawText(self.rect(), self.alignment(), shown)
 
 
 class Picker(QComboBox):

@@ -8,11 +8,13 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QSlider, QWi
 
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.params import Choice, Flag, Number, Param, Window, WindowParam
-from explorer.engine.core.text import counted
+from explorer.engine.core.text import counted, number
 from explorer.ui.widgets.canvas import tip
 from explorer.ui.widgets.controls import Picker, ShortLabel, having, row
 
 Changed = Callable[[Any], object]
+PERCENTS = *range(21), 25, 30, 40, 50, 75, 100
+"""The stops of the window's slider. Narrow windows differ most."""
 
 
 class NumberBox(QDoubleSpinBox):
@@ -35,7 +37,7 @@ class _OtherUnit(ShortLabel):
     """Of one width, so that the slider stays put under the pointer."""
 
     def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance("steps, 10%"), super().sizeHint().height())
+        return QSize(self.fontMetrics().horizontalAdvance("steps, 0.1%"), super().sizeHint().height())
 
 
 class WindowEditor(QWidget):
@@ -51,7 +53,7 @@ class WindowEditor(QWidget):
         self._value = param.default
         self.length = 1
         self.slider = having(
-            QSlider(Qt.Orientation.Horizontal), maximum=100, pageStep=5, accessibleName="Window in percent"
+            QSlider(Qt.Orientation.Horizontal), maximum=len(PERCENTS) - 1, pageStep=5, accessibleName="Window"
         )
         self.slider.setMinimumWidth(50)
         self.slider.setMaximumWidth(170)
@@ -60,7 +62,7 @@ class WindowEditor(QWidget):
         )
         self.other_unit = _OtherUnit(role="muted")
         self.setLayout(row(self.slider, self.field, self.other_unit))
-        self.slider.valueChanged.connect(lambda percent: changed(f"{percent}%"))
+        self.slider.valueChanged.connect(lambda stop: changed(f"{PERCENTS[stop]}%"))
         self.slider.sliderPressed.connect(self.grabbed)
         self.slider.sliderReleased.connect(self.released)
         self.field.editingFinished.connect(self._typed)
@@ -69,11 +71,11 @@ class WindowEditor(QWidget):
         steps = value.radius(self.length)
         percent = value.size if value.percent else 100 * steps / self.length
         with QSignalBlocker(self.slider):
-            self.slider.setValue(round(percent))
+            self.slider.setValue(min(range(len(PERCENTS)), key=lambda stop: abs(PERCENTS[stop] - percent)))
         self._value = value
         self.field.setFixedWidth(self.field.fontMetrics().horizontalAdvance("100%") + 20)
         self.field.setText(str(value))
-        self.other_unit.say(counted(steps, "step") if value.percent else f"steps, {percent:.0f}%")
+        self.other_unit.say(counted(steps, "step") if value.percent else f"steps, {number(percent, 2)}%")
 
     def _typed(self) -> None:
         value: Window | str

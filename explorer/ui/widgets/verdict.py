@@ -1,8 +1,5 @@
 """The verdict in words, which several views show."""
 
-from PySide6.QtCore import Signal
-
-from explorer.engine.validity.verdict import Verdict
 from explorer.ui.document import Document
 from explorer.ui.state import State
 from explorer.ui.widgets.controls import column, label, row
@@ -12,36 +9,21 @@ WAITING = "Looking for groups…"
 
 
 class VerdictText(View):
-    """It asks once for each analysis, in the background, whatever the cut does."""
-
-    watches = ("analysis", "outdated")
-    changed = Signal()
+    watches = ("verdict",)
 
     def __init__(self, document: Document, *, leading: bool) -> None:
         """At the head of a page it is `leading`: larger, and it leaves the recommended cut to the page."""
         super().__init__(document)
-        self.verdict: Verdict | None = None
         self.headline = label(role="subtitle" if leading else "heading")
         self.explanation = label(wrap=True)
         self._leading = leading
-        self._queue = self.queue()
         self.setAccessibleName("Verdict")
         self.heading_row = row(self.headline)
         self.setLayout(column(self.heading_row, self.explanation, spacing=2))
 
     def draw(self, state: State) -> None:
-        analysis = state.analysis
-        if self.is_new("analysis", analysis):
-            self._take(None)
-        if analysis is None or state.outdated:  # The tree that is on its way needs the processor more.
-            self._queue.cancel()
-        elif self.verdict is None:
-            self._queue.run(analysis.verdict, self._take)
-
-    def _take(self, verdict: Verdict | None) -> None:
-        self.verdict = verdict
+        verdict = state.verdict
         words = (verdict.grounds if self._leading else verdict.explanation) if verdict else ""
         self.headline.setText(verdict.headline if verdict else WAITING)
         self.explanation.setText(words[:1].upper() + words[1:])
         self.setAccessibleDescription(str(verdict or WAITING))
-        self.changed.emit()

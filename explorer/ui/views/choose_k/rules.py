@@ -11,7 +11,6 @@ from explorer.drawing.base import Hint
 from explorer.drawing.k_chart import Chart, Charts
 from explorer.drawing.k_evidence import index_chart, rule_charts
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.text import counted
 from explorer.engine.model.analysis import Analysis
 from explorer.engine.model.criteria import ByCount
 from explorer.engine.validity.assessment import Assessment
@@ -32,7 +31,7 @@ def _assess(analysis: Analysis, wished_k_max: int, progress: Progress) -> Iterat
 
 
 class _Assessed(View):
-    """Charts by k, under a summing-up and the range of k."""
+    """Charts by k, under a word on how to read them and the range of k."""
 
     watches = ("analysis", "visible", "theme")
 
@@ -41,8 +40,7 @@ class _Assessed(View):
         self.assessment: Assessment | None = None
         self._wished_k_max = 0
         self._assessing = self.queue()
-        self.summary = label(wrap=True)
-        self.notes = label(role="muted", wrap=True)
+        self.summary = label(role="muted", wrap=True)
         self.k_max = QSpinBox(minimum=2)
         self.k_max.setKeyboardTracking(False)
         self.k_max.setAccessibleName("Largest k to try")
@@ -65,9 +63,7 @@ class _Assessed(View):
         assessment = self.assessment
         k = state.visible.branch_count
         if self.is_new("charts", assessment):
-            self._describe(analysis, assessment)
-            drawable = assessment and assessment.k_max > 1
-            self.canvas.display(Charts(self.charts(assessment), k) if assessment and drawable else Hint())
+            self._show_charts(analysis, assessment, k)
         elif isinstance(self.canvas.drawing, Charts):
             self.canvas.display(replace(self.canvas.drawing, k=k))
 
@@ -78,16 +74,16 @@ class _Assessed(View):
     def _arrange(self, body: QBoxLayout) -> None:
         top = row(self.summary, label("Up to k =", "muted"), self.k_max, margins=(10, 0, 8, 0))
         top.setStretch(0, 1)
-        whole = column(top, body, row(self.notes, margins=(10, 0, 8, 0)), margins=(2, 6, 2, 6), spacing=4)
+        whole = column(top, body, margins=(2, 6, 2, 6), spacing=4)
         whole.setStretch(1, 1)
         self.setLayout(whole)
 
-    def _describe(self, analysis: Analysis, assessment: Assessment | None) -> None:
+    def _show_charts(self, analysis: Analysis, assessment: Assessment | None, k: int) -> None:
         if assessment is None:
-            self.summary.setText("Weighing the cuts…")
+            self.canvas.display(Hint("Weighing the cuts…"))
             return
-        self.summary.setText(
-            f"Recommended: {counted(analysis.recommendation.k, 'cluster')}.\n{assessment.summary}"
+        self.canvas.display(
+            Charts(self.charts(assessment), k) if assessment.k_max > 1 else Hint(assessment.summary)
         )
         with QSignalBlocker(self.k_max):
             self.k_max.setMaximum(max(2, min(K_LIMIT, analysis.tree.n - 1)))
@@ -108,7 +104,7 @@ class _Assessed(View):
 class Rules(_Assessed):
     def __init__(self, document: Document) -> None:
         super().__init__(document, "The rules' charts")
-        self.notes.setText(
+        self.summary.setText(
             "Each rule rewards something different, and most pick a k even where there are no groups."
         )
         self._arrange(column(self.canvas))
@@ -123,7 +119,10 @@ class Indices(_Assessed):
         self.table = IndexTable()
         self.table.itemSelectionChanged.connect(self._show_index)
         self.table.chosen.connect(self._cut)
-        body = column(row(self.table, margins=(8, 0, 8, 0)), self.canvas)
+        self.meaning = label(wrap=True)
+        body = column(
+            row(self.table, margins=(8, 0, 8, 0)), self.canvas, row(self.meaning, margins=(10, 0, 8, 0))
+        )
         body.setStretch(0, 3)
         body.setStretch(1, 2)
         self._arrange(body)
@@ -135,7 +134,8 @@ class Indices(_Assessed):
         super().draw(state)
         if self.is_new("table", self.assessment, state.theme):
             self.table.display(self.assessment, state.theme)
-            self.notes.setText(" ".join(self.assessment.notes) if self.assessment else "")
+            self.summary.setText(" ".join(self.assessment.notes) if self.assessment else "")
+            self._show_index()
         if state.visible:
             self.table.mark(state.visible.branch_count)
 
@@ -143,3 +143,4 @@ class Indices(_Assessed):
         shown = self.canvas.drawing
         if self.assessment and isinstance(shown, Charts):
             self.canvas.display(Charts(self.charts(self.assessment), shown.k))
+        self.meaning.setText(self.table.meaning)

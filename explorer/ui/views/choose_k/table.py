@@ -1,4 +1,4 @@
-"""The table behind the vote: each index's pick, its curve and what it rewards."""
+"""The table behind the vote: each index's pick and its curve."""
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, Qt, Signal
@@ -18,7 +18,7 @@ from explorer.engine.validity import INDICES
 from explorer.engine.validity.assessment import Assessment
 from explorer.ui.widgets.canvas import tip
 
-NAME, PICK, CURVE, WORDS = range(4)
+NAME, PICK, CURVE = range(3)
 KEYS = list(INDICES)
 
 
@@ -27,7 +27,7 @@ class IndexTable(QTableWidget):
     """A number of clusters: by a click on a pick or a curve, or by Enter on a row."""
 
     def __init__(self) -> None:
-        super().__init__(len(KEYS), 4)
+        super().__init__(len(KEYS), 3)
         self._assessment: Assessment | None = None
         self._theme = LIGHT
         self._k = 0
@@ -35,7 +35,7 @@ class IndexTable(QTableWidget):
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
-        self.setHorizontalHeaderLabels(["Index", "Picks", "Curve by k", "What it rewards"])
+        self.setHorizontalHeaderLabels(["Index", "Picks", "Curve by k"])
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
@@ -46,13 +46,19 @@ class IndexTable(QTableWidget):
         header.setHighlightSections(False)
         header.setStyleSheet("::section { padding-left: 3px; }")
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        header.setSectionResizeMode(WORDS, QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(CURVE, QHeaderView.ResizeMode.Stretch)
         self.display(None, LIGHT)
         self.setCurrentCell(0, NAME)
 
     @property
     def key(self) -> str:
         return KEYS[self.currentRow()]
+
+    @property
+    def meaning(self) -> str:
+        """Of the chosen index: what it rewards, and any reason for its pick or for abstaining."""
+        result = self._assessment.results.get(self.key) if self._assessment else None
+        return f"{INDICES[self.key].summary} {result.reason if result else ''}".strip()
 
     def display(self, assessment: Assessment | None, theme: Theme) -> None:
         self._assessment = assessment
@@ -61,14 +67,12 @@ class IndexTable(QTableWidget):
             result = assessment.results.get(key) if assessment else None
             pick = "…" if result is None else f"k = {result.k}" if result.k else "abstains"
             reason = result.reason if result else ""
-            rewarded = index.summary.removeprefix("Rewards ")
-            words = reason if pick == "abstains" else f"{rewarded[0].upper()}{rewarded[1:]} {reason}"
             about = f"{index.summary}\nFormula: {index.formula}\nPicks {index.picks}.\n{reason}".strip()
-            for column, text in enumerate((index.label, pick, "", words.strip())):
+            for column, text in enumerate((index.label, pick, "")):
                 item = QTableWidgetItem(text)
-                item.setToolTip(tip(about if column in (NAME, WORDS) else reason or "Click to cut here"))
+                item.setToolTip(tip(about if column == NAME else reason or "Click to cut here"))
                 self.setItem(row, column, item)
-        for column, width in ((NAME, 170), (PICK, 64), (CURVE, 110)):
+        for column, width in ((NAME, 170), (PICK, 72)):
             self.setColumnWidth(column, round(width * theme.scale))
         self.verticalHeader().setDefaultSectionSize(round(24 * theme.scale))
 

@@ -14,15 +14,15 @@ from explorer.ui.widgets.view import View
 
 LEAST_P = 0.001
 """Smaller p-values are too rough to quote."""
+NO_BREAK = "\N{NO-BREAK SPACE}"
 
 
 class VerdictPage(View):
-    watches = ("analysis", "visible")
+    watches = ("visible", "verdict")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.text = VerdictText(document, leading=True)
-        self.text.changed.connect(self.redraw)
         self.advice = label(role="heading")
         self.reason = label(wrap=True)
         self.take = button("Cut there", lambda: document.cutting.cut_at(SUGGESTED), role="primary")
@@ -37,7 +37,7 @@ class VerdictPage(View):
     def draw(self, state: State) -> None:
         if state.analysis is None or state.visible is None:
             return
-        verdict = self.text.verdict
+        verdict = state.verdict
         recommended = state.analysis.recommendation
         clusters = counted(recommended.k, "cluster")
         doubtful = verdict and not verdict.groups and recommended.k > 1
@@ -61,4 +61,4 @@ def _notes(verdict: Verdict, total: int) -> str:
         if verdict.groups
         else "Groups that overlap, or that this metric does not see, would be missed."
     )
-    return f"{limit} Tested on {tested} series; {p}."
+    return f"{limit} Tested on {tested} series; {p.replace(' ', NO_BREAK)}."

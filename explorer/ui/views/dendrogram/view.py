@@ -1,5 +1,6 @@
 """The dendrogram, its cut line, and the evidence along its height axis."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
@@ -32,6 +33,7 @@ class Dendrogram(View):
         "flat",
         "playback",
         "asking",
+        "verdict",
         "outdated",
     )
 
@@ -79,7 +81,8 @@ class Dendrogram(View):
                     lambda progress: quality_for(analysis, index, progress.quiet(1)), self._take_quality
                 )
         grabbed = self.plot.drawing is not None and self.plot.drawing.grabbed
-        self.plot.display(TreeDrawing(state, state.visible, self._leaves, self._quality, grabbed))
+        quality = replace(self._quality, doubtful=state.verdict is not None and not state.verdict.groups)
+        self.plot.display(TreeDrawing(state, state.visible, self._leaves, quality, grabbed))
 
     def forget(self) -> None:
         self.plot.display(None)
