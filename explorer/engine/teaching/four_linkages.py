@@ -40,7 +40,4 @@ class FourLinkages:
 
 def _grouping(cut: Partition, linkage: str, tree: Tree, progress: Progress) -> FlatPartition:
     labels = tree.labels(tree.nodes_at(max(cut.k, 1)))
-    grouping = FlatPartition(cut.analysis, labels, cut.criterion, cut=cut, label=LINKAGES[linkage].label)
-    grouping.score(progress)
-    _ = grouping.match
-    return grouping
+    return FlatPartition.against(cut, labels, LINKAGES[linkage].label, progress)
