@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, pair_count
-from explorer.engine.core.distances import Distances
+from explorer.engine.core.distances import DistanceMatrix, Distances
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.memory import require_memory
 from explorer.engine.core.params import Values
@@ -19,6 +19,7 @@ from explorer.engine.hierarchy.clusters import SeriesMetric
 from explorer.engine.hierarchy.explanation import Merge, Reason
 from explorer.engine.hierarchy.pairs import PIECE
 from explorer.engine.hierarchy.tree import Tree
+from explorer.engine.metrics.driver import among_points
 
 TIE_RULE = (
     "Ties never follow the order of the rows. The series are ranked by a fixed weighted sum of their values, "
@@ -83,6 +84,8 @@ def build_tree(
             "Switch that option off, or choose another linkage."
         )
     from_points = None if merge_ties or distances.points is None else linkage.from_points
+    if distances.points is not None and not from_points:
+        distances = DistanceMatrix(among_points(distances.points, progress))
     if pair_count(n) > PIECE and not from_points:
         size = pair_count(n) * (Linkage.working_bytes if merge_ties else linkage.working_bytes)
         require_memory(size, f"A tree of {n:,} series", "Use fewer series, or close other programs.")

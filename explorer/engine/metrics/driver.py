@@ -87,7 +87,11 @@ def pairwise(
 
 def through_neighbours(distances: Distances, progress: Progress) -> Floats:
     """Condensed distances within the neighbour graph of `distances`."""
-    points = neighbour_coordinates(distances, progress)
+    return among_points(neighbour_coordinates(distances, progress), progress)
+
+
+def among_points(points: Floats, progress: Progress) -> Floats:
+    """Condensed Euclidean distances."""
     return pairwise(Series.of(points), EUCLIDEAN, NO_VALUES, progress)
 
 

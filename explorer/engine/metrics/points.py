@@ -8,15 +8,16 @@ import numpy as np
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.distances import Distances
 from explorer.engine.core.jit import kernel
-from explorer.engine.core.params import NO_VALUES
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Series
-from explorer.engine.metrics.driver import pairwise
-from explorer.engine.metrics.lanes import WIDTH, in_lanes, load, scratch, square_root, store, whole_lanes
+from explorer.engine.metrics.driver import among_points
+from explorer.engine.metrics.lanes import WIDTH, in_lanes, load, scratch, square_root, store
 from explorer.engine.metrics.metric import in_units
-from explorer.engine.metrics.pointwise import EUCLIDEAN
 from explorer.engine.metrics.profiles import flat, norms
 from explorer.engine.metrics.reductions import HEIGHT, euclidean, squares_to_rows
+
+COLUMNS_AT_ONCE = 512
+"""Few enough to stay in the processor's cache."""
 
 
 class PointDistances(Distances):
@@ -27,15 +28,22 @@ class PointDistances(Distances):
         self.n = len(points)
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
-        if len(rows) < len(columns):  # The shorter list is the one to be laid out in lanes.
+        if len(rows) > len(columns):  # The shorter list is the one to be laid out in lanes.
             return self.block(columns, rows).T.copy()
-        return _summed(_whole_heights(self.points[rows]), np.arange(len(rows)), self.points[columns])
+        lanes = in_lanes(self.points[rows])
+        out = np.empty((len(rows), len(columns)))
+        for first in range(0, len(columns), COLUMNS_AT_ONCE):
+            some = slice(first, first + COLUMNS_AT_ONCE)
+            points = self.points.take(columns[some], axis=0)
+            out[:, some] = _summed(_whole_heights(points), np.arange(len(points)), lanes)[:, : len(rows)].T
+        return out
 
     def pair(self, i: int, j: int) -> float:
         return math.dist(self.points[i].tolist(), self.points[j].tolist())
 
     def cluster_sums(self, labels: Ints, objects: slice) -> Floats:
-        return _summed(self._padded, labels, self.points[objects])
+        sums = _summed(self._padded, labels, in_lanes(self.points[objects]))
+        return sums[:, : objects.stop - objects.start].copy()
 
     @cached_property
     def _padded(self) -> Floats:
@@ -54,7 +62,7 @@ class PointDistances(Distances):
 
     @cached_property
     def _condensed(self) -> Floats:
-        return pairwise(Series.of(self.points), EUCLIDEAN, NO_VALUES, Progress())
+        return among_points(self.points, Progress())
 
     @property
     def nbytes(self) -> int:
@@ -74,23 +82,22 @@ def as_copies(series: Series, rounding: float) -> Floats:
 
 def _whole_heights(points: Floats) -> Floats:
     """With spare rows for the kernel to read."""
-    padded = np.zeros((len(points) + -len(points) % HEIGHT, points.shape[1]))
-    padded[: len(points)] = points
-    return padded
+    spare = -len(points) % HEIGHT
+    return np.ascontiguousarray(np.vstack([points, np.zeros((spare, points.shape[1]))]) if spare else points)
 
 
-def _summed(points: Floats, labels: Ints, others: Floats) -> Floats:
-    """A row for each label: the summed distances from the `points` that have it to each of `others`."""
-    sums = np.zeros((labels.max(initial=-1) + 1, whole_lanes(len(others))))
-    _add_distances(points, labels, in_lanes(others), scratch(HEIGHT), sums)
-    return np.ascontiguousarray(sums[:, : len(others)])
+def _summed(points: Floats, labels: Ints, lanes: Floats) -> Floats:
+    """A row for each label: the summed distances from the `points` that have it to the point in each lane."""
+    sums = np.zeros((labels.max() + 1, len(lanes) * WIDTH))
+    _add_distances(points, labels, lanes, scratch(HEIGHT), sums)
+    return sums
 
 
 @kernel(_nrt=False)
-def _add_distances(points: Floats, labels: Ints, others: Floats, work: Floats, sums: Floats) -> None:
+def _add_distances(points: Floats, labels: Ints, lanes: Floats, work: Floats, sums: Floats) -> None:
     for first in range(0, len(labels), HEIGHT):
-        for s in range(len(others)):
-            squares_to_rows(others[s], points, first, points.shape[1], work)
+        for s in range(len(lanes)):
+            squares_to_rows(lanes[s], points, first, points.shape[1], work)
             for row in range(first, min(first + HEIGHT, len(labels))):
                 at = labels[row] * sums.shape[1] + s * WIDTH
                 store(sums, at, load(sums, at) + square_root(load(work, (row - first) * WIDTH)))

@@ -36,7 +36,7 @@ MOST_POINTS = 200_000
 """Between these numbers of series, Euclidean distances are not stored. Beyond them, a tree would take too long."""
 SHORT_MATRIX_UP_TO = 5000
 SHORT_ROW = 32
-"""Nor are they from fewer series on, if those have no more values than this: searching them is quicker."""
+"""Rows up to this length, and the blend's coordinates, are searched more quickly, and so from fewer series on."""
 BYTES_A_DISTANCE = 8
 BYTES_A_BLENDED_SERIES = 30_000
 """The most that the blend holds, while it describes the series."""
@@ -110,10 +110,10 @@ class Stages:
 
     def _as_points(self, n: int) -> bool:
         scaled = self.prepared.scaled
-        if scaled is None or not (self._metric is EUCLIDEAN or self._metric.coordinates):
-            return False
-        short = self._metric is EUCLIDEAN and scaled.series.longest * scaled.series.channels <= SHORT_ROW
-        return min(MATRIX_UP_TO, SHORT_MATRIX_UP_TO if short else math.inf) < n <= MOST_POINTS
+        if self._metric is EUCLIDEAN and scaled:
+            short = scaled.series.longest * scaled.series.channels <= SHORT_ROW
+            return (SHORT_MATRIX_UP_TO if short else MATRIX_UP_TO) < n <= MOST_POINTS
+        return self._metric.coordinates is not None and SHORT_MATRIX_UP_TO < n <= MOST_POINTS
 
     def linked(self, previous: LinkedData | None, stored: StoredTree | None) -> LinkedData:
         if previous and previous.source is self._source and previous.spec == self.spec:

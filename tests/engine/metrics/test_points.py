@@ -16,8 +16,9 @@ DATA = cylinder_bell_funnel(90, 32)
 @pytest.fixture
 def few_are_many(monkeypatch):
     def begin():
-        monkeypatch.setattr("explorer.engine.model.stages.MATRIX_UP_TO", 10)
+        monkeypatch.setattr("explorer.engine.model.stages.SHORT_MATRIX_UP_TO", 10)
         monkeypatch.setattr("explorer.engine.hierarchy.pairs.PIECE", 1000)
+        monkeypatch.setattr("explorer.engine.metrics.points.COLUMNS_AT_ONCE", 32)
 
     return begin
 
