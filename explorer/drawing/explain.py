@@ -31,6 +31,8 @@ class FindingsDrawing(Drawing):
         self._rows: list[tuple[Finding, QRectF]] = []
         em = painter.em
         height = min(rect.height() / max(len(self.findings), 1), 1.4 * ROW_EMS * em)
+        if not painter.figure:
+            height = max(height, ROW_EMS * em)
         in_view = painter.qt.clipBoundingRect() if painter.qt.hasClipping() else rect
         for place, finding in enumerate(self.findings):
             box = QRectF(rect.left(), rect.top() + place * height, rect.width(), height)

@@ -1,17 +1,17 @@
 """Charts of a value against k, which show the current k and set it on a click."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QImage
 
 from explorer.drawing.axes import Axes, Ticks, padded, round_ticks
 from explorer.drawing.base import Drawing, Hit
-from explorer.drawing.painter import LEFT, SMALL, Painter, blend, faded
+from explorer.drawing.painter import LEFT, SMALL, Painter, blend, faded, picture_of
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.text import counted, number
 
@@ -135,24 +135,25 @@ def _k_ticks(painter: Painter, axes: Axes) -> Ticks:
     return round_ticks(*axes.x_range, axes.rect.width() / (1.8 * painter.em), whole=True)
 
 
+Placed = Sequence[tuple[Chart, QRectF, Axes | None]]
+
+
 @dataclass(eq=False)
 class Charts(Drawing):
     """A grid of charts. Moving `k` repaints only its marks."""
 
     charts: Sequence[Chart]
     k: int
-    _key: object = None
-    _picture: QImage = field(default_factory=QImage)
-    _placed: Sequence[tuple[Chart, QRectF, Axes | None]] = ()
+    _placed: Placed = ()
+    _pictures: dict[Hashable, tuple[QImage, Placed]] = field(default_factory=dict)
+    """The latest, by its size and theme. Copies with another `k` share it."""
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
         if painter.figure:
-            placed = self._paint_charts(painter, rect)
+            self._paint_charts(painter, rect)
         else:
-            self._refresh_picture(painter, rect)
-            painter.qt.drawImage(QPointF(), self._picture)
-            placed = self._placed
-        for _, _, axes in placed:
+            self._paint_picture(painter, rect)
+        for _, _, axes in self._placed:
             if axes:
                 self._mark(painter, axes)
 
@@ -167,18 +168,20 @@ class Charts(Drawing):
             return Hit(chart.about + offer, value=chart.pick)
         return None
 
-    def _refresh_picture(self, painter: Painter, rect: QRectF) -> None:
-        ratio = painter.qt.device().devicePixelRatioF()
-        if self._key != (key := (QRectF(rect), ratio, painter.theme)):
-            size = math.ceil(rect.right() * ratio), math.ceil(rect.bottom() * ratio)
-            self._key = key
-            self._picture = QImage(*size, QImage.Format.Format_RGB32)
-            self._picture.setDevicePixelRatio(ratio)
-            self._picture.fill(QColor(painter.theme.panel))
-            with QPainter(self._picture) as qt_painter:
-                self._placed = self._paint_charts(Painter(qt_painter, painter.theme), rect)
+    def _paint_picture(self, painter: Painter, rect: QRectF) -> None:
+        sharpness = painter.qt.device().devicePixelRatioF()
+        key = rect.getRect(), sharpness, painter.theme
+        if (found := self._pictures.get(key)) is None:
+            image = picture_of(
+                partial(self._paint_charts, rect=rect), rect.toRect(), painter.theme, sharpness
+            )
+            found = image, self._placed
+            self._pictures.clear()
+            self._pictures[key] = found
+        image, self._placed = found
+        painter.qt.drawImage(rect.topLeft(), image)
 
-    def _paint_charts(self, painter: Painter, rect: QRectF) -> Sequence[tuple[Chart, QRectF, Axes | None]]:
+    def _paint_charts(self, painter: Painter, rect: QRectF) -> None:
         count = len(self.charts)
         shapes = [(rows, count // rows) for rows in range(1, count + 1) if count % rows == 0]
         rows, columns = max(
@@ -190,7 +193,7 @@ class Charts(Drawing):
             QRectF(rect.left() + i % columns * width, rect.top() + i // columns * height, width, height)
             for i in range(count)
         ]
-        return [
+        self._placed = [
             (chart, place, chart.paint(painter, place))
             for chart, place in zip(self.charts, places, strict=True)
         ]

@@ -62,6 +62,8 @@ class State(ViewState):
     """Of `visible`. They change only when its clusters do, and for very deep cuts they come a moment later."""
     verdict: Verdict | None = None
     """On `analysis`, once it is known."""
+    held: bool = False
+    """Whether the pointer has hold of the tree, so that the next move may come at any moment."""
     flat_refusal: str = ""
     """Why there is no second opinion."""
     tab: str = ""

@@ -201,6 +201,16 @@ def test_a_flip_moves_the_leaves_and_their_heat_but_no_cluster(hands):
     assert hands.pick(hands.window.workspace.settings.linkages, "single").display.flipped == ()
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_drag_ends_when_the_tree_is_hidden(hands):
+    hands.open(PEAKS, k=2)
+    hands.drag_to(4, hands.grab_line())
+    hands.window.workspace.fill_with_view()
+    assert not hands.state.held
+    hands.release()
+    assert hands.state.cut.k == 4
+
+
 def test_flipping_and_collapsing_are_steps_of_undo_that_outlast_another_tree(hands):
     cut = hands.open(PEAKS, k=3, window="25%").cut
     root, node = cut.analysis.tree.root, int(cut.nodes[0])

@@ -6,6 +6,7 @@ import random
 import threading
 
 import numpy as np
+import pandas as pd
 import psutil
 from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
 from PySide6.QtTest import QTest
@@ -34,6 +35,9 @@ def data_sets():
         el_nino(),
         as_dataset(rng.integers(0, 3, (9, 1))),
         as_dataset(rng.integers(1, 5, 28).astype(float), precomputed=True),
+        as_dataset(
+            pd.DataFrame(rng.random((24 * 14, 3)), pd.date_range("2024-01-01", periods=24 * 14, freq="h"))
+        ),
         as_dataset([rng.random((length, 2)) for length in (9, 14, 1, 20, 11, 14)]),
     ]
 
@@ -51,6 +55,8 @@ class User:
 
     def __init__(self, new_hands, folder):
         self.new_hands, self.hands, self.path = new_hands, new_hands(), folder / "work.dendro"
+        self.new_data = folder / "new.csv"
+        np.savetxt(self.new_data, shifted_peaks(20, 30).series.block[:, :, 0], delimiter=",")
         self.random, self.data = random.Random(1), data_sets()
 
     def pick(self, *choices):
@@ -81,7 +87,10 @@ class User:
             ("only", ((),)),
             ("top", (None, 7)),
             ("keep", (None, "mean > 0.1")),
-            ("split", (None, 6)),
+            ("split", (None, 6, "day", "none")),
+            ("resample", (None, "day")),
+            ("profile", (None, "day")),
+            ("neighbours", (True, False)),
         )
         self.hands.document.clustering.configure(**{key: self.pick(*values)})
 
@@ -95,6 +104,9 @@ class User:
         )
         for _ in range(3):
             QTest.mouseMove(viewport, self.point(viewport))
+            QApplication.processEvents()
+        if self.pick(0, 0, 0, 1):  # A key, or a result, while the button is down.
+            self.pick(self.command, self.switch_tab, self.hands.settle)()
         self.hands.release()
 
     def recut(self):
@@ -132,6 +144,8 @@ class User:
             "Zoom to the selection",
             "More clusters",
             "Show or hide a second view",
+            "Fill the window with the tree",
+            "Fill the window with the view",
             "Leave out the selection",
             "Cluster only the selection",
         )
@@ -150,6 +164,34 @@ class User:
             ("curve", ("Silhouette", "Dunn")),
         )
         self.hands.document.restyle(**{key: self.pick(*values)})
+
+    def play(self):
+        self.hands.document.update(tab="merges")
+        player = self.hands.window.workspace.page("merges").player
+        self.pick(player.first, player.back, player.forward, player.forward).click()
+
+    def sweep(self):
+        self.hands.document.update(tab="sweep")
+        page = self.hands.window.workspace.page("sweep")
+        self.pick(page.groupings, page.windows, page.methods).click()
+
+    def find(self):
+        self.hands.document.update(tab="members")
+        self.hands.window.workspace.page("members").search.setText(self.pick("", "1", "mean > 0", "sd <"))
+
+    def repeat(self):
+        if self.hands.state.cut:
+            page = self.hands.window.workspace.page("moves")
+            self.pick(page.repeat, page.place)([str(self.new_data)])
+
+    def export(self):
+        if self.hands.state.cut:
+            content, suffix = self.pick(("overview", ".png"), ("heatmap", ".svg"), ("membership", ".csv"))
+            self.hands.window.exports.save(content, self.path.with_suffix(suffix))
+
+    def resize(self):
+        self.hands.window.resize(*self.pick((1024, 640), (1366, 768), (1700, 1000)))
+        self.hands.window.choose_theme(self.pick("light", "dark"))
 
     def switch_tab(self):
         self.hands.document.update(tab=self.pick(*PAGES))
@@ -174,7 +216,12 @@ class User:
             return
         self.hands.check_views_agree()
         fresh = pipeline.run(state.revision.source, state.revision.spec, Progress(), clamp_k=True)
-        assert not state.outdated
+        assert not state.outdated and not state.held
+        assert (state.display.flipped, state.display.collapsed) == (
+            state.shown.flipped,
+            state.shown.collapsed,
+        )
+        assert state.verdict is state.analysis.verdict()
         assert fresh.analysis.spec == state.spec == state.analysis.spec
         assert np.array_equal(fresh.analysis.linkage_matrix, state.analysis.linkage_matrix)
         assert np.array_equal(state.cut.numbers[fresh.labels], state.cut.labels)
@@ -201,6 +248,7 @@ def test_random_use_leaves_every_view_right_and_nothing_behind(new_hands, tmp_pa
         "command": 12,
     }
     weights |= {"restyle": 6, "switch_tab": 8, "pin": 2, "rename": 4, "save": 2, "reopen": 1, "check": 14}
+    weights |= {"play": 2, "sweep": 1, "find": 1, "repeat": 1, "export": 1, "resize": 1}
     user.open()
     for step in range(1, ACTIONS + 1):
         getattr(user, *user.random.choices(list(weights), list(weights.values())))()

@@ -18,17 +18,15 @@ class Cutting:
         self.queue = store.jobs.queue()
         """For cuts that take a while to find."""
         self._scoring = store.jobs.queue()
-        self.held = False
-        """Whether the pointer has hold of the tree."""
 
     def hold(self) -> None:
         """Until `release`, all moves are one step of undo."""
-        self.held = True
         self._store.history.begin_gesture()
+        self._store.update(held=True)
 
     def release(self) -> None:
-        self.held = False
         self._store.history.end_gesture()
+        self._store.update(held=False)
 
     def cut_at(self, criterion: Criterion) -> None:
         """Small clusters stay set aside, except to and from a dynamic cut, which has its own least size."""

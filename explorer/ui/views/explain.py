@@ -13,7 +13,7 @@ from explorer.ui.widgets.view import View
 
 
 class Findings(View):
-    watches = ("scores", "extras", "theme")
+    watches = ("scores", "extras", "theme", "held")
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
@@ -24,7 +24,8 @@ class Findings(View):
         self._queue = self.queue()
 
     def draw(self, state: State) -> None:
-        if cut := state.scored:
+        self._make_room()
+        if (cut := state.scored) and self.is_new("findings", cut.scores, cut.extras, state.theme):
             self._queue.run(
                 lambda progress: FindingsDrawing(cut, findings(cut, progress)),
                 self._show,
@@ -35,7 +36,12 @@ class Findings(View):
         return self.canvas.drawing
 
     def _show(self, drawing: FindingsDrawing) -> None:
-        em = self.document.state.theme.font().pixelSize()
-        self.canvas.setMinimumHeight(ROW_EMS * em * len(drawing.findings))
         self.canvas.setAccessibleDescription("\n".join(map(str, drawing.findings)))
         self.canvas.display(drawing)
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """Not during a drag, which a new layout would hold up."""
+        state = self.document.state
+        if isinstance(drawing := self.canvas.drawing, FindingsDrawing) and not state.held:
+            self.canvas.setMinimumHeight(ROW_EMS * state.theme.font().pixelSize() * len(drawing.findings))

@@ -62,6 +62,8 @@ class NewData(View):
         new = self._new if self._placed_in is source else None
         earlier = cut.extras.earlier
         self.reload.setEnabled(bool(source.paths))
+        if not self.is_new("table", new, earlier, (new or earlier) and cut):
+            return
 
         def work(progress: Progress) -> tuple[Mapping[str, Column], str, Mapping[str, Sequence[str]]]:
             if new:

@@ -76,7 +76,7 @@ class Canvas(QWidget):
 
     def display(self, drawing: Drawing) -> None:
         self.drawing = drawing
-        if self.document.cutting.held:
+        if self.document.state.held:
             self._paint_later()
         else:
             self._drop_picture()

@@ -60,6 +60,7 @@ class TreePlot(ZoomView):
         self.box.setVisible(drawing is not None)
         if drawing is None:
             self._painted = None
+            self._held = ""
         else:
             at = self.regions()
             self._placing = True
@@ -227,7 +228,7 @@ class TreePlot(ZoomView):
         self._cut_at(pixel + self.regions().turn_point(rest).x())
 
     def _line_moved(self) -> None:
-        if self._placing:
+        if self._placing or self.drawing is None:
             return
         height = float(self.line.value())
         if self.line.moving:

@@ -85,6 +85,7 @@ class Dendrogram(View):
         self.plot.display(TreeDrawing(state, state.visible, self._leaves, quality, grabbed))
 
     def forget(self) -> None:
+        self.document.cutting.release()  # A hidden widget never hears that the button is up.
         self.plot.display(None)
 
     def _take_leaves(self, leaves: Leaves) -> None:
