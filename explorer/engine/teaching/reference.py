@@ -20,6 +20,7 @@ SYMBOLS = (
 
 
 ADVICE = (
+    ("Which are of one kind, in whatever way?", "zscore", "blend", "ward"),
     ("Which have the same shape, even if early or late?", "zscore", "dtw", "ward"),
     ("Which rise and fall at the same times?", "zscore", "pearson", "ward"),
     ("Which are at the same level at the same times?", "none", "euclidean", "ward"),

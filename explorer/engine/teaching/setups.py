@@ -10,6 +10,7 @@ import numpy as np
 from explorer.engine import readers
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.errors import InputError
+from explorer.engine.core.params import WINDOW, Values
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.registry import find
 from explorer.engine.data.dataset import Dataset, Series
@@ -50,7 +51,8 @@ def clustered_data(setup: Setup, progress: Progress) -> Dataset:
 
 
 def with_plain_metric(spec: Spec, data: Dataset) -> Spec:
-    """Series are taught with DTW unless a metric is named, however many they are."""
+    """Series are taught with DTW at its usual window unless others are named, whatever their number or dates."""
+    spec = replace(spec, metric_values=Values({WINDOW.key: WINDOW.default, **spec.metric_values}))
     has_shape = data.kind == "series" and data.series is not None and data.series.longest >= SHORTEST_SHAPE
     return replace(spec, metric="dtw") if has_shape and not spec.metric else spec
 
