@@ -65,7 +65,7 @@ def main() -> None:
 
     driver.time(window.files.open_sample, SAMPLES["control_charts"])
     animate(driver)
-    driver.time(lambda: document.cutting.cut_at(ByCount(6)))
+    driver.time(window.files.adopt, document.state.analysis.cut(6))
     keep("window")
     driver.time(window.files.open_sample, SAMPLES["el_nino"])
     driver.time(lambda: document.cutting.cut_at(ByCount(5)))

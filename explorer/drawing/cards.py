@@ -27,6 +27,8 @@ MOST_HIGHLIGHTED = 8
 MOST_VECTOR_POINTS = 120_000
 MOST_SCREEN_POINTS = 8000
 MOST_SCREEN_LINES = 150
+MOST_UNLISTED = 5
+"""A card with room for fewer of its members than all but these names only its medoid."""
 LINE = 1.1
 """The height of a line under a card's heading, in ems."""
 JOINT = " · "
@@ -284,7 +286,7 @@ def _subtitles(painter: Painter, cell: QRectF, summary: ClusterSummary) -> list[
     names = [f"{medoid} (medoid)", *others]
     shown = len(names)
     while len(lines := painter.lines(names, JOINT, width)) > most:
-        if shown == 1:
+        if shown == 1 or len(summary.names) - shown == MOST_UNLISTED:
             return [like, *caption]
         shown -= 1
         names = [*names[:shown], f"{len(summary.names) - shown} more"]
