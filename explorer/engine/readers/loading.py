@@ -4,6 +4,7 @@ import io
 import os
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import Any
@@ -126,7 +127,7 @@ class Loading:
             by_column &= reading.table is not None and reading.table.plan.layout == "columns"
             self.progress.update(len(parts) / len(self.files))
         self.current = first
-        data = parts[0]
+        data = parts[0] if parts[1:] else self._with_other_sheets(parts[0], first.request)
         if len(parts) > 1:
             self.way = (
                 Guess(self.options["files"]) if "files" in self.options else guess_files(parts, by_column)
@@ -138,6 +139,26 @@ class Loading:
             )
             data = replace(combine(parts, self.way.value), title=title)
         return replace(data, paths=[str(path) for path in self.paths], options=self.options)
+
+    def _with_other_sheets(self, data: Dataset, request: Request) -> Dataset:
+        """A lone series cannot be clustered, so the sheets that hold its like are read as a series each."""
+        if len(data) > 1 or "sheet" in self.options or len(request.visible_sheets) < 2:
+            return data
+        parts = []
+        for sheet in request.visible_sheets:
+            own = Request(request.file, {**self.options, "sheet": sheet}, self.progress.quiet())
+            with suppress(InputError):
+                part = Reading(own, per_file=False).read(None)
+                notes = [note for note in part.notes if note not in own.notes]
+                parts += [replace(part, title=sheet, notes=notes)] if len(part) == 1 else []
+        if len(parts) > 1:
+            with suppress(InputError):  # The sheets are unlike one another.
+                together = combine(parts, "series")
+                request.guesses["sheet"] = Guess(None)
+                return replace(
+                    together, title=data.title, notes=[*together.notes, "a series from each sheet"]
+                )
+        return data
 
 
 def _files(source: Source, paths: list[Path]) -> list[File]:

@@ -153,6 +153,15 @@ SAME_VALUES = {
     "a mean and extremes": across(
         [YEARS], [*NAMES, "Mean", "Max"], [*VALUES, VALUES.mean(axis=0), VALUES.max(axis=0)]
     ),
+    "a day in each column": down("Time", [f"{2 * step}:00" for step in STEPS], DATES[:4]),
+    "hours from and to": down("Date,Hours", [f"{DATES[0]},{step:02} - {step + 1:02}" for step in STEPS]),
+    "a date and a bare hour": down("Time", [f"{DATES[0]} {step:02}" for step in STEPS]),
+    "a baseline before the weeks": across(
+        [["animal", "Baseline", *(f"Week {week}" for week in range(1, 12))]]
+    ),
+    "a channel that all series share": long(
+        "node,date,opr_hr,mw", [f"{day},{7 * step % 24}" for step, day in enumerate(DATES)]
+    ),
     "JSON lines": "\n".join(
         json.dumps({"id": name, "at": day, "reading": {"kWh": value}})
         for name, row in zip(NAMES, VALUES.tolist(), strict=True)
@@ -218,9 +227,27 @@ def test_samples_are_not_times(headings):
 
 def test_a_log_of_sales_is_added_up_for_each_product_and_day():
     sales = [(f"N{row}", DATES[row % 7], NAMES[row % 4], row % 3 + 1, row + 0.5) for row in range(20)]
-    data = load(Pasted(lines(["Invoice", "Date", "Product", "Quantity", "Total"], *sales)))
+    log = Pasted(lines(["Invoice", "Date", "Product", "Quantity", "Total"], *sales))
+    assert load(log, **preview(log).with_values([3])).series[0].ravel().tolist() == [1, 3, 2, 0, 2, 1, 0]
+    data = load(log)
     assert (data.names, data.series[0].ravel().tolist()) == (NAMES, [0.5, 8.5, 16.5, 0, 4.5, 12.5, 0])
     assert '"Total" added up for each "Product" and day' in data.notes
+
+
+@pytest.mark.parametrize("headings", ["order_id,date,pizza_name,total", "Cliente,Fecha,Producto,Importe"])
+def test_a_log_is_not_split_by_its_orders_or_customers(headings):
+    rng = np.random.default_rng(0)
+    moments = DAYS[0] + pd.to_timedelta(np.sort(rng.integers(0, 12 * 86400, 200)), "s")
+    sales = ([f"C{row // 2}", moments[row], rng.choice(NAMES), 2.5] for row in range(200))
+    data = load(Pasted(lines([headings], *sales)))
+    assert (sorted(data.names), len(data.axis), data.series.values.sum()) == (NAMES, 12, 500)
+
+
+def test_year_month_and_day_need_no_headings():
+    days = pd.date_range("2017-04-01", periods=48)
+    values = np.tile(VALUES, 4)
+    data = load(Pasted(lines(*zip(days.year, days.month, days.day, *values, strict=True))))
+    assert describe(data) == "4 series, 2017-04-01 to 2017-05-18"
 
 
 def test_a_log_without_numbers_is_counted():
@@ -291,6 +318,17 @@ def test_a_workbook_keeps_its_types(tmp_path):
 def test_typed_times_keep_their_values(times, values):
     frame = pd.DataFrame({"time": pd.Series(times, dtype=object), "a": ["1,5", 2, 3], "b": [4, 6, 5]})
     assert as_dataset(frame).axis.times.tolist() == values
+
+
+def test_a_sheet_for_each_series(tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "wells.xlsx") as book:
+        book.add_worksheet("About").write_row(0, 0, ["Levels in metres"])
+        for name, row in zip(NAMES, VALUES, strict=True):
+            sheet = book.add_worksheet(name)
+            sheet.write_column(0, 0, ["Date", *DATES])
+            sheet.write_column(0, 1, ["Level", *row])
+    assert (load(path).names, len(load(path, sheet="Birch"))) == (NAMES, 1)
+    np.testing.assert_array_equal(load(path).series.block[:, :, 0], VALUES)
 
 
 def test_merged_headings_name_their_replicates():

@@ -13,17 +13,16 @@ from explorer.engine.core.arrays import Floats
 from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import counted
-from explorer.engine.data.dataset import Axis, Dataset, Series
+from explorer.engine.data.dataset import Dataset, Series
 from explorer.engine.readers.build.assemble import assemble, numbered, scatter
 from explorer.engine.readers.formats.files import Request, check_cells
 from explorer.engine.readers.formats.text import Text, TextCells
 from explorer.engine.readers.parse.numbers import number, quoted
-from explorer.engine.readers.parse.stamps import stamp
-from explorer.engine.readers.parse.times import Dates, read_times
+from explorer.engine.readers.parse.times import read_times
 
 _ARFF_CELL = re.compile(r"""\s*(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|([^,]*))\s*(?:,|$)""")
-_MONTHS = {"yearly": 12, "quarterly": 3, "monthly": 1}
-_DAYS = {"weekly": 7, "daily": 1, "hourly": 1 / 24, "half_hourly": 1 / 48, "10_minutes": 1 / 144}
+_FREQUENCIES = {"yearly": "Y", "quarterly": "Q", "monthly": "M", "daily": "D", "hourly": "h"}
+_FREQUENCIES |= {"weekly": "7D", "half_hourly": "30min", "10_minutes": "10min"}
 
 
 class Archive:
@@ -204,25 +203,15 @@ def _series(items: list[Floats]) -> Series:
 
 def _calendar(began: list[str], frequency: str, series: Series) -> dict[str, Any]:
     """The axis of a .tsf file whose series begin or end together. Others were never one panel."""
-    stamps = [stamp(re.sub(r" (\d\d)-(\d\d)-(\d\d)$", r" \1:\2:\3", text)) for text in began]
-    days = np.array([found.value for found in stamps if found and found.family == "day"])
-    if len(days) < len(series) or frequency not in _MONTHS | _DAYS:
+    import pandas as pd
+
+    if frequency not in _FREQUENCIES or not began:
         return {}
-    step = _MONTHS.get(frequency) or _DAYS[frequency]
-    counts = (
-        days.astype("M8[D]").astype("M8[M]").astype(np.int64) // step * step if frequency in _MONTHS else days
-    )
-    starts = np.round((counts - counts.min()) / step).astype(np.int64)
-    ends = starts + series.lengths
-    if np.ptp(starts) and np.ptp(ends):
+    moments = pd.to_datetime(began, format="%Y-%m-%d %H-%M-%S", errors="coerce")
+    periods = moments.to_period(_FREQUENCIES[frequency])
+    starts = (periods.asi8 - periods.asi8.min()) // periods.freq.n
+    if moments.hasnans or (np.ptp(starts) and np.ptp(starts + series.lengths)):
         return {}
-    times = counts.min() + step * np.arange(ends.max(), dtype=np.float64)
-    if frequency == "yearly":
-        return {
-            "axis": Axis([f"{year:.0f}" for year in times / 12 + 1970], times / 12 + 1970),
-            "starts": starts,
-        }
-    if frequency in _MONTHS:
-        times = times.astype("M8[M]").astype("M8[D]").astype(np.float64)
-    family = {"quarterly": "quarter", "monthly": "month"}.get(frequency, "day")
-    return {"axis": Axis(Dates(times, family).labels(), times), "starts": starts}
+    span = pd.period_range(periods.min(), periods=(starts + series.lengths).max())
+    times = read_times(list(span.astype(str)), "", None, ".", Progress())
+    return {"axis": times.axis()[0], "starts": starts}

@@ -1,5 +1,6 @@
 """All the rows of a table: a block of numbers, and coded text columns."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
@@ -12,7 +13,7 @@ from explorer.engine.readers.parse.numbers import Figure, is_status, number
 from explorer.engine.readers.parse.times import Dates
 
 _STATUS_REPEATS = 3
-"""A word that stands this often in a column of numbers is no typo: it says why there is no value."""
+"""A word that stands this often among the numbers is no typo: it says why there is no value."""
 
 
 @dataclass(frozen=True)
@@ -147,20 +148,24 @@ class Body:
     def parsed(self, decimal: str, marks: Collection[str]) -> "Body":
         """With the written cells read as numbers or gaps. `marks` are more texts or numbers that mean a gap."""
         strays = {}
-        statuses = set()
+        counts: Counter[str] = Counter()
         for column, coded in self.written.items():
             values = [np.nan if text in marks else number(text, decimal) for text in coded.texts]
             np.copyto(
                 self.column(column), np.array(values, np.float64)[coded.codes], where=coded.matching(bool)
             )
             odd = np.array([value is None for value in values], bool)
-            counts = np.bincount(coded.codes) * np.isfinite(self.column(column)).any()
-            for code in np.flatnonzero(odd).tolist():
-                text = coded.texts[code]
-                if is_status(text) or (counts[code] >= _STATUS_REPEATS and _is_word(text)):
-                    statuses.add(text)
             if odd.any():
                 strays[column] = odd[coded.codes]
+                among_numbers = np.bincount(coded.codes) * np.isfinite(self.column(column)).any()
+                counts.update(
+                    {coded.texts[code]: among_numbers[code] for code in np.flatnonzero(odd).tolist()}
+                )
+        statuses = {
+            text
+            for text, count in counts.items()
+            if is_status(text) or (count >= _STATUS_REPEATS and _is_word(text))
+        }
         for column in strays if statuses else ():
             strays[column] &= ~self.written[column].matching(statuses.__contains__)
         for mark in marks:

@@ -55,6 +55,7 @@ class Request:
     """About how many bytes of text to read; None for all."""
     whole: bool = True
     sheets: list[str] = field(default_factory=list)
+    visible_sheets: list[str] = field(default_factory=list)
     start: str = ""
     """The start of its text, to be shown if it is no table."""
     guesses: dict[str, Guess] = field(default_factory=dict)

@@ -33,11 +33,13 @@ def read_workbook(request: Request) -> TypedCells:
         require_memory(50 * last_row * last_column, "Reading the sheet", "Save it as CSV.")
         return list(np.array(sheet.to_python(skip_empty_area=False), object).T)
 
-    visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+    request.visible_sheets = [
+        sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
+    ]
     if "sheet" in request.options:
         name = _named(request.options["sheet"], request.sheets)
     else:
-        name = _fullest(visible or request.sheets, columns_of)
+        name = _fullest(request.visible_sheets or request.sheets, columns_of)
     if len(request.sheets) > 1:
         request.guesses["sheet"] = Guess(name, "the first visible sheet that is full of numbers")
         request.notes.append(f'from sheet "{name}"')

@@ -107,7 +107,8 @@ def _check_untimed(
                 int(body.rows[row]), table.plan.time[0], f"{what}. Correct it, or remove the row."
             )
     if texts:
-        table.plan.notes.append(f"{counted(len(texts), 'row')} like {quoted(texts[0] or 'no time')} left out")
+        like = f"like {quoted(texts[0])}" if texts[0] else "without a time"
+        table.plan.notes.append(f"{counted(len(texts), 'row')} {like} left out")
 
 
 def second_pass(timing: Timing, owners: Ints) -> Bools | None:
@@ -120,15 +121,13 @@ def second_pass(timing: Timing, owners: Ints) -> Bools | None:
     hourly = len(days) > 1 and 24 * np.median(np.diff(days)) < 1.01
     if not (hourly and possible.any()):
         return None
+    import pandas as pd
+
+    pairs = pd.Series(owners * len(days) + timing.positions)
     falling = np.mean(np.diff(timing.positions) < 0) > 0.5
-    order = slice(None, None, -1 if falling else 1)
-    _, firsts, counts = np.unique(
-        (owners * len(days) + timing.positions)[order], return_index=True, return_counts=True
-    )
-    again = np.ones(len(owners), bool)
-    again[order][firsts] = False
+    again: Bools = pairs.duplicated("last" if falling else "first").to_numpy()
     places = np.unique(timing.positions[again])
-    if counts.max() != 2 or not possible[places].all():
+    if not (again.any() and pairs[again].is_unique and possible[places].all()):
         return None
     apart = days[places] - days[places][np.searchsorted(days[places], days[places] - 60)]
     return again if (24 * apart < 0.999).all() else None

@@ -11,6 +11,7 @@ from explorer.engine.readers.options import Options
 from explorer.engine.readers.parse.numbers import any_number, number
 from explorer.engine.readers.parse.stamps import any_stamp
 from explorer.engine.readers.parse.times import Dates
+from explorer.engine.readers.signs import HINT, weigh
 
 _SLIGHT = 3
 """A table with this many times fewer numbers than another is only a block of details."""
@@ -89,22 +90,24 @@ def table_end(body: Body, headings: list[str], decimal: str) -> tuple[int, int] 
         between = np.arange(data[place - 1] + 1, following)
         repeated = between[again[between]]
         worded = between[(strays[between] >= min(2, len(body.numeric))) & (said[between] > 1)]
-        others = said[between[~again[between]]]
+        others = set(said[between[~again[between]]].tolist())
         blank = 0 in others
         titled = 1 in others
-        if len(repeated):
-            heading = repeated[0]
-            another = (blank or titled) and (
-                restarts[following] or _goes_back(body, data[[0, place - 1, place]])
-            )
-        elif len(worded):
-            heading = worded[0]
-            another = blank
-        else:
-            heading = following
-            another = blank and titled and bool(body.labels and restarts[following:][:3].any())
-        if another:
-            return int(body.rows[data[place - 1]]) + 1, int(body.rows[heading])
+        anew = restarts[following] or _goes_back(body, data[[0, place - 1, place]])
+        if (
+            weigh(
+                (blank or titled, HINT, "a blank row or a title interrupts the data"),
+                (blank and len(worded) and not len(repeated), HINT, "other headings follow"),
+                (len(repeated) and anew, HINT, "the headings come again, and the names or times too"),
+                (
+                    blank and titled and body.labels and restarts[following:][:3].any(),
+                    HINT,
+                    "the names come again",
+                ),
+            ).weight
+            > HINT
+        ):
+            return int(body.rows[data[place - 1]]) + 1, int(body.rows[[*repeated, *worded, following][0]])
     return None
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Literal
 
 import numpy as np
@@ -18,7 +18,9 @@ from explorer.engine.readers.parse.times import is_sorted, plain_way
 from explorer.engine.readers.signs import GOOD, HINT, STRONG, Evidence, weigh
 
 _COUNTED = re.compile(r"(.*?)(\d+(?:\.\d+)?)(\D*)", re.DOTALL)
-_AFFIXED = re.compile(r"([^\W\d]\D*)(\d{4}(?:[-._/]?[QM]?\d\d?){0,2}|\d\d?\.\d\d?\.\d\d(?:\d\d)?)(\D*)")
+_AFFIXED = re.compile(
+    r"([^\W\d]\D*)((?:1[5-9]|2[01])\d\d(?:[-._/]?[QM]?\d\d?){0,2}|\d\d?\.\d\d?\.\d\d(?:\d\d)?)(\D*)"
+)
 _DIGIT = re.compile(r"\d").search
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _TIME_TOKEN = re.compile(
@@ -29,11 +31,11 @@ _SAMPLE_STEMS = {"sample", "patient", "subject", "donor", "rep", "replicate", "a
 _ACCESSION = re.compile(r"[A-Z]{2,5}\d{5,}")
 _MOST = 0.75
 _FEWEST_STEPS = 6
-_MANY_ROWS = 200
+_MANY_ROWS = 100
 _SKEW = 20
 """The largest of many genes is this many times as large as the typical one, and of a few `_UNLIKE` times."""
 _UNLIKE = 3
-_PARTS_OF_A_DAY = (24, 25, 48, 96)
+PARTS_OF_A_DAY = (24, 25, 48, 96)
 _FEATURE_STEMS = {"feature", "feat", "pc", "dim", "component", "factor", "item"}
 
 
@@ -60,8 +62,18 @@ def heading_run(table: Table) -> Run | None:
     enough = max(2, min(3, (len(headings) + 1) // 2))
     for find in (_dates, _periods, _numbers, _time_course, _numbered):
         if (run := find(headings)) and len(run.columns) >= enough:
+            run = _with_baseline(run, headings) if run.kind in ("course", "dates") else run
             return replace(run, columns=[columns[at].at for at in run.columns])
     return None
+
+
+def _with_baseline(run: Run, headings: list[str]) -> Run:
+    """What was measured before the first time of an experiment is part of its course."""
+    before = list(takewhile(lambda at: words.says_baseline(headings[at]), reversed(range(run.columns[0]))))
+    if not before or _YEAR.search(run.texts[0]):
+        return run
+    columns = [*reversed(before), *run.columns]
+    return Run(columns, [headings[at] for at in columns], timed=False, kind=run.kind)
 
 
 def _may_be_step(column: Column, rows: list[str]) -> bool:
@@ -146,7 +158,7 @@ def _dates(headings: list[str]) -> Run | None:
     years = [int(texts[at]) for at in columns if texts[at].isdecimal() and len(texts[at]) == 4]
     run = Run(columns, [texts[at] for at in columns], timed=True, kind="dates")
     if common == "step":
-        return replace(run, kind="day" if len(columns) in _PARTS_OF_A_DAY else "course")
+        return replace(run, kind="day" if len(columns) in PARTS_OF_A_DAY else "course")
     return run if min(years, default=2000) > 1500 else replace(run, kind="numbers")
 
 
@@ -154,7 +166,7 @@ def _numbers(headings: list[str]) -> Run:
     values = [any_number(heading) for heading in headings]
     columns = [at for at, value in enumerate(values) if value is not None and value == value]
     counts = [values[at] for at in columns] in (list(range(len(columns))), list(range(1, len(columns) + 1)))
-    daily = counts and len(columns) in _PARTS_OF_A_DAY
+    daily = counts and len(columns) in PARTS_OF_A_DAY
     return Run(columns, [headings[at] for at in columns], timed=True, kind="day" if daily else "numbers")
 
 

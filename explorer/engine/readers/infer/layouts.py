@@ -11,7 +11,7 @@ from explorer.engine.data.dataset import Dataset
 from explorer.engine.readers.build.tables import build
 from explorer.engine.readers.formats.cells import Cells
 from explorer.engine.readers.infer.column import Column
-from explorer.engine.readers.infer.headings import Run, heading_run
+from explorer.engine.readers.infer.headings import PARTS_OF_A_DAY, Run, heading_run
 from explorer.engine.readers.infer.table import Doubt, Table
 from explorer.engine.readers.infer.tall import plan_tall
 from explorer.engine.readers.infer.time_columns import family_of, find_time, has_clock
@@ -71,32 +71,39 @@ def _candidates(table: Table) -> list[Candidate]:
     down = partial(plan_tall, table, time, evidence.reason)
     if layout or told:
         return [Candidate(Evidence(SURE, "a column was chosen to give the time"), down)]
-    clocked = any(has_clock(table.columns[at]) or family_of(table.columns[at]) == "clock" for at in time)
+    columns = [table.columns[at] for at in time]
     candidates = [
-        Candidate(_across(run, clocked), across),
+        Candidate(_across(run, columns), across),
         Candidate(Evidence(), partial(plan_tall, table, [], "")),
     ]
     if time:
-        candidates.append(Candidate(_down(table, run, table.columns[time[0]], evidence.reason), down))
+        candidates.append(Candidate(_down(table, run, columns[0], evidence.reason), down))
     return candidates
 
 
-def _across(run: Run | None, clocked: bool) -> Evidence:
-    """The signs that each row is an item. `clocked` says that a column gives times of day."""
+def _across(run: Run | None, time: list[Column]) -> Evidence:
+    """The signs that each row is an item, although the columns `time` may hold times."""
     if run is None:
         return Evidence(HINT, "neither the headings nor any column hold times")
+    clocked = any(has_clock(column) or family_of(column) == "clock" for column in time)
+    profiles = _heads_days(run) and [family_of(column) for column in time] == ["clock"]
+    repeated = any(len(set(column.cells)) < len(column.cells) for column in time)
+    daily = run.kind == "day" or (run.kind == "stems" and len(run.columns) in PARTS_OF_A_DAY and repeated)
     return weigh(
-        (run.kind == "dates", SURE, "the headings are times"),
-        (run.kind == "day" and not clocked, SURE, "the headings count the parts of a day"),
+        (run.kind == "dates" and not profiles, SURE, "the headings are times"),
+        (daily and not clocked, SURE, "the headings count the parts of a day"),
         (run.kind == "course", GOOD, "the headings are steps in time"),
         (True, HINT, "the headings follow one another"),
     )
 
 
+def _heads_days(run: Run) -> bool:
+    return run.kind == "dates" and (found := any_stamp(run.texts[0])) is not None and found.family == "day"
+
+
 def _down(table: Table, run: Run | None, column: Column, reason: str) -> Evidence:
     """The signs that time runs down the column."""
-    across = any_stamp(run.texts[0]) if run and run.kind == "dates" else None
-    dated = across is not None and across.family == family_of(column) == "day"
+    dated = run and _heads_days(run) and family_of(column) == "day"
     alone = run and table.kinds[: run.columns[0]].strip() == "d"
     return weigh(
         (True, GOOD, reason),

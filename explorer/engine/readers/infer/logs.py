@@ -6,114 +6,101 @@ from explorer.engine.readers.formats.body import Body
 from explorer.engine.readers.infer.clock import Timing
 from explorer.engine.readers.infer.column import Column, is_whole
 from explorer.engine.readers.infer.keys import Keys, combined, count_pairs
-from explorer.engine.readers.infer.roles import is_graded
+from explorer.engine.readers.infer.roles import ENOUGH, is_graded, note_set_aside
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
+from explorer.engine.readers.signs import GOOD, HINT, SURE, Evidence, weigh
 
 _ROWS_A_THING = 5
 """A log has at least this many rows for each thing that it follows."""
-_CROWDED = 1.5
-"""With this many rows for each name and time, the rows may be single sales."""
+_PILED = 1.5
+"""With this many rows for each name and time, the rows may be single events."""
 _JOSTLED = 1.05
 """So many are enough where less than the share `_FULL` of the names and times have a row."""
 _FULL = 0.8
 _UNEVEN = 0.2
-"""They are sales if their number varies from day to day by this share."""
-_FEWEST_SALES = 50
+"""The number of events varies from day to day by this share."""
+_FEWEST_EVENTS = 50
 
 
-def plan_log(
-    table: Table, body: Body, keys: Keys, codes: list[int], timing: Timing, *, itemised: bool
-) -> Keys:
-    """The column that the log follows, or none if this is no log.
-
-    `codes` are the columns of numbers that are no measures. `itemised` says that each row has its own name.
-    """
+def plan_log(table: Table, body: Body, keys: Keys, codes: list[int], timing: Timing) -> Keys:
+    """The column that the log follows, or none if this is no log. `codes` are the numbers that are no measures."""
     plan = table.plan
-    if timing.family != "day" or {"value_columns", "layout"} & table.options.keys():
+    if timing.family != "day" or "layout" in table.options or len(table.given("value_columns") or []) > 1:
         return {}
-    codes = [at for at in plan.values if at in codes or _is_code(table.columns[at])]
-    measures = [at for at in plan.values if at not in keys and at not in codes]
-    amount = words.amount_among([table.columns[at].heading for at in measures])
-    if not amount and not all(_sorts_events(table.columns[at]) for at in measures):
+    numbered = [at for at in plan.values if _is_code(table.columns[at])]
+    others = {*keys, *codes, *numbered}
+    measures = [table.columns[at] for at in plan.values if at not in others]
+    amount = words.amount_among([column.heading for column in measures])
+    if not amount and ("value_columns" in table.options or not all(map(_sorts_events, measures))):
         return {}
-    numbered = {at: body.coded(at) for at in codes if _is_code(table.columns[at])}
-    things = (
-        keys
-        if "name_columns" in table.options
-        else _followed(table, body.labels) or _followed(table, numbered)
-    )
+    things = _followed(table, body.labels) or _followed(table, {at: body.coded(at) for at in numbered})
+    things = keys if "name_columns" in table.options else things
     if not things:
         return {}
-    if amount:
-        goods = words.says_goods(table.columns[min(things)].heading)
-        logged = (itemised and goods) or _is_crowded(keys, timing)
-    else:
-        logged = _is_crowded(things, timing) if measures else not _is_panel(things, timing)
-    if not logged:
+    evidence = _as_log(table, keys if amount else things, things, timing, valued=bool(measures))
+    if evidence.weight < ENOUGH:
         return {}
-    plan.values = [at for at in measures if table.columns[at].heading == amount]
+    amounts = [column.at for column in measures if column.heading == amount]
+    note_set_aside(table, [at for at in plan.values if at not in {*amounts, *things}])
+    plan.values = amounts
     plan.duplicates = table.options.get("duplicates", "sum") if amount else "count"
     plan.zeros = plan.duplicates in ("sum", "count")
-    what = (
-        f"{quoted(amount)} {'added up' if plan.duplicates == 'sum' else 'merged'}"
-        if amount
-        else "rows counted"
-    )
+    what = f"{quoted(amount)} {'added up' if plan.zeros else 'merged'}" if amount else "rows counted"
     plan.tell("duplicates", f"{what} for each {table.columns[min(things)]} and day")
-    plan.reasons["layout"] = "each row is an event with a date"
+    plan.reasons["layout"] = evidence.reason
     return things
 
 
-def _is_code(column: Column) -> bool:
-    return column.says_label and is_whole(column.numbers) and not words.may_be_measure(column.heading)
-
-
-def _sorts_events(column: Column) -> bool:
-    return is_graded(column.numbers) and not (
-        words.may_be_measure(column.heading) or words.says_value(column.heading)
+def _as_log(table: Table, keys: Keys, things: Keys, timing: Timing, *, valued: bool) -> Evidence:
+    """The signs that the rows are events of the `things`, not the values of series that the `keys` name."""
+    rows = len(timing.positions)
+    owners, count = combined(list(keys.values()), rows)
+    pairs = count_pairs(owners, count, timing.positions, len(timing.axis))
+    filled = pairs / (count * len(timing.axis))
+    if pairs == rows and filled > 0.5:
+        return Evidence(-SURE, "there is one row for most names and times")
+    days = timing.by_day()
+    followed, kinds = combined(list(things.values()), rows)
+    sizes = np.unique(followed * len(days.axis) + days.positions, return_counts=True)[1]
+    unnamed = _ROWS_A_THING * count > rows or count_pairs(owners, count, followed, kinds) > count
+    return weigh(
+        (not valued, ENOUGH, "the rows have dates, but no values"),
+        (unnamed and words.says_goods(table.columns[min(things)].heading), ENOUGH, "each row is a sale"),
+        (rows > (_JOSTLED if filled < _FULL else _PILED) * pairs, GOOD, "many rows share a name and a time"),
+        (filled <= 0.5 and len(days.axis) < len(timing.axis), GOOD, "the rows come at any time of day"),
+        (
+            rows >= _FEWEST_EVENTS and np.std(sizes) > _UNEVEN * np.mean(sizes),
+            HINT,
+            "the days differ in rows",
+        ),
     )
 
 
+def _is_code(column: Column) -> bool:
+    return column.says_label and not words.may_be_measure(column.heading) and is_whole(column.numbers)
+
+
+def _sorts_events(column: Column) -> bool:
+    """Whether the numbers are only such as a priority."""
+    measured = words.may_be_measure(column.heading) or words.says_value(column.heading)
+    return not measured and is_graded(column.numbers)
+
+
 def _followed(table: Table, columns: Keys) -> Keys:
-    """The finest of the columns that have several rows for each thing, goods before others."""
+    """The finest of the columns that have several rows for each thing: goods first, and names before codes."""
     able = [
         at
         for at, coded in columns.items()
         if at not in table.plan.time
-        and table.kinds[at] != "d"
+        and table.columns[at].kind != "d"
         and 1 < len(coded.texts) <= len(coded.codes) / _ROWS_A_THING
     ]
 
     def merit(at: int) -> tuple[bool, bool, bool, int]:
         heading = table.columns[at].heading
-        return (
-            words.says_goods(heading),
-            not words.says_id(heading),
-            words.says_name(heading),
-            len(columns[at].texts),
-        )
+        named = words.says_name(heading) or "name" in words.words(heading)
+        return words.says_goods(heading), not words.says_id(heading), named, len(columns[at].texts)
 
     return {at: columns[at] for at in sorted(able, key=merit)[-1:]}
-
-
-def _is_panel(things: Keys, timing: Timing) -> bool:
-    """Whether there is one row for most names and times, as there would be in a table of values."""
-    owners, count = combined(list(things.values()), len(timing.positions))
-    pairs = count_pairs(owners, count, timing.positions, len(timing.axis))
-    return pairs == len(owners) and 2 * pairs > count * len(timing.axis)
-
-
-def _is_crowded(keys: Keys, timing: Timing) -> bool:
-    """Whether rows come as they please: several at one time, or on times that the series do not share."""
-    owners, count = combined(list(keys.values()), len(timing.positions))
-    pairs = count_pairs(owners, count, timing.positions, len(timing.axis))
-    days = timing.by_day()
-    sparse = pairs < _FULL * count * len(timing.axis)
-    piled = len(owners) > (_JOSTLED if sparse else _CROWDED) * pairs
-    scattered = 2 * pairs <= count * len(timing.axis) and len(days.axis) < len(timing.axis)
-    if len(owners) < _FEWEST_SALES or not (piled or scattered):
-        return False
-    sizes = np.unique(owners * len(days.axis) + days.positions, return_counts=True)[1]
-    return bool(np.std(sizes) > _UNEVEN * np.mean(sizes))

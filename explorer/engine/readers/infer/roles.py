@@ -1,6 +1,7 @@
 """Which columns hold values, and which only say something about them."""
 
 import re
+from functools import partial
 
 import numpy as np
 
@@ -69,7 +70,7 @@ def numeric_labels(table: Table, body: Body) -> list[int]:
 
 def _is_suspect(column: Column) -> bool:
     asides = (words.says_label, words.says_remark, words.says_time, words.describes_gene)
-    return bool(column.declared) or any(says(column.parts[-1]) for says in asides)
+    return bool(column.declared or column.parts[1:]) or any(says(column.parts[-1]) for says in asides)
 
 
 def _by_heading(table: Table, column: Column, values: Floats, genes: bool) -> Evidence:
@@ -83,6 +84,7 @@ def _by_heading(table: Table, column: Column, values: Floats, genes: bool) -> Ev
         twin = column.cells[:_LEADING] == table.columns[table.plan.time[0]].cells[:_LEADING]
         timely = timely and (part or twin or bool((np.diff(values) >= 0).all()))
         timely |= words.says_year(heading) and whole and bool(((values > 1800) & (values < 2100)).all())
+    left = table.columns[column.at - 1]
     others = {other.heading for other in table.columns[max(column.at - 2, 0) : column.at + 3]} - {heading}
     return weigh(
         (timely and (first or table.plan.time), STRONG, "tells of the time"),
@@ -93,6 +95,11 @@ def _by_heading(table: Table, column: Column, values: Floats, genes: bool) -> Ev
         (whole and column.says_label, GOOD, "is headed as a name or a class"),
         (whole and first and table.headed and words.is_index(heading), GOOD, "is an index"),
         (words.says_id(heading) or (column.says_class and (values < 100).all()), HINT, "holds codes"),
+        (
+            column.parts[0] == left.parts[0] and (column.parts[1:] or not heading),
+            HINT,
+            "goes with the column before it",
+        ),
         (column.says_time and len(heading) > 1, HINT, "tells of the time"),
         (sum(map(_is_initials, others)) > 1 and _is_initials(heading), -HINT, "is headed like the values"),
     )
@@ -184,18 +191,28 @@ def choose_measures(table: Table, body: Body, columns: list[int], codes: list[in
 
 
 def _conditions(table: Table, body: Body, columns: list[int]) -> list[int]:
-    """The flags and counters among channels, or the temperature beside the wells of a plate."""
+    """The conditions beside the wells of a plate, or channels that are flags, counters or common to all."""
     headings = {at: table.columns[at].heading for at in columns}
-    temperatures = [at for at in columns if words.says_temperature(headings[at])]
-    if words.are_wells([heading for at, heading in headings.items() if at not in temperatures]):
-        return temperatures
+    conditions = [at for at in columns if words.says_condition(headings[at])]
+    if words.are_wells([heading for at, heading in headings.items() if at not in conditions]):
+        return conditions
     if not (table.plan.names or table.per_file):
         return []
-    return [
-        at
-        for at in columns
-        if is_graded(body.column(at)) or _counts_readings(table.plan.owners, body.column(at))
-    ]
+    signs = (
+        is_graded,
+        partial(_counts_readings, table.plan.owners),
+        partial(_is_shared, table.plan.positions),
+    )
+    return [at for at in columns if any(shows(body.column(at)) for shows in signs)]
+
+
+def _is_shared(positions: Ints | None, values: Floats) -> bool:
+    """Whether all the series have the same value at each time, so that it cannot tell them apart."""
+    if positions is None or len(values) < 2 * (positions.max() + 1):
+        return False
+    common = np.empty(positions.max() + 1)
+    common[positions] = values
+    return np.array_equal(common[positions], values, equal_nan=True)
 
 
 def _counts_readings(owners: Ints | None, values: Floats) -> bool:

@@ -73,7 +73,10 @@ class Table:
 
     def has_genes(self) -> bool:
         names = self.columns[0].cells[:20]
-        headed = any(words.says_genes(column.heading) for column in self.columns[:_GENE_COLUMNS])
+        headed = any(
+            words.says_genes(column.heading) or column.heading == "ID_REF"
+            for column in self.columns[:_GENE_COLUMNS]
+        )
         return headed or 2 * sum(map(words.is_gene, names)) > len(names)
 
     def told_labels(self) -> list[int]:

@@ -53,19 +53,20 @@ def plan_tall(table: Table, time: list[int], reason: str, insist: bool) -> Float
     keys = respelled(table, keys, timing.positions, len(timing.axis)) if time else keys
     keys = _without_idle(table, keys, timing)
     owners, count = combined(list(keys.values()), len(body))
-    doubt = _doubt(table, keys, owners, count, timing)
-    if logged := plan_log(table, body, keys, codes, timing, itemised=bool(doubt)):
+    if logged := plan_log(table, body, keys, codes, timing):
         keys = logged
         timing = timing.by_day()
         owners, count = combined(list(keys.values()), len(body))
-    elif doubt and not insist and "duplicates" not in table.options:
+    elif not (insist or "duplicates" in table.options) and (
+        doubt := _doubt(table, keys, owners, count, timing)
+    ):
         raise Doubt(doubt)
     plan.owners = owners
+    plan.positions = timing.positions
     _plan_series(table, body, keys, codes, owners)
     if keys and not time:
-        positions = _ranks(owners, count)
+        positions = _ranks(owners)
         timing = Timing(Axis(numbered(int(positions.max()) + 1)), positions)
-    plan.positions = timing.positions
     plan_values(table, body)
     values = body.block(plan.values)
     timing = _one_value_each(table, body, values, owners, count, timing)
@@ -154,14 +155,11 @@ def _own_headings(table: Table) -> list[str]:
     return [" / ".join([part for part in own if part not in shared] or own) for own in parts]
 
 
-def _ranks(owners: Ints, count: int) -> Ints:
+def _ranks(owners: Ints) -> Ints:
     """For each row, how many earlier rows its series has."""
-    sizes = np.bincount(owners, minlength=count)
-    ranks = np.empty(len(owners), np.int64)
-    ranks[np.argsort(owners, kind="stable")] = np.arange(len(owners)) - np.repeat(
-        np.cumsum(sizes) - sizes, sizes
-    )
-    return ranks
+    import pandas as pd
+
+    return np.asarray(pd.Series(owners).groupby(owners).cumcount())
 
 
 def _are_replicates(owners: Ints, timing: Timing) -> bool:

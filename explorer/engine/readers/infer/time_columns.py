@@ -19,11 +19,13 @@ _LEADING = 4
 """Numbers under a heading that does not speak of time are only tried in this many first columns."""
 _TRIED = 60
 _MOSTLY = 0.8
+_ORDERLY = 0.97
 _JITTER = 0.01
 _FEWEST_TICKS = 8
 _QUARTER = 92
 _UNIT_OF_FAMILY = {"day": "date", "month of year": "month", "quarter of year": "quarter"}
 _UNIT_OF_FAMILY |= {family: family for family in ("year", "weekday", "clock")}
+_ROUNDS = {"year": ("month", 12), "month": ("day", 31), "day": ("hour", 24)}
 _WITHIN_A_DAY = ("clock", "hour", "interval")
 _FINER = {
     "year": ("month", "week", "day", "quarter", "interval"),
@@ -41,7 +43,8 @@ def find_time(table: Table, run: Run | None) -> tuple[list[int], Evidence]:
     found = {
         column.at: evidence
         for place, column in enumerate(filled)
-        if column.at not in taken and (place < _LEADING or column.kind == "d" or column.says_time)
+        if column.at not in taken
+        and (place < _LEADING or column.kind == "d" or column.says_time or _unit_by_place(table, column.at))
         if (evidence := _as_time(table, column, run))
     }
     chains = [_with_finer(table, at, found) for at in found]
@@ -71,9 +74,28 @@ def unit_of(table: Table, at: int) -> str:
     family = family_of(column)
     if family and family != "step":
         return _UNIT_OF_FAMILY.get(family, "")
-    unit = words.time_unit(column.heading) or ""
+    unit = words.time_unit(column.heading) or _unit_by_place(table, at)
     after_hour = words.time_unit(table.columns[at - 1].heading) == "hour"
     return "minute" if after_hour and words.words(column.heading) == ("mm",) else unit
+
+
+def _unit_by_place(table: Table, at: int) -> str:
+    """Whatever their headings, numbers that count round beside a year are its months, then days and hours."""
+    if not 0 < at < min(_LEADING + len(_ROUNDS), len(table.columns)) or table.kinds[at - 1 : at + 1] != "nn":
+        return ""
+    values = table.columns[at].numbers
+    steps = np.diff(values)
+    if not len(steps) or np.mean((steps == 0) | (steps == 1) | (values[1:] <= 1)) < _ORDERLY:
+        return ""
+    unit, most = _ROUNDS.get(unit_of(table, at - 1), ("", 0))
+    return (
+        unit
+        if is_whole(values)
+        and len(values) > most
+        and (steps == 1).any()
+        and 0 <= values.min() <= values.max() <= most
+        else ""
+    )
 
 
 def _with_finer(table: Table, main: int, found: Collection[int]) -> list[int]:
@@ -110,7 +132,7 @@ def _as_time(table: Table, column: Column, run: Run | None) -> Evidence:
         (family in DATED and (column.says_time or distinct > 1), SURE + GOOD, f"{column} holds dates"),
         (family == "year", SURE, f"{column} holds times"),
         (column.says_time, STRONG, f"{column} is headed as a time"),
-        (words.mentions_time(column.heading), HINT, f"{column} is headed as a time"),
+        (not column.says_time and words.mentions_time(column.heading), HINT, f"{column} is headed as a time"),
         (True, GOOD if family else HINT, possible.reason),
         (family not in DATED and distinct == len(column.cells), HINT, f"{column} differs in each row"),
     )
@@ -146,6 +168,8 @@ def _as_numbered_time(table: Table, column: Column, family: str | None) -> Evide
         ),
         (family in DATED and _is_dense(column), GOOD, f"{column} holds dates"),
         (family and (periods or (leads and len(values) > 2)), GOOD, f"{column} holds times"),
+        (family == "year" and _unit_by_place(table, column.at + 1), GOOD, f"{column} holds years"),
+        (_unit_by_place(table, column.at), HINT, f"{column} counts round"),
         (_restarts(table, column), HINT, f"{column} rises again for each name"),
         (leads and (ticks or unix), HINT, f"{column} rises like a time"),
         (leads and words.says_position(column.heading), HINT, f"{column} rises like a time"),

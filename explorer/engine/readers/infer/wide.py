@@ -152,7 +152,7 @@ def _is_about_columns(names: list[str], first: Floats) -> bool:
     if len(names) < 2:
         return False
     weights = names[0].lower().endswith("weight") and bool((first == 1).all())
-    return weights or ((words.says_temperature(names[0]) or not names[0]) and words.are_wells(names[1:]))
+    return weights or ((words.says_condition(names[0]) or not names[0]) and words.are_wells(names[1:]))
 
 
 def _sums_up(row: Floats, others: Floats, *, named: bool) -> bool:

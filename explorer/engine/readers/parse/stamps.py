@@ -50,7 +50,7 @@ _CLOCK = re.compile(
     r"(?:Z|[A-Z]{2,3}T|UTC|MES?Z)?(?:([-+])(\d\d):?(\d\d)?)?$"
 )
 _CLOCK_INSIDE = re.compile(r"(\D+\d\d?) (\d\d:\d\d:\d\d)(?: [A-Z]+)? (\d{4})")
-_RUN_ON = re.compile(r"((?:19|20)\d{6})T?(\d\d)(\d\d)?(\d\d)?Z?")
+_RUN_ON = re.compile(r"((?:19|20)\d{6}|\d{4}-\d\d-\d\d(?=[T ]))[T ]?(\d\d)(\d\d)?(\d\d)?Z?")
 _DECIMAL = re.compile(r"-\d*\.?\d+|\d{1,3}\.\d{3}|\d+\.\d{5,}").fullmatch
 _ELAPSED = re.compile(
     r"(-)?(?:(\d+)(?: days?,? |d ?|[.:](?=\d\d:\d\d:)))?(\d{1,5}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?"

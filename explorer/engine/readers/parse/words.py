@@ -44,10 +44,10 @@ _DATE = "date datetime datum fecha data dt ds дата 日期 日付 날짜 yyyy
 _TIME = (
     "timestamp t ts periodo período période periode perioden zeit temps tiempo 时间 timestep timepoint epoch "
     "frame tick seconds sec ms minutes hours days weeks months years visit wave wavelength uhrzeit tijd "
-    "время elapsed zeitstempel hpi dpi hpf dpf zt"
+    "время elapsed zeitstempel unix hpi dpi hpf dpf zt"
 )
 _TIME_QUALIFIERS = (
-    "s h min utc local unix elapsed fiscal calendar observation obs ref reference trade report "
+    "s h min utc local fiscal calendar observation obs ref reference trade report "
     "of the in idx index id no num number code decimal stamp point start end ending key nu "
     "settlement kinetic"
 )
@@ -61,9 +61,9 @@ _THING = (
     "no index number nbr num row"
 )
 _AMOUNTS = (
-    "total sales revenue amount umsatz betrag gesamtpreis importe ventas montant ventes importo totale omzet "
-    "bedrag сумма 金额 金額 quantity qty menge anzahl cantidad quantité quantità quantidade aantal количество 数量 "
-    "units"
+    "total sales revenue amount money paid umsatz betrag gesamtpreis importe ventas montant ventes importo "
+    "totale omzet bedrag сумма 金额 金額 quantity qty menge anzahl cantidad quantité quantità quantidade "
+    "aantal количество 数量 units"
 )
 _CLOSE = "close|close last|closing price|收盘价|收盘|終値|schluss|schlusskurs|cierre"
 _LAST = "adj close|adjusted close|last|price|último|dernier|zuletzt"
@@ -79,7 +79,10 @@ says_class = _topic(
     "class classes label target group category cluster species type klasse classe clase 类别",
     beside="true known id name val value",
 )
-says_place = _topic("lat latitude lon long lng longitude elevation altitude", beside="")
+says_place = _topic(
+    "lat latitude lon long lng longitude elevation altitude",
+    beside="start end pickup dropoff site station decimal deg",
+)
 says_remark = _topic(
     "flag flags status note notes comment comments footnote footnotes remark remarks quality qn qc holiday"
 )
@@ -94,6 +97,7 @@ describes_gene = _topic(
     "chr chromosome start end strand length gweight stat fc lfc change padj pvalue pval qvalue fdr base"
 )
 """Whether the column says where a gene lies, how long it is, or how it fared in a test."""
+says_baseline = _topic("baseline base pre before untreated control ctrl")
 says_replicate = _topic("rep replicate repl")
 may_be_measure = _topic("state number num rank unit obs index", beside="")
 """These name things in one table, and head the values in another."""
@@ -102,7 +106,8 @@ _says_range = _topic(
     "open high low 开盘价 开盘 最高价 最高 始値 eröffnung eröffn hoch apertura máximo ouv", ""
 )
 
-says_temperature = _spelling(r"(temp|t ?°).*")
+says_condition = _spelling(r"(temp|t ?°|c?o2|humid).*")
+"""Whether this is what a plate reader records beside the wells."""
 is_index = _spelling(r"|unnamed: 0|index|rownames|#")
 """Whether this is what R and pandas put above their row numbers."""
 is_gene = _spelling(r"ENS[A-Z]*\d{9,}(\.\d+)?|.+_[as]t|(FBgn|WBGene|ILMN_|NM_)\d+|AT\dG\d{5}")
