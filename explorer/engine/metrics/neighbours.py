@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.distances import Distances
 from explorer.engine.core.progress import Progress
+from explorer.engine.core.sharing import shared
 from explorer.engine.core.tolerance import on_grid
 from explorer.engine.metrics.islands import island_axes
 from explorer.engine.metrics.nearest import nearest_points
@@ -43,6 +44,7 @@ LINKS_AT_ONCE = 1_000_000
 
 
 @contextmanager
+@shared
 def one_blas_thread() -> Iterator[None]:
     """BLAS's own threads would compete with ours, and change the last bits."""
     import_module("scipy.linalg")  # It brings a second BLAS, and only a loaded one can be limited.
