@@ -39,7 +39,9 @@ def test_the_size_of_the_registers_changes_no_bit(monkeypatch):
     def results():
         reductions._kernel.cache_clear()
         shapes = [8] * 19, [9] * 18, [1] * 5, [2] * 5
-        warped = [distances(walks(shape), "dtw", window=steps) for shape in shapes for steps in (0, 1, 2, 7, 20)]
+        warped = [
+            distances(walks(shape), "dtw", window=steps) for shape in shapes for steps in (0, 1, 2, 7, 20)
+        ]
         return np.concatenate([*warped, distances(walks([140] * 19), "euclidean")])
 
     monkeypatch.setattr(elastic, "IN_FOURS_FROM", 0)
