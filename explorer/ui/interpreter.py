@@ -1,6 +1,7 @@
 """How the interpreter is run beside a window. A garbage collection on a worker could destroy a widget there."""
 
 import gc
+import os
 import sys
 import threading
 import time
@@ -11,23 +12,39 @@ from contextlib import contextmanager
 from PySide6.QtCore import QTimer
 from threadpoolctl import threadpool_limits
 
-from explorer.engine.core.sharing import shared
-
 SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0001
 """Windows counts in milliseconds, and would spin on less."""
+BLAS_THREADS = "OPENBLAS_NUM_THREADS"
 LULL_TICKS = 20
 LULL_CPU_SECONDS = 0.05
 """With less work than this in so many ticks, neither the user nor a worker is doing anything."""
 
 
-@contextmanager
-@shared
-def quick_handover() -> Iterator[None]:
+class _Handover:
     """While any worker runs, threads hand the GIL over quickly, so that the window stays live."""
-    usual = sys.getswitchinterval()
-    sys.setswitchinterval(SWITCH_SECONDS)
-    yield
-    sys.setswitchinterval(usual)
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._workers = 0
+        self._usual = sys.getswitchinterval()
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self._lock:
+            if not self._workers:
+                self._usual = sys.getswitchinterval()
+                sys.setswitchinterval(SWITCH_SECONDS)
+            self._workers += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._workers -= 1
+                if not self._workers:
+                    sys.setswitchinterval(self._usual)
+
+
+quick_handover = _Handover()
 
 
 @contextmanager
@@ -52,6 +69,20 @@ def collecting_on_this_thread() -> Iterator[None]:
 
 
 @contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """Its spinning threads would compete with ours. SciPy's own BLAS is loaded later, and then reads the variable."""
+    before = os.environ.get(BLAS_THREADS)
+    os.environ[BLAS_THREADS] = "1"
+    try:
+        with threadpool_limits(1, "blas"):
+            yield
+    finally:
+        del os.environ[BLAS_THREADS]
+        if before is not None:
+            os.environ[BLAS_THREADS] = before
+
+
+@contextmanager
 def owned_by_the_window() -> Iterator[None]:
     """For while no caller's code runs: garbage is collected between events, and BLAS keeps to one thread."""
     collecting = gc.isenabled()
@@ -61,7 +92,7 @@ def owned_by_the_window() -> Iterator[None]:
     timer.timeout.connect(collector.tick)
     timer.start(100)
     try:
-        with threadpool_limits(1, "blas"):  # Its spinning threads would compete with ours.
+        with _one_blas_thread():
             yield
     finally:
         timer.stop()
