@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -81,7 +82,9 @@ def _words(data: bytes) -> bytes:
     return b" ".join(dict.fromkeys(re.split(rb"[-\d.,;\s]{2,}", data[start : start + 2 * _PIECE_BYTES])))
 
 
+@lru_cache(maxsize=1)
 def _encoding(words: bytes) -> str:
+    """The files of a folder often have the same words."""
     import chardet
 
     found = chardet.detect(words, include_encodings=_ENCODINGS, compat_names=False)["encoding"]

@@ -55,7 +55,7 @@ class Dates(Sequence[str]):
 
     def labels(self) -> Sequence[str]:
         """As a list, unless that would be long."""
-        return self if len(self) > _SLICE else list(self)
+        return self if len(self) > _SLICE else self._spelled(self.days)
 
     @cached_property
     def unit(self) -> str:
