@@ -15,6 +15,7 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.core.registry import find
 from explorer.engine.data.dataset import Dataset, Series
 from explorer.engine.data.reshape import completed_reshaping, reshape
+from explorer.engine.data.reshape.cycles import cycle_of
 from explorer.engine.data.samples import SAMPLES
 from explorer.engine.model.criteria import CUT_KEYWORDS, NODES, parse_cut
 from explorer.engine.model.keywords import SCHEDULER, revised, sample_spec, settings
@@ -52,7 +53,8 @@ def clustered_data(setup: Setup, progress: Progress) -> Dataset:
 
 def with_plain_metric(spec: Spec, data: Dataset) -> Spec:
     """Series are taught with DTW at its usual window unless others are named, whatever their number or dates."""
-    spec = replace(spec, metric_values=Values({WINDOW.key: WINDOW.default, **spec.metric_values}))
+    if cycle_of(data):
+        spec = replace(spec, metric_values=Values({WINDOW.key: WINDOW.default, **spec.metric_values}))
     has_shape = data.kind == "series" and data.series is not None and data.series.longest >= SHORTEST_SHAPE
     return replace(spec, metric="dtw") if has_shape and not spec.metric else spec
 
