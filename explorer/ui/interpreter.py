@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from PySide6.QtCore import QTimer
 from threadpoolctl import threadpool_limits
 
+from explorer.engine.core.sharing import shared
+
 SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0001
 """Windows counts in milliseconds, and would spin on less."""
 BLAS_THREADS = "OPENBLAS_NUM_THREADS"
@@ -20,31 +22,14 @@ LULL_CPU_SECONDS = 0.05
 """With less work than this in so many ticks, neither the user nor a worker is doing anything."""
 
 
-class _Handover:
+@contextmanager
+@shared
+def quick_handover() -> Iterator[None]:
     """While any worker runs, threads hand the GIL over quickly, so that the window stays live."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._workers = 0
-        self._usual = sys.getswitchinterval()
-
-    @contextmanager
-    def __call__(self) -> Iterator[None]:
-        with self._lock:
-            if not self._workers:
-                self._usual = sys.getswitchinterval()
-                sys.setswitchinterval(SWITCH_SECONDS)
-            self._workers += 1
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._workers -= 1
-                if not self._workers:
-                    sys.setswitchinterval(self._usual)
-
-
-quick_handover = _Handover()
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(SWITCH_SECONDS)
+    yield
+    sys.setswitchinterval(usual)
 
 
 @contextmanager
