@@ -50,16 +50,22 @@ def line(name: str, row: pd.Series) -> str:
     return " | ".join([f"| {name}", *("" if np.isnan(score) else f"{score:z.3f}" for score in row)]) + " |"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def labelled_sets(description: str | None) -> list[Path]:
+    """In the folder that the command line names."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
     paths = sorted(folder.glob("*.npz"))
     if not paths:
         parser.error(f"{folder} holds no .npz file")
     logging.getLogger("explorer").setLevel(logging.ERROR)
+    return paths
+
+
+def main() -> None:
+    paths = labelled_sets(__doc__)
     table = pd.DataFrame.from_dict({path.stem: scores(path) for path in paths}, orient="index")
-    if (published := folder / "scores.csv").exists():
+    if (published := paths[0].parent / "scores.csv").exists():
         table = table.join(pd.read_csv(published, index_col="name").filter(PUBLISHED))
     print(f"| Set | {' | '.join(table.columns)} |\n|---|{'---|' * len(table.columns)}")
     for name, row in table.iterrows():

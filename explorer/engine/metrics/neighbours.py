@@ -31,6 +31,8 @@ BLOCK_PAIRS = 1 << 19
 """Distances that are looked through at a time."""
 SEARCHED_FROM = 2000
 """Fewer points are listed in less time than the search takes to compile."""
+AGREEMENT = 2
+"""The summed weights of a link are raised to this power, which favours the links on which the lists agree."""
 AXES = 40
 """The eigenvectors of the graph that are kept."""
 DAMPING = 0.05
@@ -97,7 +99,7 @@ def reach(n: int) -> float:
 
 
 def neighbour_graph(lists: Sequence[Ints]) -> "csr_array":
-    """The weights from all lists, added both ways. Squaring favours the links on which the lists agree."""
+    """The weights from all lists, added both ways."""
     from scipy.sparse import csr_array
 
     n, count = lists[0].shape
@@ -106,7 +108,7 @@ def neighbour_graph(lists: Sequence[Ints]) -> "csr_array":
     total = csr_array((n, n))
     for listed in lists:
         total += csr_array((weights, listed.astype(np.int32).ravel(), starts), (n, n))
-    return (total + total.T).power(2)
+    return (total + total.T).power(AGREEMENT)
 
 
 def graph_coordinates(graph: "csr_array", progress: Progress) -> Floats:
