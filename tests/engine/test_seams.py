@@ -170,6 +170,9 @@ class Coordinates(Distances):
     def subset(self, kept, progress):
         return Coordinates(self.points[kept])
 
+    def to_later(self, rows):
+        return np.concatenate([self.block([row], slice(row + 1, None))[0] for row in range(self.n)[rows]])
+
     def condensed(self):
         pytest.fail("The whole matrix was asked for.")
 

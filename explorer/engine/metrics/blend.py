@@ -163,7 +163,6 @@ BLEND = Metric(
     notes="Series of unequal length are brought to their median length. All channels count. Copies are at 0. "
     "A distance depends on all the other series too.",
     params=(WINDOW,),
-    prepare=None,
     coordinates=_coordinates,
     plain=DTW.key,
     pace=_pace,

@@ -21,7 +21,6 @@ PRECOMPUTED = Metric(
     family="Given",
     summary="Uses the distances in the file as they are.",
     notes="The table must be symmetric.",
-    prepare=None,
     scaling="none",
     kinds=("distances",),
 )

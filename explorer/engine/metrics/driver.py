@@ -98,11 +98,13 @@ def among_points(points: Floats, progress: Progress) -> Floats:
 def points_of(
     series: Series, metric: Metric, values: Values, progress: Progress, cache: Cache | None = None
 ) -> Series:
-    """Those between which the metric is Euclidean: its coordinates if it has any, or else the series."""
+    """Those between which the metric is Euclidean, for one that has a transform or coordinates."""
     _check(series, metric, 0)
-    if metric.coordinates is None:
-        return series
-    return Series.of(metric.coordinates(Request(series, values, None, progress), cache or Cache(0)))
+    request = Request(series, values, None, progress)
+    if metric.transform:
+        return Series.of(metric.transform(request))
+    assert metric.coordinates is not None
+    return Series.of(metric.coordinates(request, cache or Cache(0)))
 
 
 def between(
@@ -147,7 +149,7 @@ def between(
 
 
 def _check(series: Series, metric: Metric, pairs: int) -> None:
-    if not (metric.prepare or metric.coordinates):
+    if not (metric.prepare or metric.transform or metric.coordinates):
         raise InputError(f"{metric.refusal('series')} Choose a metric that computes them.")
     if not (metric.elastic or series.even):
         raise InputError(f"{metric.label} needs series of one length. Stretch them, or choose DTW.")

@@ -9,7 +9,6 @@ from explorer.engine.data.dataset import Series
 from explorer.engine.metrics.metric import Metric
 from explorer.engine.metrics.models import autocorrelations
 from explorer.engine.metrics.profiles import centred, norms, profiles, ratio, unit
-from explorer.engine.metrics.reductions import euclidean
 
 DEFINITIONS = {
     "Level": "the mean",
@@ -80,7 +79,7 @@ FEATURES = Metric(
     + " ".join(f"{name}: {meaning}." for name, meaning in DEFINITIONS.items()),
     notes="Each series is described at its own length, and each channel alone. A series without a cycle "
     "has its length as its period, and any other feature that is not defined is 0.",
-    prepare=lambda request: euclidean(feature_table(request.series, request.progress)),
+    transform=lambda request: feature_table(request.series, request.progress),
     pace=lambda series, values: (3 + series.channels) * 1e-9,
     euclidean=True,
     elastic=True,

@@ -61,9 +61,11 @@ def squared_angle(series: Series, rounding: float) -> Floats:
 
 @dataclass(frozen=True, kw_only=True)
 class Metric(Method):
-    prepare: Callable[[Request], Measure] | None
+    prepare: Callable[[Request], Measure] | None = None
+    transform: Callable[[Request], Floats] | None = None
+    """In place of `prepare`: a row of numbers for each series. The distances are Euclidean between them."""
     coordinates: Callable[[Request, Cache], Floats] | None = None
-    """In place of `prepare`: a point for each series. The distances are Euclidean between them.
+    """Likewise, where finding them is most of the work, so that it is done once and shows its own stages.
 
     It may keep in the cache whatever serves other values of its parameters too.
     """

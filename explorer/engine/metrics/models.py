@@ -6,9 +6,8 @@ import numpy as np
 
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.params import Number
-from explorer.engine.metrics.metric import Measure, Metric, Request, unitless
+from explorer.engine.metrics.metric import Metric, Request, unitless
 from explorer.engine.metrics.profiles import centred, profiles, unit
-from explorer.engine.metrics.reductions import euclidean
 
 MOST_LAGS = 200
 
@@ -36,7 +35,7 @@ def _fits(block: Floats, highest: int) -> Iterator[tuple[Floats, Floats]]:
         yield coefficients, left
 
 
-def _ar(request: Request) -> Measure:
+def _ar(request: Request) -> Floats:
     given = request.values["order"]
 
     def highest(length: int) -> int:
@@ -54,15 +53,15 @@ def _ar(request: Request) -> Measure:
             )  # Order 0 scores 0; if it wins, order 1 is kept.
         return best
 
-    return euclidean(profiles(request.series, describe, request.progress))
+    return profiles(request.series, describe, request.progress)
 
 
-def _acf(request: Request) -> Measure:
+def _acf(request: Request) -> Floats:
     lags = request.values["lags"]
-    return euclidean(profiles(request.series, lambda block: autocorrelations(block, lags), request.progress))
+    return profiles(request.series, lambda block: autocorrelations(block, lags), request.progress)
 
 
-def _pacf(request: Request) -> Measure:
+def _pacf(request: Request) -> Floats:
     lags = request.values["lags"]
 
     def describe(block: Floats) -> Floats:
@@ -71,7 +70,7 @@ def _pacf(request: Request) -> Measure:
             out[..., lag] = coefficients[..., -1]
         return out
 
-    return euclidean(profiles(request.series, describe, request.progress))
+    return profiles(request.series, describe, request.progress)
 
 
 _LAGS = Number("lags", "Lags", "How many steps back to look.", default=10, low=1, high=MOST_LAGS, whole=True)
@@ -96,14 +95,14 @@ MODELS = tuple(
         notes="Each series is described at its own length, and each channel alone. Numbers for a constant "
         "series, and for lags beyond its length, are 0.",
         params=(param,),
-        prepare=prepare,
+        transform=transform,
         floor=unitless,
         pace=lambda series, values: (3 + series.channels) * 1e-9,
         euclidean=True,
         elastic=True,
         kinds=("series",),
     )
-    for key, label, summary, numbers, param, prepare in (
+    for key, label, summary, numbers, param, transform in (
         (
             "ar",
             "Autoregressive (Piccolo)",

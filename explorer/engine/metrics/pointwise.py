@@ -20,7 +20,7 @@ from explorer.engine.metrics.metric import (
     unitless,
 )
 from explorer.engine.metrics.profiles import CHUNK, centred, directions, flat, profiles, ratio, unit
-from explorer.engine.metrics.reductions import euclidean, reduce_pairs
+from explorer.engine.metrics.reductions import reduce_pairs
 
 FAMILY = "Point by point"
 MAHALANOBIS_LIMIT = 1000
@@ -29,9 +29,7 @@ MAHALANOBIS_LIMIT = 1000
 def _minkowski(request: Request) -> Measure:
     p = float(request.values["p"])
     table = flat(request.series)
-    scale = np.ldexp(
-        1.0, np.frexp(np.ptp(table))[1]
-    )  # A power of two, so that dividing by it rounds nothing.
+    scale = np.ldexp(1.0, np.frexp(np.ptp(table))[1])  # Dividing by a power of two rounds nothing.
     return reduce_pairs(table / scale, reductions.powers, lambda totals: scale * totals ** (1 / p), p=p)
 
 
@@ -42,7 +40,7 @@ def _cosine(request: Request) -> Measure:
     return reduce_pairs(table, reductions.squares, lambda totals: totals / 2)
 
 
-def _mahalanobis(request: Request) -> Measure:
+def _whitened(request: Request) -> Floats:
     table = flat(request.series)
     progress = request.progress
     n, width = table.shape
@@ -54,7 +52,7 @@ def _mahalanobis(request: Request) -> Measure:
     columns = profiles(Series.of(table.T), lambda block: unit(centred(block)), progress)
     columns = columns[columns.any(axis=1)]
     if not len(columns):
-        return euclidean(np.zeros((n, 1)))
+        return np.zeros((n, 1))
     correlation = np.zeros((len(columns),) * 2)
     identity = np.eye(len(columns))
     for part in np.array_split(columns, 1 + columns.size // (16 * CHUNK), axis=1):
@@ -71,7 +69,7 @@ def _mahalanobis(request: Request) -> Measure:
     def whiten(block: Floats) -> Floats:  # Unlike a matrix product, this keeps equal rows exactly equal.
         return np.asarray(np.einsum("ij,kj->ik", block[:, 0], whitening))
 
-    return euclidean(profiles(Series.of(columns.T), whiten, progress))
+    return profiles(Series.of(columns.T), whiten, progress)
 
 
 def _gower(request: Request) -> Measure:
@@ -94,7 +92,7 @@ EUCLIDEAN = Metric(
     label="Euclidean",
     summary="The straight-line distance: for series whose features happen at the same times.",
     formula="√Σ (x − y)²",
-    prepare=lambda request: euclidean(flat(request.series)),
+    transform=lambda request: flat(request.series),
     floor=in_units,
     euclidean=True,
 )
@@ -146,7 +144,7 @@ OTHERS = (
         formula="√((x − y)ᵀ S⁻¹ (x − y)), where S is the covariance of the columns",
         notes=f"{STRETCHED} Channels are laid end to end, up to {MAHALANOBIS_LIMIT:,} values in all. "
         "Constant columns are ignored. If S has no inverse, the columns' correlations are shrunk by a tenth.",
-        prepare=_mahalanobis,
+        transform=_whitened,
         euclidean=True,
         separable=False,
         scaling="none",

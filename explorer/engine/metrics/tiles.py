@@ -19,6 +19,7 @@ from explorer.engine.data.dataset import Series
 from explorer.engine.metrics.catalogue import METRICS
 from explorer.engine.metrics.lanes import WIDTH, whole_lanes
 from explorer.engine.metrics.metric import Request
+from explorer.engine.metrics.reductions import euclidean
 
 TILE_SECONDS = 0.02
 TILE_PAIRS = 1 << 16
@@ -70,8 +71,12 @@ class Job:
     def start(self, progress: Progress) -> Callable[[int], Floats]:
         """Prepare the series, and return the function that computes a tile from its number."""
         metric = METRICS[self.metric]
-        assert metric.prepare is not None
-        measure = metric.prepare(Request(self.series, self.values, self.categories, progress.quiet()))
+        request = Request(self.series, self.values, self.categories, progress.quiet())
+        if metric.transform:
+            measure = euclidean(metric.transform(request))
+        else:
+            assert metric.prepare is not None
+            measure = metric.prepare(request)
         floors = metric.floor(self.series, self.rounding) if metric.floor else None
 
         def compute(index: int) -> Floats:

@@ -22,6 +22,7 @@ from explorer.engine.hierarchy.clusters import SeriesMetric
 from explorer.engine.hierarchy.tree import Tree
 from explorer.engine.metrics import METRICS, between, pairwise, through_neighbours
 from explorer.engine.metrics.driver import points_of
+from explorer.engine.metrics.neighbours import neighbour_coordinates
 from explorer.engine.metrics.points import PointDistances, as_copies
 from explorer.engine.metrics.pointwise import EUCLIDEAN
 from explorer.engine.model.keywords import SUGGESTED_SAMPLE
@@ -36,7 +37,7 @@ MOST_POINTS = 200_000
 """Between these numbers of series, Euclidean distances are not stored. Beyond them, a tree would take too long."""
 SHORT_MATRIX_UP_TO = 5000
 SHORT_ROW = 32
-"""Rows up to this length, and the blend's coordinates, are searched more quickly, and so from fewer series on."""
+"""Rows up to this length, and summaries of series, are searched more quickly, and so from fewer series on."""
 BYTES_A_DISTANCE = 8
 BYTES_A_BLENDED_SERIES = 30_000
 """The most that the blend holds, while it describes the series."""
@@ -84,9 +85,11 @@ class Stages:
     def distances(self, rows: Ints) -> Distances:
         """Among some of the prepared series, in that order."""
         measured = self._measured(rows)
-        return (
-            DistanceMatrix(through_neighbours(measured, self._progress)) if self.spec.neighbours else measured
-        )
+        if not self.spec.neighbours:
+            return measured
+        if measured.points is not None:
+            return PointDistances(neighbour_coordinates(measured, self._progress))
+        return DistanceMatrix(through_neighbours(measured, self._progress))
 
     def _measured(self, rows: Ints) -> Distances:
         if self.data.distances is not None:
@@ -110,10 +113,11 @@ class Stages:
 
     def _as_points(self, n: int) -> bool:
         scaled = self.prepared.scaled
-        if self._metric is EUCLIDEAN and scaled:
-            short = scaled.series.longest * scaled.series.channels <= SHORT_ROW
-            return (SHORT_MATRIX_UP_TO if short else MATRIX_UP_TO) < n <= MOST_POINTS
-        return self._metric.coordinates is not None and SHORT_MATRIX_UP_TO < n <= MOST_POINTS
+        if scaled is None or not (self._metric.transform or self._metric.coordinates):
+            return False
+        summarised = self._metric.elastic
+        short = summarised or scaled.series.longest * scaled.series.channels <= SHORT_ROW
+        return (SHORT_MATRIX_UP_TO if short else MATRIX_UP_TO) < n <= MOST_POINTS
 
     def linked(self, previous: LinkedData | None, stored: StoredTree | None) -> LinkedData:
         if previous and previous.source is self._source and previous.spec == self.spec:

@@ -1,4 +1,4 @@
-"""Trees of many series need no matrix under the blend and Euclidean distance."""
+"""Trees of many series need no matrix where the distances are Euclidean between points."""
 
 import numpy as np
 import pytest
@@ -23,12 +23,18 @@ def few_are_many(monkeypatch):
     return begin
 
 
-@pytest.mark.parametrize("metric", ["blend", "euclidean"])
-def test_the_result_is_that_of_the_matrix_which_is_never_made(few_are_many, monkeypatch, metric):
-    stored = explorer.cluster(DATA, metric).cut()
+@pytest.mark.parametrize(
+    ("metric", "neighbours"),
+    [
+        *((key, False) for key in ("blend", "euclidean", "mahalanobis", "features", "ar", "acf", "pacf")),
+        ("euclidean", True),
+    ],
+)
+def test_the_result_is_that_of_the_matrix_which_is_never_made(few_are_many, monkeypatch, metric, neighbours):
+    stored = explorer.cluster(DATA, metric, neighbours=neighbours).cut()
     few_are_many()
     monkeypatch.delattr(PointDistances, "_condensed")
-    cut = explorer.cluster(DATA, metric).cut()
+    cut = explorer.cluster(DATA, metric, neighbours=neighbours).cut()
     assert isinstance(cut.analysis.leaf_distances, PointDistances)
     assert np.array_equal(cut.labels, stored.labels)
     assert cut.analysis.linkage_matrix == pytest.approx(stored.analysis.linkage_matrix)
