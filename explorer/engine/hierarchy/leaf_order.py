@@ -46,9 +46,11 @@ def _similar(tree: Tree, distances: Distances, progress: Progress) -> Bools:
         progress.check()
         (a_first, a_last) = ends[a]
         (b_first, b_last) = ends[b]
-        gaps = [gap(a_last, b_first), gap(a_last, b_last), gap(a_first, b_first), gap(a_first, b_last)]
+        exits = (a,) if a < n else (a_last, a_first)
+        entries = (b,) if b < n else (b_first, b_last)
+        gaps = [gap(exit_, entry) for exit_ in exits for entry in entries]
         tied = min(gaps) * (1 + TIE)
-        turned[a], turned[b] = divmod([each <= tied for each in gaps].index(True), 2)
+        turned[a], turned[b] = divmod([each <= tied for each in gaps].index(True), len(entries))
         ends.append((a_last if turned[a] else a_first, b_first if turned[b] else b_last))
     for node in range(tree.root, n - 1, -1):  # Turning a branch around flips every merge in it.
         for child in children[node - n]:
