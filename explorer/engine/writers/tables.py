@@ -1,6 +1,7 @@
 """The tables that a result can be saved as."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, BinaryIO
@@ -25,6 +26,8 @@ from explorer.engine.writers.sheets import Table, write_csv
 from explorer.engine.writers.workbook import write_workbook
 
 _STAGE_WORDS = {"read": "raw", "compared": "scaled"}
+ROWS_AT_ONCE = 64
+"""Of the distances."""
 
 
 def _labelled(cut: Partition, columns: dict[str, Column], scores: Collection[str] = ()) -> Table:
@@ -171,8 +174,16 @@ def _distances(cut: Partition, progress: Progress) -> Table:
     names = [analysis.data.names[row] for row in analysis.rows.tolist()]
 
     def rows() -> Iterator[list[Any]]:
-        for leaf, name in enumerate(names):
-            yield [name, analysis.leaf_distances.block(leaves[leaf : leaf + 1], leaves)[0]]
+        """The next block is found while the last is written."""
+        find = partial(analysis.leaf_distances.block, columns=leaves)
+        with ThreadPoolExecutor(1) as pool:
+            coming = pool.submit(find, leaves[:ROWS_AT_ONCE])
+            for first in range(0, len(leaves), ROWS_AT_ONCE):
+                last = first + ROWS_AT_ONCE
+                block = coming.result()
+                if last < len(leaves):
+                    coming = pool.submit(find, leaves[last : last + ROWS_AT_ONCE])
+                yield from map(list, zip(names[first:last], block, strict=True))
 
     corner = "name (a sample)" if analysis.approximate else "name"
     return Table([corner, *names], rows(), len(leaves), {corner: names}, labels=names)
