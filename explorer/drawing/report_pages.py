@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QEventLoop, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QAbstractTextDocumentLayout, QPalette, QTextCursor, QTextDocument, QTextFormat
 
 from explorer.drawing import figures
@@ -44,6 +44,7 @@ def report_html(cut: Partition, progress: Progress) -> str:
 
 
 def report_pdf(cut: Partition, progress: Progress) -> bytes:
+    QEventLoop()  # It readies this thread for the timers of Qt's layout, which would complain.
     document = QTextDocument()
     document.setDefaultFont(LIGHT.font(TYPE_SIZE))
     document.setUseDesignMetrics(True)
