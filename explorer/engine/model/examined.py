@@ -161,5 +161,5 @@ class ExaminedTree(LinkedData):
         """Like a cached property, for work that takes a `Progress`."""
         kept: dict[str, T] = vars(self)
         if name not in kept:
-            kept[name] = work()
+            kept.setdefault(name, work())  # Another thread may have got there first.
         return kept[name]
