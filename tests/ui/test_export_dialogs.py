@@ -111,3 +111,14 @@ def test_the_report_has_the_title_and_notes_that_were_typed(hands, tmp_path):
     page = (tmp_path / "a.html").read_text("utf-8")
     assert "<h1>Peaks</h1>" in page
     assert "<p>Early or late</p>" in page
+
+
+def test_the_members_table_is_a_figure_that_counts_what_it_leaves_out(hands, tmp_path):
+    hands.open(shifted_peaks(90), k=3)
+    hands.tab("members")
+    dialog = asked(hands, "Export a figure", FigureDialog)
+    hands.click(dialog.save)
+    name_the_file(hands, tmp_path / "a.svg")
+    svg = (tmp_path / "a.svg").read_text("utf-8")
+    assert "Silhouette" in svg
+    assert "of 90 rows" in svg

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from explorer.drawing.base import Drawing
+from explorer.drawing.listing import MOST_ROWS, ListedColumn, Listing
 from explorer.engine import readers
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Dataset
@@ -37,6 +39,7 @@ class NewData(View):
         """Series to place in the clusters of the source `_placed_in`."""
         self._placed_in: Dataset | None = None
         self._columns: Mapping[str, Column] = {}
+        self._words: Mapping[str, Sequence[str]] = {}
         self.reload = button("Reload", self._reload, "Read the same files again, and repeat the analysis.")
         swap = button(
             "Repeat on a new file…",
@@ -77,6 +80,10 @@ class NewData(View):
         self._queue.run(
             work, lambda found: self._show(*found), lambda error: self._show({}, error.worded(by_label), {})
         )
+
+    def figure(self) -> Drawing | None:
+        columns = [ListedColumn(heading, cells[:MOST_ROWS]) for heading, cells in self._words.items()]
+        return Listing(columns, self.table.columns.rowCount()) if columns else None
 
     def repeat(self, paths: Sequence[str]) -> None:
         document = self.document
@@ -120,6 +127,7 @@ class NewData(View):
 
     def _show(self, columns: Mapping[str, Column], summary: str, words: Mapping[str, Sequence[str]]) -> None:
         self._columns = columns
+        self._words = words
         self.summary.setText(summary)
         self.table.columns.show(words)
         self._save.setVisible(bool(columns))

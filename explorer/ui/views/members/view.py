@@ -10,6 +10,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFrame, QLineEdit, QMenu
 
 from explorer.drawing.base import Drawing, Hint
+from explorer.drawing.listing import MOST_ROWS, ListedColumn, Listing
 from explorer.drawing.why import explain
 from explorer.engine.core.arrays import NO_ROWS
 from explorer.engine.model.analysis import Partition
@@ -111,6 +112,18 @@ class Members(View):
             self._take_why(
                 (sentence, Hint("Click one series, here or in any view, to see why it is in its cluster."))
             )
+
+    def figure(self) -> Drawing | None:
+        """Why the selected series is where it is, or else the table."""
+        table = self._table
+        if table is None or len(self.document.state.selection) == 1:
+            return super().figure()
+        rows = table.rows[:MOST_ROWS].tolist()
+        columns = [
+            ListedColumn(column.heading, [column.text(row) for row in rows], isinstance(column, Numbers))
+            for column in table.columns
+        ]
+        return Listing(columns, len(table.rows))
 
     def forget(self) -> None:
         super().forget()
