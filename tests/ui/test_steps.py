@@ -179,3 +179,17 @@ def test_long_series_get_a_first_result_and_then_the_exact_one(hands, monkeypatc
     assert [text.split()[0] for text, _ in state.message.actions] == ["Exact", "500", "Window", "Euclidean"]
     state.message.actions[0][1]()
     assert np.array_equal(hands.settle().analysis.distances, explorer.distances(walks))
+
+
+def test_several_measures_are_named_and_each_is_one_click_away(hands, tmp_path):
+    rng = np.random.default_rng(0)
+    rows = pd.MultiIndex.from_product([list("abcd"), range(2001, 2021)], names=["shop", "year"])
+    frame = pd.DataFrame({"sales": rng.normal(900, 50, 80), "rain": rng.random(80)}, rows).reset_index()
+    open_table(hands, tmp_path / "shops.csv", frame)
+    assert line(hands) == ["2 channels together"]
+    hands.tab("members")
+    cells = hands.window.workspace.page("members").table.members.table.cells_by_heading()
+    assert cells["Total sales"] == pytest.approx(frame.groupby("shop")["sales"].sum().to_numpy())
+    press(hands, hands.window.workspace.steps, "Only rain")
+    assert line(hands) == ["only rain"]
+    assert hands.state.analysis.prepared.scaled.series.channels == 1

@@ -18,6 +18,8 @@ MOSTLY = 0.8
 CORRECTIONS = 0.02
 """The share of its steps at which a running total may fall."""
 FEWEST_STEPS = 12
+MOST_CHANNELS = 6
+"""More are not offered one by one."""
 MANY_CYCLES = 14
 """From this many, a card shows no single cycle."""
 
@@ -35,6 +37,11 @@ class Offer:
 
 
 def offers(data: Dataset, spec: Spec) -> list[Offer]:
+    if "channels" not in spec.preparation and 1 < len(data.channels) <= MOST_CHANNELS:
+        return [
+            Offer(f"Only {name}", f"{name} can be compared alone.", {"channels": name})
+            for name in data.channels
+        ]
     if spec.scaling == "returns" or "difference" in spec.preparation:
         return []
     if data.prices:

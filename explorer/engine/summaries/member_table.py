@@ -208,12 +208,17 @@ def _statistics(data: Dataset) -> list[Numbers]:
         return [missing]
     centred = np.abs(found["mean"]) < CENTRED * found["sd"]
     total, mean = (np.where(centred, 0.0, found[key]) for key in ("total", "mean"))
+    several = len(data.channels) > 1
+    values = f"its {data.channels[0] if several else 'values'}, before scaling."
     return [
-        Numbers("Total", "The sum of its values, before scaling.", total, subject="total"),
-        Numbers("Mean", "The mean of its values, before scaling.", mean, subject="mean"),
         Numbers(
-            "Spread", "The standard deviation of its values, before scaling.", found["sd"], subject="spread"
+            f"Total {data.channels[0]}" if several else "Total",
+            f"The sum of {values}",
+            total,
+            subject="total",
         ),
+        Numbers("Mean", f"The mean of {values}", mean, subject="mean"),
+        Numbers("Spread", f"The standard deviation of {values}", found["sd"], subject="spread"),
         missing,
     ]
 

@@ -7,6 +7,7 @@ from explorer.engine.core.notes import Note
 from explorer.engine.core.text import counted
 from explorer.engine.data.dataset import Dataset, StepRecord
 from explorer.engine.data.prepare import PREPARATION
+from explorer.engine.data.prepare.selection import CHANNELS
 from explorer.engine.data.reshape import RESHAPING
 from explorer.engine.data.steps import Step, steps_to_run
 from explorer.engine.model.spec import Spec
@@ -35,6 +36,9 @@ def all_steps() -> dict[str, Step]:
 def links(spec: Spec, data: Dataset, notes: Sequence[Note]) -> list[Link]:
     """`notes` are those of the preparation and later. A step that did nothing unasked has no link."""
     found = [_reshaping_link(record) for record in data.history]
+    if len(data.channels) > 1 and not CHANNELS.is_set(spec.preparation):
+        together = f"{len(data.channels):,} channels together"
+        found.append(Link(CHANNELS, together, [Note("offer", "All count alike", names=data.channels)]))
     for step, values in steps_to_run(PREPARATION, spec.preparation):
         own = [note for note in notes if note.step == step.key]
         text = step.phrase(values) or _gist(own)

@@ -21,8 +21,11 @@ from explorer.ui.dialogs.steps import StepDialog
 from explorer.ui.document import Document
 from explorer.ui.state import State
 from explorer.ui.widgets.canvas import tip
-from explorer.ui.widgets.controls import add_action, button, empty, having, label, menu_button, row
+from explorer.ui.widgets.controls import add_action, empty, having, label, menu_button, row
 from explorer.ui.widgets.view import View
+
+BETWEEN = 16
+"""The pixels from one step to the next."""
 
 
 class Chip(QPushButton):
@@ -66,6 +69,7 @@ class StepsLine(View):
         self.dialog: StepDialog | None = None
         self._line = row(spacing=4)
         self._offers = row()
+        self._offered: list[QPushButton] = []
         self.add = menu_button("Add a step", self._fill, "Split, combine, choose or smooth the series.")
         self.setLayout(row(self._line, self.add, self._offers, None))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -104,9 +108,23 @@ class StepsLine(View):
             if note.remedy
         ]
         empty(self._offers)
+        self._offered = []
         for offer in {offer.action: offer for offer in (*remedies, *offered)}.values():
             take = partial(self.document.clustering.configure, **offer.keywords)
-            self._offers.addWidget(button(offer.action, take, offer.reason, "link"))
+            self._offered.append(button(offer.action, take, offer.reason, "link"))
+            self._offers.addWidget(self._offered[-1])
+        self._fit_offers()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_offers()
+
+    def _fit_offers(self) -> None:
+        """After the first, only those that fit whole are shown."""
+        steps = sum(part.sizeHint().width() + BETWEEN for part in (*self.chips, self.add))
+        room = self.width() - steps
+        for place, offer in enumerate(self._offered):
+            room -= offer.sizeHint().width() + self._offers.spacing()
+            offer.setVisible(place == 0 or room >= 0)
 
     def _show_source(self) -> None:
         revision = self.document.state.revision
