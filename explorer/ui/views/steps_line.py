@@ -21,7 +21,7 @@ from explorer.ui.dialogs.steps import StepDialog
 from explorer.ui.document import Document
 from explorer.ui.state import State
 from explorer.ui.widgets.canvas import tip
-from explorer.ui.widgets.controls import add_action, empty, having, label, menu_button, row
+from explorer.ui.widgets.controls import add_action, button, empty, having, label, menu_button, row
 from explorer.ui.widgets.view import View
 
 BETWEEN = 16
