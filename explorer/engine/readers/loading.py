@@ -3,7 +3,7 @@
 import io
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
@@ -19,7 +19,7 @@ from explorer.engine.data.reshape.periods import calendar_times
 from explorer.engine.readers.build.matrices import from_condensed, from_square
 from explorer.engine.readers.build.several import combine, common_title, guess_files
 from explorer.engine.readers.formats.arrays import floats, from_array, from_list
-from explorer.engine.readers.formats.catalogue import FORMATS, SUFFIXES, format_of
+from explorer.engine.readers.formats.catalogue import SUFFIXES, TEXT, format_of
 from explorer.engine.readers.formats.cells import Cells
 from explorer.engine.readers.formats.files import File, Request, files_in
 from explorer.engine.readers.formats.frames import frame_cells, is_frame
@@ -79,9 +79,7 @@ class Reading:
 
     def _like(self, earlier: Table) -> Dataset | None:
         timed = earlier.plan.layout == "columns" and earlier.plan.time
-        if not (
-            timed and isinstance(earlier.cells, TextCells) and format_of(self.request.file) is FORMATS[-1]
-        ):
+        if not (timed and isinstance(earlier.cells, TextCells) and format_of(self.request.file) is TEXT):
             return None
         cells = earlier.cells.like(read_text(self.request), earlier.frame.first)
         data = read_alike(earlier, cells) if cells else None
@@ -92,9 +90,7 @@ class Reading:
 class Loading:
     """With a `limit`, only the first files, and about that many bytes in all."""
 
-    def __init__(
-        self, source: Source, options: Mapping[str, Any], progress: Progress, limit: int | None
-    ) -> None:
+    def __init__(self, source: Source, options: Options, progress: Progress, limit: int | None) -> None:
         self.options = checked(options)
         self.progress = progress
         self.paths = given_paths(source)
@@ -105,7 +101,6 @@ class Loading:
         self.whole = len(self.files) == len(files)
         self.current = self._reading(files[0])
         """The file in which reading stopped, or else the first."""
-        self.way: Guess | None = None
 
     def _reading(self, file: File) -> Reading:
         several = self.file_count > 1
@@ -127,17 +122,13 @@ class Loading:
             by_column &= reading.table is not None and reading.table.plan.layout == "columns"
             self.progress.update(len(parts) / len(self.files))
         self.current = first
-        data = parts[0] if parts[1:] else self._with_other_sheets(parts[0], first.request)
-        if len(parts) > 1:
-            self.way = (
-                Guess(self.options["files"]) if "files" in self.options else guess_files(parts, by_column)
-            )
-            title = (
-                readable(self.paths[0].name).removesuffix(".zip")
-                if len(self.paths) == 1
-                else common_title(parts)
-            )
-            data = replace(combine(parts, self.way.value), title=title)
+        if len(parts) == 1:
+            data = self._with_other_sheets(parts[0], first.request)
+        else:
+            way = first.request.guesses["files"] = guess_files(parts, by_column)
+            folder = readable(self.paths[0].name).removesuffix(".zip")
+            data = combine(parts, self.options.get("files", way.value))
+            data = replace(data, title=common_title(parts) if self.paths[1:] else folder)
         return replace(data, paths=[str(path) for path in self.paths], options=self.options)
 
     def _with_other_sheets(self, data: Dataset, request: Request) -> Dataset:
@@ -155,7 +146,7 @@ class Loading:
             with suppress(InputError):  # The sheets are unlike one another.
                 together = combine(parts, "series")
                 request.guesses["sheet"] = Guess(None)
-                return replace(
+                data = replace(
                     together, title=data.title, notes=[*together.notes, "a series from each sheet"]
                 )
         return data
@@ -221,6 +212,5 @@ def _are_quotes(data: Dataset) -> bool:
     times = calendar_times(data)
     if data.series is None or times is None or len(times) < _FEWEST_QUOTES:
         return False
-    return bool(
-        np.is_busday(times.astype("M8[s]").astype("M8[D]")).all() and not (data.series.values <= 0).any()
-    )
+    days = times.astype("M8[s]").astype("M8[D]")
+    return bool(np.is_busday(days).all() and not (data.series.values <= 0).any())

@@ -6,36 +6,33 @@ from typing import Any, NamedTuple
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.params import Choice, Items, Keywords, Number, Param, Text
 
+_LAYOUTS = {
+    "rows": "A series in each row",
+    "columns": "A series in each column",
+    "long": "A row per name and time",
+    "features": "Features, not times",
+    "distances": "A distance matrix",
+}
+_FILES = {
+    "series": "Each file is one series",
+    "append": "Each file adds its series",
+    "join": "The files continue one another",
+}
+_SEPARATORS = {"comma": "Comma", "semicolon": "Semicolon", "tab": "Tab", "pipe": "Bar |", "space": "Spaces"}
+_ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
+_RULES = {
+    "mean": "Take the mean",
+    "sum": "Add them up",
+    "first": "Keep the first",
+    "last": "Keep the last",
+    "count": "Count the rows",
+}
+
 OPTIONS: tuple[Param, ...] = (
-    Choice(
-        "layout",
-        "Layout",
-        "How the table holds the series.",
-        options={
-            "rows": "A series in each row",
-            "columns": "A series in each column",
-            "long": "A row per name and time",
-            "features": "Features, not times",
-            "distances": "A distance matrix",
-        },
-    ),
-    Choice(
-        "files",
-        "Several files",
-        "How several files make one data set.",
-        options={
-            "series": "Each file is one series",
-            "append": "Each file adds its series",
-            "join": "The files continue one another",
-        },
-    ),
+    Choice("layout", "Layout", "How the table holds the series.", options=_LAYOUTS),
+    Choice("files", "Several files", "How several files make one data set.", options=_FILES),
     Text("sheet", "Sheet", "The sheet of a workbook, by name or number, or the array of a MATLAB file."),
-    Number(
-        "header_row",
-        "Heading row",
-        "The number of the row that holds the headings, or 0 if there are none.",
-        whole=True,
-    ),
+    Number("header_row", "Heading row", "The number of the row of headings, or 0 for none.", whole=True),
     Number("first_row", "First row", "The number of the first row of data.", whole=True),
     Number("last_row", "Last row", "The number of the last row of data.", whole=True),
     Items("time_columns", "Time", "The columns that give the time, such as Year,Month, or none."),
@@ -43,38 +40,11 @@ OPTIONS: tuple[Param, ...] = (
     Items("value_columns", "Values", "The columns of values. In a long table each is a channel."),
     Items("label_columns", "Labels", "Columns to keep as labels, never as values."),
     Text("class_column", "Known class", "The column that holds the known classes, or none."),
-    Choice(
-        "separator",
-        "Separator",
-        "What stands between the cells of a text file.",
-        options={
-            "comma": "Comma",
-            "semicolon": "Semicolon",
-            "tab": "Tab",
-            "pipe": "Bar |",
-            "space": "Spaces",
-        },
-    ),
+    Choice("separator", "Separator", "What stands between the cells of a text file.", options=_SEPARATORS),
     Choice("decimal", "Numbers", "The decimal mark.", options={"point": "1,234.5", "comma": "1.234,5"}),
-    Choice(
-        "date_order",
-        "Dates",
-        "What comes first in a date such as 01/02/03.",
-        options={"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"},
-    ),
+    Choice("date_order", "Dates", "What comes first in a date such as 01/02/03.", options=_ORDERS),
     Items("missing", "Missing marks", "More texts or numbers that mean no value, such as -999."),
-    Choice(
-        "duplicates",
-        "Repeated times",
-        "What to do with several values for one name and time.",
-        options={
-            "mean": "Take the mean",
-            "sum": "Add them up",
-            "first": "Keep the first",
-            "last": "Keep the last",
-            "count": "Count the rows",
-        },
-    ),
+    Choice("duplicates", "Repeated times", "What to do with values for one name and time.", options=_RULES),
     Text("encoding", "Encoding", "The encoding of a text file, such as utf-8, cp1252 or gb18030."),
 )
 

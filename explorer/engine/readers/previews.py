@@ -1,7 +1,7 @@
 """How a source is read, for the user to check and change."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any, Literal
 
@@ -10,15 +10,17 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.readers.build.assemble import describe
 from explorer.engine.readers.infer.table import Table
-from explorer.engine.readers.loading import Loading, Pasted, Reading, Source
+from explorer.engine.readers.loading import Loading, Pasted, Source
 from explorer.engine.readers.options import OPTIONS, Guess
 from explorer.engine.readers.parse import words
+from explorer.engine.readers.plan import Plan
 
 RowRole = Literal["heading", "data", "unused"]
 ColumnRole = Literal["time", "name", "value", "class", "label", "unused"]
 
 _LIMIT = 3_000_000
-_KEYS = {"time": "time_columns", "name": "name_columns", "value": "value_columns", "label": "label_columns"}
+_LISTED: tuple[ColumnRole, ...] = ("time", "name", "value", "label")
+_KEYS = {role: f"{role}_columns" for role in _LISTED}
 
 
 @dataclass(frozen=True)
@@ -93,55 +95,53 @@ def preview(
         fault = error
     reading = loading.current
     guesses = reading.request.guesses | (_guesses(reading.table) if reading.table else {})
-    if loading.way:
-        guesses["files"] = loading.way
     if isinstance(source, Pasted):
         guesses.pop("encoding", None)
-    return Preview(
+    made = {key: guess for key, guess in guesses.items() if key not in loading.options}
+    lines = [[line[:300]] for line in reading.request.start.splitlines()[:200]]
+    seen = Preview(
         name=reading.request.file.name,
         file_count=loading.file_count,
+        cells=reading.cells.rows if reading.cells else lines,
         sheets=reading.request.sheets,
         given=loading.options,
         effective={key: guess.value for key, guess in guesses.items()} | loading.options,
-        reasons={
-            key: guess.reason
-            for key, guess in guesses.items()
-            if guess.reason and guess.value not in (None, [], "none") and key not in loading.options
-        },
+        reasons={key: why for key, (value, why) in made.items() if why and value not in (None, [], "none")},
         data=data,
         whole=loading.whole,
         error=fault,
-        **_cells(reading),
+    )
+    return _with_roles(seen, reading.table) if reading.table else seen
+
+
+def _with_roles(seen: Preview, table: Table) -> Preview:
+    plan = table.plan
+    last = plan.last_row or int(table.options.get("last_row", len(seen.cells)))
+    rows: dict[int, RowRole] = dict.fromkeys(table.frame.heading_rows, "heading")
+    rows |= dict.fromkeys(set(range(table.frame.first, min(last, len(seen.cells)))) - plan.left_out, "data")
+    roles = {at: role for role, columns in _roles(plan).items() for at in columns}
+    return replace(
+        seen,
+        row_roles=[rows.get(row, "unused") for row in range(len(seen.cells))],
+        column_roles=[roles.get(at, "unused") for at in range(table.cells.width)],
+        references=_references(table)[: table.cells.width],
+        measures=_measures(table, roles),
     )
 
 
-def _cells(reading: Reading) -> dict[str, Any]:
-    cells = reading.cells
-    table = reading.table
-    if cells is None or table is None:
-        return {
-            "cells": cells.rows
-            if cells
-            else [[line[:300]] for line in reading.request.start.splitlines()[:200]]
-        }
-    plan = table.plan
-    last = plan.last_row or int(table.options.get("last_row", len(cells.rows)))
-    rows = dict.fromkeys(set(range(table.frame.first, min(last, len(cells.rows)))) - plan.left_out, "data")
-    rows |= dict.fromkeys(table.frame.heading_rows, "heading")
-    roles = dict.fromkeys(plan.labels, "label") | dict.fromkeys(plan.values, "value")
-    roles |= dict.fromkeys(plan.names, "name") | dict.fromkeys(plan.time, "time")
-    if plan.known_class is not None:
-        roles[plan.known_class] = "class"
+def _roles(plan: Plan) -> dict[ColumnRole, list[int]]:
+    """A later role counts for more."""
+    classes = [] if plan.known_class is None else [plan.known_class]
     return {
-        "cells": cells.rows,
-        "row_roles": [rows.get(row, "unused") for row in range(len(cells.rows))],
-        "column_roles": [roles.get(at, "unused") for at in range(cells.width)],
-        "references": _references(table)[: cells.width],
-        "measures": _measures(table, roles),
+        "label": plan.labels,
+        "value": plan.values,
+        "name": plan.names,
+        "time": plan.time,
+        "class": classes,
     }
 
 
-def _measures(table: Table, roles: dict[int, str]) -> list[int]:
+def _measures(table: Table, roles: dict[int, ColumnRole]) -> list[int]:
     if not (table.plan.layout == "long" or (table.plan.layout == "columns" and table.per_file)):
         return []
     numeric = [at for at, kind in enumerate(table.kinds) if kind == "n" and roles.get(at, "value") == "value"]
@@ -165,9 +165,8 @@ def _references(table: Table) -> list[str]:
 def _listed(columns: Sequence[int], references: Sequence[str]) -> list[str]:
     """The columns as an option's value, with long runs as ranges."""
     listed = []
-    for _, group in groupby(
-        enumerate(at for at in columns if at < len(references)), lambda pair: pair[1] - pair[0]
-    ):
+    known = [at for at in columns if at < len(references)]
+    for _, group in groupby(enumerate(known), lambda pair: pair[1] - pair[0]):
         run = [references[at] for _, at in group]
         listed += [f"{run[0]}:{run[-1]}"] if len(run) > 3 else run
     return listed
@@ -177,8 +176,7 @@ def _guesses(table: Table) -> dict[str, Guess]:
     plan = table.plan
     header = table.frame.header
     references = _references(table)
-    columns = {"time": plan.time, "name": plan.names, "value": plan.values, "label": plan.labels}
-    values: dict[str, Any] = {_KEYS[role]: _listed(listed, references) for role, listed in columns.items()}
+    values: dict[str, Any] = {key: _listed(_roles(plan)[role], references) for role, key in _KEYS.items()}
     values |= {
         "layout": plan.layout,
         "header_row": "0" if header is None else str(header + 1),
@@ -188,15 +186,10 @@ def _guesses(table: Table) -> dict[str, Guess]:
         "decimal": "comma" if plan.decimal == "," else "point",
         "missing": plan.missing,
     }
-    values |= {
-        key: value
-        for key, value in [("date_order", plan.date_order), ("duplicates", plan.duplicates)]
-        if value
-    }
-    reasons = plan.reasons | {
-        "header_row": table.frame.reason,
-        "first_row": "the first row that is like the rows below it",
-    }
+    arisen = {"date_order": plan.date_order, "duplicates": plan.duplicates}
+    values |= {key: value for key, value in arisen.items() if value}
+    reasons = {"header_row": table.frame.reason, "first_row": "the first row that is like the rows below it"}
+    reasons |= plan.reasons
     return {key: Guess(value, reasons.get(key, "")) for key, value in values.items()}
 
 
@@ -214,9 +207,8 @@ def inspect(source: Source, spell: Callable[[Keyword], str] = str, **options: An
     lines.append("")
     for at, name in enumerate(data.names[:5]):
         values = [] if data.series is None else [f"{value:.6g}" for value in data.series[at][:7, 0]]
-        lines.append(
-            f"  {name}: {', '.join(values[:6])}{', …' * (len(values) > 6)}" if values else f"  {name}"
-        )
+        start = ", ".join(values[:6] + ["…"] * (len(values) > 6))
+        lines.append(f"  {name}: {start}" if values else f"  {name}")
     if len(data) > 5:
         lines.append(f"  and {len(data) - 5:,} more")
     return "\n".join(lines)

@@ -380,6 +380,15 @@ def test_an_index_of_times_means_series_in_columns(index, tmp_path):
         np.testing.assert_array_equal(data.series.block[:, :, 0], VALUES)
 
 
+@pytest.mark.parametrize(
+    ("frequency", "first"), [("Y", "2020"), ("Q-NOV", "2019 Q4"), ("M", "2020-01"), ("h", "2020-01-15 00:00")]
+)
+def test_a_period_is_known_by_its_start(frequency, first):
+    frame = pd.DataFrame(VALUES, NAMES, pd.period_range("2020-01-15", periods=12, freq=frequency))
+    for data in (as_dataset(frame), as_dataset(frame.T)):
+        assert (data.names, data.axis.labels[0]) == (NAMES, first)
+
+
 def test_a_frame_of_features_is_read_as_its_file_would_be():
     frame = pd.DataFrame({"length": [5.1, 4.9, 7, 6.4], "width": [3.5, 3, 3.2, 2.9], "target": [0, 0, 1, 1]})
     assert describe(as_dataset(frame)) == describe(load(Pasted(frame.to_csv(index=False))))

@@ -1,7 +1,7 @@
 """From values in any arrangement to a `Dataset`: empty ends cut off, empty series left out, names unique."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,10 +11,15 @@ from explorer.engine.core.errors import InputError
 from explorer.engine.core.memory import require_memory
 from explorer.engine.core.text import counted, listed, unguarded
 from explorer.engine.data.dataset import Axis, Dataset, Series
+from explorer.engine.data.reshape.cells import offsets_of
 
 
 def numbered(count: int) -> list[str]:
     return [str(place) for place in range(1, count + 1)]
+
+
+def joined_names(columns: Iterable[list[str]]) -> list[str]:
+    return [" / ".join(filter(None, parts)) for parts in zip(*columns, strict=True)]
 
 
 def channel_names(count: int) -> list[str]:
@@ -65,9 +70,7 @@ def assemble(
         bounds = np.searchsorted(held, series.offsets)
         kept = np.flatnonzero(np.diff(bounds))
         if len(kept) < len(series) and not keep_empty:
-            empty = counted(
-                len(series) - len(kept), f"empty {unit}", "empty series" if unit == "series" else ""
-            )
+            empty = counted(len(series) - len(kept), f"empty {unit}", f"empty {unit.removesuffix('s')}s")
             notes.insert(0, f"{empty} left out")
             names = [names[at] for at in kept]
             annotations = {key: [texts[at] for at in kept.tolist()] for key, texts in annotations.items()}
@@ -100,20 +103,17 @@ def scatter(
     With `zeros`, each series covers the whole axis, and is 0 where it has no observation.
     """
     count = len(names)
-    firsts = np.full(count, len(axis))
-    lasts = np.full(count, -1)
+    firsts = np.full(count, 0 if zeros else len(axis))
+    lasts = np.full(count, len(axis) - 1 if zeros else -1)
     np.minimum.at(firsts, owners, positions)
     np.maximum.at(lasts, owners, positions)
-    if zeros:
-        firsts[:] = 0
-        lasts[:] = len(axis) - 1
     lengths = np.maximum(lasts - firsts + 1, 0)
     if not zeros and (lengths.sum() > 5 * len(owners) or (count > 2 and len(owners) < 1.5 * len(axis))):
         order = np.argsort(owners * len(axis) + positions, kind="stable")
-        offsets = np.concatenate([[0], np.cumsum(np.bincount(owners, minlength=count))])
+        offsets = offsets_of(np.bincount(owners, minlength=count))
         fields["notes"] = [*fields.get("notes", ()), "each on its own times"]
         return assemble(Series(np.ascontiguousarray(values[order]), offsets), names, **fields)
-    offsets = np.concatenate([[0], np.cumsum(lengths)])
+    offsets = offsets_of(lengths)
     require_memory(16 * offsets[-1] * values.shape[1], "Laying out the series", "Keep fewer series or times.")
     laid = np.full((offsets[-1], values.shape[1]), 0.0 if zeros else np.nan)
     laid[(offsets[:-1] - firsts)[owners] + positions] = values

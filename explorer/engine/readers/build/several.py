@@ -16,6 +16,7 @@ from explorer.engine.readers.build.assemble import assemble, scatter, unique
 from explorer.engine.readers.options import Guess
 from explorer.engine.readers.parse.numbers import quoted
 
+_APPEND = "Set ", Keyword("files"), " to append."
 _YEAR = re.compile(r"(19|20)\d\d")
 
 
@@ -48,9 +49,7 @@ def _is_timed(data: Dataset) -> bool:
 def combine(parts: Sequence[Dataset], way: str) -> Dataset:
     for part in parts:
         if part.series is None:
-            raise InputError(
-                f"{part.title} is a distance matrix, which cannot be added to others. Open it alone."
-            )
+            raise InputError(f"{part.title} is a distance matrix, which stands alone. Open it by itself.")
     if way == "series":
         parts = [_as_one_series(part, name) for part, name in zip(parts, _short_names(parts), strict=True)]
     parts = _with_shared_channels(parts)
@@ -90,16 +89,14 @@ def combine(parts: Sequence[Dataset], way: str) -> Dataset:
         axis, positions = _one_calendar(parts)
         owners = np.repeat(owners, series.lengths)
         if way == "join" and len(np.unique(owners * len(axis) + positions)) < len(owners):
-            raise InputError(
-                "The files overlap in time, so they cannot be joined. Set ", Keyword("files"), " to append."
-            )
+            raise InputError("The files overlap in time, so they cannot be joined. ", *_APPEND)
         return scatter(owners, positions, series.values, axis, names, **fields)
     if way == "join" and _are_snapshots(parts):
         positions = np.repeat(np.arange(len(parts)), list(map(len, parts)))
         fields["unordered"] = not all(_YEAR.search(part.title) for part in parts)
         return scatter(owners, positions, series.values, Axis(_short_names(parts)), names, **fields)
     if way == "join":
-        raise InputError("Only files with times can be joined. Set ", Keyword("files"), " to append.")
+        raise InputError("Only files with times can be joined. ", *_APPEND)
     if first.axis and all(_labels(part) == _labels(first) for part in parts):
         fields |= {"axis": first.axis, "starts": np.concatenate([part.firsts for part in parts])}
     return assemble(series, names, kind=first.kind, **fields)
@@ -119,9 +116,7 @@ def _as_one_series(data: Dataset, name: str) -> Dataset:
     series = series_of(data)
     positions = axis_positions(data)
     if series.channels > 1:
-        raise InputError(
-            f"{quoted(data.title)} holds several series with channels. Set ", Keyword("files"), " to append."
-        )
+        raise InputError(f"{quoted(data.title)} holds several series with channels. ", *_APPEND)
     block = np.full((positions.max() + 1, len(data)), np.nan)
     block[positions, np.repeat(np.arange(len(data)), series.lengths)] = series.values[:, 0]
     one = assemble(Series.of([block]), [name], axis=data.axis, channels=data.names, notes=data.notes)
@@ -130,25 +125,19 @@ def _as_one_series(data: Dataset, name: str) -> Dataset:
 
 def _with_shared_channels(parts: Sequence[Dataset]) -> Sequence[Dataset]:
     """Only the channels that all the files have, in one order. Lone channels go together whatever their names."""
-    if all(len(part.channels) == 1 for part in parts) or all(
-        part.channels == parts[0].channels for part in parts
-    ):
+    unlike = [part for part in parts if part.channels != parts[0].channels]
+    if not unlike or all(len(part.channels) == 1 for part in parts):
         return parts
-    shared = [name for name in parts[0].channels if all(name in part.channels for part in parts)]
+    shared = [name for name in parts[0].channels if all(name in part.channels for part in unlike)]
     if not shared:
-        raise _unlike(next(part for part in parts if part.channels != parts[0].channels), parts[0])
+        raise _unlike(unlike[0], parts[0])
     kept = []
     for part in parts:
         series = series_of(part)
-        values = series.values[:, [part.channels.index(name) for name in shared]]
-        notes = [
-            f"{quoted(name)} left out, which not all files have"
-            for name in part.channels
-            if name not in shared
-        ]
-        kept.append(
-            replace(part, series=Series(values, series.offsets), channels=shared, notes=[*part.notes, *notes])
-        )
+        series = Series(series.values[:, list(map(part.channels.index, shared))], series.offsets)
+        lost = [quoted(name) for name in part.channels if name not in shared]
+        notes = [*part.notes, *(f"{name} left out, which not all files have" for name in lost)]
+        kept.append(replace(part, series=series, channels=shared, notes=notes))
     return kept
 
 
@@ -157,12 +146,8 @@ def _labels(data: Dataset) -> Sequence[str] | None:
 
 
 def _unlike(part: Dataset, first: Dataset) -> InputError:
-    return InputError(
-        f"{quoted(part.title)} does not have the same columns or channels as {quoted(first.title)}. "
-        "Open them one at a time, or choose the ",
-        Keyword("value_columns"),
-        ".",
-    )
+    fault = f"{quoted(part.title)} does not have the same columns or channels as {quoted(first.title)}. "
+    return InputError(fault, "Open them one at a time, or choose the ", Keyword("value_columns"), ".")
 
 
 def _one_calendar(parts: Sequence[Dataset]) -> tuple[Axis, Ints]:
@@ -175,9 +160,7 @@ def _one_calendar(parts: Sequence[Dataset]) -> tuple[Axis, Ints]:
     ]
     if len(set(dated)) > 1:
         odd = quoted(parts[dated.index(not dated[0])].title)
-        raise InputError(
-            f"{odd} counts time in another way than {quoted(parts[0].title)}. Open them one at a time."
-        )
+        raise InputError(f"{odd} counts time unlike {quoted(parts[0].title)}. Open them one at a time.")
     times, firsts = np.unique(np.concatenate(owns), return_index=True)
     labels = list(chain.from_iterable(axis.labels for axis in axes))
     positions = [

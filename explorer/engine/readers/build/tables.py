@@ -24,6 +24,7 @@ def build(values: Floats, plan: Plan) -> Dataset:
         "axis": plan.axis,
         "annotations": plan.annotations,
         "class_column": plan.class_heading,
+        "unordered": plan.unordered,
         "prices": plan.prices,
         "notes": plan.notes,
         "keep_empty": plan.keep_empty,
@@ -33,9 +34,7 @@ def build(values: Floats, plan: Plan) -> Dataset:
     if plan.owners is not None and plan.duplicates:
         values = _merged(values, plan.owners, plan.duplicates)[1]
     kind = "features" if plan.layout == "features" else "series"
-    return assemble(
-        Series.of(values), plan.series_names, unit="row", kind=kind, unordered=plan.unordered, **fields
-    )
+    return assemble(Series.of(values), plan.series_names, unit="row", kind=kind, **fields)
 
 
 def _from_observations(values: Floats, plan: Plan, fields: dict[str, Any]) -> Dataset:
@@ -44,11 +43,8 @@ def _from_observations(values: Floats, plan: Plan, fields: dict[str, Any]) -> Da
     axis = plan.axis
     assert owners is not None and positions is not None and axis is not None
     if plan.duplicates:
-        cells, values = _merged(
-            values if plan.values else np.ones((len(values), 1)),
-            owners * len(axis) + positions,
-            plan.duplicates,
-        )
+        values = values if plan.values else np.ones((len(values), 1))
+        cells, values = _merged(values, owners * len(axis) + positions, plan.duplicates)
         owners, positions = np.divmod(cells, len(axis))
     if plan.layout == "columns":
         if (np.diff(positions) < 0).any():

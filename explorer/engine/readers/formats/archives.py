@@ -1,10 +1,9 @@
 """The formats of the time series archives: .ts, .tsf and .arff."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, starmap
 from typing import Any
 
 import numpy as np
@@ -15,152 +14,132 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import counted
 from explorer.engine.data.dataset import Dataset, Series
 from explorer.engine.readers.build.assemble import assemble, numbered, scatter
+from explorer.engine.readers.formats.body import Coded
 from explorer.engine.readers.formats.files import Request, check_cells
 from explorer.engine.readers.formats.text import Text, TextCells
 from explorer.engine.readers.parse.numbers import number, quoted
 from explorer.engine.readers.parse.times import read_times
 
 _ARFF_CELL = re.compile(r"""\s*(?:'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|([^,]*))\s*(?:,|$)""")
+_START = re.compile(r"(?i)@(relation|problemname|attribute|timestamps|univariate|classlabel|data)\b")
+_PAIR = re.compile(r"\(([^()]*),([^(),]*)\)")
 _FREQUENCIES = {"yearly": "Y", "quarterly": "Q", "monthly": "M", "daily": "D", "hourly": "h"}
 _FREQUENCIES |= {"weekly": "7D", "half_hourly": "30min", "10_minutes": "10min"}
 
 
-class Archive:
-    """A header of @ lines, then one series a line."""
-
-    def __init__(self, text: Text, progress: Progress) -> None:
-        self.text = text
-        self.progress = progress
-        self._lines = self._content()
-        self.header: list[tuple[str, str]] = []
-        for _, line in self._lines:
-            key, _, rest = line.replace("\t", " ").partition(" ")
-            if key.lower() == "@data":
-                return
-            self.header.append((key.lower(), rest.strip()))
-        raise InputError("There is no @data line, which must come before the series.")
-
-    def _content(self) -> Iterator[tuple[int, str]]:
-        size = 0
-        for row, line in enumerate(self.text.lines(), 1):
-            size += len(line)
-            self.progress.update(size / len(self.text.data))
-            if (line := line.strip()) and line[0] not in "#%":
-                yield row, line
-
-    def says(self, key: str) -> str:
-        return dict(self.header).get(key, "").lower()
-
-    def read(self) -> Dataset | TextCells:
-        """The series; or, for a plain ARFF table, its cells."""
-        attributes = [_attribute(rest) for key, rest in self.header if key == "@attribute"]
-        if not attributes:
-            return self._ts()
-        if attributes[0][0] == "series_name" or self.says("@frequency") or self.says("@equallength"):
-            return self._tsf([name for name, _ in attributes])
-        if attributes[0][1] == "relational" or any(key == "@end" for key, _ in self.header):
-            return self._relational(attributes)
-        return self._table(attributes)
-
-    def _ts(self) -> Dataset:
-        classed = self.says("@classlabel").startswith("true")
-        labelled = classed or self.says("@targetlabel").startswith("true")
-        stamped = self.says("@timestamps") == "true"
-        items = []
-        labels = []
-        times = []
-        for row, line in self._lines:
-            if labelled:
-                line, _, label = line.rpartition(":")
-                labels.append(label.strip())
-            if not stamped:
-                items.append(_channels(line.split(":"), row))
-                continue
-            pairs = [re.findall(r"\(([^()]*),([^(),]*)\)", part) for part in re.split(r"(?<=\))\s*:", line)]
-            own = list(dict.fromkeys(time for channel in pairs for time, _ in channel))
-            found = [dict(channel) for channel in pairs]
-            items.append(_channels([",".join(part.get(time, "?") for time in own) for part in found], row))
-            times.append(own or [""])
-        series = _series(items)
-        heading = "class" if classed else "target"
-        fields: dict[str, Any] = {
-            "annotations": {heading: labels} if labelled else {},
-            "class_column": heading if classed else None,
-        }
-        if not stamped:
-            return assemble(series, **fields)
-        texts = [time.strip() for own in times for time in own]
-        distinct = {text: code for code, text in enumerate(dict.fromkeys(texts))}
-        axis, positions = read_times(list(distinct), "", None, ".", self.progress).axis()
-        if positions.min() < 0:
-            raise InputError(f"{quoted(list(distinct)[positions.argmin()])} is not a time. Correct it.")
-        owners = np.repeat(np.arange(len(series)), series.lengths)
-        positions = positions[[distinct[text] for text in texts]]
-        return scatter(owners, positions, series.values, axis, numbered(len(series)), **fields)
-
-    def _tsf(self, headings: list[str]) -> Dataset:
-        items = []
-        labels = []
-        for row, line in self._lines:
-            *cells, values = line.split(":")
-            if len(cells) != len(headings):
-                raise InputError(
-                    f"Line {row:,} must have {', '.join(headings)} and values, with colons between."
-                )
-            labels.append(cells)
-            items.append(_channels([values], row))
-        series = _series(items)
-        annotations = dict(zip(headings, map(list, zip(*labels, strict=True)), strict=True))
-        calendar = _calendar(annotations.get("start_timestamp", []), self.says("@frequency"), series)
-        return assemble(series, annotations.get("series_name"), annotations=annotations, **calendar)
-
-    def _relational(self, attributes: list[tuple[str, str]]) -> Dataset:
-        items = []
-        labels = []
-        for row, line in self._lines:
-            cells = _arff_cells(line)
-            items.append(_channels(max(cells, key=len).split("\\n"), row))
-            labels.append(cells[-1])
-        if not attributes[-1][1].startswith("{"):
-            return assemble(_series(items))
-        heading = attributes[-1][0]
-        return assemble(_series(items), annotations={heading: labels}, class_column=heading)
-
-    def _table(self, attributes: list[tuple[str, str]]) -> TextCells:
-        out = io.StringIO()
-        writer = csv.writer(out, lineterminator="\n")
-        writer.writerow(name for name, _ in attributes)
-        for row, line in self._lines:
-            if line.startswith("{"):
-                raise InputError(f"Line {row:,} is sparse ARFF, which is not read. Save it in the full form.")
-            line = re.sub(r",?\s*\{[\d.]+\}$", "", line)  # A row's weight.
-            line = line if "," in line else line.replace("\t", ",")
-            writer.writerow(_arff_cells(line) if re.search("['\"]", line) else line.split(","))
-        labels = [f"#{at}" for at, (_, kind) in enumerate(attributes, 1) if kind.startswith(("{", "string"))]
-        implied: dict[str, Any] = {"header_row": "1", "decimal": "point", "label_columns": labels}
-        if attributes[-1][1].startswith("{"):
-            implied["class_column"] = labels[-1]
-        cells = TextCells(Text(out.getvalue().encode(), self.text.whole), {"separator": "comma"}, {})
-        cells.implied = implied
-        return cells
-
-
-def read_archive(text: Text, request: Request) -> Dataset | TextCells:
-    found = Archive(text, request.progress).read()
-    heading = request.options.get("class_column")
-    if isinstance(found, TextCells) or heading is None:
-        return found
-    if heading not in (known := [*found.annotations, "none"]):
-        raise InputError(Keyword("class_column"), f" must be one of: {', '.join(known)}.")
-    return replace(found, class_column=None if heading == "none" else heading)
+Lines = Iterator[tuple[int, str]]
+"""Those that are neither blank nor comments, each with its number."""
+Attributes = list[tuple[str, str]]
+"""The name and the type of each."""
 
 
 def is_archive(text: Text) -> bool:
-    lines = (line.strip() for line in text.lines())
-    first = next((line for line in lines if line and line[0] not in "#%"), "")
-    return bool(
-        re.match(r"(?i)@(relation|problemname|attribute|timestamps|univariate|classlabel|data)\b", first)
+    return bool(_START.match(next(_lines(text, Progress()), (0, ""))[1]))
+
+
+def read_archive(text: Text, request: Request) -> Dataset | TextCells:
+    """A header of @ lines, then one series a line. A plain ARFF table gives its cells."""
+    lines = _lines(text, request.progress)
+    header = {}
+    attributes = []
+    for _, line in lines:
+        key, _, rest = line.replace("\t", " ").partition(" ")
+        header[key.lower()] = rest.strip().lower()
+        attributes += [_attribute(rest.strip())] if key.lower() == "@attribute" else []
+        if "@data" in header:
+            break
+    else:
+        raise InputError("There is no @data line, which must come before the series.")
+    if not attributes:
+        data = _ts(lines, header, request.progress)
+    elif attributes[0][0] == "series_name" or {"@frequency", "@equallength"} & header.keys():
+        data = _tsf(lines, [name for name, _ in attributes], header.get("@frequency", ""))
+    elif attributes[0][1] == "relational" or "@end" in header:
+        data = _relational(lines, *attributes[-1])
+    else:
+        return _table(lines, attributes, text.whole)
+    heading = request.options.get("class_column", data.class_column or "none")
+    if heading not in (known := [*data.annotations, "none"]):
+        raise InputError(Keyword("class_column"), f" must be one of: {', '.join(known)}.")
+    return replace(data, class_column=None if heading == "none" else heading)
+
+
+def _lines(text: Text, progress: Progress) -> Lines:
+    size = 0
+    for row, line in enumerate(text.lines(), 1):
+        size += len(line)
+        progress.update(size / len(text.data))
+        if (line := line.strip()) and line[0] not in "#%":
+            yield row, line
+
+
+def _ts(lines: Lines, header: dict[str, str], progress: Progress) -> Dataset:
+    heading = next(
+        (name for name in ("class", "target") if header.get(f"@{name}label", "")[:4] == "true"), ""
     )
+    items = []
+    labels = []
+    times: list[str] = []
+    for row, line in lines:
+        if heading:
+            line, _, label = line.rpartition(":")
+            labels.append(label.strip())
+        parts = line.split(":")
+        if header.get("@timestamps") == "true":
+            channels = [dict(_PAIR.findall(part)) for part in re.split(r"(?<=\))\s*:", line)]
+            own = list(dict.fromkeys(time for channel in channels for time in channel)) or [""]
+            parts = [",".join(channel.get(time, "?") for time in own) for channel in channels]
+            times += map(str.strip, own)
+        items.append(_channels(parts, row))
+    series = _series(items)
+    fields: dict[str, Any] = {"annotations": {heading: labels} if heading else {}}
+    fields["class_column"] = heading if heading == "class" else None
+    if not times:
+        return assemble(series, **fields)
+    stamps = Coded.of_texts(times)
+    axis, places = read_times(stamps.texts, "", None, ".", progress).axis()
+    if places.min() < 0:
+        raise InputError(f"{quoted(stamps.texts[int(places.argmin())])} is not a time. Correct it.")
+    owners = np.repeat(np.arange(len(series)), series.lengths)
+    return scatter(owners, places[stamps.codes], series.values, axis, numbered(len(series)), **fields)
+
+
+def _tsf(lines: Lines, headings: list[str], frequency: str) -> Dataset:
+    items = []
+    labels = []
+    for row, line in lines:
+        *cells, values = line.split(":")
+        if len(cells) != len(headings):
+            raise InputError(f"Line {row:,} must have {', '.join(headings)} and values, with colons between.")
+        labels.append(cells)
+        items.append(_channels([values], row))
+    series = _series(items)
+    annotations = dict(zip(headings, map(list, zip(*labels, strict=True)), strict=True))
+    calendar = _calendar(annotations.get("start_timestamp", []), frequency, series)
+    return assemble(series, annotations.get("series_name"), annotations=annotations, **calendar)
+
+
+def _relational(lines: Lines, heading: str, kind: str) -> Dataset:
+    """`heading` and `kind` are those of the last attribute, which is the class if it lists its values."""
+    items = []
+    labels = []
+    for row, line in lines:
+        cells = _arff_cells(row, line)
+        items.append(_channels(max(cells, key=len).split("\\n"), row))
+        labels.append(cells[-1])
+    if not kind.startswith("{"):
+        return assemble(_series(items))
+    return assemble(_series(items), annotations={heading: labels}, class_column=heading)
+
+
+def _table(lines: Lines, attributes: Attributes, whole: bool) -> TextCells:
+    rows = chain([[name for name, _ in attributes]], starmap(_arff_cells, lines))
+    labels = [f"#{at}" for at, (_, kind) in enumerate(attributes, 1) if kind.startswith(("{", "string"))]
+    cells = TextCells(Text.of_rows(rows, whole), {"separator": "tab"}, {})
+    cells.implied = {"header_row": "1", "decimal": "point", "label_columns": labels}
+    if attributes[-1][1].startswith("{"):
+        cells.implied["class_column"] = labels[-1]
+    return cells
 
 
 def _attribute(rest: str) -> tuple[str, str]:
@@ -168,8 +147,13 @@ def _attribute(rest: str) -> tuple[str, str]:
     return name.strip("'\""), kind.lower()
 
 
-def _arff_cells(line: str) -> list[str]:
-    return ["".join(cell).strip() for cell in _ARFF_CELL.findall(line)[:-1]]
+def _arff_cells(row: int, line: str) -> list[str]:
+    if line.startswith("{"):
+        raise InputError(f"Line {row:,} is sparse ARFF, which is not read. Save it in the full form.")
+    line = re.sub(r",?\s*\{[\d.]+\}$", "", line)  # A row's weight.
+    line = line if "," in line else line.replace("\t", ",")
+    quotes = re.search("['\"]", line)
+    return ["".join(cell).strip() for cell in _ARFF_CELL.findall(line)[:-1]] if quotes else line.split(",")
 
 
 def _channels(parts: list[str], row: int) -> Floats:
@@ -195,9 +179,8 @@ def _series(items: list[Floats]) -> Series:
         raise InputError("No series follow the @data line.")
     for place, item in enumerate(items, 1):
         if item.shape[1] != items[0].shape[1]:
-            raise InputError(
-                f"Series {place:,} has {counted(item.shape[1], 'channel')}, but the first has {items[0].shape[1]}."
-            )
+            own = counted(item.shape[1], "channel")
+            raise InputError(f"Series {place:,} has {own}, but the first has {items[0].shape[1]}.")
     return Series.of(items)
 
 

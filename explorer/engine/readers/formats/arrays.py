@@ -1,6 +1,6 @@
 """Arrays: in memory, and in the files of NumPy and MATLAB."""
 
-from dataclasses import replace
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -67,9 +67,7 @@ def read_matlab(request: Request) -> Dataset:
         found = matlab.loadmat(request.stream())
     arrays = {name: array for name, array in found.items() if _is_numeric(array)}
     if not arrays:
-        raise InputError(
-            "This MATLAB file holds no plain array of numbers. Save one outside any struct or cell."
-        )
+        raise InputError("This MATLAB file holds no plain array. Save one outside any struct or cell.")
     request.sheets = list(arrays)
     name = request.options.get("sheet") or max(arrays, key=lambda name: arrays[name].size)
     if name not in arrays:
@@ -90,16 +88,13 @@ def _laid_out(array: np.ndarray, request: Request) -> Dataset:
     if layout == "distances":
         return from_condensed(block) if block.ndim == 1 else from_square(block)
     if layout is None and block.shape == (len(block),) * 2:
-        try:
+        with suppress(InputError):
             data = from_square(block)
-        except InputError:
-            pass
-        else:
             request.guesses["layout"] = Guess("distances", "the array is symmetric, with a zero diagonal")
             return data
     request.guesses["layout"] = Guess("rows", "the first axis of an array counts the series")
     block = np.atleast_2d(block.swapaxes(0, 1) if layout == "columns" and block.ndim > 1 else block)
     if layout == "features" and block.ndim == 2:
         axis = Axis([f"column {at + 1}" for at in range(block.shape[1])])
-        return replace(assemble(Series.of(block), kind="features", keep_empty=True), axis=axis)
+        return assemble(Series.of(block), kind="features", keep_empty=True, axis=axis)
     return from_array(block, as_given=layout is not None)

@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.core.arrays import Bools, Floats, Ints
-from explorer.engine.readers.parse.numbers import Figure, is_status, number
+from explorer.engine.readers.parse.numbers import Figure, has_digit, is_status, number
 from explorer.engine.readers.parse.times import Dates
 
 _STATUS_REPEATS = 3
-"""A word that stands this often among the numbers is no typo: it says why there is no value."""
 
 
 @dataclass(frozen=True)
@@ -29,12 +28,9 @@ class Coded:
         return cls(codes, list(map(Figure.of, values[firsts].tolist())))
 
     @classmethod
-    def of_texts(cls, cells: Sequence[str]) -> "Coded":
-        texts = list(dict.fromkeys(cells))
-        if len(texts) == len(cells):
-            return cls(np.arange(len(cells)), texts)
-        places = {text: place for place, text in enumerate(texts)}
-        return cls(np.array([places[cell] for cell in cells]), texts)
+    def of_texts(cls, cells: Sequence[Any]) -> "Coded":
+        places = {text: place for place, text in enumerate(dict.fromkeys(cells))}
+        return cls(np.fromiter(map(places.__getitem__, cells), np.int64, len(cells)), list(places))
 
     @classmethod
     def of_days(cls, days: Floats) -> "Coded":
@@ -53,6 +49,18 @@ class Coded:
         if isinstance(self.texts, Dates):
             return Coded(codes, Dates(self.texts.days[kept[firsts]]))
         return Coded(codes, [self.texts[code] for code in kept[firsts].tolist()])
+
+    def respelled(self, spell: Callable[[Any], str]) -> "Coded":
+        """With each text spelled anew. Those that come out the same become one."""
+        spellings = Coded.of_texts(list(map(spell, self.texts)))
+        return Coded(spellings.codes[self.codes], spellings.texts)
+
+    def filled_down(self, wanted: Bools | bool = True) -> "Coded":
+        """A merged cell is written in its first row only. The `wanted` rows below it get its text."""
+        if all(self.texts) or not self.texts[0] or (said := self.matching(bool)).sum() >= 2 * len(self.texts):
+            return self
+        rows = np.arange(len(said))
+        return self.take(np.where(wanted, np.maximum.accumulate(np.where(said, rows, 0)), rows))
 
     def matching(self, test: Callable[[str], bool]) -> Bools:
         """For each row, whether its text passes the test."""
@@ -87,6 +95,14 @@ class Body:
     """The written cells that are neither numbers nor gaps. `numbers` has NaN there."""
     statuses: frozenset[str] = frozenset()
     """The words that were taken for gaps, beyond the usual marks."""
+
+    @classmethod
+    def of(cls, first: int, numbers: Floats, texts: dict[int, Coded], text: Collection[int]) -> "Body":
+        """`numbers` has all the columns but `text`. `texts` has those, and the written cells of the others."""
+        numeric = sorted(set(range(numbers.shape[1] + len(text))).difference(text))
+        places = {at: place for place, at in enumerate(numeric)}
+        labels = {at: texts.pop(at) for at in text}
+        return cls(np.arange(first, first + len(numbers)), places, numbers, labels, texts)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -147,33 +163,23 @@ class Body:
 
     def parsed(self, decimal: str, marks: Collection[str]) -> "Body":
         """With the written cells read as numbers or gaps. `marks` are more texts or numbers that mean a gap."""
-        strays = {}
-        counts: Counter[str] = Counter()
+        odd: Counter[str] = Counter()
         for column, coded in self.written.items():
             values = [np.nan if text in marks else number(text, decimal) for text in coded.texts]
-            np.copyto(
-                self.column(column), np.array(values, np.float64)[coded.codes], where=coded.matching(bool)
-            )
-            odd = np.array([value is None for value in values], bool)
-            if odd.any():
-                strays[column] = odd[coded.codes]
-                among_numbers = np.bincount(coded.codes) * np.isfinite(self.column(column)).any()
-                counts.update(
-                    {coded.texts[code]: among_numbers[code] for code in np.flatnonzero(odd).tolist()}
-                )
-        statuses = {
-            text
-            for text, count in counts.items()
-            if is_status(text) or (count >= _STATUS_REPEATS and _is_word(text))
-        }
-        for column in strays if statuses else ():
-            strays[column] &= ~self.written[column].matching(statuses.__contains__)
+            np.copyto(self.column(column), np.array(values, float)[coded.codes], where=coded.matching(bool))
+            counts = np.bincount(coded.codes) * np.isfinite(self.column(column)).any()
+            odd.update({coded.texts[at]: counts[at] for at, value in enumerate(values) if value is None})
         for mark in marks:
             if (value := number(mark, decimal) or number(mark)) is not None:
                 self.numbers[self.numbers == value] = np.nan
-        strays = {column: marked for column, marked in strays.items() if marked.any()}
-        return replace(self, strays=strays, statuses=frozenset(statuses))
+        statuses = frozenset(text for text, count in odd.items() if _says_why(text, count))
+        is_stray = (odd.keys() - statuses).__contains__
+        strays = {column: coded.matching(is_stray) for column, coded in self.written.items()}
+        return replace(
+            self, strays={at: rows for at, rows in strays.items() if rows.any()}, statuses=statuses
+        )
 
 
-def _is_word(text: str) -> bool:
-    return not any(map(str.isdecimal, text))
+def _says_why(text: str, count: int) -> bool:
+    """Whether a text that stands so often among the numbers is no typo, but says why there is no value."""
+    return is_status(text) or (count >= _STATUS_REPEATS and not has_digit(text))

@@ -3,9 +3,8 @@
 import io
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,14 +13,14 @@ from explorer.engine.core.arrays import Floats
 from explorer.engine.core.memory import require_memory
 from explorer.engine.core.progress import Progress
 from explorer.engine.readers.formats.body import Body, Coded
-from explorer.engine.readers.formats.cells import Cells
+from explorer.engine.readers.formats.cells import Cells, kind_of
 from explorer.engine.readers.formats.files import check_cells
-from explorer.engine.readers.parse.numbers import any_number
+from explorer.engine.readers.parse.numbers import is_status
 from explorer.engine.readers.parse.times import Dates, days_of
 
 _BLOCK_BYTES = 4_000_000
 _WIDE = 100
-_ISO_CLOCK = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?(\.\d+)?(Z|\+00:00)?")
+_ISO_CLOCK = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d)?(\.\d+)?(Z|\+00:00)?").fullmatch
 
 
 class _Part(NamedTuple):
@@ -50,10 +49,8 @@ class BulkReader:
         self.text = text
         self.decimal = decimal
         self.progress = progress
-        marked = (
-            zip(*row, strict=False) for row in zip(cells.rows, cells.kinds, strict=True) if "-" in row[1]
-        )
-        marks = {cell for row in marked for cell, kind in row if kind == "-" and any_number(cell) is not None}
+        marked = (row for row, kinds in zip(cells.rows, cells.kinds, strict=True) if "-" in kinds)
+        marks = {cell for cell in set().union(*marked) if kind_of(cell) == "-" and not is_status(cell)}
         self.blanks = ["", *islice(marks, 20)]
         self.clocks = {at: stamp for at in text if (stamp := _iso_stamp(cells, at))}
 
@@ -66,13 +63,7 @@ class BulkReader:
         places = np.split(numbers, ends[:-1])
         self.progress.quiet().map(lambda at: np.copyto(places[at], parts[at].numbers), range(len(parts)))
         texts = {at: self._joined(parts, at) for at in {at for part in parts for at in part.texts}}
-        return Body(
-            rows=np.arange(first, first + len(numbers)),
-            numeric={column: place for place, column in enumerate(numeric)},
-            numbers=numbers,
-            labels={at: texts.pop(at) for at in self.text},
-            written=texts,
-        )
+        return Body.of(first, numbers, texts, self.text)
 
     def _blocks(self, data: bytes, start: int, width: int) -> list[memoryview]:
         stream = io.BytesIO(data)
@@ -153,31 +144,11 @@ class BulkReader:
 
 
 def is_small(data: bytes) -> bool:
-    """Whether pandas would take longer to begin than `read_small` takes to finish."""
+    """Whether pandas would take longer to begin than Python takes to finish."""
     return 10 * len(data) < _BLOCK_BYTES and b'"' not in data
-
-
-def read_small(rows: list[list[str]], first: int, width: int, text: Sequence[int], decimal: str) -> Body:
-    columns = [column[1:] for column in zip_longest([""] * width, *rows, fillvalue="")]
-    check_cells(len(rows), len(columns))
-    numeric = {at: place for place, at in enumerate(sorted(set(range(len(columns))) - set(text)))}
-    numbers = np.full((len(rows), len(numeric)), np.nan)
-    texts = {}
-    for at, cells in enumerate(columns):
-        if at in numeric and decimal == "." and "_" not in "".join(cells):
-            with suppress(ValueError):
-                numbers[:, numeric[at]] = [float(cell or "nan") for cell in cells]
-                continue
-        texts[at] = Coded.of_texts([cell.strip() for cell in cells])
-    labels = {at: texts.pop(at) for at in text}
-    return Body(first + np.arange(len(rows)), numeric, numbers, labels, texts)
 
 
 def _iso_stamp(cells: Cells, column: int) -> str | None:
     """One cell of a column of ISO timestamps that do not repeat, which are quicker parsed than coded."""
-    last = [row[column] for row in cells.rows[-100:] if column < len(row)]
-    return (
-        last[0]
-        if len(set(last)) == 100 and cells.separator != " " and _ISO_CLOCK.fullmatch(last[0])
-        else None
-    )
+    last = {row[column] for row in cells.rows[-100:] if column < len(row)}
+    return min(last) if len(last) == 100 and cells.separator != " " and _ISO_CLOCK(min(last)) else None

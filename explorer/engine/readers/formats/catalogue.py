@@ -16,20 +16,7 @@ from explorer.engine.readers.formats.phylip import is_phylip, read_phylip
 from explorer.engine.readers.formats.text import TextCells, read_text
 from explorer.engine.readers.formats.workbooks import read_workbook
 
-_TEXT_SUFFIXES = (
-    ".csv",
-    ".tsv",
-    ".tab",
-    ".txt",
-    ".dat",
-    ".data",
-    ".gct",
-    ".dist",
-    ".phy",
-    ".ts",
-    ".tsf",
-    ".arff",
-)
+_TABLES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".gct")
 
 
 @dataclass(frozen=True)
@@ -56,6 +43,7 @@ def _unread(start: bytes, what: str) -> Format:
     return Format(start, refuse)
 
 
+TEXT = Format(rb"", _read_text, (*_TABLES, ".dist", ".phy", ".ts", ".tsf", ".arff"))
 FORMATS = (
     Format(rb"PK\x03\x04|\xd0\xcf\x11\xe0", read_workbook, (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")),
     Format(rb"\x93NUMPY", read_npy, (".npy",)),
@@ -76,7 +64,7 @@ FORMATS = (
     _unread(rb"\x80[\x02-\x05]", "a Python pickle"),
     _unread(rb"\x89PNG|\xff\xd8\xff", "a picture"),
     _unread(rb"7z\xbc\xaf|Rar!\x1a|BZh\d1AY|\xfd7zXZ", "packed in another way than zip or gzip"),
-    Format(rb"", _read_text, _TEXT_SUFFIXES),
+    TEXT,
 )
 SUFFIXES = (*(suffix for entry in reversed(FORMATS) for suffix in entry.suffixes), ".gz", ".zip")
 

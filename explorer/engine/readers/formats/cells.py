@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import lru_cache
 from itertools import islice
-from typing import Self
+from typing import Any, Self
 
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.progress import Progress
@@ -16,8 +16,7 @@ from explorer.engine.readers.options import Options
 from explorer.engine.readers.parse.numbers import any_number, is_status
 from explorer.engine.readers.parse.stamps import Moment, any_stamp
 
-LATEST_START = 2000
-"""The table must begin within this many rows, unless the options say where it does."""
+_LATEST_START = 2000
 _SAMPLE_ROWS = 500
 _SAMPLE_CELLS = 20_000
 _PLAIN = re.compile(r"-?[0-9]+[.,]?[0-9]*").fullmatch
@@ -35,17 +34,17 @@ class Cells:
     whole = True
 
     def __init__(self, rows: Iterable[list[str]], options: Options) -> None:
-        self.implied: Options = {}
+        self.implied: dict[str, Any] = {}
         """The options that the format itself settles."""
         self.rows: list[list[str]] = []
         kinds = []
-        start = first_wanted(options)
+        span = sample_span(options)
         counted = size = 0
-        for row in islice(rows, start + LATEST_START + _SAMPLE_ROWS):
+        for row in islice(rows, span.stop + _SAMPLE_ROWS):
             check_cells(1, len(row))
             self.rows.append(row)
-            kinds.append("".join(map(kind_of, row)))
-            if len(kinds) > start and is_data(kinds[-1]) and not is_comment(row):
+            kinds.append(kinds_of(row))
+            if len(kinds) > span.start and is_data(kinds[-1]) and not is_comment(row):
                 counted += 1
                 size += min(len(row), _SAMPLE_CELLS // 12)
             if counted == _SAMPLE_ROWS or size > _SAMPLE_CELLS:
@@ -71,9 +70,14 @@ class Cells:
         return part
 
 
-def first_wanted(options: Options) -> int:
-    """The row, from 0, at which the options say that the table begins."""
-    return max(int(options.get("header_row", 0)) or int(options.get("first_row", 0)), 1) - 1
+def sample_span(options: Options) -> range:
+    """The rows, from 0, in which the table must begin. The options may say where they start."""
+    start = max(int(options.get("header_row", 0)) or int(options.get("first_row", 0)), 1) - 1
+    return range(start, start + _LATEST_START)
+
+
+def kinds_of(cells: Iterable[str]) -> str:
+    return "".join(map(kind_of, cells))
 
 
 def kind_of(cell: str) -> str:

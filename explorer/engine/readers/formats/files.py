@@ -4,10 +4,11 @@ import gzip
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from heapq import nlargest
 from pathlib import Path, PurePath
 from typing import IO, Any
 
@@ -37,6 +38,10 @@ class File:
     """In bytes, or 0 where that shows only in the reading."""
     passed_over: Sequence[str] = ()
     """The files beside it that are not read."""
+
+    @property
+    def suffix(self) -> str:
+        return PurePath(self.name).suffix.lower()
 
     @cached_property
     def head(self) -> bytes:
@@ -86,22 +91,16 @@ def files_in(path: Path, suffixes: tuple[str, ...]) -> list[File]:
         if not path.is_dir():
             return _unpacked(_on_disk(path), suffixes)
         paths = [inner for inner in path.iterdir() if _is_data(inner, suffixes) and inner.is_file()]
-        if not paths:
-            raise InputError(f"The folder {path.name} holds no data files ({', '.join(suffixes)}).")
         files = [_on_disk(inner) for inner in sorted(paths, key=lambda inner: natural_key(inner.name))]
-        tables = {_suffix(file) for file in files}.difference(_SIDE_FILES)
-        return [
-            inner for file in _only(files, tables or set(_SIDE_FILES)) for inner in _unpacked(file, suffixes)
-        ]
+        tables = {file.suffix for file in files}.difference(_SIDE_FILES) or _SIDE_FILES
+        return [inner for file in _only(files, tables, suffixes) for inner in _unpacked(file, suffixes)]
 
 
-def _suffix(file: File) -> str:
-    return PurePath(file.name).suffix.lower()
-
-
-def _only(files: list[File], suffixes: set[str]) -> list[File]:
-    first, *rest = [file for file in files if _suffix(file) in suffixes]
-    return [replace(first, passed_over=[file.name for file in files if _suffix(file) not in suffixes]), *rest]
+def _only(files: list[File], wanted: Collection[str], suffixes: tuple[str, ...]) -> list[File]:
+    if not files:
+        raise InputError(f"It holds no data files ({', '.join(suffixes)}).")
+    first, *rest = [file for file in files if file.suffix in wanted]
+    return [replace(first, passed_over=[file.name for file in files if file.suffix not in wanted]), *rest]
 
 
 def _on_disk(path: Path) -> File:
@@ -125,13 +124,9 @@ def _unpacked(file: File, suffixes: tuple[str, ...]) -> list[File]:
     if _WORKBOOK_PARTS & set(archive.namelist()):
         return [file]
     members = [member for member in archive.infolist() if _is_data(PurePath(member.filename), suffixes)]
-    if not members:
-        raise InputError(f"{file.name} holds no data files ({', '.join(suffixes)}).")
     members.sort(key=lambda member: natural_key(member.filename))
-    files = [
-        File(PurePath(each.filename).name, partial(archive.open, each), each.file_size) for each in members
-    ]
-    return _only(files, {_suffix(max(files, key=lambda file: file.size))})
+    files = [File(PurePath(one.filename).name, partial(archive.open, one), one.file_size) for one in members]
+    return _only(files, [file.suffix for file in nlargest(1, files, key=lambda file: file.size)], suffixes)
 
 
 @contextmanager

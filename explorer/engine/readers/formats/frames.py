@@ -42,9 +42,7 @@ def _array(column: Any) -> np.ndarray:
     if column.dtype.kind == "M":
         return np.asarray(pd.DatetimeIndex(column).tz_localize(None))
     if column.dtype.kind in "fiub":
-        return np.asarray(
-            column.to_numpy(np.float64, na_value=np.nan) if column.hasnans else column.to_numpy()
-        )
+        return np.asarray(column.to_numpy(np.float64, na_value=np.nan) if column.hasnans else column)
     cells: np.ndarray = np.where(np.asarray(column.isna()), np.array(None), np.asarray(column.astype(object)))
     if pd.api.types.infer_dtype(cells) in ("mixed", "mixed-integer"):  # A cell may hold a list.
         cells[:] = [str(cell) if pd.api.types.is_list_like(cell) else cell for cell in cells]
@@ -81,9 +79,7 @@ def read_json(request: Request) -> TypedCells:
         document = [json.loads(line) for line in lines if line] if listed else json.loads(b"".join(lines))
     tables = [table for table in _tables(document, pd) if _has_numbers(table)]
     if not tables:
-        raise InputError(
-            "This JSON holds no plain table: no list of records, and no columns. Save it as CSV."
-        )
+        raise InputError("This JSON holds no plain table of records, rows or columns. Save it as CSV.")
     if len(tables) > 1:
         request.notes.append(f"from the largest of {len(tables):,} tables")
     frame = max(tables, key=lambda table: table.size)
@@ -95,15 +91,15 @@ def read_json(request: Request) -> TypedCells:
 
 def _tables(node: Any, pd: Any) -> Iterator[Any]:
     """Records, rows and columns of plain values. Records that hold lists are a publisher's own format."""
-    items = list(node.values()) if isinstance(node, dict) else node if isinstance(node, list) else []
+    items = _items(node)
     kinds = set(map(type, items))
+    plain = kinds in ({list}, {dict}) and not any({list, dict} & set(map(type, _items(own))) for own in items)
     if kinds == {dict} and isinstance(node, list):
-        if not any(_holds_list(record) for record in items[:100]):
+        if not any(map(_holds_list, items[:100])):
             yield pd.json_normalize(node)
-    elif kinds in ({list}, {dict}) and all(map(_is_plain, items)) and max(map(len, items)) > 1:
-        yield pd.DataFrame(
-            {key: pd.Series(own) for key, own in node.items()} if isinstance(node, dict) else node
-        )
+    elif plain and max(map(len, items)) > 1:
+        named = isinstance(node, dict)
+        yield pd.DataFrame({key: pd.Series(own) for key, own in node.items()} if named else node)
     elif isinstance(node, dict) and {"columns", "data"} <= node.keys():
         with opening("JSON file", TypeError):
             yield pd.DataFrame(node["data"], node.get("index"), node["columns"])
@@ -116,13 +112,9 @@ def _has_numbers(table: Any) -> bool:
     return any(kind_of(shown(cell)) == "n" for cell in table.head(100).to_numpy().ravel())
 
 
+def _items(node: Any) -> list[Any]:
+    return list(node.values()) if isinstance(node, dict) else node if isinstance(node, list) else []
+
+
 def _holds_list(node: Any) -> bool:
-    return (
-        any(map(_holds_list, node.values()))
-        if isinstance(node, dict)
-        else isinstance(node, list) and bool(node)
-    )
-
-
-def _is_plain(node: list[Any] | dict[str, Any]) -> bool:
-    return not {list, dict} & set(map(type, node.values() if isinstance(node, dict) else node))
+    return bool(node) if isinstance(node, list) else any(map(_holds_list, _items(node)))

@@ -1,6 +1,8 @@
 """Distance matrices in the PHYLIP format."""
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
 
@@ -20,11 +22,7 @@ _NAME_WIDTH = 10
 def is_phylip(text: Text) -> bool:
     """A count alone on the first line, then a name with no distance or with a row of them."""
     lines = text.data[:2000].decode(errors="ignore").strip().splitlines()
-    if (
-        len(lines) < 3
-        or not re.fullmatch(r"[1-9][0-9]{0,5}", lines[0].strip())
-        or re.search("[,;]", lines[1])
-    ):
+    if len(lines) < 3 or not re.fullmatch(r"[1-9]\d{0,5}", lines[0].strip()) or re.search("[,;]", lines[1]):
         return False
     first = lines[1].split() or [""]
     second = lines[2].split()
@@ -35,19 +33,17 @@ def read_phylip(text: Text, progress: Progress) -> Dataset:
     count, *lines = (line for line in text.lines() if line.strip())
     n = int(count)
     check_cells(n, n)
+    loose = ([""] * line[0].isspace() + line.split() for line in lines)
+    strict = ([line[:_NAME_WIDTH].strip(), *line[_NAME_WIDTH:].split()] for line in lines)
     try:
-        return _matrix(
-            [line.split() if line[0].strip() else ["", *line.split()] for line in lines], n, text, progress
-        )
-    except InputError as error:
-        try:
-            strict = [[line[:_NAME_WIDTH].strip(), *line[_NAME_WIDTH:].split()] for line in lines]
+        return _matrix(loose, n, text, progress)
+    except InputError:
+        with suppress(InputError):
             return _matrix(strict, n, text, progress)
-        except InputError:
-            raise error from None
+        raise
 
 
-def _matrix(lines: list[list[str]], n: int, text: Text, progress: Progress) -> Dataset:
+def _matrix(lines: Iterable[list[str]], n: int, text: Text, progress: Progress) -> Dataset:
     """Each line begins with a name, or with nothing where it goes on with the line above."""
     names: list[str] = []
     rows: list[Floats] = []
@@ -66,15 +62,10 @@ def _matrix(lines: list[list[str]], n: int, text: Text, progress: Progress) -> D
         rows[-1] = np.append(rows[-1], np.array(values, np.float64))
     if text.whole and len(rows) != n:
         raise InputError(f"The first line promises a matrix of {n:,} items, but {len(rows):,} follow.")
-    lower = len(rows[0]) < len(rows[-1])
+    growth = np.sign(len(rows[-1]) - len(rows[0]))
     square = np.full((len(rows), n), np.nan)
     for at, row in enumerate(rows):
-        if (
-            len(row) != (len(rows[0]) + (at if lower else -at if len(rows[0]) > len(rows[-1]) else 0))
-            or len(row) > n
-        ):
-            raise InputError(
-                f"The row of {quoted(names[at])} has {len(row):,} distances, which does not fit."
-            )
-        square[at, slice(len(row)) if lower else slice(n - len(row), n)] = row
+        if len(row) != len(rows[0]) + growth * at or len(row) > n:
+            raise InputError(f"The row of {quoted(names[at])} cannot have {len(row):,} distances.")
+        square[at, slice(len(row)) if growth > 0 else slice(n - len(row), n)] = row
     return from_square(square[:, : len(rows)], names)

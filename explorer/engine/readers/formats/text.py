@@ -5,27 +5,23 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, zip_longest
 
 import numpy as np
 
 from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.core.progress import Progress
 from explorer.engine.readers.formats.body import Body
-from explorer.engine.readers.formats.bulk import BulkReader, is_small, read_small
-from explorer.engine.readers.formats.cells import (
-    LATEST_START,
-    Cells,
-    first_wanted,
-    is_comment,
-    is_data,
-    kind_of,
-)
-from explorer.engine.readers.formats.files import Request
+from explorer.engine.readers.formats.bulk import BulkReader, is_small
+from explorer.engine.readers.formats.cells import Cells, is_comment, is_data, kind_of, kinds_of, sample_span
+from explorer.engine.readers.formats.files import Request, check_cells
+from explorer.engine.readers.formats.typed import typed_body
 from explorer.engine.readers.options import Guess, Options
+from explorer.engine.readers.parse.numbers import has_digit
 from explorer.engine.readers.signs import GOOD, HINT, STRONG, SURE, Evidence, weigh
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
@@ -33,12 +29,14 @@ _ENCODINGS = [
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254"),
     *("gb18030", "big5hkscs", "cp932", "cp949"),
 ]
+_NOT_TEXT = "The file is not text. Save it as CSV or as an Excel workbook, or set ", Keyword("encoding"), "."
+_OPEN_QUOTE = "The rows cannot be told apart. Look for a quote that is never closed."
 _TOKEN = re.compile(r'"((?:[^"]|"")*)"|(\S+)')
-_DIGIT = re.compile(r"\d").search
 _GLUED = re.compile(r"[-+.\deE]*\d[\s;|]+[-+.,\deE\s;|]*\d").fullmatch
 _HEAD_BYTES = 2_000_000
 _PIECE_BYTES = 50_000
 _LINES_TRIED = 40
+_ALIGNED_LINES = 300
 
 
 @dataclass(frozen=True)
@@ -48,6 +46,12 @@ class Text:
     whole: bool = True
     """False where only the start was read."""
 
+    @classmethod
+    def of_rows(cls, rows: Iterable[list[str]], whole: bool) -> "Text":
+        out = io.StringIO()
+        csv.writer(out, delimiter="\t", lineterminator="\n").writerows(rows)
+        return cls(out.getvalue().encode(), whole)
+
     def lines(self) -> Iterator[str]:
         return map(bytes.decode, io.BytesIO(self.data))
 
@@ -55,22 +59,21 @@ class Text:
 def read_text(request: Request) -> Text:
     data = request.content(request.limit)
     encoding = request.options.get("encoding") or _encoding(_words(data))
+    if encoding is None:
+        raise InputError(*_NOT_TEXT)
     request.guesses["encoding"] = Guess(encoding, "it spells the words best")
     try:
         errors = "strict" if "encoding" in request.options and request.whole else "replace"
-        data = data if encoding == "utf-8" and data.isascii() else data.decode(encoding, errors).encode()
+        data = data if encoding == "ascii" and data.isascii() else data.decode(encoding, errors).encode()
     except (LookupError, ValueError) as error:
-        raise InputError(
-            f'The file cannot be read as "{encoding}". Choose another ', Keyword("encoding"), "."
-        ) from error
+        cure = "Choose another ", Keyword("encoding"), "."
+        raise InputError(f'The file cannot be read as "{encoding}". ', *cure) from error
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if not request.whole:
         data = data[: data.rfind(b"\n") + 1 or None]
     if b"\0" in data[:_HEAD_BYTES]:
-        raise InputError(
-            "The file is not text. Save it as CSV or as an Excel workbook, or set ", Keyword("encoding"), "."
-        )
+        raise InputError(*_NOT_TEXT)
     request.start = data[:60_000].decode("utf-8-sig", "ignore")
     return Text(data.removeprefix(codecs.BOM_UTF8), request.whole)
 
@@ -79,44 +82,34 @@ def _words(data: bytes) -> bytes:
     """From where the first accent is, however far down, and without the numbers and repeats that drown them."""
     starts = range(0, len(data), _PIECE_BYTES)
     start = next((at for at in starts if not data[at : at + _PIECE_BYTES].isascii()), 0)
-    return b" ".join(dict.fromkeys(re.split(rb"[-\d.,;\s]{2,}", data[start : start + 2 * _PIECE_BYTES])))
+    return b" ".join(dict.fromkeys(re.split(rb"[-\d.,;\s\x1a]{2,}", data[start : start + 2 * _PIECE_BYTES])))
 
 
 @lru_cache(maxsize=1)
-def _encoding(words: bytes) -> str:
+def _encoding(words: bytes) -> str | None:
     """The files of a folder often have the same words."""
     import chardet
 
-    found = chardet.detect(words, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
-    return (found or "ascii").replace("ascii", "utf-8")
+    return chardet.detect(words, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
 
 
 class TextCells(Cells):
     def __init__(self, text: Text, options: Options, guesses: dict[str, Guess]) -> None:
-        lines = [line[:400].rstrip("\n") for line in _head(text, first_wanted(options))]
+        lines = [line[:400].rstrip("\n") for line in _head(text, sample_span(options))]
         guesses["separator"] = Guess(options["separator"]) if "separator" in options else _separator(lines)
         self.separator = SEPARATORS[guesses["separator"].value]
         self.text = _tabbed(text) if self.separator == " " and _has_holes(lines) else text
         self.delimiter = self.separator if self.text is text else "\t"
         """What `text` is really cut at."""
         self.whole = text.whole
-        super().__init__(([cell.strip() for cell in row] for row in self.records(self.text.lines())), options)
+        rows = _split(self.text.lines(), self.delimiter)
+        super().__init__(([cell.strip() for cell in row] for row in rows), options)
         self._part_headings()
-
-    def records(self, lines: Iterable[str]) -> Iterator[list[str]]:
-        try:
-            yield from _split(lines, self.delimiter)
-        except csv.Error as error:
-            raise InputError(
-                "A cell is too long to be one. Look for a quote that is never closed."
-            ) from error
 
     def like(self, text: Text, first: int) -> "TextCells | None":
         """These guesses over another text, if it has the same rows above `first` and the same marks in its numbers."""
         same_start = list(islice(text.lines(), first)) == list(islice(self.text.lines(), first))
-        same_marks = all(
-            (mark in text.data) == (mark in self.text.data) for mark in (b",", b".", b";", b"\t")
-        )
+        same_marks = all((mark in text.data) == (mark in self.text.data) for mark in b",.;\t")
         if not (first and same_start and same_marks and self.delimiter == self.separator):
             return None
         other = copy(self)
@@ -132,31 +125,46 @@ class TextCells(Cells):
             parts = re.split(r"\s*[;,|\t]\s*", said[0].rstrip(";,|")) if len(said) == 1 else []
             if len(parts) == width > 2 and ", " not in said[0]:
                 self.rows[row] = parts
-                self.kinds[row] = "".join(map(kind_of, parts)).ljust(self.width)
+                self.kinds[row] = kinds_of(parts).ljust(self.width)
 
     def read(self, first: int, text: Sequence[int], decimal: str, progress: Progress) -> Body:
         if is_small(self.text.data):
-            return read_small(list(self.records(self.text.lines()))[first:], first, self.width, text, decimal)
+            return self._read_small(first, text, decimal, progress)
         from pandas.errors import ParserError
 
         stream = io.BytesIO(self.text.data)
-        list(islice(self.records(map(bytes.decode, stream)), first))
+        list(islice(_split(map(bytes.decode, stream), self.delimiter), first))
         reader = BulkReader(self, self.delimiter, text, decimal, progress)
         try:
             return reader.read(self.text.data, stream.tell(), first, self.width)
         except ParserError:  # Most likely a row is longer than any of the first.
-            width = max(map(len, self.records(self.text.lines())))
+            width = max(map(len, _split(self.text.lines(), self.delimiter)))
         try:
             return reader.read(self.text.data, stream.tell(), first, width)
         except ParserError as error:
-            raise InputError(
-                "The rows cannot be told apart. Look for a quote that is never closed."
-            ) from error
+            raise InputError(_OPEN_QUOTE) from error
+
+    def _read_small(self, first: int, text: Sequence[int], decimal: str, progress: Progress) -> Body:
+        rows = list(_split(self.text.lines(), self.delimiter))[first:]
+        check_cells(len(rows), max(map(len, rows), default=0))
+        columns = [column[1:] for column in zip_longest([""] * self.width, *rows, fillvalue="")]
+        arrays = [
+            _array(cells, numeric=decimal == "." and at not in text) for at, cells in enumerate(columns)
+        ]
+        return typed_body(arrays, first, text, progress)
 
 
-def _head(text: Text, start: int = 0) -> Iterator[str]:
+def _array(cells: Sequence[str], *, numeric: bool) -> np.ndarray:
+    """Numbers, if all the cells of a `numeric` column are bare ones. Python alone reads 1_000 as one."""
+    with suppress(ValueError):
+        if numeric and "_" not in "".join(cells):
+            return np.array([float(cell or "nan") for cell in cells])
+    return np.array(cells, object)
+
+
+def _head(text: Text, rows: range) -> Iterator[str]:
     size = 0
-    for line in islice(text.lines(), start, start + LATEST_START):
+    for line in islice(text.lines(), rows.start, rows.stop):
         yield line
         if (size := size + len(line)) > _HEAD_BYTES:
             return
@@ -164,18 +172,24 @@ def _head(text: Text, start: int = 0) -> Iterator[str]:
 
 def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     if separator == " ":
-        return ([bare or inner.replace('""', '"') for inner, bare in _TOKEN.findall(line)] for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        for line in lines:
+            yield [bare or inner.replace('""', '"') for inner, bare in _TOKEN.findall(line)]
+        return
+    try:
+        yield from csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    except csv.Error as error:
+        raise InputError(_OPEN_QUOTE) from error
 
 
 def _separator(lines: list[str]) -> Guess:
     """The first of the marks for which the lines speak most."""
     lines = [line for line in lines if line.strip() and not is_comment([line])]
-    numeric = [line for line in lines if _DIGIT(line)]
+    numeric = [line for line in lines if has_digit(line)]
     numeric = [line for line in numeric if not _is_prose(line)] or numeric
     numeric = numeric[:: len(numeric) // _LINES_TRIED + 1]
     cuts = {mark: _cut(numeric, mark) for mark in SEPARATORS.values()}
     enough = max(*(reached for reached, _ in cuts.values()), len(numeric) / 4) / 2
+    dates = all(kind_of(line.strip()) == "d" for line in numeric[1:])
 
     def evidence(name: str) -> Evidence:
         mark = SEPARATORS[name]
@@ -186,47 +200,37 @@ def _separator(lines: list[str]) -> Guess:
             (reached <= enough and everywhere, GOOD + HINT, "it is on every line"),
             (not clean, -GOOD, "it leaves numbers glued together"),
             (mark == " ", -HINT, "cells may hold spaces"),
-            (
-                mark == " " and all(kind_of(line.strip()) == "d" for line in numeric[1:]),
-                -SURE,
-                "it cuts dates",
-            ),
+            (mark == " " and dates, -SURE, "it cuts dates"),
         )
 
     best = max(SEPARATORS, key=lambda name: evidence(name).weight)
-    return (
-        Guess(best, found.reason) if (found := evidence(best)) else Guess("comma", "no mark parts the lines")
-    )
+    return Guess(best, found.reason) if (found := evidence(best)) else Guess("comma", "no mark parts lines")
 
 
 def _cut(lines: list[str], mark: str) -> tuple[int, bool]:
     """On how many lines the mark cuts numbers or times free, and whether it leaves few of them glued together."""
     rows = [row for line in lines if mark in line for row in _split([line], mark) if len(row) > 1]
-    kinds = ["".join(kind_of(cell.strip()) for cell in row) for row in rows]
+    kinds = [kinds_of(map(str.strip, row)) for row in rows]
     freed = sum(row.count("n") + row.count("d") for row in kinds)
     glued = sum(bool(_GLUED(cell)) and kind_of(cell.strip()) == "t" for row in rows for cell in row)
     return sum(map(is_data, kinds)), 3 * glued <= freed
 
 
 def _is_prose(line: str) -> bool:
-    return (
-        not line[-1].isdecimal()
-        and bool(re.search(r"[a-z]{2}( [a-z]+){2}\.?$", line))
-        and not re.search(r"[\t;|]|,\S", line)
-    )
+    return bool(re.search(r"[a-z]{2}( [a-z]+){2}\.?$", line)) and not re.search(r"[\t;|]|,\S", line)
 
 
 def _has_holes(lines: list[str]) -> bool:
     """Whether text that is padded with spaces has empty cells, or spaces inside its cells."""
     if not any("  " in line for line in lines) or any('"' in line for line in lines):
         return False
-    rows = [[kind_of(token) for token in line.split()] for line in lines[:300] if line.strip()]
+    rows = [kinds_of(line.split()) for line in lines[:_ALIGNED_LINES] if line.strip()]
     return len({len(row) for row in rows}) > 1 or len({row.count("t") for row in rows[1:]}) > 1
 
 
 def _tabbed(text: Text) -> Text:
     """Text with tabs between its columns, if they line up; else the text as it is."""
-    lines = [line.expandtabs() for line in islice(_head(text), 300)]
+    lines = [line.expandtabs() for line in _head(text, range(_ALIGNED_LINES))]
     if max(map(len, lines)) > 2000:  # Written by a program, not laid out for the eye.
         return text
     ends = [(line, line.split()[-1]) for line in lines if line.strip() and not is_comment([line])]
@@ -242,7 +246,7 @@ def _tabbed(text: Text) -> Text:
 
     def cells(line: str) -> list[str]:
         found = list(_TOKEN.finditer(line))
-        loose = "  " not in line.strip() or not re.search(r"\d", line)
+        loose = "  " not in line.strip() or not has_digit(line)
         if (len(found) == len(starts) and loose) or is_comment([line]):
             return line.split()
         row = [""] * len(starts)
@@ -253,8 +257,4 @@ def _tabbed(text: Text) -> Text:
 
     if any(re.fullmatch(r"[-+.,\deE]+( [-+.,\deE]+)+", cell) for line in body for cell in cells(line)):
         return text
-    out = io.StringIO()
-    csv.writer(out, delimiter="\t", lineterminator="\n").writerows(
-        cells(line.expandtabs()) for line in text.lines()
-    )
-    return replace(text, data=out.getvalue().encode())
+    return Text.of_rows((cells(line.expandtabs()) for line in text.lines()), text.whole)

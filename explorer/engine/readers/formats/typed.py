@@ -36,34 +36,30 @@ class TypedCells(Cells):
     def read(self, first: int, text: Sequence[int], decimal: str, progress: Progress) -> Body:
         above = self.heading_rows or 0
         first = max(first, above)
-        columns = [column[first - above :] for column in self.columns]
-        numeric = sorted(set(range(self.width)) - set(text))
-        numbers = np.full((len(columns[0]), len(numeric)), np.nan, order="F")
-        written = {}
-        for place, at in enumerate(numeric):
-            progress.check()
-            column = columns[at]
-            if column.dtype.kind in "fiub":
-                numbers[:, place] = column
-                continue
-            typed = np.array([isinstance(cell, _NUMBERS) for cell in column], bool)
-            numbers[typed, place] = column[typed]
-            if not typed.all():
-                cells = zip(column, typed.tolist(), strict=True)
-                written[at] = Coded.of_texts(["" if plain else shown(cell) for cell, plain in cells])
-        places = {at: place for place, at in enumerate(numeric)}
-        labels = {at: _coded(columns[at]) for at in text}
-        return Body(first + np.arange(len(numbers)), places, numbers, labels, written)
+        return typed_body([column[first - above :] for column in self.columns], first, text, progress)
+
+
+def typed_body(columns: Sequence[NDArray[Any]], first: int, text: Sequence[int], progress: Progress) -> Body:
+    texts = {at: _coded(columns[at]) for at in text}
+    numeric = [at for at in range(len(columns)) if at not in texts]
+    numbers = np.full((len(columns[0]), len(numeric)), np.nan, order="F")
+    for place, at in enumerate(numeric):
+        progress.check()
+        column = columns[at]
+        if column.dtype.kind in "fiub":
+            numbers[:, place] = column
+            continue
+        typed = np.array([isinstance(cell, _NUMBERS) for cell in column], bool)
+        numbers[typed, place] = column[typed]
+        if not typed.all():
+            texts[at] = _coded(np.where(typed, "", column) if typed.any() else column)
+    return Body.of(first, numbers, texts, text)
 
 
 def _coded(column: NDArray[Any]) -> Coded:
-    import pandas as pd
-
     if column.dtype.kind == "M" and not np.isnat(column).any():
         return Coded.of_days(days_of(column))
-    codes, distinct = pd.factorize(column, use_na_sentinel=False)
-    named = Coded.of_texts([shown(cell) for cell in distinct])
-    return Coded(named.codes[codes], named.texts)
+    return Coded.of_texts(list(column) if column.dtype.kind in "mM" else column.tolist()).respelled(shown)
 
 
 def shown(cell: Any) -> str:
@@ -74,6 +70,8 @@ def shown(cell: Any) -> str:
         cell = cell.astype(f"{cell.dtype.kind}8[us]").item()
     if isinstance(cell, date | time | timedelta):
         return Moment.of(cell)
+    if hasattr(cell, "start_time"):
+        return Moment.of_period(cell)
     if isinstance(cell, int | np.integer | np.bool_):
         return str(cell) if isinstance(cell, bool) else Figure.of(int(cell))
     if isinstance(cell, _NUMBERS):

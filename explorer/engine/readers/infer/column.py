@@ -9,6 +9,11 @@ import numpy as np
 from explorer.engine.core.arrays import Floats
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import any_number, quoted
+from explorer.engine.readers.parse.stamps import Stamp, any_stamp
+from explorer.engine.readers.parse.times import respelled
+
+_TRIED = 60
+_MOSTLY = 0.8
 
 
 @dataclass
@@ -42,6 +47,37 @@ class Column:
     def numbers(self) -> Floats:
         values = np.array([any_number(cell) for cell in self.cells], np.float64)
         return values[np.isfinite(values)]
+
+    @cached_property
+    def whole(self) -> bool:
+        return is_whole(self.numbers)
+
+    @cached_property
+    def distinct(self) -> int:
+        return len(set(self.cells))
+
+    @property
+    def repeats(self) -> bool:
+        return self.distinct < len(self.cells)
+
+    @cached_property
+    def stamps(self) -> list[Stamp | None]:
+        """The times that its first cells spell."""
+        return list(map(any_stamp, respelled([cell for cell in self.cells if cell][:_TRIED], self.heading)))
+
+    @cached_property
+    def family(self) -> str | None:
+        """What kind of times it holds, as in `Stamp`. Numbers are times only if nearly all of them spell one."""
+        found = [stamp.family for stamp in self.stamps if stamp]
+        mostly = len(found) >= _MOSTLY * len(self.stamps)
+        possible = self.kind != "n" or (self.whole and (self.numbers > 1500).all())
+        spelled = self.kind == "d" or (mostly and possible)
+        return found[len(found) // 2] if found and spelled else None
+
+    @property
+    def has_clock(self) -> bool:
+        """Whether any of its dates has a time of day."""
+        return any(found.value % 1 for cell in self.cells if ":" in cell and (found := any_stamp(cell)))
 
     @property
     def says_class(self) -> bool:

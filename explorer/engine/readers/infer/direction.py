@@ -3,7 +3,7 @@
 import numpy as np
 
 from explorer.engine.core.arrays import Floats
-from explorer.engine.readers.infer.keys import Keys
+from explorer.engine.readers.infer.grid import Keys
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.signs import GOOD, SURE, weigh
@@ -22,19 +22,12 @@ def runs_down(table: Table, block: Floats, labels: Keys) -> str:
     single = block.shape[1] == 1
     settled = "name_columns" in table.options or (table.cells.every_row and not features)
     unnamed = all(_numbers_rows(table, labels, at) for at in labels)
+    smooth = unnamed and not single and _is_smooth(block[_CORNER], features)
     evidence = weigh(
-        (
-            table.per_file and not labels and (features or single),
-            2 * SURE,
-            "each file holds columns of values",
-        ),
+        (table.per_file and not labels and (features or single), 2 * SURE, "each file holds a series"),
         (_has_named_runs(table, block[_CORNER], labels), GOOD, "each name stands beside a run of values"),
         (single and not labels, GOOD, "there is one column of values"),
-        (
-            unnamed and not single and _is_smooth(block[_CORNER], features),
-            GOOD,
-            "the columns change smoothly",
-        ),
+        (smooth, GOOD, "the columns change smoothly"),
         (settled or len(block) < _FEWEST_ROWS, -SURE, "the rows are the items"),
     )
     return evidence.reason if evidence else ""

@@ -14,12 +14,11 @@ def plan_distances(table: Table, body: Body) -> Floats | None:
     """The square of distances, if the table is one."""
     plan = table.plan
     filled = body.filled()
-    columns = [
-        at for at in body.numeric if table.columns[at].heading or (filled and filled[0] <= at <= filled[-1])
-    ]
+    within = range(filled[0], filled[-1] + 1) if filled else ()
+    columns = [at for at in body.numeric if table.columns[at].heading or at in within]
     headings = [table.columns[at].heading for at in columns]
     rows = body.held()
-    names = None
+    names: list[str] = []
     if plan.layout != "distances" and rows.sum() > 2 * len(columns) + 2:
         return None
     named = next((at for at, coded in body.labels.items() if any(coded.texts)), None)
@@ -33,10 +32,8 @@ def plan_distances(table: Table, body: Body) -> Floats | None:
         headings = headings[:count]
     if count != len(columns) and plan.layout != "distances":
         return None
-    matched = (
-        names is not None and count > 1 and sorted(names) == sorted(headings) and len(set(names)) == count
-    )
-    if names and matched:
+    matched = count > 1 and sorted(set(names)) == sorted(headings)
+    if matched:
         place = dict(zip(headings, columns, strict=True))
         columns = [place[name] for name in names]
     square = body.keep(rows).block(columns)
@@ -44,9 +41,9 @@ def plan_distances(table: Table, body: Body) -> Floats | None:
         above = table.cells.rows[table.frame.first - 1][:1] if table.frame.first else []
         if first := headings[0] or "".join(above):
             square = np.pad(square, ((1, 0), (0, 1)), constant_values=np.nan)
-            names = [first, *(names or [])]
+            names = [first, *names]
             matched = True
-    certain = (matched and not (names or [""])[0].isdecimal()) or plan.layout == "distances"
+    certain = (matched and not names[0].isdecimal()) or plan.layout == "distances"
     if certain:
         plan.layout = "distances"
         table.check_cells(body.keep(rows), columns)
@@ -54,9 +51,8 @@ def plan_distances(table: Table, body: Body) -> Floats | None:
         from_square(square, names or headings)
     except InputError as error:
         if certain:
-            raise InputError(
-                *error.parts, " If it is no distance matrix, choose another ", Keyword("layout"), "."
-            ) from error
+            cure = " If it is no distance matrix, choose another ", Keyword("layout"), "."
+            raise InputError(*error.parts, *cure) from error
         return None
     if not certain and (count < 3 or not square.any()):
         return None

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.engine.core.arrays import Bools, Ints
 from explorer.engine.readers.formats.body import Body
-from explorer.engine.readers.formats.cells import Cells, first_wanted, is_comment
+from explorer.engine.readers.formats.cells import Cells, is_comment, sample_span
 from explorer.engine.readers.options import Options
 from explorer.engine.readers.parse.numbers import any_number, number
 from explorer.engine.readers.parse.stamps import any_stamp
@@ -23,7 +23,7 @@ def first_table(cells: Cells, options: Options) -> range:
     """The rows of the first table in the sample that is about as full of numbers as any."""
     if cells.heading_rows or "last_row" in options:
         return range(len(cells.rows))
-    wanted = first_wanted(options)
+    wanted = sample_span(options).start
     tables = [range(*ends) for ends in pairwise([0, *_breaks(cells, wanted), len(cells.rows)])]
     if len(tables) == 1 or {"header_row", "first_row"} & options.keys():
         return tables[0]
@@ -94,19 +94,14 @@ def table_end(body: Body, headings: list[str], decimal: str) -> tuple[int, int] 
         blank = 0 in others
         titled = 1 in others
         anew = restarts[following] or _goes_back(body, data[[0, place - 1, place]])
-        if (
-            weigh(
-                (blank or titled, HINT, "a blank row or a title interrupts the data"),
-                (blank and len(worded) and not len(repeated), HINT, "other headings follow"),
-                (len(repeated) and anew, HINT, "the headings come again, and the names or times too"),
-                (
-                    blank and titled and body.labels and restarts[following:][:3].any(),
-                    HINT,
-                    "the names come again",
-                ),
-            ).weight
-            > HINT
-        ):
+        renamed = blank and titled and body.labels and restarts[following:][:3].any()
+        evidence = weigh(
+            (blank or titled, HINT, "a blank row or a title interrupts the data"),
+            (blank and len(worded) and not len(repeated), HINT, "other headings follow"),
+            (len(repeated) and anew, HINT, "the headings come again, and the names or times too"),
+            (renamed, HINT, "the names come again"),
+        )
+        if evidence.weight > HINT:
             return int(body.rows[data[place - 1]]) + 1, int(body.rows[[*repeated, *worded, following][0]])
     return None
 

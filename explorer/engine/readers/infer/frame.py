@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 
 from explorer.engine.core.errors import InputError, Keyword
-from explorer.engine.readers.formats.cells import LATEST_START, Cells, first_wanted, is_comment, is_data
+from explorer.engine.readers.formats.cells import Cells, is_comment, is_data, sample_span
 from explorer.engine.readers.infer.column import Column
 from explorer.engine.readers.infer.heading_rows import as_scale, as_words, covers, fits, under
 from explorer.engine.readers.infer.titles import column_titles
@@ -33,7 +34,7 @@ class Frame:
 
 
 def find_frame(cells: Cells, options: Options) -> Frame:
-    filled = _filled_rows(cells, cells.heading_rows or first_wanted(options))
+    filled = _filled_rows(cells, sample_span(options))
     kinds = _column_kinds(cells, filled[len(filled) // 3 :])
     reasons: dict[int, str] = {}
     if cells.heading_rows:
@@ -66,22 +67,17 @@ def find_frame(cells: Cells, options: Options) -> Frame:
     return Frame(header, reasons.get(header, "it stands above the data"), block, first, columns)
 
 
-def _filled_rows(cells: Cells, start: int) -> list[int]:
+def _filled_rows(cells: Cells, span: range) -> list[int]:
     """The rows with numbers or else, as in a log of events, those with dates."""
-    rows = [
-        row for row in range(start, len(cells.rows)) if cells.heading_rows or not is_comment(cells.rows[row])
-    ]
-    numeric = [row for row in rows if "n" in cells.kinds[row]]
-    dated = [row for row in rows if "d" in cells.kinds[row]]
+    rows = range(cells.heading_rows or span.start, len(cells.rows))
+    said = [row for row in rows if cells.heading_rows or not is_comment(cells.rows[row])]
+    numeric = [row for row in said if "n" in cells.kinds[row]]
+    dated = [row for row in said if "d" in cells.kinds[row]]
     if numeric or len(dated) > 1:
         return numeric or dated
-    if len(cells.rows) > start + LATEST_START:
-        raise InputError(
-            f"No table begins in its first {LATEST_START:,} rows. Set ", Keyword("header_row"), "."
-        )
-    raise InputError(
-        "There are no numbers in it. Check the ", Keyword("separator"), ", or open a table of values."
-    )
+    if len(cells.rows) > span.stop:
+        raise InputError(f"No table begins in its first {len(span):,} rows. Set ", Keyword("header_row"), ".")
+    raise InputError("There are no numbers in it. Check the ", Keyword("separator"), ", or open a table.")
 
 
 def _sample(cells: Cells, rows: range) -> list[list[str]]:
@@ -125,11 +121,9 @@ def _guessed_start(cells: Cells, kinds: str, filled: list[int]) -> tuple[dict[in
     for row in range(max(data[0] - _LOOKED_AT, 0), min(data[-1], data[0] + _LOOKED_AT)):
         if len(passed) > _DETAILS or is_comment(cells.rows[row]):
             continue
-        if _are_details(cells, kinds, passed, row, list(headings)) and (
-            evidence := as_scale(cells, kinds, row, headed=row - 1 in headings)
-            if row in data
-            else as_words(cells, kinds, row)
-        ):
+        scale = partial(as_scale, headed=row - 1 in headings)
+        possible = _are_details(cells, kinds, passed, row, headed=bool(headings))
+        if possible and (evidence := (scale if row in data else as_words)(cells, kinds, row)):
             headings[row] = evidence.reason
             passed = []
         elif row in data:
@@ -140,16 +134,11 @@ def _guessed_start(cells: Cells, kinds: str, filled: list[int]) -> tuple[dict[in
     return headings, rows[stub]
 
 
-def _are_details(cells: Cells, kinds: str, passed: list[int], row: int, headings: list[int]) -> bool:
-    """Whether the rows with numbers above `row` are details of the export rather than data."""
-    if not passed:
-        return True
-    if any(cells.rows[row] == cells.rows[other] for other in headings):
-        return False
+def _are_details(cells: Cells, kinds: str, passed: list[int], row: int, *, headed: bool) -> bool:
+    """Whether the rows with numbers that were `passed` above `row` are details of the export, not data."""
     narrow = all(_breadth(cells, other) <= _NARROW * _breadth(cells, row) for other in passed)
-    apart = any(not _breadth(cells, other) for other in range(passed[-1], row))
     keyed = kinds[0] in "nd" and all(cells.kinds[other][0] == "t" for other in [*passed, row])
-    return keyed or (narrow and not headings) or (apart and len(passed) <= (1 if headings else _DETAILS))
+    return not passed or keyed or (narrow and not headed)
 
 
 def _heading_rows(cells: Cells, kinds: str, first: int) -> list[int]:
@@ -162,13 +151,9 @@ def _heading_rows(cells: Cells, kinds: str, first: int) -> list[int]:
         if is_comment(cells.rows[row]) and (rows or extra > 1) and not under_comment:
             break
         merged = rows and (len(under(line, kinds, "nd").replace(" ", "")) > 1 or fits(line, kinds))
-        spans = (
-            row == first - 1
-            and line.count("t") > 2
-            and not is_data(line)
-            and 2 * line.rindex("t") >= len(kinds.rstrip())
-        )
-        if merged or spans or as_words(cells, kinds, row) or (fits(line, kinds) and covers(line, kinds)):
+        wide = line.count("t") > 2 and not is_data(line) and 2 * line.rindex("t") >= len(kinds.rstrip())
+        numbers = fits(line, kinds) and covers(line, kinds)
+        if merged or (wide and row == first - 1) or as_words(cells, kinds, row) or numbers:
             rows.insert(0, row)
         elif rows and not (line.strip() and kinds.count("n") > 2 and "d" in kinds):
             break

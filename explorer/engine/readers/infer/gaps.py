@@ -18,7 +18,7 @@ _VARIED = 6
 """So many different values show their range."""
 
 
-def plan_values(table: Table, body: Body) -> None:
+def plan_values(table: Table, body: Body, *, by_column: bool) -> None:
     """Check the value columns, and note all that is read otherwise than it is written."""
     plan = table.plan
     table.check_cells(body, plan.values)
@@ -30,17 +30,15 @@ def plan_values(table: Table, body: Body) -> None:
         plan.tell("missing", f"{listed([quoted(text) for text in statuses], 3)} read as missing")
     values = body.block(plan.values)
     if values.size and "missing" not in table.options:
-        plan.codes = _codes(values, by_column=plan.positions is not None)
+        plan.codes = _codes(values, by_column=by_column)
         if marks := [f"{code:.12g}" for code in plan.codes]:
             plan.missing += marks
             plan.notes.append(f"{listed(marks)} read as missing")
             plan.reasons["missing"] = "far outside all other values"
     if any("%" in text for coded in written for text in coded.texts):
         plan.fractions = _fractions(table, body, values)
-        if plan.fractions.any():
-            plan.notes.append(
-                f"{counted(plan.fractions.sum(), 'fraction')} among percentages multiplied by 100"
-            )
+        if count := int(plan.fractions.sum()):
+            plan.notes.append(f"{counted(count, 'fraction')} among percentages multiplied by 100")
 
 
 def _is_limit(text: str) -> bool:
@@ -54,9 +52,7 @@ def _codes(values: Floats, *, by_column: bool) -> dict[float, Bools]:
     for extreme in (np.fmin, np.fmax):
         for column, code in enumerate(extreme.reduce(groups, axis=0).tolist()):
             rest = groups[:, column]
-            while code not in codes or code > 0:
-                if not _is_code(code, rest):
-                    break
+            while (code not in codes or code > 0) and _is_code(code, rest):
                 columns = codes.setdefault(code, np.full(values.shape[1], code < 0 or not by_column))
                 columns[column] = True
                 rest = rest[rest != code]

@@ -7,7 +7,7 @@ import numpy as np
 from explorer.engine.core.arrays import Floats
 from explorer.engine.readers.formats.cells import Cells, is_comment
 from explorer.engine.readers.parse import words
-from explorer.engine.readers.parse.numbers import any_number
+from explorer.engine.readers.parse.numbers import any_number, has_digit
 from explorer.engine.readers.parse.stamps import any_stamp
 from explorer.engine.readers.parse.times import is_sorted
 from explorer.engine.readers.signs import GOOD, HINT, STRONG, SURE, Evidence, weigh
@@ -65,9 +65,7 @@ def as_scale(cells: Cells, kinds: str, row: int, *, headed: bool) -> Evidence:
     below = [other for other in range(row + 1, len(cells.rows))[:_ROWS_TRIED] if "n" in cells.kinds[other]]
     if not below or not columns or under(cells.kinds[row], kinds, "d")[:1] == "d":
         return Evidence()
-    block = np.array(
-        [[any_number(cells.cell(at, column)) for column in columns] for at in [row, *below]], float
-    )
+    block = np.array([[any_number(cells.cell(each, at)) for at in columns] for each in [row, *below]], float)
     block[np.abs(block) > 1e150] = np.nan
     run = block[0]
     above = [cells.cell(row - 1, at) for at in columns if headed]
@@ -77,7 +75,7 @@ def as_scale(cells: Cells, kinds: str, row: int, *, headed: bool) -> Evidence:
     ordered = len(run) > 1 and is_sorted(run)
     blank = ordered and any(names) and not any(corner)
     timely = ordered and len(run) > 2 and "d" not in kinds and not (above and all(map(any_stamp, above)))
-    worded = "t" in under(cells.kinds[row][: columns[0]], kinds) and not _has_digit(own)
+    worded = "t" in under(cells.kinds[row][: columns[0]], kinds) and not has_digit("".join(own))
     years = all(any_stamp(cells.cell(row, at)) for at in columns) and _are_years(run, block[1:])
     return weigh(
         (years and (_is_even(run) or 2 * len(set(above)) <= len(run) + 2), SURE, "its numbers are years"),
@@ -89,16 +87,12 @@ def as_scale(cells: Cells, kinds: str, row: int, *, headed: bool) -> Evidence:
         (ordered and _marks_off(run, block[1:]), HINT, "its numbers mark off a scale"),
         (any(map(_are_alike, corner, names)), -HINT, "it is named like the next row"),
         (headed, -STRONG, "there are headings above it"),
-        (is_mirrored(block), -STRONG, "it begins a distance matrix"),
+        (_is_mirrored(block), -STRONG, "it begins a distance matrix"),
     )
 
 
-def _has_digit(texts: list[str]) -> bool:
-    return any(map(str.isdecimal, "".join(texts)))
-
-
 def _is_telling(cell: str) -> bool:
-    return len(cell) > 1 and not _has_digit([cell]) and (words.says_label(cell) or words.says_time(cell))
+    return len(cell) > 1 and not has_digit(cell) and (words.says_label(cell) or words.says_time(cell))
 
 
 def _are_alike(name: str, other: str) -> bool:
@@ -131,7 +125,7 @@ def _marks_off(run: Floats, body: Floats) -> bool:
     return len(run) >= 12 and len(body) >= 5 and bool(apart and not monotone)
 
 
-def is_mirrored(block: Floats) -> bool:
+def _is_mirrored(block: Floats) -> bool:
     """Whether this is the corner of a distance matrix."""
     side = min(block.shape)
     corner = block[:side, :side]

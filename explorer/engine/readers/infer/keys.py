@@ -1,110 +1,54 @@
-"""The columns that tell one series from another."""
+"""The columns that tell one series from another, where time runs down."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from explorer.engine.core.arrays import Bools, Ints
 from explorer.engine.core.text import counted
-from explorer.engine.readers.formats.body import Body, Coded, factorize, first_rows
-from explorer.engine.readers.infer.column import Column, is_whole
+from explorer.engine.readers.formats.body import Body, Coded, first_rows
+from explorer.engine.readers.infer.clock import second_pass
+from explorer.engine.readers.infer.column import is_whole
+from explorer.engine.readers.infer.grid import Grid, Keys
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
 from explorer.engine.readers.parse.times import is_sorted
-
-Keys = dict[int, Coded]
-"""Columns of labels, by their place in the table."""
+from explorer.engine.readers.signs import GOOD, HINT, STRONG, SURE, Evidence, weigh
 
 _MOST_ROWS = 0.7
+_FEW_SERIES = 3
 
 
-def combined(columns: Sequence[Coded], rows: int) -> tuple[Ints, int]:
-    """A code for each distinct combination of the columns' texts, in order of appearance, and how many."""
-    codes = np.zeros(rows, np.int64)
-    count = 1
-    for column in columns:
-        if count == 1:
-            codes = column.codes
-            count = len(column.texts)
-        elif len(column.texts) > 1:
-            codes, firsts = factorize(codes * len(column.texts) + column.codes)
-            count = len(firsts)
-    return codes, count
-
-
-def count_pairs(first: Ints, firsts: int, second: Ints, seconds: int) -> int:
-    """How many distinct pairs two columns of codes make, given how many codes each has."""
-    pairs = first * seconds
-    pairs += second
-    if firsts * seconds > 16 * len(pairs):
-        pairs.sort()
-        return int(np.count_nonzero(np.diff(pairs))) + 1
-    seen = np.zeros(firsts * seconds, bool)
-    seen[pairs] = True
-    return int(np.count_nonzero(seen))
-
-
-def fewest_keys(candidates: Keys, times: Ints, span: int) -> tuple[list[int], int]:
-    """As few of the columns as tell the rows apart at each time, and how many rows they do tell apart."""
-
-    def told_apart(keys: list[int]) -> int:
-        return count_pairs(*combined([candidates[key] for key in keys], len(times)), times, span)
-
-    keys: list[int] = []
-    best = span
-    for column, coded in candidates.items():
-        if best < len(times) and len(coded.texts) > 1 and (count := told_apart([*keys, column])) > best:
-            keys = [*keys, column]
-            best = count
-    for column in keys[:-1]:
-        if told_apart(others := [key for key in keys if key != column]) == best:
-            keys = others
-    return keys, best
-
-
-def joined_names(columns: Iterable[list[str]]) -> list[str]:
-    return [" / ".join(filter(None, parts)) for parts in zip(*columns, strict=True)]
-
-
-def filled_down(coded: Coded, wanted: Bools | bool = True) -> Coded:
-    """A merged cell is written in its first row only."""
-    said = coded.matching(bool)
-    if said.all() or not said[0] or said.sum() >= len(coded.texts) * 2:
-        return coded
-    rows = np.arange(len(said))
-    return coded.take(np.where(wanted, np.maximum.accumulate(np.where(said, rows, 0)), rows))
-
-
-def series_keys(table: Table, body: Body, positions: Ints, span: int) -> Keys:
-    """The columns that say which series a row belongs to."""
+def keyed_rows(table: Table, body: Body, rows: Grid) -> Grid:
+    """The rows with the keys that say which series each belongs to."""
     if (given := table.given("name_columns")) is not None:
-        return {at: filled_down(body.coded(at)) for at in given}
+        return _respelled(table, rows.keyed({at: body.coded(at).filled_down() for at in given}))
+    if table.options.get("layout") == "columns" or not table.plan.values:
+        return rows
+    labels, numbers = _possible_keys(table, body)
+    best = rows.fewest(labels)
+    if best.filled < _MOST_ROWS * len(rows) or not _are_repeated(best):
+        repeating = {at: coded for at, coded in labels.items() if len(coded.texts) < len(rows)}
+        numbered = dict(sorted(((at, body.coded(at)) for at in numbers), key=lambda item: _runs(item[1])))
+        candidates = [best, rows.fewest(repeating), rows.fewest(repeating | numbered)]
+        best = max(candidates, key=lambda grid: _as_keys(table, grid, numbers).weight)
+    elif len(rows.axis) == len(rows):
+        best = rows.keyed(_key_without_shared_times(table, labels, rows))
+    if list(best.keys) != sorted(best.keys):
+        best = best.keyed(dict(sorted(best.keys.items())))
+    return _without_idle(table, _respelled(table, best))
+
+
+def _possible_keys(table: Table, body: Body) -> tuple[Keys, list[int]]:
+    """The labels, names before classes and words before numbers; and the numbers that no heading calls names."""
     values = table.plan.values
-    if table.options.get("layout") == "columns" or not values:
-        return {}
     able = values if len(values) > 1 else []
     able = sorted(body.numeric.keys() - values) if "value_columns" in table.options else able
-    able = [at for at in dict.fromkeys(able[:12] + able[-3:]) if _may_name(table, body, at)]
-    labels = {
-        at: filled_down(coded) if at < values[0] else coded
-        for at, coded in body.labels.items()
-        if _may_name(table, body, at)
-    }
-    labels |= {at: body.coded(at) for at in able if table.columns[at].says_label or at in body.strays}
-    labels = {at: labels[at] for at in sorted(labels, key=lambda at: _rank(table.columns[at]))}
-    keys, apart = fewest_keys(labels, positions, span)
-    if apart < _MOST_ROWS * len(body):  # Perhaps the names are numbers, under headings that do not say so.
-        numbers = {at: body.coded(at) for at in able if at not in labels}
-        labels |= dict(sorted(numbers.items(), key=lambda item: _runs(item[1])))
-        wider, apart = fewest_keys(labels, positions, span)
-        count = combined([labels[at] for at in wider], len(body))[1]
-        dense = 2 * count <= len(body) and count * span <= 3 * len(body)
-        keys = wider if apart >= 0.99 * len(body) and dense and set(values) - set(wider) else keys
-    if not keys and span == len(body):
-        keys = _key_without_shared_times(table, labels, positions)
-    return {at: labels[at] for at in sorted(keys)}
+    able = [at for at in dict.fromkeys([*body.labels, *able[:12], *able[-3:]]) if _may_name(table, body, at)]
+    able.sort(key=lambda at: (table.columns[at].says_class, table.columns[at].kind == "n"))
+    named = [at for at in able if at in body.labels or at in body.strays or table.columns[at].says_label]
+    labels = {at: body.coded(at).filled_down(at < values[0]) for at in named}
+    return labels, [at for at in able if at not in named]
 
 
 def _may_name(table: Table, body: Body, at: int) -> bool:
@@ -121,32 +65,22 @@ def _may_name(table: Table, body: Body, at: int) -> bool:
     return is_whole(values) and coded and not (len(values) > 2 and (np.diff(values) == 1).all())
 
 
-def _rank(column: Column) -> tuple[bool, bool]:
-    """Sorts names before classes, and words before numbers."""
-    return column.says_class, column.kind == "n"
+def _are_repeated(grid: Grid) -> bool:
+    return 2 * grid.count <= len(grid)
 
 
-def respelled(table: Table, keys: Keys, positions: Ints, span: int) -> Keys:
-    """The keys, with "NORTH" and "North." read as "North", unless two of them have a value at one time."""
-
-    def apart(columns: Keys) -> int:
-        return count_pairs(*combined(list(columns.values()), len(positions)), positions, span)
-
-    for column, coded in keys.items():
-        plain = [unicodedata.normalize("NFKC", text).casefold().rstrip(".") for text in coded.texts]
-        if len(set(plain)) < len(plain):
-            by_use = np.argsort(-np.bincount(coded.codes), kind="stable").tolist()
-            usual = {plain[code]: code for code in reversed(by_use)}
-            chosen = np.array([usual[text] for text in plain])
-            mended = keys | {column: Coded(chosen[coded.codes], coded.texts).take(slice(None))}
-            if apart(mended) == apart(keys):
-                other = int(np.flatnonzero(chosen != np.arange(len(plain)))[0])
-                example = f"{quoted(coded.texts[other])} as {quoted(coded.texts[chosen[other]])}"
-                table.plan.notes.append(
-                    f"{counted(len(plain) - len(usual), 'name')} respelled, such as {example}"
-                )
-                keys = mended
-    return keys
+def _as_keys(table: Table, grid: Grid, numbers: list[int]) -> Evidence:
+    """The signs that the keys name series. Those among `numbers` may well be values."""
+    apart = grid.filled / len(grid)
+    panel = apart >= 0.99 and _are_repeated(grid) and grid.size <= 3 * len(grid)
+    full = len(grid.axis) > 2 and grid.filled == grid.size and (panel or grid.has_replicates())
+    numbered = grid.keys.keys() & numbers
+    return weigh(
+        (apart >= _MOST_ROWS, GOOD, "they tell the rows of one time apart"),
+        (full, STRONG, "each series has rows at each time"),
+        (numbered and panel and not full, HINT, "the numbers come again and again"),
+        (numbered and not (panel and set(table.plan.values) - set(grid.keys)), -SURE, "they are values"),
+    )
 
 
 def _runs(coded: Coded) -> tuple[int, int]:
@@ -154,33 +88,59 @@ def _runs(coded: Coded) -> tuple[int, int]:
     return int(np.count_nonzero(np.diff(coded.codes))), len(coded.texts)
 
 
-def _key_without_shared_times(table: Table, labels: Keys, positions: Ints) -> list[int]:
+def _key_without_shared_times(table: Table, labels: Keys, rows: Grid) -> Keys:
     """Where no two rows share a time, a label that repeats names series only if they overlap in time."""
-    repeating = [at for at, coded in labels.items() if 1 < len(coded.texts) <= len(positions) / 2]
-    named = [at for at in repeating if words.says_name(table.columns[at].heading)]
-    likely = len(table.plan.values) == 1 or table.plan.layout == "long" or not is_sorted(positions)
-    overlapping = [
-        at
-        for at in repeating
-        if _runs(labels[at].take(np.argsort(positions)))[0] >= 2 * len(labels[at].texts)
-    ]
-    return (named or [at for at in overlapping if likely and at < table.plan.values[-1]])[:1]
+    repeating = [at for at, coded in labels.items() if 1 < len(coded.texts) <= len(rows) / 2]
+    keys = [at for at in repeating if words.says_name(table.columns[at].heading)]
+    if len(table.plan.values) == 1 or table.plan.layout == "long" or not is_sorted(rows.positions):
+        for at in repeating:
+            changes, names = _runs(labels[at].take(np.argsort(rows.positions)))
+            keys += [at] if changes >= 2 * names and at < table.plan.values[-1] else []
+    return {at: labels[at] for at in keys[:1]}
 
 
-def steady_labels(table: Table, body: Body, owners: Ints, keys: Keys) -> dict[int, list[str]]:
+def _respelled(table: Table, grid: Grid) -> Grid:
+    """With "NORTH" and "North." read as "North", unless two of them have a value at one time."""
+    for column, coded in grid.keys.items() if table.plan.time else ():
+        plain = {text: unicodedata.normalize("NFKC", text).casefold().rstrip(".") for text in coded.texts}
+        if spared := len(plain) - len(set(plain.values())):
+            by_use = [coded.texts[code] for code in np.argsort(-np.bincount(coded.codes), kind="stable")]
+            usual = {plain[text]: text for text in reversed(by_use)}
+            chosen = {text: usual[plain[text]] for text in plain}
+            mended = grid.keyed(grid.keys | {column: coded.respelled(chosen.__getitem__)})
+            if mended.filled == grid.filled:
+                other = next(text for text in chosen if chosen[text] != text)
+                example = f"{quoted(other)} as {quoted(chosen[other])}"
+                table.plan.notes.append(f"{counted(spared, 'name')} respelled, such as {example}")
+                grid = mended
+    return grid
+
+
+def _without_idle(table: Table, grid: Grid) -> Grid:
+    """Without a key that only marks the hour that repeats, or numbers the replicates of many series."""
+    for column, coded in grid.keys.items():
+        others = grid.without(column)
+        if words.says_replicate(table.columns[column].heading) and others.has_replicates():
+            values = [at for at in table.plan.values if at != column]
+            if (others.count if others.keys else len(values)) > _FEW_SERIES:
+                table.plan.values = values
+                return others
+        if len(coded.texts) == 2 and second_pass(others) is not None:
+            return others
+    return grid
+
+
+def steady_labels(table: Table, body: Body, grid: Grid) -> dict[int, list[str]]:
     """The columns that say one thing for each series, and what they say."""
-    firsts = first_rows(owners)
-    steady = {at: coded.at(firsts) for at, coded in keys.items()}
-    for at, coded in body.labels.items():
-        other = at not in steady and at not in table.plan.time and any(coded.texts)
-        if other and (coded.codes == coded.codes[firsts][owners]).all():
-            steady[at] = coded.at(firsts)
-    numeric = [at for at in table.plan.values if at not in keys]
-    if len(numeric) > 1 and "value_columns" not in table.options and len(firsts) < len(body):
-        fixed = {}
-        for at in numeric:
-            values = body.column(at)
-            if np.array_equal(values, values[firsts][owners], equal_nan=True):
-                fixed[at] = Coded.of(values[firsts]).at()
-        steady |= fixed if len(fixed) < len(numeric) else dict(list(fixed.items())[:-1])
-    return dict(sorted(steady.items()))
+    firsts = first_rows(grid.owners)
+
+    def is_steady(cells: np.ndarray) -> bool:
+        return np.array_equal(cells, cells[firsts][grid.owners], equal_nan=True)
+
+    others = body.labels.keys() - {*grid.keys, *table.plan.time}
+    steady = [at for at in others if any(body.labels[at].texts) and is_steady(body.labels[at].codes)]
+    numeric = [at for at in table.plan.values if at not in grid.keys]
+    if len(numeric) > 1 and "value_columns" not in table.options and grid.count < len(grid):
+        steady += [at for at in numeric if is_steady(body.column(at))][: len(numeric) - 1]
+    labels = grid.keys | {at: body.coded(at) for at in steady}
+    return {at: labels[at].at(firsts) for at in sorted(labels)}

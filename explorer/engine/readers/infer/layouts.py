@@ -11,14 +11,15 @@ from explorer.engine.data.dataset import Dataset
 from explorer.engine.readers.build.tables import build
 from explorer.engine.readers.formats.cells import Cells
 from explorer.engine.readers.infer.column import Column
-from explorer.engine.readers.infer.headings import PARTS_OF_A_DAY, Run, heading_run
+from explorer.engine.readers.infer.headings import Run, heading_run
 from explorer.engine.readers.infer.table import Doubt, Table
 from explorer.engine.readers.infer.tall import plan_tall
-from explorer.engine.readers.infer.time_columns import family_of, find_time, has_clock
+from explorer.engine.readers.infer.time_columns import FINER, UNIT_OF_FAMILY, find_time, unit_of
 from explorer.engine.readers.infer.wide import plan_wide
-from explorer.engine.readers.parse.stamps import any_stamp
 from explorer.engine.readers.plan import Plan
 from explorer.engine.readers.signs import GOOD, HINT, STRONG, SURE, Evidence, weigh
+
+_PARTS_OF_A_DAY = (24, 25, 48, 96)
 
 
 class Candidate(NamedTuple):
@@ -71,46 +72,40 @@ def _candidates(table: Table) -> list[Candidate]:
     down = partial(plan_tall, table, time, evidence.reason)
     if layout or told:
         return [Candidate(Evidence(SURE, "a column was chosen to give the time"), down)]
-    columns = [table.columns[at] for at in time]
     candidates = [
-        Candidate(_across(run, columns), across),
+        Candidate(_across(table, run, time), across),
         Candidate(Evidence(), partial(plan_tall, table, [], "")),
     ]
     if time:
-        candidates.append(Candidate(_down(table, run, columns[0], evidence.reason), down))
+        candidates.append(Candidate(_down(table, run, table.columns[time[0]], evidence.reason), down))
     return candidates
 
 
-def _across(run: Run | None, time: list[Column]) -> Evidence:
+def _across(table: Table, run: Run | None, time: list[int]) -> Evidence:
     """The signs that each row is an item, although the columns `time` may hold times."""
     if run is None:
         return Evidence(HINT, "neither the headings nor any column hold times")
-    clocked = any(has_clock(column) or family_of(column) == "clock" for column in time)
-    profiles = _heads_days(run) and [family_of(column) for column in time] == ["clock"]
-    repeated = any(len(set(column.cells)) < len(column.cells) for column in time)
-    daily = run.kind == "day" or (run.kind == "stems" and len(run.columns) in PARTS_OF_A_DAY and repeated)
+    columns = [table.columns[at] for at in time]
+    unit = unit_of(table, time[-1]) if time else "date"
+    repeated = any(column.repeats for column in columns)
+    by_day = unit in ("date", "day", "weekday") and not any(column.has_clock for column in columns)
+    counted = run.family == "step" or (run.family == "number" and run.texts[min(run.texts)] in ("0", "1"))
+    daily = by_day and len(run.texts) in _PARTS_OF_A_DAY and (counted or (repeated and not run.family))
+    finer = len(time) == 1 and unit in FINER.get(UNIT_OF_FAMILY.get(run.family, ""), ())
+    if finer and (unit == "clock" or not repeated):
+        return Evidence(HINT, "each heading is a period, whose parts run down")
     return weigh(
-        (run.kind == "dates" and not profiles, SURE, "the headings are times"),
-        (daily and not clocked, SURE, "the headings count the parts of a day"),
-        (run.kind == "course", GOOD, "the headings are steps in time"),
-        (True, HINT, "the headings follow one another"),
+        (True, *run.evidence),
+        (daily, SURE, "the headings count the parts of a day"),
+        (run.family == "number" and repeated, GOOD, "the headings are steps"),
     )
-
-
-def _heads_days(run: Run) -> bool:
-    return run.kind == "dates" and (found := any_stamp(run.texts[0])) is not None and found.family == "day"
 
 
 def _down(table: Table, run: Run | None, column: Column, reason: str) -> Evidence:
     """The signs that time runs down the column."""
-    dated = run and _heads_days(run) and family_of(column) == "day"
-    alone = run and table.kinds[: run.columns[0]].strip() == "d"
+    alone = run and run.family == column.family == "day" and table.kinds[: min(run.texts)].strip() == "d"
     return weigh(
         (True, GOOD, reason),
-        (column.says_time or family_of(column), GOOD, reason),
-        (
-            dated and alone and 2 < len(set(column.cells)) == len(column.cells),
-            STRONG,
-            "only dates name the rows",
-        ),
+        (column.says_time or column.family, GOOD, reason),
+        (alone and column.distinct > 2 and not column.repeats, STRONG, "only dates name the rows"),
     )

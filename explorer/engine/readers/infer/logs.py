@@ -3,9 +3,8 @@
 import numpy as np
 
 from explorer.engine.readers.formats.body import Body
-from explorer.engine.readers.infer.clock import Timing
-from explorer.engine.readers.infer.column import Column, is_whole
-from explorer.engine.readers.infer.keys import Keys, combined, count_pairs
+from explorer.engine.readers.infer.column import Column
+from explorer.engine.readers.infer.grid import Grid, Keys
 from explorer.engine.readers.infer.roles import ENOUGH, is_graded, note_set_aside
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
@@ -24,24 +23,24 @@ _UNEVEN = 0.2
 _FEWEST_EVENTS = 50
 
 
-def plan_log(table: Table, body: Body, keys: Keys, codes: list[int], timing: Timing) -> Keys:
-    """The column that the log follows, or none if this is no log. `codes` are the numbers that are no measures."""
+def plan_log(table: Table, body: Body, grid: Grid, codes: list[int]) -> Grid | None:
+    """The rows by day and by the column that the log follows, if it is one. `codes` hold no measures."""
     plan = table.plan
-    if timing.family != "day" or "layout" in table.options or len(table.given("value_columns") or []) > 1:
-        return {}
+    if grid.family != "day" or "layout" in table.options or len(table.given("value_columns") or []) > 1:
+        return None
     numbered = [at for at in plan.values if _is_code(table.columns[at])]
-    others = {*keys, *codes, *numbered}
-    measures = [table.columns[at] for at in plan.values if at not in others]
+    measures = [table.columns[at] for at in sorted(set(plan.values).difference(grid.keys, codes, numbered))]
     amount = words.amount_among([column.heading for column in measures])
     if not amount and ("value_columns" in table.options or not all(map(_sorts_events, measures))):
-        return {}
+        return None
     things = _followed(table, body.labels) or _followed(table, {at: body.coded(at) for at in numbered})
-    things = keys if "name_columns" in table.options else things
+    things = grid.keys if "name_columns" in table.options else things
     if not things:
-        return {}
-    evidence = _as_log(table, keys if amount else things, things, timing, valued=bool(measures))
+        return None
+    log = grid.keyed(things).by_day()
+    evidence = _as_log(table, grid if amount else grid.keyed(things), log, valued=bool(measures))
     if evidence.weight < ENOUGH:
-        return {}
+        return None
     amounts = [column.at for column in measures if column.heading == amount]
     note_set_aside(table, [at for at in plan.values if at not in {*amounts, *things}])
     plan.values = amounts
@@ -50,36 +49,28 @@ def plan_log(table: Table, body: Body, keys: Keys, codes: list[int], timing: Tim
     what = f"{quoted(amount)} {'added up' if plan.zeros else 'merged'}" if amount else "rows counted"
     plan.tell("duplicates", f"{what} for each {table.columns[min(things)]} and day")
     plan.reasons["layout"] = evidence.reason
-    return things
+    return log
 
 
-def _as_log(table: Table, keys: Keys, things: Keys, timing: Timing, *, valued: bool) -> Evidence:
-    """The signs that the rows are events of the `things`, not the values of series that the `keys` name."""
-    rows = len(timing.positions)
-    owners, count = combined(list(keys.values()), rows)
-    pairs = count_pairs(owners, count, timing.positions, len(timing.axis))
-    filled = pairs / (count * len(timing.axis))
-    if pairs == rows and filled > 0.5:
+def _as_log(table: Table, grid: Grid, log: Grid, *, valued: bool) -> Evidence:
+    """The signs that the rows are the events of the `log`, not the values of the series in the `grid`."""
+    rows = len(grid)
+    share = grid.filled / grid.size
+    if grid.filled == rows and share > 0.5:
         return Evidence(-SURE, "there is one row for most names and times")
-    days = timing.by_day()
-    followed, kinds = combined(list(things.values()), rows)
-    sizes = np.unique(followed * len(days.axis) + days.positions, return_counts=True)[1]
-    unnamed = _ROWS_A_THING * count > rows or count_pairs(owners, count, followed, kinds) > count
+    unnamed = _ROWS_A_THING * grid.count > rows or grid.keyed(grid.keys | log.keys).count > grid.count
+    uneven = rows >= _FEWEST_EVENTS and np.std(log.depths) > _UNEVEN * rows / log.filled
     return weigh(
         (not valued, ENOUGH, "the rows have dates, but no values"),
-        (unnamed and words.says_goods(table.columns[min(things)].heading), ENOUGH, "each row is a sale"),
-        (rows > (_JOSTLED if filled < _FULL else _PILED) * pairs, GOOD, "many rows share a name and a time"),
-        (filled <= 0.5 and len(days.axis) < len(timing.axis), GOOD, "the rows come at any time of day"),
-        (
-            rows >= _FEWEST_EVENTS and np.std(sizes) > _UNEVEN * np.mean(sizes),
-            HINT,
-            "the days differ in rows",
-        ),
+        (unnamed and words.says_goods(table.columns[min(log.keys)].heading), ENOUGH, "each row is a sale"),
+        (rows > (_JOSTLED if share < _FULL else _PILED) * grid.filled, GOOD, "many rows share name and time"),
+        (share <= 0.5 and len(log.axis) < len(grid.axis), GOOD, "the rows come at any time of day"),
+        (uneven, HINT, "the days differ in rows"),
     )
 
 
 def _is_code(column: Column) -> bool:
-    return column.says_label and not words.may_be_measure(column.heading) and is_whole(column.numbers)
+    return column.says_label and not words.may_be_measure(column.heading) and column.whole
 
 
 def _sorts_events(column: Column) -> bool:
@@ -90,13 +81,8 @@ def _sorts_events(column: Column) -> bool:
 
 def _followed(table: Table, columns: Keys) -> Keys:
     """The finest of the columns that have several rows for each thing: goods first, and names before codes."""
-    able = [
-        at
-        for at, coded in columns.items()
-        if at not in table.plan.time
-        and table.columns[at].kind != "d"
-        and 1 < len(coded.texts) <= len(coded.codes) / _ROWS_A_THING
-    ]
+    able = [at for at in columns if at not in table.plan.time and table.columns[at].kind != "d"]
+    able = [at for at in able if 1 < len(columns[at].texts) <= len(columns[at].codes) / _ROWS_A_THING]
 
     def merit(at: int) -> tuple[bool, bool, bool, int]:
         heading = table.columns[at].heading

@@ -9,6 +9,7 @@ from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.text import listed
 from explorer.engine.readers.formats.body import Body
 from explorer.engine.readers.infer.column import Column, is_whole
+from explorer.engine.readers.infer.grid import Grid
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
@@ -40,7 +41,7 @@ def text_columns(table: Table) -> list[int]:
         if column.kind != "n":  # Unless it is a measure with more words than numbers.
             return remark or not (time and column.at > values and any(map(_DECIMAL, column.cells)))
         may_name = column.at <= min(time, default=first) or column.says_label or remark
-        return may_name and is_whole(column.numbers) and any(map(_CODE, column.cells))
+        return may_name and column.whole and any(map(_CODE, column.cells))
 
     guessed = [column.at for column in table.columns if column.at not in told and is_text(column)]
     return sorted({*guessed, *time, *table.told_labels()})
@@ -84,7 +85,7 @@ def _by_heading(table: Table, column: Column, values: Floats, genes: bool) -> Ev
         twin = column.cells[:_LEADING] == table.columns[table.plan.time[0]].cells[:_LEADING]
         timely = timely and (part or twin or bool((np.diff(values) >= 0).all()))
         timely |= words.says_year(heading) and whole and bool(((values > 1800) & (values < 2100)).all())
-    left = table.columns[column.at - 1]
+    paired = column.parts[0] == table.columns[column.at - 1].parts[0] and (column.parts[1:] or not heading)
     others = {other.heading for other in table.columns[max(column.at - 2, 0) : column.at + 3]} - {heading}
     return weigh(
         (timely and (first or table.plan.time), STRONG, "tells of the time"),
@@ -95,11 +96,7 @@ def _by_heading(table: Table, column: Column, values: Floats, genes: bool) -> Ev
         (whole and column.says_label, GOOD, "is headed as a name or a class"),
         (whole and first and table.headed and words.is_index(heading), GOOD, "is an index"),
         (words.says_id(heading) or (column.says_class and (values < 100).all()), HINT, "holds codes"),
-        (
-            column.parts[0] == left.parts[0] and (column.parts[1:] or not heading),
-            HINT,
-            "goes with the column before it",
-        ),
+        (paired, HINT, "goes with the column before it"),
         (column.says_time and len(heading) > 1, HINT, "tells of the time"),
         (sum(map(_is_initials, others)) > 1 and _is_initials(heading), -HINT, "is headed like the values"),
     )
@@ -166,13 +163,13 @@ def note_set_aside(table: Table, columns: list[int]) -> None:
         table.plan.notes.append(f"{listed(shown, 3)} kept apart from the values")
 
 
-def choose_measures(table: Table, body: Body, columns: list[int], codes: list[int]) -> list[int]:
+def choose_measures(table: Table, body: Body, grid: Grid, columns: list[int], codes: list[int]) -> list[int]:
     """Of quotes the closing price, of channels the one called Value, and else all but `codes` and conditions."""
     plan = table.plan
     plan.reasons.setdefault("value_columns", "they hold numbers that are neither times nor codes")
     measures = [at for at in columns if at not in codes] or columns[-1:]
     if "value_columns" not in table.options and len(measures) > 1:
-        conditions = _conditions(table, body, measures)
+        conditions = _conditions(table, body, grid, measures)
         measures = [at for at in measures if at not in conditions] or measures
     note_set_aside(table, sorted(set(columns) - set(measures)))
     close = words.closing_price([part for column in table.columns for part in column.parts])
@@ -190,7 +187,7 @@ def choose_measures(table: Table, body: Body, columns: list[int], codes: list[in
     return measures
 
 
-def _conditions(table: Table, body: Body, columns: list[int]) -> list[int]:
+def _conditions(table: Table, body: Body, grid: Grid, columns: list[int]) -> list[int]:
     """The conditions beside the wells of a plate, or channels that are flags, counters or common to all."""
     headings = {at: table.columns[at].heading for at in columns}
     conditions = [at for at in columns if words.says_condition(headings[at])]
@@ -198,26 +195,22 @@ def _conditions(table: Table, body: Body, columns: list[int]) -> list[int]:
         return conditions
     if not (table.plan.names or table.per_file):
         return []
-    signs = (
-        is_graded,
-        partial(_counts_readings, table.plan.owners),
-        partial(_is_shared, table.plan.positions),
-    )
+    signs = (is_graded, partial(_counts_readings, grid.owners), partial(_is_shared, grid.positions))
     return [at for at in columns if any(shows(body.column(at)) for shows in signs)]
 
 
-def _is_shared(positions: Ints | None, values: Floats) -> bool:
+def _is_shared(positions: Ints, values: Floats) -> bool:
     """Whether all the series have the same value at each time, so that it cannot tell them apart."""
-    if positions is None or len(values) < 2 * (positions.max() + 1):
+    if len(values) < 2 * (positions.max() + 1):
         return False
     common = np.empty(positions.max() + 1)
     common[positions] = values
     return np.array_equal(common[positions], values, equal_nan=True)
 
 
-def _counts_readings(owners: Ints | None, values: Floats) -> bool:
+def _counts_readings(owners: Ints, values: Floats) -> bool:
     """Whether the column numbers the rows of the first series and of the last."""
-    if owners is None or values[0] not in (0, 1):
+    if values[0] not in (0, 1):
         return False
     steps = np.concatenate([np.diff(values[owners == owner]) for owner in owners[[0, -1]]])
     return len(steps) >= _LEADING and bool((steps == 1).all())

@@ -20,13 +20,8 @@ from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import guess_decimal, number, quoted
 from explorer.engine.readers.plan import Plan
 
-NO_VALUE_COLUMNS = (
-    "No column holds values. Choose them with ",
-    Keyword("value_columns"),
-    ", or check the ",
-    Keyword("separator"),
-    ".",
-)
+_CURE = "Choose them with ", Keyword("value_columns"), ", or check the ", Keyword("separator"), "."
+NO_VALUE_COLUMNS = "No column holds values. ", *_CURE
 _FEW_KINDS = 60
 _GENE_COLUMNS = 5
 
@@ -74,16 +69,14 @@ class Table:
     def has_genes(self) -> bool:
         names = self.columns[0].cells[:20]
         headed = any(
-            words.says_genes(column.heading) or column.heading == "ID_REF"
-            for column in self.columns[:_GENE_COLUMNS]
+            words.says_genes(heading) or heading == "ID_REF" for heading in self.headings[:_GENE_COLUMNS]
         )
         return headed or 2 * sum(map(words.is_gene, names)) > len(names)
 
     def told_labels(self) -> list[int]:
         """The columns that the options keep from being values."""
-        return [
-            at for key in ("name_columns", "label_columns", "class_column") for at in self.given(key) or []
-        ]
+        keys = "name_columns", "label_columns", "class_column"
+        return [at for key in keys for at in self.given(key) or []]
 
     def given(self, key: str) -> list[int] | None:
         """The columns that an option names: by heading, as 3 or #3, or as a range FIRST:LAST."""
@@ -141,7 +134,8 @@ class Table:
         if "last_row" not in self.options and self.cells.heading_rows is None:
             body = self._first_of_several(body)
         self._note_rows_above()
-        return body
+        again = repeats_headings(body, self.headings, plan.decimal)
+        return body if plan.keep_empty or again.all() else self.leave_out(body, again)
 
     def _note_rows_above(self) -> None:
         if self.cells.heading_rows or {"header_row", "first_row"} & self.options.keys():
@@ -157,9 +151,8 @@ class Table:
             return "," if self.options["decimal"] == "comma" else "."
         self.plan.reasons["decimal"] = "it makes numbers of most cells"
         rows = range(self.frame.first, len(self.cells.rows))
-        return guess_decimal(
-            (self.cells.cell(row, at) for row in rows for at in numeric[:500]), self.cells.separator
-        )
+        cells = (self.cells.cell(row, at) for row in rows for at in numeric[:500])
+        return guess_decimal(cells, self.cells.separator)
 
     def _first_of_several(self, body: Body) -> Body:
         if (found := table_end(body, self.headings, self.plan.decimal)) is None:
@@ -173,9 +166,6 @@ class Table:
         self.plan.left_out.update(body.rows[dropped & (body.rows < len(self.cells.rows))].tolist())
         return body.keep(~dropped)
 
-    def repeats_headings(self, body: Body) -> Bools:
-        return repeats_headings(body, self.headings, self.plan.decimal)
-
     def check_cells(self, body: Body, columns: Sequence[int]) -> None:
         """Refuse text among the values, and cells beyond the last heading."""
         if (strays := body.stray_counts(columns)).any():
@@ -186,9 +176,8 @@ class Table:
             if number(text, "." if self.plan.decimal == "," else ",") is None:
                 cure = "add it to ", Keyword("missing"), ", or move the column to ", Keyword("label_columns")
             more = f" ({counted(strays.sum() - 1, 'more cell')} like it)" if strays.sum() > 1 else ""
-            raise self.fault(
-                int(body.rows[row]), column, f"{quoted(text)} is not a number{more}. Correct it, ", *cure, "."
-            )
+            what = f"{quoted(text)} is not a number{more}. Correct it, "
+            raise self.fault(body.rows[row], column, what, *cure, ".")
         if not self.headed or self.cells.heading_rows:
             return
         reach = max((at for at, heading in enumerate(self.headings) if heading), default=0)
@@ -196,11 +185,11 @@ class Table:
             held = ~np.isnan(body.column(column))
             if 0 < 2 * held.sum() < len(body) + 1:
                 what = "this cell has no heading. Look for a stray separator earlier in the row."
-                raise self.fault(int(body.rows[held.argmax()]), column, what)
+                raise self.fault(body.rows[held.argmax()], column, what)
 
     def fault(self, row: int, column: int, *what: str | Keyword) -> CellError:
         where = self.columns[column] if self.columns[column].heading else column + 1
-        return CellError(f"Row {row + 1:,}, column {where}: ", *what, row=row, column=column)
+        return CellError(f"Row {row + 1:,}, column {where}: ", *what, row=int(row), column=column)
 
     def annotate(self, texts: dict[int, list[str]]) -> None:
         """Keep these columns as labels, and find the known class among them."""
@@ -217,10 +206,9 @@ class Table:
             classes = (at for at in texts if self.columns[at].says_class and _are_few_kinds(texts[at]))
             plan.known_class = next(classes, None)
         plan.reasons["class_column"] = "it sorts the series into a few kinds"
-        captions = [
-            "class" if at == plan.known_class and not self.columns[at].heading else self.columns[at].caption
-            for at in texts
-        ]
+        captions = [self.columns[at].caption for at in texts]
+        if plan.known_class in texts and not self.columns[plan.known_class].heading:
+            captions[list(texts).index(plan.known_class)] = "class"
         named = dict(zip(texts, unique(captions), strict=True))
         plan.annotations = {named[column]: list(map(str, cells)) for column, cells in texts.items()}
         plan.class_heading = None if plan.known_class is None else named[plan.known_class]

@@ -4,17 +4,18 @@ import re
 from collections import Counter
 
 from explorer.engine.readers.formats.cells import Cells, is_comment
+from explorer.engine.readers.infer.heading_rows import under
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import any_number
 from explorer.engine.readers.parse.stamps import any_stamp
 from explorer.engine.readers.signs import GOOD, HINT, STRONG, weigh
 
+Parts = tuple[str, ...]
+
 _TRIED = 20
 
 
-def column_titles(
-    cells: Cells, block: list[int], first: int, kinds: str
-) -> tuple[int, list[tuple[str, ...]]]:
+def column_titles(cells: Cells, block: list[int], first: int, kinds: str) -> tuple[int, list[Parts]]:
     """The row with the main headings, and each column's heading in as many parts as tell the columns apart."""
     reach = Counter(len(line.rstrip()) for line in cells.kinds[first:] if "n" in line).most_common(1)
     levels = [_level(cells, row, reach[0][0] if reach else 0) for row in block]
@@ -24,6 +25,7 @@ def column_titles(
             (_is_timed(level, kinds), STRONG, "it gives the times"),
             (count == max(counts), GOOD, "it tells the columns apart best"),
             ("t" in cells.kinds[row][1:], HINT, "it has words"),
+            ({"t", "n"} <= set(under(cells.kinds[row], kinds)), -HINT, "it mixes words and numbers"),
             (words.says_time(level[0]), HINT, "it heads the times"),
         ).weight
         for row, level, count in zip(block, levels, counts, strict=True)
@@ -45,13 +47,12 @@ def column_titles(
 
 
 def _over_values(level: list[str], kinds: str) -> list[str]:
-    return [cell for cell, kind in zip(level, kinds, strict=False) if cell and kind in "n "]
+    wanted = "n" if kinds.count("n") > 2 else "n "
+    return [cell for cell, kind in zip(level, kinds, strict=False) if cell and kind in wanted]
 
 
 def _has_time_corner(level: list[str], kinds: str) -> bool:
-    return any(
-        words.says_time(cell) for cell, kind in zip(level[:_TRIED], kinds, strict=False) if kind == "t"
-    )
+    return any(words.says_time(level[at]) for at, kind in enumerate(kinds[:_TRIED]) if kind == "t")
 
 
 def _is_timed(level: list[str], kinds: str) -> bool:

@@ -8,14 +8,14 @@ from explorer.engine.core.arrays import Bools, Floats, Ints
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.text import counted
 from explorer.engine.data.dataset import Axis
-from explorer.engine.readers.build.assemble import unique
+from explorer.engine.readers.build.assemble import joined_names, unique
 from explorer.engine.readers.formats.body import Body, Coded, first_rows
 from explorer.engine.readers.infer.clock import row_times
 from explorer.engine.readers.infer.direction import runs_down
 from explorer.engine.readers.infer.distances import plan_distances
 from explorer.engine.readers.infer.gaps import plan_values
+from explorer.engine.readers.infer.grid import Grid, Keys, crossed
 from explorer.engine.readers.infer.headings import Run, as_samples
-from explorer.engine.readers.infer.keys import Keys, combined, fewest_keys, joined_names
 from explorer.engine.readers.infer.roles import note_set_aside, numeric_labels, text_columns, unheaded_label
 from explorer.engine.readers.infer.table import NO_VALUE_COLUMNS, Doubt, Table
 from explorer.engine.readers.parse import words
@@ -32,7 +32,7 @@ def plan_wide(table: Table, run: Run | None, insist: bool) -> Floats:
     plan = table.plan
     layout = table.options.get("layout")
     plan.layout = layout or ("features" if table.headed and not run else "rows")
-    steps = run.columns if run and plan.layout == "rows" else []
+    steps = list(run.texts) if run and plan.layout == "rows" else []
     body = table.read(_text_columns(table, steps))
     if layout in (None, "distances") and (square := plan_distances(table, body)) is not None:
         return square
@@ -43,15 +43,14 @@ def plan_wide(table: Table, run: Run | None, insist: bool) -> Floats:
         plan.layout = "rows"
         plan.unordered = True
         plan.tell("layout", "the columns taken for samples, not times")
-    plan_values(table, body)
+    plan_values(table, body, by_column=False)
     _plan_names(table, body, by_date=bool(run))
     if steps and "value_columns" not in table.options:
+        others = [table.columns[at] for at in plan.labels if at not in table.told_labels()]
         others = [
-            table.columns[at]
-            for at in plan.labels
-            if table.kinds[at] == "n" and at not in table.told_labels()
+            other for other in others if other.kind == "n" and not (other.says_label or other.says_time)
         ]
-        note_set_aside(table, [other.at for other in others if not (other.says_label or other.says_time)])
+        note_set_aside(table, [other.at for other in others])
     values = body.block(plan.values)
     if plan.layout == "features":
         plan.axis = Axis(unique([table.columns[at].caption for at in plan.values]))
@@ -88,9 +87,8 @@ def _plan_columns(table: Table, body: Body, steps: list[int]) -> Body:
         raise InputError(*NO_VALUE_COLUMNS)
     body = _with_labels(table, body, unheaded_label(table, body))
     plan.reasons["value_columns"] = "their headings follow one another" if steps else "they hold numbers"
-    return replace(
-        body, labels={at: coded for at, coded in body.labels.items() if _is_kept(table, at, coded)}
-    )
+    kept = {at: coded for at, coded in body.labels.items() if _is_kept(table, at, coded)}
+    return replace(body, labels=kept)
 
 
 def _with_labels(table: Table, body: Body, columns: list[int]) -> Body:
@@ -123,7 +121,7 @@ def _other_rows(table: Table, body: Body) -> Bools:
     held = body.held(plan.values)
     said = body.label_counts()
     strayed = body.stray_counts(plan.values) > 0
-    dropped = table.repeats_headings(body) | ~(held | strayed | (said > 0))
+    dropped = ~(held | strayed | (said > 0))
     first = next(iter(body.labels.values()), Coded(np.zeros(len(body), np.int64), [""]))
     values = body.block(plan.values)
     summary = first.matching(words.is_total)
@@ -140,9 +138,8 @@ def _other_rows(table: Table, body: Body) -> Bools:
             break  # A typo, which is reported.
         dropped[row] = True
     if len(body) > 3 and _is_about_columns(first.at(held & ~dropped), values[0]):
-        plan.notes.append(
-            f"the row {quoted(first.texts[0]) if first.texts[0] else 'above the wells'} left out"
-        )
+        name = quoted(first.texts[0]) if first.texts[0] else "above the wells"
+        plan.notes.append(f"the row {name} left out")
         dropped[0] = True
     return dropped
 
@@ -179,15 +176,15 @@ def _plan_names(table: Table, body: Body, *, by_date: bool) -> None:
         axis, places = times.axis()
         dates = [[axis.labels[at] if at >= 0 else "" for at in places[stamps.codes].tolist()]]
         others = {at: coded for at, coded in body.labels.items() if at not in parts}
-        plan.names = fewest_keys(others, stamps.codes, len(stamps.texts))[0]
+        plan.names = list(Grid(Axis(stamps.texts), stamps.codes, times.family, {}).fewest(others).keys)
     else:
         plan.names = _name_columns(table, body.labels, len(body))
     plan.reasons["name_columns"] = "the fewest columns that tell the rows apart"
     if "duplicates" in table.options and plan.names and not dates:
-        plan.owners, count = combined([body.labels[at] for at in plan.names], len(body))
-        plan.duplicates = table.options["duplicates"]
-        plan.notes.append(f"{counted(len(body) - count, 'repeated row')} merged")
+        plan.owners = crossed([body.labels[at] for at in plan.names])
         rows = first_rows(plan.owners)
+        plan.duplicates = table.options["duplicates"]
+        plan.notes.append(f"{counted(len(body) - len(rows), 'repeated row')} merged")
     texts = {at: coded.at(rows) for at, coded in body.labels.items()}
     plan.series_names = joined_names([*(texts[at] for at in plan.names), *dates])
     table.annotate(texts)
@@ -209,17 +206,15 @@ def _name_columns(table: Table, labels: Keys, rows: int) -> list[int]:
     ids = sorted({*able[:1], *named})
     weighed = []
     for columns in (wordy, *([at] for at in wordy), ids, sorted({*ids, *wordy})):
-        keys, count = fewest_keys({at: labels[at] for at in columns}, np.zeros(rows, np.int64), 1)
+        grid = Grid.timeless(rows).fewest({at: labels[at] for at in columns})
+        keys = list(grid.keys)
         mixed = not (set(keys) <= set(wordy) or set(keys) <= set(ids))
+        described = plan.layout == "features" and keys[1:] and (mixed or grid.count < rows)
         evidence = weigh(
-            (2 * count > rows, HINT, "they tell most rows apart"),
-            (count >= _NEARLY_ALL * rows and set(keys) <= set(wordy), GOOD, "they are words"),
-            (count == rows, GOOD, "they tell all rows apart"),
-            (
-                plan.layout == "features" and keys[1:] and (mixed or count < rows),
-                -STRONG,
-                "they are features",
-            ),
+            (2 * grid.count > rows, HINT, "they tell most rows apart"),
+            (grid.count >= _NEARLY_ALL * rows and set(keys) <= set(wordy), GOOD, "they are words"),
+            (grid.count == rows, GOOD, "they tell all rows apart"),
+            (described, -STRONG, "they are features"),
         )
         weighed += [(evidence.weight, keys)] if evidence and keys else []
     if weighed or rows == 1:
@@ -233,7 +228,7 @@ def _plan_axis(table: Table, run: Run | None) -> Ints | None:
     """Plan the axis that the headings make. Gives the order of the columns along it, if that is another."""
     plan = table.plan
     headings = [str(table.columns[at].heading) for at in plan.values]
-    texts = dict(zip(run.columns, run.texts, strict=True)) if run and run.timed else {}
+    texts = run.texts if run and run.family else {}
     plan.axis = Axis(headings) if all(headings) else None
     if not all(at in texts for at in plan.values):
         return None

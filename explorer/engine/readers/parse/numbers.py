@@ -94,6 +94,10 @@ def is_status(text: str) -> bool:
     return bool(_STATUS.fullmatch(text))
 
 
+def has_digit(text: str) -> bool:
+    return any(map(str.isdecimal, text))
+
+
 def any_number(text: str) -> float | None:
     """As `number`, while the decimal mark is not yet known."""
     value = number(text)
@@ -126,9 +130,8 @@ def guess_decimal(cells: Iterable[str], separator: str) -> str:
     mark = "," if "," in doubtful[0] else "."
     if (mark == ",") == (separator == ";"):
         return mark
-    if (
-        mark == "," and small and len(doubtful) >= 10
-    ):  # Decimals dropped from 987 would also make 1,230 shorter.
+    # Decimals dropped from 987 would also make 1,230 shorter.
+    if mark == "," and small and len(doubtful) >= 10:
         return "."
     raise AmbiguousError(
         f'Is the mark in "{doubtful[0]}" a decimal mark, or does it group thousands?',

@@ -1,11 +1,11 @@
 """Times that are spread over several columns, such as year, month and day."""
 
-import calendar
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from explorer.engine.core.arrays import Floats
+from explorer.engine.data.dataset import MONTHS
 from explorer.engine.readers.parse.times import Times
 
 _INTERVALS = (24, 48, 96, 144, 288)
@@ -29,8 +29,8 @@ def composed(units: Sequence[str], parts: Sequence[Times]) -> Times:
 
 
 def _marked(text: str, unit: str) -> str:
-    if unit == "month" and text.isdecimal() and len(text) < 3 and int(text) <= 12:
-        return calendar.month_abbr[int(text)]
+    if unit == "month" and text.isdecimal() and len(text) < 3 and 0 < int(text) <= 12:
+        return MONTHS[int(text) - 1][:3]
     return _MARKS.get(unit, "{}").format(text) if text.isdecimal() else text
 
 

@@ -4,7 +4,9 @@ import re
 import unicodedata
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from explorer.engine.data.dataset import WEEKDAYS
 
 _MONTHS = (
     "january januar janvier enero gennaio janeiro januari jänner январь января",
@@ -20,20 +22,10 @@ _MONTHS = (
     "november novembre noviembre novembro ноябрь ноября",
     "december dezember décembre decembre diciembre dicembre dezembro декабрь декабря",
 )
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-
-
-def _short_forms(lists: tuple[str, ...]) -> dict[str, int]:
-    return {
-        name[:size]: number
-        for number, names in enumerate(lists, 1)
-        for name in names.split()
-        for size in (3, 4, None)
-    }
-
-
-_MONTH = _short_forms(_MONTHS)
-_WEEKDAY = _short_forms(_WEEKDAYS)
+_SIZES = (3, 4, None)
+"""The lengths to which names are shortened."""
+_MONTH = {name[:size]: at for at, names in enumerate(_MONTHS, 1) for name in names.split() for size in _SIZES}
+_WEEKDAY = {name[:size].lower(): at for at, name in enumerate(WEEKDAYS, 1) for size in _SIZES}
 _MARKS = {
     **dict.fromkeys(["q", "qtr", "quarter", "quartal", "季度", "kwartaal", "квартал", "кв"], "q"),
     **dict.fromkeys(["t", "k", "trim", "trimestre"], "t"),
@@ -61,6 +53,9 @@ _HOURS_IN |= {"week": 168, "month": 730}
 _AMOUNT = re.compile(rf"(-?\d{{1,6}}(?:\.\d+)?) ?({'|'.join(_HOURS_IN)})s? ?")
 _SPAN = re.compile(r"(.*\d:\d\d(?::\d\d)?) ?(?:-|–|to) ?(?:\S+ )?\d\d?:\d\d(?::\d\d)?(?: \(\D+\))?")
 _HOUR_SPAN = re.compile(r"([01]?\d|2[0-3])h?\s[-–]\s(\d\d?)h?")
+_TOKENS = re.compile(r"[0-9]+|[^\W_0-9]+").findall
+_NOTE = re.compile(r"(?<=.)(\[.*\]|\(.*\)|\*+)$|(?<=\d{4}) ?[pref]$")
+"""Such as marks a provisional or revised year."""
 _EPOCH = date(1970, 1, 1).toordinal()
 _HOUR = timedelta(hours=1)
 _SHEET_ZERO = datetime(1899, 12, 31)
@@ -85,6 +80,19 @@ class Moment(str):
     stamp: Stamp
 
     @classmethod
+    def stamped(cls, text: object, stamp: Stamp) -> "Moment":
+        moment = cls(text)
+        moment.stamp = stamp
+        return moment
+
+    @classmethod
+    def of_period(cls, period: Any) -> "Moment":
+        """A period of pandas is known by its start."""
+        family = {"Y": "year", "Q": "quarter", "M": "month"}.get(period.freqstr[0], "day")
+        start = period.year if family == "year" else cls.of(period.start_time).stamp.value
+        return cls.stamped(period, Stamp(family, start))
+
+    @classmethod
     def of(cls, cell: date | time | timedelta) -> "Moment":
         if isinstance(cell, datetime):
             cell = cell.replace(tzinfo=None)
@@ -95,13 +103,10 @@ class Moment(str):
             cell -= _SHEET_ZERO
         if isinstance(cell, timedelta):
             hours, rest = divmod(abs(cell), _HOUR)
-            moment = cls(f"{'-' * (cell < timedelta())}{hours}{str(datetime.min + rest)[13:]}")
-            moment.stamp = Stamp("clock", cell / _HOUR)
-            return moment
+            text = f"{'-' * (cell < timedelta())}{hours}{str(datetime.min + rest)[13:]}"
+            return cls.stamped(text, Stamp("clock", cell / _HOUR))
         clock = cell - datetime.combine(cell, time()) if isinstance(cell, datetime) else timedelta()
-        moment = cls(cell)
-        moment.stamp = Stamp("day", cell.toordinal() - _EPOCH + clock / timedelta(1))
-        return moment
+        return cls.stamped(cell, Stamp("day", cell.toordinal() - _EPOCH + clock / timedelta(1)))
 
 
 def stamp(text: str, way: str = "dmy") -> Stamp | None:
@@ -117,9 +122,8 @@ def stamp(text: str, way: str = "dmy") -> Stamp | None:
     if elapsed := _ELAPSED.fullmatch(text):
         sign, *parts = elapsed.groups("0")
         days, hours, minutes, seconds = (float(part.replace(",", ".")) for part in parts)
-        return Stamp(
-            "clock", (-1 if sign == "-" else 1) * (24 * days + hours + (60 * minutes + seconds) / 3600)
-        )
+        hours = 24 * days + hours + (60 * minutes + seconds) / 3600
+        return Stamp("clock", -hours if sign == "-" else hours)
     if (slot := _HOUR_SPAN.fullmatch(text)) and (int(slot[2]) - int(slot[1])) % 24 == 1:
         return Stamp("clock", int(slot[1]))
     if (span := _SPAN.fullmatch(text)) and (" - " in text or not re.search(r"\d{4}", text)):
@@ -158,7 +162,7 @@ def any_stamp(text: str) -> Stamp | None:
 
 @lru_cache(maxsize=1 << 14)
 def _calendar(text: str, way: str) -> Stamp | None:
-    text = re.sub(r"(?<=.)(\[.*\]|\(.*\)|\*+)$", "", unicodedata.normalize("NFKC", text).lower()).strip()
+    text = _NOTE.sub("", unicodedata.normalize("NFKC", text).lower()).strip()
     if step := _STEP.fullmatch(text):
         return Stamp("step", float(step[1]))
     if text and not _AMOUNT.sub("", text):
@@ -173,7 +177,7 @@ def _calendar(text: str, way: str) -> Stamp | None:
         text = "-".join(filter(None, compact.groups()))
     shape = ""
     numbers = []
-    for token in re.findall(r"[0-9]+|[^\W_0-9]+", text):
+    for token in _TOKENS(text):
         token = _ROMAN.get(token, token)
         if token.isdecimal():
             shape += "Y" if len(token) == 4 else "n" if len(token) <= 2 else "?"
@@ -191,9 +195,8 @@ def _calendar(text: str, way: str) -> Stamp | None:
 
 def names_period(text: str) -> bool:
     """Whether the text has the name or the number of a part of a year in it."""
-    tokens = re.findall(r"[0-9]+|[^\W_0-9]+", text.lower())
     return any(
-        token in _MONTH or token in _ROMAN or (token.isdecimal() and len(token) < 3) for token in tokens
+        word in _MONTH or word in _ROMAN or re.fullmatch(r"\d\d?", word) for word in _TOKENS(text.lower())
     )
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -13,7 +13,7 @@ import numpy as np
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.errors import AmbiguousError
 from explorer.engine.core.progress import Progress
-from explorer.engine.data.dataset import Axis
+from explorer.engine.data.dataset import MONTHS, Axis
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import any_number, number, quoted, spelled
 from explorer.engine.readers.parse.stamps import CYCLIC, DATED, Moment, any_stamp, stamp
@@ -25,6 +25,9 @@ _DAY = 86_400_000_000
 _SHEET_EPOCH = 25569
 """The number that a spreadsheet gives the first day of 1970."""
 _DOTTED_CLOCK = re.compile(r"\d\d?\.\d\d\.00")
+_MONTH_CODES = {f"M{number:02}": name[:3] for number, name in enumerate([*MONTHS, ""], 1)}
+_MEASURED = ("year", "step", "clock", "time of week")
+_PROBE = 500
 MILLISECOND = 1 / 86_400_000
 
 
@@ -73,10 +76,8 @@ class Dates(Sequence[str]):
         if self.family in ("quarter", "half"):
             mark, months = ("Q", 3) if self.family == "quarter" else ("H", 6)
             return [f"{moment.year} {mark}{(moment.month - 1) // months + 1}" for moment in moments.tolist()]
-        return [
-            label.replace("NaT", "").replace("T", " ")
-            for label in np.datetime_as_string(moments.astype(f"M8[{self.unit}]")).tolist()
-        ]
+        labels = np.datetime_as_string(moments.astype(f"M8[{self.unit}]")).tolist()
+        return [label.replace("NaT", "").replace("T", " ") for label in labels]
 
 
 @dataclass
@@ -106,14 +107,7 @@ class Times:
         if self.family == "year":
             plain = zip(labels, times.tolist(), strict=True)
             labels = [text if re.fullmatch(r"\d{4}[-/]\d+", text) else spelled(year) for text, year in plain]
-        named = self.family == "named" or (
-            self.family in CYCLIC and self.family not in ("clock", "time of week")
-        )
-        return Axis(labels, None if named else times), positions
-
-
-def in_file_order(texts: Sequence[str]) -> Times:
-    return Times(texts, np.where([bool(text) for text in texts], np.arange(len(texts)), np.nan), "named")
+        return Axis(labels, times if self.family in _MEASURED else None), positions
 
 
 def read_times(
@@ -122,39 +116,31 @@ def read_times(
     """The times in `texts`, which are given in the order in which the file first has them."""
     if isinstance(texts, Dates):
         return Times(texts, texts.days, "day")
-    probe = [text for text in texts[:: len(texts) // 500 + 1] if text]
+    texts = respelled(texts, heading)
+    probe = [text for text in texts[:: len(texts) // _PROBE + 1] if text]
     if texts and not any(isinstance(text, Moment) for text in probe) and (times := _iso(texts, progress)):
         return times
-    if are_dotted_clocks(probe):
-        return _stamped([text.replace(".", ":") for text in texts], "dmy", progress)
     if words.says_week(heading) and all(re.fullmatch(r"\d{4}-?\d\d", text) for text in probe):
         return _stamped(texts, "week", progress)
-    if words.says_time(heading) and are_month_codes(probe):
-        return _numbered([text.removeprefix("M") for text in texts], heading, decimal)
     numeric = [text for text in probe if any_number(text) is not None]
     if 2 * len(numeric) > len(probe) and not all(map(any_stamp, numeric)):
         return _numbered(texts, heading, decimal)
-    slashed = next(filter(None, map(_SLASHED.match, probe)), None)
-    if slashed is None:
-        times = _stamped(texts, order or plain_way(probe), progress)
-    elif order:
-        times = _stamped(texts, order, progress)
-        times.order = order
-    else:
-        times = _best_order(texts, slashed, progress)
+    if slashed := next(filter(None, map(_SLASHED.match, probe)), None):
+        order = order or _best_order(texts, slashed, progress)
+    times = _stamped(texts, order or plain_way(probe), progress)
     if np.isnan(times.values).all():
-        return in_file_order(texts)
-    return _mended(times) if slashed else times
+        return Times(texts, np.where(list(map(bool, texts)), np.arange(len(texts)), np.nan), "named")
+    return _mended(replace(times, order=order)) if slashed else times
 
 
-def are_dotted_clocks(texts: Sequence[str]) -> bool:
-    """18.30.00 could be a date, but not in every row."""
-    return bool(texts) and all(map(_DOTTED_CLOCK.fullmatch, texts))
-
-
-def are_month_codes(texts: Sequence[str]) -> bool:
-    """M01 to M12, which could also be names."""
-    return bool(texts) and all(re.fullmatch(r"M[01]\d", text) for text in texts)
+def respelled(texts: Sequence[str], heading: str) -> Sequence[str]:
+    """18.30.00 could be a date and M01 a name, but not in every row. M13 is the year as a whole."""
+    probe = [text for text in texts[:_PROBE] if text]
+    if all(map(_DOTTED_CLOCK.fullmatch, probe)):
+        return [text.replace(".", ":") for text in texts]
+    if words.says_time(heading) and all(map(_MONTH_CODES.__contains__, probe)):
+        return [_MONTH_CODES.get(text, text) for text in texts]
+    return texts
 
 
 def _numbered(texts: Sequence[str], heading: str, decimal: str) -> Times:
@@ -188,13 +174,10 @@ def _iso(texts: Sequence[str], progress: Progress) -> Times | None:
 
 def plain_way(probe: list[str]) -> str:
     """What 2001-02 and Jan-20 mean shows in their neighbours."""
-    if len(probe) > 1 and all(stamp(text, "season") for text in probe if text[:4].isdecimal()):
-        seasons = [text for text in probe if re.fullmatch(r"\d{4}\D\d\d", text)]
-        if len(seasons) > 1:
-            return "season"
-    days = [
-        found.value for text in probe if (found := stamp(text, "yearless")) and found.family == "day of year"
-    ]
+    seasons = sum(bool(re.fullmatch(r"\d{4}\D\d\d", text)) for text in probe)
+    if seasons > 1 and all(stamp(text, "season") for text in probe if text[:4].isdecimal()):
+        return "season"
+    days = [text for text in probe if (found := stamp(text, "yearless")) and found.family == "day of year"]
     months = [re.sub(r"\d", "", text) for text in probe]
     within_month = sum(a == b for a, b in pairwise(months))
     return "yearless" if 2 * len(days) > len(probe) and 2 * within_month >= len(probe) - 1 else "dmy"
@@ -223,7 +206,7 @@ def _stamped(texts: Sequence[str], way: str, progress: Progress) -> Times:
     return Times(texts, values, family)
 
 
-def _best_order(texts: Sequence[str], example: re.Match[str], progress: Progress) -> Times:
+def _best_order(texts: Sequence[str], example: re.Match[str], progress: Progress) -> str:
     """Day or month first: the order that makes every date valid, else the only one that is a calendar."""
     days = list(dict.fromkeys(found[0] for found in map(_SLASHED.match, texts) if found))
     ways = ["dmy", "mdy"] if len(example[2]) == 4 else ["dmy", "mdy", "ymd"]
@@ -239,9 +222,7 @@ def _best_order(texts: Sequence[str], example: re.Match[str], progress: Progress
         raise AmbiguousError(
             f"Does the day or the month come first in {quoted(days[differs.argmax()])}?", "date_order", ways
         )
-    times = _stamped(texts, ways[0], progress)
-    times.order = ways[0]
-    return times
+    return ways[0]
 
 
 def _is_regular(days: Floats) -> bool:
@@ -276,12 +257,7 @@ def _mended(times: Times) -> Times:
 def unwrapped(times: Times) -> Times:
     """October to September, or 22:00 to 06:00, is in order as it stands."""
     known = times.values[~np.isnan(times.values)]
-    if (
-        times.family not in CYCLIC
-        or (np.diff(known) < 0).sum() != 1
-        or known[-1] >= known[0]
-        or len(known) < 3
-        or known.max() > 400
-    ):
+    once = len(known) > 2 and (np.diff(known) < 0).sum() == 1 and known[-1] < known[0]
+    if times.family not in CYCLIC or not once or known.max() > 400:
         return times
     return Times(times.texts, np.where(times.values < known[0], times.values + 1e3, times.values), "named")

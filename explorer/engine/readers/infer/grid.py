@@ -1,0 +1,107 @@
+"""The rows of a table, laid out by series and time."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from explorer.engine.core.arrays import Ints
+from explorer.engine.data.dataset import Axis
+from explorer.engine.readers.formats.body import Coded, factorize
+from explorer.engine.readers.parse.times import Dates
+
+Keys = dict[int, Coded]
+"""Columns of labels, by their place in the table."""
+
+_MOST_REPLICATES = 6
+
+
+@dataclass(frozen=True)
+class Grid:
+    axis: Axis
+    positions: Ints
+    """Each row's place on the axis."""
+    family: str
+    """As in `Times`."""
+    keys: Keys
+    """The columns that name the series."""
+
+    @classmethod
+    def timeless(cls, rows: int) -> "Grid":
+        return cls(Axis([""]), np.zeros(rows, np.int64), "named", {})
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @cached_property
+    def owners(self) -> Ints:
+        """Each row's series, counted in order of appearance."""
+        return crossed(self.keys.values()) if self.keys else np.zeros(len(self), np.int64)
+
+    @cached_property
+    def count(self) -> int:
+        """How many series there are."""
+        return int(self.owners.max(initial=0)) + 1
+
+    @property
+    def size(self) -> int:
+        """How many cells there are: one for each series and time."""
+        return self.count * len(self.axis)
+
+    @property
+    def cells(self) -> Ints:
+        return self.owners * len(self.axis) + self.positions
+
+    @cached_property
+    def filled(self) -> int:
+        """How many cells have a row."""
+        if self.size > 16 * len(self):
+            return int(np.count_nonzero(np.diff(np.sort(self.cells)))) + 1
+        seen = np.zeros(self.size, bool)
+        seen[self.cells] = True
+        return int(np.count_nonzero(seen))
+
+    @property
+    def depths(self) -> Ints:
+        """How many rows each filled cell has."""
+        return np.unique(self.cells, return_counts=True)[1]
+
+    def has_replicates(self) -> bool:
+        """Whether each series has the same few rows at each time of an experiment."""
+        if self.family not in ("number", "step", "clock") or len(self.axis) < 3:
+            return False
+        depths = self.depths
+        return bool(1 < depths.min() == depths.max() <= _MOST_REPLICATES)
+
+    def keyed(self, keys: Keys) -> "Grid":
+        return replace(self, keys=keys)
+
+    def without(self, column: int) -> "Grid":
+        return self.keyed({at: coded for at, coded in self.keys.items() if at != column})
+
+    def fewest(self, candidates: Keys) -> "Grid":
+        """Keyed by as few of the columns as tell the rows apart at each time, the first ones by preference."""
+        best = self.keyed({})
+        filled = len(self.axis)
+        for column, coded in candidates.items():
+            if filled < len(self) and (wider := self.keyed(best.keys | {column: coded})).filled > filled:
+                best = wider
+                filled = wider.filled
+        for column in list(best.keys)[:-1]:
+            best = narrower if (narrower := best.without(column)).filled == filled else best
+        return best
+
+    def by_day(self) -> "Grid":
+        assert self.axis.times is not None
+        days, places = np.unique(np.floor(self.axis.times), return_inverse=True)
+        return replace(self, axis=Axis(Dates(days).labels(), days), positions=places[self.positions])
+
+
+def crossed(columns: Collection[Coded]) -> Ints:
+    """A code for each distinct combination of the columns' texts, in order of appearance."""
+    first, *others = columns
+    codes = first.codes
+    for other in others:
+        codes = factorize(codes * len(other.texts) + other.codes)[0]
+    return codes

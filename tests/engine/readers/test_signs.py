@@ -1,0 +1,193 @@
+"""Ordinary tables whose reading hangs on one sign each."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from explorer.engine.readers import Pasted, describe, load
+from tests.engine.readers.test_kinds import (
+    DATES,
+    DAYS,
+    NAMES,
+    STEPS,
+    VALUES,
+    WELLS,
+    across,
+    down,
+    lines,
+    long,
+)
+
+RNG = np.random.default_rng(3)
+NOISE = RNG.normal(10, 1, (120, 24)).round(2)
+GENES = (NOISE * RNG.lognormal(0, 2, (120, 1))).round(2)
+ROWS = [f"n{row}" for row in range(120)]
+YEARS = list(range(2001, 2013))
+TWO_WEEKS = pd.date_range("2022-03-14", periods=14).strftime("%Y-%m-%d")
+SERIES = "4 series, 2022-03-14 to 2022-03-25"
+
+
+def beside(*columns):
+    return [",".join(map(str, cells)) for cells in zip(*columns, strict=True)]
+
+
+def spaced(text, width=12):
+    return "".join("".join(cell.rjust(width) for cell in row.split(",")) + "\n" for row in text.splitlines())
+
+
+# The text, and how its sentence begins.
+TABLES = {
+    "Unix seconds": (down("ts", DAYS.as_unit("s").asi8), SERIES),
+    "Unix milliseconds under any heading": (down("at", DAYS.as_unit("ms").asi8), SERIES),
+    "a spreadsheet's day numbers": (down("Date", range(44634, 44646)), SERIES),
+    "run-on dates under any heading": (down("stn,when", DAYS.strftime("7,%Y%m%d")), SERIES),
+    "several zones": (
+        down("time", [f"{day}T12:00+0{step % 3}:00" for step, day in enumerate(DATES)]),
+        "4 series, 2022-03-14 12:00 to 2022-03-25 10:00, times shown in UTC",
+    ),
+    "year and week": (down("year,week", beside([2021] * 12, range(1, 13))), "4 series, 2021 W01 to 2021 W12"),
+    "half hours by number": (
+        down(
+            "date,period",
+            beside([DATES[0]] * 48 + [DATES[1]] * 48, [*range(1, 49)] * 2),
+            values=np.tile(VALUES, 8),
+        ),
+        "4 series, 2022-03-14 00:00 to 2022-03-15 23:30",
+    ),
+    "decimal commas between spaces": (
+        down("year", YEARS).replace(",", " ").replace(".", ","),
+        "4 series, 2001 to 2012",
+    ),
+    "decimal commas between tabs": (
+        down("year", YEARS).replace(",", "\t").replace(".", ","),
+        "4 series, 2001 to 2012",
+    ),
+    "aligned, below a title": ("Levels of four wells in 2022\n\n" + spaced(down("date", DATES)), SERIES),
+    "aligned, with a hole and comments": (
+        "# Levels of 4 wells\n" + spaced(down("date", DATES).replace(str(VALUES[1, 5]), "")),
+        SERIES + ", 1 gap",
+    ),
+    "a summary above the table": (
+        lines(["well", "mean"], ["Alder", 2.5], ["Birch", 3.5], []) + down("date", DATES),
+        SERIES,
+    ),
+    "narrow details with no blank row": (
+        lines(["Rows", 12], ["Version", 2.1]) + across([["name", *YEARS]]),
+        "4 series, 2001 to 2012",
+    ),
+    "a table of words below": (
+        down("date", DATES) + lines([], ["code", "meaning", "office"], [1, "estimated", "north"]),
+        SERIES,
+    ),
+    "a total below the dates": (down("date", DATES) + lines(["Total", *VALUES.sum(axis=1)]), SERIES),
+    "a total above the dates": (down("date", ["Total", *DATES[1:]]), "4 series, 2022-03-15 to 2022-03-25"),
+    "units below the headings": (down("date", DATES).replace("Dune\n", "Dune\n,m,m,m,m\n"), SERIES),
+    "wavelengths and no names": (lines(range(400, 640, 10), *NOISE[:9]), "9 series, 400 to 630"),
+    "uneven wavelengths": (lines((400 * 1.01 ** np.arange(24)).round(1), *NOISE[:9]), "9 series, 400 to"),
+    "a word above numbered rows": (
+        lines(["Plot", 5, 10, 20, 40], *([row + 11, *NOISE[row, :4]] for row in range(6))),
+        "6 series, 5 to 40",
+    ),
+    "uneven years": (across([["", 1990, 2000, 2005, 2008]], values=VALUES[:, :4]), "4 series, 1990 to 2008"),
+    "numbers below one heading": (
+        across([["", *["Dose"] * 12], ["", *range(5, 65, 5)]]),
+        "4 series, 5 to 60",
+    ),
+    "times above sample names": (
+        across([["Time", *range(0, 120, 10)], ["Sample", *(f"X{step * 7 % 12}b" for step in STEPS)]]),
+        "4 series, 0 to 110",
+    ),
+    "a stem for each hour": (
+        lines(
+            ["zone", "date", *(f"v{hour}" for hour in range(1, 25))],
+            *([NAMES[row % 2], DATES[row // 2], *NOISE[row]] for row in range(24)),
+        ),
+        "24 series, v1 to v24",
+    ),
+    "components": (across([["name", *(f"PC{step + 1}" for step in STEPS)]]), "4 rows of 12 features"),
+    "numbered samples": (
+        across([["name", *(f"Sample{step + 1}" for step in STEPS)]]),
+        "4 series, Sample1 to Sample12, the columns taken for samples",
+    ),
+    "tissues": (
+        across([["name", "liver", "lung", "skin", "gut", "eye", "bone"]], ROWS, GENES[:, :6]),
+        "120 series, liver to bone, the columns taken for samples",
+    ),
+    "replicates of two kinds": (
+        across([["name", "wt1", "wt2", "wt3", "ko1", "ko2", "ko3"]], ROWS[:20], GENES[:20, :6]),
+        "20 series, wt1 to ko3, the columns taken for samples",
+    ),
+    "genes known by their ids": (
+        across([["", "liver", "lung", "skin", "gut"]], [f"ENSG{row:011}" for row in range(9)], NOISE[:9, :4]),
+        "9 series, liver to gut, the columns taken for samples",
+    ),
+    "bare rows with a class first": (
+        lines(*([row % 3 + 1, *NOISE[row]] for row in range(9))),
+        "9 series of 24 values, 3 known classes",
+    ),
+    "bare counts with a class last": (
+        lines(*([*(NOISE[row] * 10).astype(int), row % 2] for row in range(20))),
+        "20 series of 24 values, 2 known classes",
+    ),
+    "bare counts with row numbers": (
+        lines(*([row + 1, *(NOISE[row] * 10).astype(int)] for row in range(20))),
+        "20 series of 24 values",
+    ),
+    "one column": (lines(["level"], *VALUES[:1].T), "1 series of 12 values"),
+    "a numeric flag": (
+        long("site,date,quality,level", beside(DATES, [step // 10 for step in STEPS])),
+        SERIES + ', "quality" kept',
+    ),
+    "bounds beside the value": (
+        long("site,date,low,value", beside(DATES, VALUES[0] - 9)).replace(
+            "Birch,2022-03-15,", "Birch,2022-03-15,1"
+        ),
+        SERIES + ', values from "value"',
+    ),
+    "a remark that differs by series": (
+        long("site,comment,date,level", DATES, beside(NAMES, "abcd")),
+        SERIES,
+    ),
+    "an end beside each start": (long("meter,from,to,kWh", beside(DATES, TWO_WEEKS[1:13])), SERIES),
+    "numbered sites with a letter": (long("area,date,level", DATES, [11, 12, "2A", 14]), SERIES),
+    "two tables side by side": (
+        lines(
+            ["date", *NAMES, "", "day", "Elm"],
+            *zip(DATES, *VALUES, [""] * 12, TWO_WEEKS[2:], VALUES[0], strict=True),
+        ),
+        SERIES + ", the table from column 7",
+    ),
+    "wells by their numbers": (long("well,time,od", range(0, 120, 10), [1, 2, 3, 4]), "4 series, 0 to 110"),
+    "wells of one plate": (down("Time", range(0, 120, 10), WELLS), "4 series, 0 to 110"),
+    "sales by item number": (
+        lines(
+            ["date", "item", "qty"],
+            *zip(RNG.choice(DATES, 200), RNG.integers(101, 105, 200), RNG.integers(1, 9, 200), strict=True),
+        ),
+        SERIES + ', "qty" added up',
+    ),
+    "tickets with a priority": (
+        lines(
+            ["opened", "team", "priority"],
+            *zip(RNG.choice(DATES, 200), RNG.choice(NAMES, 200), RNG.integers(1, 4, 200), strict=True),
+        ),
+        SERIES + ', "priority" kept apart from the values, rows counted',
+    ),
+    "switches that are on or off": (
+        lines(
+            ["sensor", "time", "state"],
+            *([NAMES[row % 4], DAYS[0] + pd.Timedelta(hours=row), row // 4 % 2] for row in range(80)),
+        ),
+        "4 series of 20 values",
+    ),
+    "a lone column of kinds": (
+        lines(*([*NOISE[row, :4], "ab"[row % 2]] for row in STEPS)),
+        "12 series of 4 values, 2 known classes",
+    ),
+}
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_the_sign_settles_the_reading(table):
+    text, start = TABLES[table]
+    assert describe(load(Pasted(text)))[: len(start)] == start
