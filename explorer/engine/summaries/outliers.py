@@ -23,12 +23,14 @@ class Outlier:
 
 
 def outliers(analysis: Analysis, channel: int, progress: Progress) -> list[Outlier]:
-    """The most unusual first."""
+    """The most unusual first. After that one, none that is less unusual than most."""
     unusual = analysis.unusual(progress)
     prepared = analysis.prepared
     found = []
     for place in np.argsort(-unusual.scores[prepared.rows], kind="stable")[:SHOWN].tolist():
         row = int(prepared.rows[place])
+        if found and unusual.scores[row] <= 0:
+            break
         near = unusual.nearest.rows[place, :NEIGHBOURS]
         about = f"{number(unusual.scores[row], 2)} sd"
         about += (
