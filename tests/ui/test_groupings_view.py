@@ -31,3 +31,9 @@ def test_the_menu_of_metrics_is_grouped_and_a_tick_adds_to_the_sweep(hands):
     next(box for box in menu.findChildren(QCheckBox) if box.text() == "Derivative DTW").click()
     hands.click(view.methods)
     assert view.canvas.drawing.parts[0][0].rows[-1] == "Derivative DTW"
+
+
+def test_a_sweep_asked_for_before_there_is_a_tree_gives_way_to_the_groupings(hands):
+    view = hands.window.workspace.page("sweep")
+    view.methods.click()
+    assert view.groupings.isChecked()

@@ -149,6 +149,8 @@ class Sweep(View):
             metrics = [key for key in self.metrics.keys if not metric_refusal(METRICS[key], analysis.data)]
             spec = analysis.spec
             self._start(method_changes(metrics or [spec.metric], self.linkages.keys or [spec.linkage]))
+        else:
+            self._show_groupings()
 
     def _start(self, changes: list[Keywords]) -> None:
         cut = self.document.state.scored
