@@ -184,6 +184,103 @@ TABLES = {
         lines(*([*NOISE[row, :4], "ab"[row % 2]] for row in STEPS)),
         "12 series of 4 values, 2 known classes",
     ),
+    "hours by the half day": (
+        across([["meter", *(f"{hour or 12} AM" for hour in STEPS)]]),
+        "4 series, 12 AM to 11 AM",
+    ),
+    "the clock before the date": (
+        down("time", DAYS.strftime("09:00:00 %d/%m/%Y")),
+        "4 series, 2022-03-14 09:00 to 2022-03-25",
+    ),
+    "ISO intervals": (down("period", [f"{day}T00:00:00/{day}T23:59:59" for day in DATES]), SERIES),
+    "a provisional year": (across([["name", *YEARS[:-1], "2012p"]]), "4 series, 2001 to 2012"),
+    "dates after a word": (across([["name", *DAYS.strftime("W/E %d/%m/%Y")]]), SERIES),
+    "two measures for each year": (
+        across(
+            [["name", *(f"{what} {year}" for year in YEARS for what in ("Units", "Revenue"))]],
+            values=NOISE[:4],
+        ),
+        '4 series, 2001 to 2012, "Revenue 2001", ',
+    ),
+    "months down, years across": (
+        down("Month", pd.date_range("2021", periods=12, freq="MS").strftime("%b"), YEARS[:4]),
+        "4 series, Jan to Dec",
+    ),
+    "a row for each month": (
+        lines(
+            ["site", "year", "month", *(f"FLOW{day}" for day in range(1, 32))],
+            *([row // 6, 2021, row % 6 + 1, *NOISE[row], *NOISE[-row, :7]] for row in STEPS),
+        ),
+        "12 series, FLOW1 to FLOW31",
+    ),
+    "24 meters by the hour": (
+        lines(
+            ["date", "hour", *range(1, 25)], *([DATES[row // 24], row % 24, *NOISE[row]] for row in range(48))
+        ),
+        "24 series, 2022-03-14 00:00 to 2022-03-15 23:00",
+    ),
+    "a sample in each row": (
+        lines(["Sample", "Time", *NAMES], *([f"S{row}", row // 2 * 6, *NOISE[row, :4]] for row in range(8))),
+        "4 series, 0 to 18, the replicates of each time averaged",
+    ),
+    "an id for each row of a panel": (
+        lines(
+            ["id", "site", "year", "level"],
+            *([f"r{row}", NAMES[row % 4], YEARS[row // 4], NOISE[row, 0]] for row in range(48)),
+        ),
+        "4 series, 2001 to 2012",
+    ),
+    "wells by row and column": (
+        lines(
+            ["Row", "Col", *range(0, 240, 10)], *(["AB"[row // 6], row % 6 + 1, *NOISE[row]] for row in STEPS)
+        ),
+        "12 series, 0 to 230",
+    ),
+    "facts about proteins": (
+        lines(
+            ["Protein", "Score", *(f"{kind}_{rep}" for kind in "ab" for rep in (1, 2, 3))],
+            *([ROWS[row], 900 + 7 * row, *NOISE[row, :6]] for row in STEPS),
+        ),
+        "12 series, a_1 to b_3, the columns taken for samples",
+    ),
+    "details wider than the table": (
+        lines(["Meter", "Kind", "From", "Unit", "Step"], [1912, "load", DATES[0], "W", 30])
+        + down("time", DATES, ["load"], VALUES[:1]),
+        "1 series, 2022-03-14 to 2022-03-25",
+    ),
+    "times under each condition": (
+        across([["", *["WT"] * 6, *["KO"] * 6], ["gene", *[0, 1, 2, 6, 12, 24] * 2]]),
+        "4 series, WT / 0 to KO / 24",
+    ),
+    "tags on their own clocks": (
+        lines(
+            ["TagName", "time", "a", "b"],
+            *([NAMES[row % 4], DAYS[0] + pd.Timedelta(minutes=row), *NOISE[row, :2]] for row in range(48)),
+        ),
+        "4 series of 12 values, 2 channels",
+    ),
+    "the name of the day": (down("date,Day Name", DAYS.strftime("%Y-%m-%d,") + ["Mon", "Tue"] * 6), SERIES),
+    "subtotals": (
+        across(
+            [["name", *YEARS]],
+            [*NAMES[:2], "East Total", *NAMES[2:], "West Total"],
+            [*VALUES[:2], VALUES[:2].sum(axis=0), *VALUES[2:], VALUES[2:].sum(axis=0)],
+        ),
+        '4 series, 2001 to 2012, the rows "East Total", "West Total" left out',
+    ),
+    "sales at any second": (
+        lines(
+            ["created", "line", "total", "size"],
+            *zip(
+                DAYS[0] + pd.to_timedelta(np.sort(RNG.choice(12 * 86400, 200, replace=False)), "s"),
+                RNG.choice(NAMES, 200),
+                RNG.integers(1, 99, 200),
+                RNG.integers(1, 9, 200),
+                strict=True,
+            ),
+        ),
+        SERIES + ', "size" kept apart from the values, "total" added up',
+    ),
 }
 
 

@@ -103,13 +103,16 @@ def scatter(
     With `zeros`, each series covers the whole axis, and is 0 where it has no observation.
     """
     count = len(names)
-    firsts = np.full(count, 0 if zeros else len(axis))
-    lasts = np.full(count, len(axis) - 1 if zeros else -1)
+    if _is_in_order(owners, positions, count, len(axis)):
+        return assemble(Series.of(values.reshape(count, len(axis), -1)), names, axis=axis, **fields)
+    firsts = np.full(count, 0 if zeros else len(axis), positions.dtype)
+    lasts = np.full(count, len(axis) - 1 if zeros else -1, positions.dtype)
     np.minimum.at(firsts, owners, positions)
     np.maximum.at(lasts, owners, positions)
+    firsts = firsts.astype(np.int64)
     lengths = np.maximum(lasts - firsts + 1, 0)
     if not zeros and (lengths.sum() > 5 * len(owners) or (count > 2 and len(owners) < 1.5 * len(axis))):
-        order = np.argsort(owners * len(axis) + positions, kind="stable")
+        order = np.lexsort((positions, owners))
         offsets = offsets_of(np.bincount(owners, minlength=count))
         fields["notes"] = [*fields.get("notes", ()), "each on its own times"]
         return assemble(Series(np.ascontiguousarray(values[order]), offsets), names, **fields)
@@ -118,6 +121,12 @@ def scatter(
     laid = np.full((offsets[-1], values.shape[1]), 0.0 if zeros else np.nan)
     laid[(offsets[:-1] - firsts)[owners] + positions] = values
     return assemble(Series(laid, offsets), names, starts=firsts, axis=axis, **fields)
+
+
+def _is_in_order(owners: Ints, positions: Ints, count: int, span: int) -> bool:
+    """Whether each series comes whole and oldest first, one after another."""
+    whole = len(owners) == count * span and (positions.reshape(count, span) == np.arange(span)).all()
+    return bool(whole and (np.arange(count) == owners.reshape(count, span).T).all())
 
 
 def describe(data: Dataset) -> str:

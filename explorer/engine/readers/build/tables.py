@@ -44,7 +44,7 @@ def _from_observations(values: Floats, plan: Plan, fields: dict[str, Any]) -> Da
     assert owners is not None and positions is not None and axis is not None
     if plan.duplicates:
         values = values if plan.values else np.ones((len(values), 1))
-        cells, values = _merged(values, owners * len(axis) + positions, plan.duplicates)
+        cells, values = _merged(values, owners * np.int64(len(axis)) + positions, plan.duplicates)
         owners, positions = np.divmod(cells, len(axis))
     if plan.layout == "columns":
         if (np.diff(positions) < 0).any():

@@ -12,6 +12,8 @@ from explorer.engine.core.arrays import Bools, Floats, Ints
 from explorer.engine.readers.parse.numbers import Figure, has_digit, is_status, number
 from explorer.engine.readers.parse.times import Dates
 
+NARROW: Any = np.int32
+"""For arrays with an entry for each row. Much of the time that a long table takes goes to getting memory."""
 _STATUS_REPEATS = 3
 
 
@@ -102,7 +104,7 @@ class Body:
         numeric = sorted(set(range(numbers.shape[1] + len(text))).difference(text))
         places = {at: place for place, at in enumerate(numeric)}
         labels = {at: texts.pop(at) for at in text}
-        return cls(np.arange(first, first + len(numbers)), places, numbers, labels, texts)
+        return cls(np.arange(first, first + len(numbers), dtype=NARROW), places, numbers, labels, texts)
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -12,7 +12,7 @@ import numpy as np
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.memory import require_memory
 from explorer.engine.core.progress import Progress
-from explorer.engine.readers.formats.body import Body, Coded
+from explorer.engine.readers.formats.body import NARROW, Body, Coded
 from explorer.engine.readers.formats.cells import Cells, kind_of
 from explorer.engine.readers.formats.files import check_cells
 from explorer.engine.readers.parse.numbers import is_status
@@ -124,6 +124,7 @@ class BulkReader:
         if cells.dtype.kind == "M":
             return Coded(np.arange(len(cells)), Dates(days_of(np.asarray(cells.tz_localize(None)))))
         codes, texts = cells.factorize(use_na_sentinel=False)
+        codes = codes.astype(np.min_scalar_type(len(texts)))
         return Coded(codes, [text.strip() if isinstance(text, str) else "" for text in texts.tolist()])
 
     def _joined(self, parts: list[_Part], column: int) -> Coded:
@@ -134,11 +135,11 @@ class BulkReader:
         if len(days) == len(pieces) and not any(np.isnan(part).any() for part in days):
             return Coded.of_days(np.concatenate(days))
         known: dict[str, int] = {}
-        codes = np.empty(sum(len(piece.codes) for piece in pieces), np.int64)
+        codes = np.empty(sum(len(piece.codes) for piece in pieces), NARROW)
         places = np.split(codes, np.cumsum([len(piece.codes) for piece in pieces]))
         for piece, place in zip(pieces, places, strict=False):
             self.progress.check()
-            recoded = np.array([known.setdefault(text, len(known)) for text in piece.texts], np.int64)
+            recoded = np.array([known.setdefault(text, len(known)) for text in piece.texts], NARROW)
             recoded.take(piece.codes, out=place, mode="clip")
         return Coded(codes, list(known))
 

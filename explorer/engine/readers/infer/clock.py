@@ -69,7 +69,7 @@ def timed_rows(table: Table, body: Body) -> tuple[Body, Grid]:
     if not len(axis):
         name = table.columns[plan.time[0]]
         raise InputError(f"The column {name} holds no times. Set ", Keyword("time_columns"), ".")
-    positions = places[stamps.codes]
+    positions = stamps.codes if (places == np.arange(len(places))).all() else places[stamps.codes]
     if places.min() < 0 or not body.held()[-1]:
         _check_untimed(table, body, stamps, positions >= 0, times.family)
         below = _below_values(body)

@@ -17,7 +17,7 @@ _LOOKED_AT = 200
 _DETAILS = 30
 """More rows with numbers than this are no block of details above the table."""
 _NARROW = 0.7
-"""Details fill at most this share of the table's width."""
+"""Details fill at most this share of the table's width, or the table this share of theirs."""
 _MOST_HEADING_ROWS = 12
 _ROLES = ("meta", "ignore", "weight")
 
@@ -136,9 +136,13 @@ def _guessed_start(cells: Cells, kinds: str, filled: list[int]) -> tuple[dict[in
 
 def _are_details(cells: Cells, kinds: str, passed: list[int], row: int, *, headed: bool) -> bool:
     """Whether the rows with numbers that were `passed` above `row` are details of the export, not data."""
-    narrow = all(_breadth(cells, other) <= _NARROW * _breadth(cells, row) for other in passed)
+    breadth = _breadth(cells, row)
+    narrow = not headed and all(_breadth(cells, other) <= _NARROW * breadth for other in passed)
+    wide = len(passed) == 1 and 1 < cells.kinds[row].count("t") == breadth <= _NARROW * _breadth(
+        cells, passed[0]
+    )
     keyed = kinds[0] in "nd" and all(cells.kinds[other][0] == "t" for other in [*passed, row])
-    return not passed or keyed or (narrow and not headed)
+    return not passed or keyed or narrow or wide
 
 
 def _heading_rows(cells: Cells, kinds: str, first: int) -> list[int]:

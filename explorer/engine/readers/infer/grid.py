@@ -51,15 +51,15 @@ class Grid:
 
     @property
     def cells(self) -> Ints:
-        return self.owners * len(self.axis) + self.positions
+        return self.owners * np.int64(len(self.axis)) + self.positions
 
     @cached_property
     def filled(self) -> int:
         """How many cells have a row."""
         if self.size > 16 * len(self):
             return int(np.count_nonzero(np.diff(np.sort(self.cells)))) + 1
-        seen = np.zeros(self.size, bool)
-        seen[self.cells] = True
+        seen = np.zeros((self.count, len(self.axis)), bool)
+        seen[self.owners, self.positions] = True
         return int(np.count_nonzero(seen))
 
     @property
@@ -103,5 +103,5 @@ def crossed(columns: Collection[Coded]) -> Ints:
     first, *others = columns
     codes = first.codes
     for other in others:
-        codes = factorize(codes * len(other.texts) + other.codes)[0]
+        codes = factorize(codes * np.int64(len(other.texts)) + other.codes)[0]
     return codes

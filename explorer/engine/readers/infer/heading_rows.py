@@ -73,17 +73,19 @@ def as_scale(cells: Cells, kinds: str, row: int, *, headed: bool) -> Evidence:
     names = [cells.cell(below[0], at) for at in range(columns[0])]
     own = [cell for cell, name in zip(corner, names, strict=True) if cell != name]
     ordered = len(run) > 1 and is_sorted(run)
-    blank = ordered and any(names) and not any(corner)
+    nameless = any(names) and not any(corner)
+    telling = any(map(_is_telling, own))
+    grouped = 0 < 2 * len(set(above)) <= len(run) and len(set(run)) > 2 and (ordered or not (run % 1).any())
     timely = ordered and len(run) > 2 and "d" not in kinds and not (above and all(map(any_stamp, above)))
     worded = "t" in under(cells.kinds[row][: columns[0]], kinds) and not has_digit("".join(own))
     years = all(any_stamp(cells.cell(row, at)) for at in columns) and _are_years(run, block[1:])
     return weigh(
         (years and (_is_even(run) or 2 * len(set(above)) <= len(run) + 2), SURE, "its numbers are years"),
         (timely and any(words.says_time(cell) for cell in own if len(cell) > 1), SURE, "it gives the times"),
-        (timely and blank and len(set(above)) == 1, SURE, "it tells columns with one heading apart"),
-        (any(map(_is_telling, own)), GOOD, "it begins with a word such as Name"),
+        (grouped and (telling or nameless), SURE, "it tells columns with one heading apart"),
+        (telling, GOOD, "it begins with a word such as Name"),
         (worded, GOOD, "it has a word above a column of numbers"),
-        (blank, HINT, "its numbers are in order, and it has no name"),
+        (ordered and nameless, HINT, "its numbers are in order, and it has no name"),
         (ordered and _marks_off(run, block[1:]), HINT, "its numbers mark off a scale"),
         (any(map(_are_alike, corner, names)), -HINT, "it is named like the next row"),
         (headed, -STRONG, "there are headings above it"),

@@ -18,9 +18,8 @@ from explorer.engine.readers.parse.times import is_sorted, plain_way
 from explorer.engine.readers.signs import GOOD, HINT, STRONG, SURE, Evidence, weigh
 
 _COUNTED = re.compile(r"(.*?)(\d+(?:\.\d+)?)(\D*)", re.DOTALL)
-_AFFIXED = re.compile(
-    r"([^\W\d]\D*)((?:1[5-9]|2[01])\d\d(?:[-._/]?[QM]?\d\d?){0,2}|\d\d?\.\d\d?\.\d\d(?:\d\d)?)(\D*)"
-)
+_DATE = r"(?:1[5-9]|2[01])\d\d(?:[-._/ ]?[QM]?\d\d?){0,2}|\d\d?[-./]\d\d?[-./]\d\d(?:\d\d)?|\d\d?:\d\d"
+_AFFIXED = re.compile(rf"(\D*?)((?:[^\W\d_]+\d? )?)({_DATE})(\D*)")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _TIME_TOKEN = re.compile(
     r"(?i)(?<![a-z])(?:t|tp|time|timepoint|zt|ct|d|day|wk|week|h|hr|hour)[ _.]?(\d+(?:\.\d+)?)"
@@ -63,13 +62,16 @@ def heading_run(table: Table) -> Run | None:
     enough = max(2, min(3, (len(headings) + 1) // 2))
     found = [find(headings) for find in (_dates, _periods, _numbers, _time_course, _numbered) if headings]
     runs = [run for run in found if run and run.evidence and len(run.texts) >= enough]
+    if runs and runs[0].evidence == _TIMES:
+        runs = [run for run in runs if run.evidence == _TIMES]
     longest = max((len(run.texts) for run in runs), default=0)
     return next((_with_baseline(run, headings) for run in runs if 2 * len(run.texts) > longest), None)
 
 
 def _with_baseline(run: Run, headings: dict[int, str]) -> Run:
     """What was measured before the first time of an experiment is part of its course."""
-    earlier = [at for at in reversed(headings) if at < min(run.texts)]
+    first = min(run.texts)
+    earlier = [at for at in reversed(headings) if at < first]
     before = list(takewhile(lambda at: words.says_baseline(headings[at]), earlier))
     if not before or run.evidence.weight < GOOD or run.family not in ("", "step"):
         return run
@@ -78,7 +80,7 @@ def _with_baseline(run: Run, headings: dict[int, str]) -> Run:
 
 def _may_be_step(column: Column, rows: list[str]) -> bool:
     """`rows` are the kinds of the cells below the headings."""
-    if not column.heading or column.says_label:
+    if not column.heading or column.says_label or words.says_spread(column.heading):
         return False
     if any_stamp(column.heading):
         return True
@@ -109,11 +111,7 @@ def as_samples(table: Table, block: Floats, run: Run | None) -> Evidence:
 
 
 def _dates(headings: dict[int, str]) -> Run | None:
-    """Also with the same letters around each, as in X1990 or pop_1990."""
-    affixed = {at: match for at, heading in headings.items() if (match := _AFFIXED.fullmatch(heading))}
-    one_affix = len({(match[1], match[3]) for match in affixed.values()}) == 1
-    if one_affix and 3 * len(affixed) >= 2 * sum(map(has_digit, headings.values())):
-        headings = headings | {at: match[2] for at, match in affixed.items() if not any_stamp(match[0])}
+    headings = headings | _without_affixes(headings)
     probe = list(filter(any_stamp, list(headings.values())[:: len(headings) // 300 + 1]))
     if not probe or (len(headings) > 300 and len(probe) < 50):
         return None
@@ -128,6 +126,20 @@ def _dates(headings: dict[int, str]) -> Run | None:
     if early or len(strays) > len(texts) / 20:
         return None  # Numbers or questions, some of which happen to look like years or quarters.
     return Run(texts, _STEPS if family == "step" else _TIMES, family)
+
+
+def _without_affixes(headings: dict[int, str]) -> dict[int, str]:
+    """The dates in X1990 or "Jan 2020 Units". Where several measures have the same dates, those of the first."""
+    measures: dict[str, dict[int, str]] = {}
+    for at, heading in headings.items():
+        if (match := _AFFIXED.fullmatch(heading[:100])) and not any_stamp(heading):
+            date = match[2] + match[3] if any_stamp(match[2] + match[3]) else match[3]
+            measures.setdefault(heading.replace(date, ""), {})[at] = date
+    dates = {at: date for own in measures.values() for at, date in own.items()}
+    if 3 * len(dates) < 2 * sum(map(has_digit, headings.values())) or any(map(names_period, measures)):
+        return {}
+    following = len(set(dates.values())) == len(dates) >= 2 * len(measures)
+    return dates if following else max(measures.values(), key=len, default={})
 
 
 def _periods(headings: dict[int, str]) -> Run | None:

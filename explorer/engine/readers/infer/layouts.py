@@ -16,10 +16,15 @@ from explorer.engine.readers.infer.table import Doubt, Table
 from explorer.engine.readers.infer.tall import plan_tall
 from explorer.engine.readers.infer.time_columns import FINER, UNIT_OF_FAMILY, find_time, unit_of
 from explorer.engine.readers.infer.wide import plan_wide
+from explorer.engine.readers.parse.numbers import any_number
 from explorer.engine.readers.plan import Plan
 from explorer.engine.readers.signs import GOOD, HINT, STRONG, SURE, Evidence, weigh
 
-_PARTS_OF_A_DAY = (24, 25, 48, 96)
+_PARTS: dict[str, tuple[int, ...]] = {"month": (31,), "year": (12, 52, 53, 365, 366)}
+"""Into how many parts a period may be cut."""
+_PARTS |= dict.fromkeys(["date", "day", "weekday"], (24, 25, 48, 96, 144, 288))
+_LATEST_FIRST = 100
+"""Parts are counted from 0 or 1, or from a clock time such as 0100."""
 
 
 class Candidate(NamedTuple):
@@ -88,15 +93,15 @@ def _across(table: Table, run: Run | None, time: list[int]) -> Evidence:
     columns = [table.columns[at] for at in time]
     unit = unit_of(table, time[-1]) if time else "date"
     repeated = any(column.repeats for column in columns)
-    by_day = unit in ("date", "day", "weekday") and not any(column.has_clock for column in columns)
-    counted = run.family == "step" or (run.family == "number" and run.texts[min(run.texts)] in ("0", "1"))
-    daily = by_day and len(run.texts) in _PARTS_OF_A_DAY and (counted or (repeated and not run.family))
+    first = any_number(run.texts[min(run.texts)]) or 0
+    counted = run.family == "step" or (run.family == "number" and first <= _LATEST_FIRST)
+    parts = len(run.texts) in _PARTS.get(unit, ()) and not any(column.has_clock for column in columns)
     finer = len(time) == 1 and unit in FINER.get(UNIT_OF_FAMILY.get(run.family, ""), ())
     if finer and (unit == "clock" or not repeated):
         return Evidence(HINT, "each heading is a period, whose parts run down")
     return weigh(
         (True, *run.evidence),
-        (daily, SURE, "the headings count the parts of a day"),
+        (parts and (counted or repeated), SURE, "the headings count the parts of a period"),
         (run.family == "number" and repeated, GOOD, "the headings are steps"),
     )
 

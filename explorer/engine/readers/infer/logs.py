@@ -38,7 +38,8 @@ def plan_log(table: Table, body: Body, grid: Grid, codes: list[int]) -> Grid | N
     if not things:
         return None
     log = grid.keyed(things).by_day()
-    evidence = _as_log(table, grid if amount else grid.keyed(things), log, valued=bool(measures))
+    keyed = amount and (grid.keys or _is_regular(grid))
+    evidence = _as_log(table, grid if keyed else grid.keyed(things), log, valued=bool(measures))
     if evidence.weight < ENOUGH:
         return None
     amounts = [column.at for column in measures if column.heading == amount]
@@ -69,6 +70,12 @@ def _as_log(table: Table, grid: Grid, log: Grid, *, valued: bool) -> Evidence:
     )
 
 
+def _is_regular(grid: Grid) -> bool:
+    """Whether most times follow the last by the same step, as events do not."""
+    steps = np.diff([] if grid.axis.times is None else grid.axis.times)
+    return not len(steps) or bool(np.isclose(steps, np.median(steps), rtol=0.05).mean() > 0.5)
+
+
 def _is_code(column: Column) -> bool:
     return column.says_label and not words.may_be_measure(column.heading) and column.whole
 
@@ -86,7 +93,7 @@ def _followed(table: Table, columns: Keys) -> Keys:
 
     def merit(at: int) -> tuple[bool, bool, bool, int]:
         heading = table.columns[at].heading
-        named = words.says_name(heading) or "name" in words.words(heading)
+        named = words.says_name(heading)
         return words.says_goods(heading), not words.says_id(heading), named, len(columns[at].texts)
 
     return {at: columns[at] for at in sorted(able, key=merit)[-1:]}

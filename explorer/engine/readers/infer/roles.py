@@ -21,6 +21,7 @@ _LEADING = 12
 """Further right, only a column's heading can say that it holds no values."""
 _TRIED = 2000
 _FEW_CODES = 10
+_UNLIKE = 5
 _GRADES = 5
 _MANY_ROWS = 30
 _CODE = re.compile(r"0\d+|\d{16,}").fullmatch
@@ -53,15 +54,16 @@ def numeric_labels(table: Table, body: Body) -> list[int]:
     if "value_columns" in table.options or (len(plan.values) < 2 and not body.labels.keys() - plan.time):
         return []
     step = len(body) // _TRIED + 1
-    genes = table.has_genes()
+    about_genes = _about_genes(table, body) if table.has_genes() else []
     found: dict[int, str] = {}
     for place, at in enumerate(plan.values):
         column = table.columns[at]
-        if place < _LEADING or at == plan.values[-1] or _is_suspect(column):
+        if place < _LEADING or at == plan.values[-1] or at in about_genes or _is_suspect(column):
             values = body.column(at)[::step]
             values = values[np.isfinite(values)]
             leads = at < plan.time[0] < plan.values[-1] if plan.time else place == len(found)
-            signs = [_by_heading(table, column, values, genes), _by_cells(table, body, column, values, leads)]
+            signs = [_by_heading(table, column, values), _by_cells(table, body, column, values, leads)]
+            signs.append(weigh((at in about_genes, STRONG, "describes a gene")))
             if len(values) and sum(evidence.weight for evidence in signs) >= ENOUGH:
                 found[at] = f"{column} {max(signs).reason}"
     if found:
@@ -69,12 +71,29 @@ def numeric_labels(table: Table, body: Body) -> list[int]:
     return list(found)
 
 
+def _about_genes(table: Table, body: Body) -> list[int]:
+    """The columns that are headed as facts about a gene, or differ from numbered samples in heading and scale."""
+    headings = {at: table.columns[at].heading for at in table.plan.values}
+    samples = [at for at, heading in headings.items() if heading[-1:].isdecimal()]
+    found = [at for at, heading in headings.items() if words.describes_gene(heading)]
+    if 2 * len(samples) > len(headings):
+        sizes = np.nan_to_num(np.abs(body.block(list(headings))[:_TRIED])).mean(axis=0)
+        usual = np.median(sizes)
+        odd = (
+            at
+            for at, size in zip(headings, sizes, strict=True)
+            if not usual / _UNLIKE <= size <= usual * _UNLIKE
+        )
+        found += set(odd).difference(samples)
+    return found
+
+
 def _is_suspect(column: Column) -> bool:
-    asides = (words.says_label, words.says_remark, words.says_time, words.describes_gene)
+    asides = (words.says_label, words.says_remark, words.says_time)
     return bool(column.declared or column.parts[1:]) or any(says(column.parts[-1]) for says in asides)
 
 
-def _by_heading(table: Table, column: Column, values: Floats, genes: bool) -> Evidence:
+def _by_heading(table: Table, column: Column, values: Floats) -> Evidence:
     heading = column.heading
     whole = is_whole(values)
     few = whole and len(np.unique(values)) < _FEW_CODES
@@ -91,7 +110,6 @@ def _by_heading(table: Table, column: Column, values: Floats, genes: bool) -> Ev
         (timely and (first or table.plan.time), STRONG, "tells of the time"),
         ({"meta", "class"}.intersection(column.declared), STRONG, "is declared a label"),
         (words.says_place(heading), STRONG, "gives a place"),
-        (genes and words.describes_gene(heading), STRONG, "describes a gene"),
         (few and words.says_remark(heading) and table.plan.time, STRONG, "flags other values"),
         (whole and column.says_label, GOOD, "is headed as a name or a class"),
         (whole and first and table.headed and words.is_index(heading), GOOD, "is an index"),

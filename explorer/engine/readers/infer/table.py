@@ -163,7 +163,7 @@ class Table:
         return body.keep(body.rows < end)
 
     def leave_out(self, body: Body, dropped: Bools) -> Body:
-        self.plan.left_out.update(body.rows[dropped & (body.rows < len(self.cells.rows))].tolist())
+        self.plan.left_out.update(body.rows[dropped][: len(self.cells.rows)].tolist())
         return body.keep(~dropped)
 
     def check_cells(self, body: Body, columns: Sequence[int]) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.engine.core.arrays import Bools, Floats, Ints
+from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.text import counted
 from explorer.engine.data.dataset import Axis
@@ -16,15 +16,13 @@ from explorer.engine.readers.infer.distances import plan_distances
 from explorer.engine.readers.infer.gaps import plan_values
 from explorer.engine.readers.infer.grid import Grid, Keys, crossed
 from explorer.engine.readers.infer.headings import Run, as_samples
+from explorer.engine.readers.infer.other_rows import other_rows
 from explorer.engine.readers.infer.roles import note_set_aside, numeric_labels, text_columns, unheaded_label
 from explorer.engine.readers.infer.table import NO_VALUE_COLUMNS, Doubt, Table
 from explorer.engine.readers.parse import words
-from explorer.engine.readers.parse.numbers import quoted
 from explorer.engine.readers.parse.times import is_sorted, read_times, unwrapped
 from explorer.engine.readers.signs import GOOD, HINT, STRONG, weigh
 
-_ROUNDING = 0.02
-"""The share by which a row of totals may miss the sum or the mean of the rows."""
 _NEARLY_ALL = 0.9
 
 
@@ -82,7 +80,7 @@ def _plan_columns(table: Table, body: Body, steps: list[int]) -> Body:
     if len(codes) == len(plan.values):
         codes = [at for at in codes if words.says_name(table.columns[at].heading)]
     body = _with_labels(table, body, codes)
-    body = body if plan.keep_empty else table.leave_out(body, _other_rows(table, body))
+    body = body if plan.keep_empty else table.leave_out(body, other_rows(table, body))
     if not plan.values or not len(body):
         raise InputError(*NO_VALUE_COLUMNS)
     body = _with_labels(table, body, unheaded_label(table, body))
@@ -113,55 +111,6 @@ def _is_kept(table: Table, column: int, coded: Coded) -> bool:
     flags = table.headed and table.plan.values[0] < column and not table.columns[column].heading
     told = column in [*(table.given("name_columns") or []), *(table.given("class_column") or [])]
     return told or (any(coded.texts) and not flags)
-
-
-def _other_rows(table: Table, body: Body) -> Bools:
-    """Blank rows, repeated headings, a plate's temperature, and the notes and totals below the table."""
-    plan = table.plan
-    held = body.held(plan.values)
-    said = body.label_counts()
-    strayed = body.stray_counts(plan.values) > 0
-    dropped = ~(held | strayed | (said > 0))
-    first = next(iter(body.labels.values()), Coded(np.zeros(len(body), np.int64), [""]))
-    values = body.block(plan.values)
-    summary = first.matching(words.is_total)
-    for row in np.flatnonzero(~dropped)[:0:-1].tolist():
-        label = first.texts[first.codes[row]]
-        others = ~(dropped | summary)
-        others[row:] = False
-        total = held[row] and _sums_up(values[row], values[others], named=bool(summary[row]))
-        if held[row] and (total or words.is_footnote(label)) and (first.codes == first.codes[row]).sum() == 1:
-            plan.notes.append(f"the row {quoted(label)} left out")
-        elif held[row] or (said[row] > 1 and not strayed[row]):
-            break
-        elif strayed[row] and held[row - 1] and len(plan.values) == 1 and not words.is_footnote(label):
-            break  # A typo, which is reported.
-        dropped[row] = True
-    if len(body) > 3 and _is_about_columns(first.at(held & ~dropped), values[0]):
-        name = quoted(first.texts[0]) if first.texts[0] else "above the wells"
-        plan.notes.append(f"the row {name} left out")
-        dropped[0] = True
-    return dropped
-
-
-def _is_about_columns(names: list[str], first: Floats) -> bool:
-    """Whether the first row gives the temperature of a plate, or the weights of the columns."""
-    if len(names) < 2:
-        return False
-    weights = names[0].lower().endswith("weight") and bool((first == 1).all())
-    return weights or ((words.says_condition(names[0]) or not names[0]) and words.are_wells(names[1:]))
-
-
-def _sums_up(row: Floats, others: Floats, *, named: bool) -> bool:
-    """Whether a row is the sum of the others or, if it is `named` so, their mean or an extreme."""
-    tried = np.flatnonzero(np.isfinite(row))[:200]
-    if len(others) < (1 if named else 3) or not (named or np.count_nonzero(row[tried]) > 3):
-        return False
-    block = np.ma.masked_invalid(others[:, tried])
-    sums = block.sum(axis=0)
-    totals = [sums, sums / 2, block.mean(axis=0), block.max(axis=0), block.min(axis=0)] if named else [sums]
-    tolerance = _ROUNDING if named else _ROUNDING / 20
-    return any(np.isclose(row[tried], total.filled(0), tolerance).mean() > 0.8 for total in totals)
 
 
 def _plan_names(table: Table, body: Body, *, by_date: bool) -> None:

@@ -38,11 +38,10 @@ _MARKS = {
 }
 _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4"}
 _CLOCK = re.compile(
-    r"(?:^|[T ,_:])(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([AaPp])\.?[Mm]\.?)? ?"
-    r"(?:Z|[A-Z]{2,3}T|UTC|MES?Z)?(?:([-+])(\d\d):?(\d\d)?)?$"
+    r"(?:^|[T ,_:])(\d\d?)(?::(\d\d)|(?= ?[AaPp]\.?[Mm]\b))(?::(\d\d(?:[.,]\d+)?))? ?(?:([AaPp])\.?[Mm]\.?)?"
+    r"(?: ?(?:Z|[A-Z]{2,3}T|UTC|MES?Z))?(?: ?([-+])(\d\d):?(\d\d)?)?(?= |$)"
 )
-_CLOCK_INSIDE = re.compile(r"(\D+\d\d?) (\d\d:\d\d:\d\d)(?: [A-Z]+)? (\d{4})")
-_RUN_ON = re.compile(r"((?:19|20)\d{6}|\d{4}-\d\d-\d\d(?=[T ]))[T ]?(\d\d)(\d\d)?(\d\d)?Z?")
+_RUN_ON = re.compile(r"((?:19|20)\d{6}|\d{4}-\d\d-\d\d(?=[T ]))[T :]?(\d\d)(\d\d)?(\d\d)?Z?")
 _DECIMAL = re.compile(r"-\d*\.?\d+|\d{1,3}\.\d{3}|\d+\.\d{5,}").fullmatch
 _ELAPSED = re.compile(
     r"(-)?(?:(\d+)(?: days?,? |d ?|[.:](?=\d\d:\d\d:)))?(\d{1,5}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?"
@@ -51,7 +50,7 @@ _STEP = re.compile(r"(?:day|week|wk|month|year|hour|period|step|time|visit|wave)
 _HOURS_IN = {"sec": 1 / 3600, "s": 1 / 3600, "min": 1 / 60, "hour": 1, "hr": 1, "h": 1, "day": 24, "d": 24}
 _HOURS_IN |= {"week": 168, "month": 730}
 _AMOUNT = re.compile(rf"(-?\d{{1,6}}(?:\.\d+)?) ?({'|'.join(_HOURS_IN)})s? ?")
-_SPAN = re.compile(r"(.*\d:\d\d(?::\d\d)?) ?(?:-|–|to) ?(?:\S+ )?\d\d?:\d\d(?::\d\d)?(?: \(\D+\))?")
+_SPAN = re.compile(r"(.*\d:\d\d[:.\d]*Z?) ?(?:[-–/]|to) ?(?:\S+[ T])?\d\d?:\d\d[:.\d]*Z?(?: \(\D+\))?")
 _HOUR_SPAN = re.compile(r"([01]?\d|2[0-3])h?\s[-–]\s(\d\d?)h?")
 _TOKENS = re.compile(r"[0-9]+|[^\W_0-9]+").findall
 _NOTE = re.compile(r"(?<=.)(\[.*\]|\(.*\)|\*+)$|(?<=\d{4}) ?[pref]$")
@@ -126,25 +125,24 @@ def stamp(text: str, way: str = "dmy") -> Stamp | None:
         return Stamp("clock", -hours if sign == "-" else hours)
     if (slot := _HOUR_SPAN.fullmatch(text)) and (int(slot[2]) - int(slot[1])) % 24 == 1:
         return Stamp("clock", int(slot[1]))
-    if (span := _SPAN.fullmatch(text)) and (" - " in text or not re.search(r"\d{4}", text)):
+    if (span := _SPAN.fullmatch(text)) and (re.search(" - |/.*T", text) or not re.search(r"\d{4}", text)):
         text = span[1]  # An interval is known by its start.
-    if moved := _CLOCK_INSIDE.fullmatch(text):
-        text = f"{moved[1]} {moved[3]} {moved[2]}"
-    elif run_on := _RUN_ON.fullmatch(text):
+    if run_on := _RUN_ON.fullmatch(text):
         text = f"{run_on[1]} {run_on[2]}:{run_on[3] or '00'}:{run_on[4] or '00'}"
-    clock = _CLOCK.search(text) if ":" in text else None
+    clock = _CLOCK.search(text)
     return _with_clock(text, clock, way) if clock else _calendar(text, way)
 
 
 def _with_clock(text: str, clock: re.Match[str], way: str) -> Stamp | None:
-    hour, minute, second, half, sign, zone_hour, zone_minute = clock.groups()
-    if int(hour) > 24 or int(minute) > 59:
+    hour, minute, second, half, sign, zone_hour, zone_minute = clock.groups("")
+    if int(hour) > 24 or int(minute or 0) > 59:
         return None
     hours = int(hour) % 12 + 12 * (half in "Pp") if half else int(hour)
-    seconds = hours * 3600 + int(minute) * 60 + float((second or "0").replace(",", "."))
-    if not clock.start():
+    seconds = hours * 3600 + int(minute or 0) * 60 + float((second or "0").replace(",", "."))
+    rest = (text[: clock.start()] + text[clock.end() :]).strip()
+    if not rest:
         return Stamp("clock", seconds / 3600)
-    day = _calendar(text[: clock.start()], way)
+    day = _calendar(rest, way)
     if day and day.family == "weekday":
         return Stamp("time of week", 24 * (day.value - 1) + seconds / 3600)
     if day is None or day.family not in ("day", "day of year"):

@@ -18,7 +18,7 @@ from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import any_number, number, quoted, spelled
 from explorer.engine.readers.parse.stamps import CYCLIC, DATED, Moment, any_stamp, stamp
 
-_SLASHED = re.compile(r"(?:[A-Za-z]+,? )?\d\d?([-/. ])\d\d?\1(\d\d|\d{4})\b")
+_SLASHED = re.compile(r"(?:[A-Za-z]+,? |\d\d?:[\d:]+ )?\d\d?([-/. ])\d\d?\1(\d\d|\d{4})\b")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?(Z|\+00:00)?")
 _SLICE = 20_000  # Texts handled between two checks for Cancel.
 _DAY = 86_400_000_000

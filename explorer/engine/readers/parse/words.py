@@ -35,7 +35,7 @@ _UNITS = {
     "month": "month mo mon mm monat mois mes mês mese maand 月 月份 месяц",
     "week": "week wk woche kw semaine semana settimana 周",
     "day": "day dy dd doy dom mday mdate tag jour día dia giorno dag 日 weekday dow",
-    "hour": "hour hr hh he stunde heure hora ora uur час",
+    "hour": "hour hr hh hhmm he stunde heure hora ora uur час",
     "minute": "minute minuto mn",
     "interval": "period interval step time",
 }
@@ -62,8 +62,8 @@ _THING = (
 )
 _AMOUNTS = (
     "total sales revenue amount money paid umsatz betrag gesamtpreis importe ventas montant ventes importo "
-    "totale omzet bedrag сумма 金额 金額 quantity qty menge anzahl cantidad quantité quantità quantidade "
-    "aantal количество 数量 units"
+    "totale omzet bedrag wartość kwota сумма 金额 金額 売上 debit spend spent payment quantity qty menge "
+    "anzahl cantidad quantité quantità quantidade aantal antal ilość adet количество 数量 units"
 )
 _CLOSE = "close|close last|closing price|收盘价|收盘|終値|schluss|schlusskurs|cierre"
 _LAST = "adj close|adjusted close|last|price|último|dernier|zuletzt"
@@ -84,8 +84,9 @@ says_place = _topic(
     beside="start end pickup dropoff site station decimal deg",
 )
 says_remark = _topic(
-    "flag flags status note notes comment comments footnote footnotes remark remarks quality qn qc holiday"
+    "flag flags status note notes comment comments footnote footnotes remark remarks quality qual qn qc holiday"
 )
+says_spread = _topic("conf ci sd se sem std stdev stderr pval pvalue")
 says_value = _topic("value valor valeur wert", beside="obs observation")
 says_goods = _topic(
     "product products item items article sku category description artikel produkt produit producto"
@@ -113,7 +114,7 @@ is_index = _spelling(r"|unnamed: 0|index|rownames|#")
 is_gene = _spelling(r"ENS[A-Z]*\d{9,}(\.\d+)?|.+_[as]t|(FBgn|WBGene|ILMN_|NM_)\d+|AT\dG\d{5}")
 is_well = _spelling(r"(?-i:[A-P])\d\d?")
 is_total = _spelling(
-    r"(grand )?(totals?|totale|totaal|summe?|gesamt|average|mean|合计|总计|(max|min)(imum)?):?"
+    r"((.+ |sub-?)?totals?|totale|totaal|summe?|gesamt|average|mean|合计|总计|(max|min)(imum)?):?"
 )
 is_footnote = _spelling(r"(sources?|notes?|last updated?|quelle|fuente)(:.*)?|(©|copyright).*|.*[:：]")
 _ends_as_id = _spelling(rf"{_ID.replace(' ', '|')}|.*(代码|编号|コード|番号|코드)")
@@ -139,7 +140,9 @@ def says_id(heading: str) -> bool:
 
 def says_name(heading: str) -> bool:
     """Whether the column tells one thing from another."""
-    return says_id(heading) or _says_thing(heading)
+    *first, last = words(heading) or [""]
+    named = last == "name" and not {"day", "weekday", "month", "quarter", "period"}.intersection(first)
+    return named or says_id(heading) or _says_thing(heading)
 
 
 @lru_cache(maxsize=1 << 15)

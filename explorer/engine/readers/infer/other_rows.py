@@ -1,0 +1,63 @@
+"""The rows that are no items, in a table with an item in each row."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from explorer.engine.core.arrays import Bools, Floats
+from explorer.engine.core.text import listed
+from explorer.engine.readers.formats.body import Body, Coded
+from explorer.engine.readers.infer.table import Table
+from explorer.engine.readers.parse import words
+from explorer.engine.readers.parse.numbers import quoted
+
+_ROUNDING = 0.02
+"""The share by which a row of totals may miss the sum or the mean of the rows."""
+
+
+def other_rows(table: Table, body: Body) -> Bools:
+    """Blank rows, subtotals, a plate's temperature, and the notes and totals below the table."""
+    plan = table.plan
+    values = body.block(plan.values)
+    held = body.held(plan.values)
+    said = body.label_counts()
+    strayed = body.stray_counts(plan.values) > 0
+    dropped = ~(held | strayed | (said > 0))
+    first = next(iter(body.labels.values()), Coded(np.zeros(len(body), np.int64), [""]))
+    summary = first.matching(words.is_total)
+    for above, row in pairwise([-1, *np.flatnonzero(summary & held).tolist()]):
+        dropped[row] = row - above > 2 and _sums_up(values[row], values[above + 1 : row], named=True)
+    for row in np.flatnonzero(~dropped)[:0:-1].tolist():
+        footnote = words.is_footnote(first.texts[first.codes[row]])
+        if held[row]:
+            total = _sums_up(values[row], values[:row][~(dropped | summary)[:row]], named=bool(summary[row]))
+            dropped[row] = (total or footnote) and (first.codes == first.codes[row]).sum() == 1
+        else:
+            typo = strayed[row] and held[row - 1] and len(plan.values) == 1 and not footnote
+            dropped[row] = not typo and (said[row] < 2 or strayed[row])
+        if not dropped[row]:
+            break
+    dropped[:1] |= len(body) > 3 and _is_about_columns(first.at(held & ~dropped), values[0])
+    if names := [quoted(name) if name else "without a name" for name in first.at(held & dropped)]:
+        plan.notes.append(f"the {'rows' if names[1:] else 'row'} {listed(names, 3)} left out")
+    return dropped
+
+
+def _is_about_columns(names: list[str], first: Floats) -> bool:
+    """Whether the first row gives the temperature of a plate, or the weights of the columns."""
+    if len(names) < 2:
+        return False
+    weights = names[0].lower().endswith("weight") and bool((first == 1).all())
+    return weights or ((words.says_condition(names[0]) or not names[0]) and words.are_wells(names[1:]))
+
+
+def _sums_up(row: Floats, others: Floats, *, named: bool) -> bool:
+    """Whether a row is the sum of the others or, if it is `named` so, their mean or an extreme."""
+    tried = np.flatnonzero(np.isfinite(row))[:200]
+    if len(others) < (1 if named else 3) or not (named or np.count_nonzero(row[tried]) > 3):
+        return False
+    block = np.ma.masked_invalid(others[:, tried])
+    sums = block.sum(axis=0)
+    totals = [sums, sums / 2, block.mean(axis=0), block.max(axis=0), block.min(axis=0)] if named else [sums]
+    tolerance = _ROUNDING if named else _ROUNDING / 20
+    return any(np.isclose(row[tried], total.filled(0), tolerance).mean() > 0.8 for total in totals)
