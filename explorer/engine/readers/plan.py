@@ -38,6 +38,8 @@ class Plan:
     """The numbers that mean no value, and the value columns in which they do."""
     fractions: Bools | None = None
     """The values that are written as 0.13 among others written as 12%."""
+    replicated: bool = False
+    """Whether a column numbers the replicates of each time."""
     zeros: bool = False
     """Whether a time without a row means 0, as in a log."""
     series_names: Sequence[str] = ()

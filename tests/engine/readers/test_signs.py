@@ -260,6 +260,14 @@ TABLES = {
         "4 series of 12 values, 2 channels",
     ),
     "the name of the day": (down("date,Day Name", DAYS.strftime("%Y-%m-%d,") + ["Mon", "Tue"] * 6), SERIES),
+    "a lost replicate": (
+        lines(
+            ["gene", "hours", "rep", "level"],
+            *([NAMES[row // 12], row // 3 % 4, row % 3 + 1, NOISE[row, 0]] for row in range(47)),
+        ),
+        "4 series, 0 to 3, the replicates of each time averaged",
+    ),
+    "sales reps": (long("rep,week,sales", range(1, 13)), "4 series, 1 to 12"),
     "subtotals": (
         across(
             [["name", *YEARS]],

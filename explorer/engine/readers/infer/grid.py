@@ -14,7 +14,7 @@ from explorer.engine.readers.parse.times import Dates
 Keys = dict[int, Coded]
 """Columns of labels, by their place in the table."""
 
-_MOST_REPLICATES = 6
+MOST_REPLICATES = 6
 
 
 @dataclass(frozen=True)
@@ -67,12 +67,15 @@ class Grid:
         """How many rows each filled cell has."""
         return np.unique(self.cells, return_counts=True)[1]
 
+    def is_experiment(self) -> bool:
+        """Whether several times are counted from a start, not on the calendar."""
+        return self.family in ("number", "step", "clock") and len(self.axis) > 2
+
     def has_replicates(self) -> bool:
         """Whether each series has the same few rows at each time of an experiment."""
-        if self.family not in ("number", "step", "clock") or len(self.axis) < 3:
-            return False
-        depths = self.depths
-        return bool(1 < depths.min() == depths.max() <= _MOST_REPLICATES)
+        return self.is_experiment() and bool(
+            1 < (depths := self.depths).min() == depths.max() <= MOST_REPLICATES
+        )
 
     def keyed(self, keys: Keys) -> "Grid":
         return replace(self, keys=keys)

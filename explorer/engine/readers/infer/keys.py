@@ -8,10 +8,10 @@ from explorer.engine.core.text import counted
 from explorer.engine.readers.formats.body import Body, Coded, first_rows
 from explorer.engine.readers.infer.clock import second_pass
 from explorer.engine.readers.infer.column import is_whole
-from explorer.engine.readers.infer.grid import Grid, Keys
+from explorer.engine.readers.infer.grid import MOST_REPLICATES, Grid, Keys
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
-from explorer.engine.readers.parse.numbers import quoted
+from explorer.engine.readers.parse.numbers import has_digit, quoted
 from explorer.engine.readers.parse.times import is_sorted
 from explorer.engine.readers.signs import GOOD, HINT, STRONG, SURE, Evidence, weigh
 
@@ -120,11 +120,15 @@ def _without_idle(table: Table, grid: Grid) -> Grid:
     """Without a key that only marks the hour that repeats, or numbers the replicates of many series."""
     for column, coded in grid.keys.items():
         others = grid.without(column)
-        if words.says_replicate(table.columns[column].heading) and others.has_replicates():
-            values = [at for at in table.plan.values if at != column]
-            if (others.count if others.keys else len(values)) > _FEW_SERIES:
-                table.plan.values = values
-                return others
+        values = [at for at in table.plan.values if at != column]
+        numbered = len(coded.texts) <= MOST_REPLICATES and all(
+            len(text) < 2 or has_digit(text) for text in coded.texts
+        )
+        replicates = words.says_replicate(table.columns[column].heading) and numbered and grid.is_experiment()
+        if replicates and (others.count if others.keys else len(values)) > _FEW_SERIES:
+            table.plan.values = values
+            table.plan.replicated = True
+            return others
         if len(coded.texts) == 2 and second_pass(others) is not None:
             return others
     return grid

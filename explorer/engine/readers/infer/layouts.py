@@ -95,13 +95,14 @@ def _across(table: Table, run: Run | None, time: list[int]) -> Evidence:
     repeated = any(column.repeats for column in columns)
     first = any_number(run.texts[min(run.texts)]) or 0
     counted = run.family == "step" or (run.family == "number" and first <= _LATEST_FIRST)
+    counted |= repeated and unit != "year"  # A yearly panel may well have twelve variables.
     parts = len(run.texts) in _PARTS.get(unit, ()) and not any(column.has_clock for column in columns)
     finer = len(time) == 1 and unit in FINER.get(UNIT_OF_FAMILY.get(run.family, ""), ())
     if finer and (unit == "clock" or not repeated):
         return Evidence(HINT, "each heading is a period, whose parts run down")
     return weigh(
         (True, *run.evidence),
-        (parts and (counted or repeated), SURE, "the headings count the parts of a period"),
+        (parts and counted, SURE, "the headings count the parts of a period"),
         (run.family == "number" and repeated, GOOD, "the headings are steps"),
     )
 

@@ -76,7 +76,7 @@ def _doubt(table: Table, grid: Grid) -> str:
         return f"the names hardly repeat, so {name} is only something known of each row"
     if len(set(table.plan.values) - set(grid.keys)) < 2 or grid.family in ("day", "month"):
         return ""
-    shared = 2 * grid.filled < len(grid) and not grid.has_replicates()
+    shared = 2 * grid.filled < len(grid) and not (table.plan.replicated or grid.has_replicates())
     return f"many rows share a name and a {name}" if shared else ""
 
 
@@ -127,7 +127,7 @@ def _one_value_each(table: Table, body: Body, values: Floats, grid: Grid) -> Gri
         days = sorted({grid.axis.labels[at][:10] for at in set(grid.positions[again].tolist())})
         plan.notes.append(f"the hour that repeats when clocks go back kept twice on {listed(days, 3)}")
         return clock.with_second_pass(grid, again)
-    if rule is None and grid.has_replicates():
+    if rule is None and (plan.replicated or grid.has_replicates()):
         plan.duplicates = "mean"
         plan.tell("duplicates", "the replicates of each time averaged")
         return grid
