@@ -54,7 +54,9 @@ class Coded:
 
     def respelled(self, spell: Callable[[Any], str]) -> "Coded":
         """With each text spelled anew. Those that come out the same become one."""
-        spellings = Coded.of_texts(list(map(spell, self.texts)))
+        if (texts := list(map(spell, self.texts))) == self.texts:
+            return self
+        spellings = Coded.of_texts(texts)
         return Coded(spellings.codes[self.codes], spellings.texts)
 
     def filled_down(self, wanted: Bools | bool = True) -> "Coded":

@@ -144,9 +144,9 @@ class BulkReader:
         return Coded(codes, list(known))
 
 
-def is_small(data: bytes) -> bool:
-    """Whether pandas would take longer to begin than Python takes to finish."""
-    return 10 * len(data) < _BLOCK_BYTES and b'"' not in data
+def is_small(data: bytes, width: int) -> bool:
+    """Whether pandas would take longer to begin, as it does for each column, than Python takes to finish."""
+    return len(data) < _BLOCK_BYTES // 10 * max(1, width / 1000) and b'"' not in data
 
 
 def _iso_stamp(cells: Cells, column: int) -> str | None:

@@ -128,7 +128,7 @@ class TextCells(Cells):
                 self.kinds[row] = kinds_of(parts).ljust(self.width)
 
     def read(self, first: int, text: Sequence[int], decimal: str, progress: Progress) -> Body:
-        if is_small(self.text.data):
+        if is_small(self.text.data, self.width):
             return self._read_small(first, text, decimal, progress)
         from pandas.errors import ParserError
 

@@ -4,13 +4,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from explorer.engine.core.arrays import Bools, Floats
+from explorer.engine.core.arrays import Bools, Floats, Ints
 from explorer.engine.core.text import listed
 from explorer.engine.readers.formats.body import Body, Coded
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
 
+_TRIED = 50
 _ROUNDING = 0.02
 """The share by which a row of totals may miss the sum or the mean of the rows."""
 
@@ -26,11 +27,11 @@ def other_rows(table: Table, body: Body) -> Bools:
     first = next(iter(body.labels.values()), Coded(np.zeros(len(body), np.int64), [""]))
     summary = first.matching(words.is_total)
     for above, row in pairwise([-1, *np.flatnonzero(summary & held).tolist()]):
-        dropped[row] = row - above > 2 and _sums_up(values[row], values[above + 1 : row], named=True)
+        dropped[row] = row - above > 2 and _sums_up(values, row, np.arange(above + 1, row), named=True)
     for row in np.flatnonzero(~dropped)[:0:-1].tolist():
         footnote = words.is_footnote(first.texts[first.codes[row]])
         if held[row]:
-            total = _sums_up(values[row], values[:row][~(dropped | summary)[:row]], named=bool(summary[row]))
+            total = _sums_up(values, row, np.flatnonzero(~(dropped | summary)[:row]), named=summary[row])
             dropped[row] = (total or footnote) and (first.codes == first.codes[row]).sum() == 1
         else:
             typo = strayed[row] and held[row - 1] and len(plan.values) == 1 and not footnote
@@ -51,13 +52,14 @@ def _is_about_columns(names: list[str], first: Floats) -> bool:
     return weights or ((words.says_condition(names[0]) or not names[0]) and words.are_wells(names[1:]))
 
 
-def _sums_up(row: Floats, others: Floats, *, named: bool) -> bool:
+def _sums_up(values: Floats, row: int, others: Ints, *, named: bool) -> bool:
     """Whether a row is the sum of the others or, if it is `named` so, their mean or an extreme."""
-    tried = np.flatnonzero(np.isfinite(row))[:200]
-    if len(others) < (1 if named else 3) or not (named or np.count_nonzero(row[tried]) > 3):
+    tried = np.flatnonzero(np.isfinite(values[row]))
+    tried = tried[:: len(tried) // _TRIED + 1]
+    if len(others) < (1 if named else 3) or not (named or np.count_nonzero(values[row, tried]) > 3):
         return False
-    block = np.ma.masked_invalid(others[:, tried])
+    block = np.ma.masked_invalid(values[np.ix_(others, tried)])
     sums = block.sum(axis=0)
     totals = [sums, sums / 2, block.mean(axis=0), block.max(axis=0), block.min(axis=0)] if named else [sums]
     tolerance = _ROUNDING if named else _ROUNDING / 20
-    return any(np.isclose(row[tried], total.filled(0), tolerance).mean() > 0.8 for total in totals)
+    return any(np.isclose(values[row, tried], total.filled(0), tolerance).mean() > 0.8 for total in totals)
