@@ -61,7 +61,9 @@ def read_text(request: Request) -> Text:
     encoding = request.options.get("encoding") or _encoding(_words(data))
     if encoding is None:
         raise InputError(*_NOT_TEXT)
-    request.guesses["encoding"] = Guess(encoding, "it spells the words best")
+    request.guesses["encoding"] = Guess(
+        "utf-8" if encoding == "ascii" else encoding, "it spells the words best"
+    )
     try:
         errors = "strict" if "encoding" in request.options and request.whole else "replace"
         data = data if encoding == "ascii" and data.isascii() else data.decode(encoding, errors).encode()

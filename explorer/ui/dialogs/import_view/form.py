@@ -15,7 +15,6 @@ from explorer.ui.widgets.canvas import tip
 from explorer.ui.widgets.controls import Picker, having, label, restyle, row
 
 _ENCODINGS = {
-    "ascii": "No accents (ASCII)",
     "utf-8": "Unicode (UTF-8)",
     "utf-16": "Unicode (UTF-16)",
     "cp1252": "Western European",
