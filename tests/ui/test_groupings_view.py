@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
+import explorer
 from explorer.engine.data.samples import labelled
 from tests.engine.planted import planted
 
@@ -37,3 +38,14 @@ def test_a_sweep_asked_for_before_there_is_a_tree_gives_way_to_the_groupings(han
     view = hands.window.workspace.page("sweep")
     view.methods.click()
     assert view.groupings.isChecked()
+
+
+def test_a_trial_adopted_while_all_are_set_aside_can_be_saved(hands, tmp_path):
+    hands.open(DATA, k=3)
+    hands.document.cutting.set_aside(999)
+    view = hands.tab("sweep")
+    hands.click(view.methods)
+    view.canvas.chosen.emit({"linkage": "complete"})
+    hands.settle()
+    explorer.save(hands.window.cut, tmp_path / "a.dendro")
+    assert explorer.open_project(tmp_path / "a.dendro").k == 1

@@ -173,7 +173,7 @@ class Sweep(View):
         """With the cut that was shown: a grouping's recommended one, or the sweep's number of clusters."""
         state = self.document.state
         if state.visible and state.revision:
-            cut = SUGGESTED if self.groupings.isChecked() else ByCount(state.visible.k)
+            cut = SUGGESTED if self.groupings.isChecked() else ByCount(max(state.visible.k, 1))
             spec = replace(revised(state.revision.spec, changes), cut=cut)
             self.document.clustering.revise(replace(state.revision, spec=spec))
 
