@@ -1,6 +1,7 @@
 """The table of distances before a step and after it."""
 
 from collections.abc import Collection
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -141,6 +142,10 @@ class MatricesDrawing(Drawing):
     """Two tables side by side or one above the other. Where neither way can be read, the first stands alone."""
 
     tables: list[Triangle]
+
+    def __copy__(self) -> "MatricesDrawing":
+        """Each table remembers its cells, so a copy for another thread needs its own."""
+        return MatricesDrawing([copy(table) for table in self.tables])
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
         rect = rect.adjusted(10, 2, -10, -4)

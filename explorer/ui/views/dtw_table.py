@@ -1,5 +1,7 @@
 """DTW by hand, for the two series that the selection stands for."""
 
+from copy import copy
+
 from explorer.drawing.base import Drawing, Hint
 from explorer.drawing.handouts import captioned
 from explorer.drawing.warping_table import WarpingTableDrawing
@@ -68,7 +70,7 @@ class DtwTable(View):
             self.canvas.display(WarpingTableDrawing(table, step))
 
     def figure(self) -> Drawing | None:
-        return captioned(self.player.caption.text() if self._table else "", self.canvas.drawing)
+        return captioned(self.player.caption.text() if self._table else "", copy(self.canvas.drawing))
 
     def forget(self) -> None:
         super().forget()

@@ -1,5 +1,6 @@
 """Playback: the tree is built step by step, on the plane and in the table of distances."""
 
+from copy import copy
 from dataclasses import replace
 from functools import partial
 
@@ -79,7 +80,7 @@ class Merges(View):
 
     def figure(self) -> Drawing | None:
         """The step as a slide has it: the caption, the tree so far, the plane and the tables."""
-        return step_figure(self._scene, self.plane.drawing) if self._scene else None
+        return step_figure(self._scene, copy(self.plane.drawing)) if self._scene else None
 
     def forget(self) -> None:
         super().forget()
