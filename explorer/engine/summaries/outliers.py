@@ -26,7 +26,7 @@ def outliers(analysis: Analysis, channel: int, progress: Progress) -> list[Outli
     """The most unusual first. After that one, none that is less unusual than most."""
     unusual = analysis.unusual(progress)
     prepared = analysis.prepared
-    found = []
+    found: list[Outlier] = []
     for place in np.argsort(-unusual.scores[prepared.rows], kind="stable")[:SHOWN].tolist():
         row = int(prepared.rows[place])
         if found and unusual.scores[row] <= 0:
