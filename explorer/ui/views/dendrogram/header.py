@@ -99,7 +99,8 @@ class Header(QWidget):
                 state.display.heat and cut.analysis.prepared.scaled is not None
             )
             with QSignalBlocker(self.count):
-                self.count.setMaximum(cut.analysis.tree.n)
+                if self.count.maximum() != cut.analysis.tree.n:  # Setting it lays the whole window out again.
+                    self.count.setMaximum(cut.analysis.tree.n)
                 self.count.setValue(cut.branch_count)
             self.level.setText(f"{line_height(cut):.4g}" if is_level(cut) else "")
             aside = cut.sizes[0] - (len(cut.labels) - len(cut.analysis.prepared.rows))
