@@ -2,12 +2,13 @@
 
 import json
 import os
-import resource
+import re
 import subprocess
 import sys
 import tempfile
 import time
 from itertools import pairwise
+from pathlib import Path
 
 
 def measure(task: str, *arguments: object, compiled: bool = True) -> dict[str, float]:
@@ -21,8 +22,8 @@ def measure(task: str, *arguments: object, compiled: bool = True) -> dict[str, f
 
 
 def peak() -> float:
-    """In GB, as Linux counts."""
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+    """In GB, on Linux. `getrusage` would count the peak of the parent process too."""
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) * 1024 / 1e9
 
 
 def start(began: float, sample: str) -> dict[str, float]:
