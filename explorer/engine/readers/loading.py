@@ -23,6 +23,7 @@ from explorer.engine.readers.formats.catalogue import SUFFIXES, TEXT, format_of
 from explorer.engine.readers.formats.cells import Cells
 from explorer.engine.readers.formats.files import File, Request, files_in
 from explorer.engine.readers.formats.frames import frame_cells, is_frame
+from explorer.engine.readers.formats.plates import unstacked
 from explorer.engine.readers.formats.text import TextCells, read_text
 from explorer.engine.readers.infer.layouts import read_alike, read_table
 from explorer.engine.readers.infer.table import Table
@@ -69,7 +70,7 @@ class Reading:
         with errors_in(request.file.name):
             found = (earlier and self._like(earlier)) or format_of(request.file).read(request)
             if isinstance(found, Cells):
-                self.cells = found
+                self.cells = found = unstacked(found, request) or found
                 self.table = Table(found, request.options, title, request.progress, per_file=self.per_file)
                 found = read_table(self.table)
         notes = [*found.notes, *request.notes]

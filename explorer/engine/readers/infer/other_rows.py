@@ -27,11 +27,11 @@ def other_rows(table: Table, body: Body) -> Bools:
     first = next(iter(body.labels.values()), Coded(np.zeros(len(body), np.int64), [""]))
     summary = first.matching(words.is_total)
     for above, row in pairwise([-1, *np.flatnonzero(summary & held).tolist()]):
-        dropped[row] = row - above > 2 and _sums_up(values, row, np.arange(above + 1, row), named=True)
+        dropped[row] = row - above > 2 and sums_up(values, row, np.arange(above + 1, row), named=True)
     for row in np.flatnonzero(~dropped)[:0:-1].tolist():
         footnote = words.is_footnote(first.texts[first.codes[row]])
         if held[row]:
-            total = _sums_up(values, row, np.flatnonzero(~(dropped | summary)[:row]), named=summary[row])
+            total = sums_up(values, row, np.flatnonzero(~(dropped | summary)[:row]), named=summary[row])
             dropped[row] = (total or footnote) and (first.codes == first.codes[row]).sum() == 1
         else:
             typo = strayed[row] and held[row - 1] and len(plan.values) == 1 and not footnote
@@ -52,14 +52,18 @@ def _is_about_columns(names: list[str], first: Floats) -> bool:
     return weights or ((words.says_condition(names[0]) or not names[0]) and words.are_wells(names[1:]))
 
 
-def _sums_up(values: Floats, row: int, others: Ints, *, named: bool) -> bool:
-    """Whether a row is the sum of the others or, if it is `named` so, their mean or an extreme."""
+def sums_up(values: Floats, row: int, others: Ints, *, named: bool) -> bool:
+    """Whether a row is the sum of the others or, if it is `named` so, their mean, spread or an extreme."""
     tried = np.flatnonzero(np.isfinite(values[row]))
     tried = tried[:: len(tried) // _TRIED + 1]
     if len(others) < (1 if named else 3) or not (named or np.count_nonzero(values[row, tried]) > 3):
         return False
     block = np.ma.masked_invalid(values[np.ix_(others, tried)])
     sums = block.sum(axis=0)
-    totals = [sums, sums / 2, block.mean(axis=0), block.max(axis=0), block.min(axis=0)] if named else [sums]
+    totals = [sums]
+    if named:
+        spread = block.std(axis=0, ddof=1)
+        totals += [sums / 2, block.mean(axis=0), block.max(axis=0), block.min(axis=0)]
+        totals += [spread, block.std(axis=0), spread / len(others) ** 0.5]
     tolerance = _ROUNDING if named else _ROUNDING / 20
     return any(np.isclose(values[row, tried], total.filled(0), tolerance).mean() > 0.8 for total in totals)

@@ -10,6 +10,7 @@ from explorer.engine.core.text import listed
 from explorer.engine.readers.formats.body import Body
 from explorer.engine.readers.infer.column import Column, is_whole
 from explorer.engine.readers.infer.grid import Grid
+from explorer.engine.readers.infer.other_rows import sums_up
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
@@ -23,6 +24,8 @@ _TRIED = 2000
 _FEW_CODES = 10
 _UNLIKE = 5
 _GRADES = 5
+_FEWEST_SUMMED = 3
+"""Beside fewer series, their total is a series too."""
 _MANY_ROWS = 30
 _CODE = re.compile(r"0\d+|\d{16,}").fullmatch
 _DECIMAL = re.compile(r"-?\d+[.,]\d+").fullmatch
@@ -206,15 +209,32 @@ def choose_measures(table: Table, body: Body, grid: Grid, columns: list[int], co
 
 
 def _conditions(table: Table, body: Body, grid: Grid, columns: list[int]) -> list[int]:
-    """The conditions beside the wells of a plate, or channels that are flags, counters or common to all."""
+    """The conditions beside a plate's wells, totals beside series, or channels that are flags, counters or shared."""
     headings = {at: table.columns[at].heading for at in columns}
     conditions = [at for at in columns if words.says_condition(headings[at])]
     if words.are_wells([heading for at, heading in headings.items() if at not in conditions]):
         return conditions
     if not (table.plan.names or table.per_file):
-        return []
+        return _summaries(body, headings)
     signs = (is_graded, partial(_counts_readings, grid.owners), partial(_is_shared, grid.positions))
     return [at for at in columns if any(shows(body.column(at)) for shows in signs)]
+
+
+def _summaries(body: Body, headings: dict[int, str]) -> list[int]:
+    """The columns that are headed as a total, mean or spread, and are that of all others or of those just before."""
+    named = [words.is_total(heading) or words.says_spread(heading) for heading in headings.values()]
+    if not any(named) or named.count(False) < _FEWEST_SUMMED:
+        return []
+    columns = list(headings)
+    values = body.block(columns)[:: len(body) // _TRIED + 1].T
+    others = np.flatnonzero(np.logical_not(named))
+
+    def is_summary(place: int) -> bool:
+        before = others[others < place]
+        groups = [others, *(before[-count:] for count in range(2, min(len(before), _LEADING) + 1))]
+        return any(len(group) > 1 and sums_up(values, place, group, named=True) for group in groups)
+
+    return [columns[place] for place in np.flatnonzero(named).tolist() if is_summary(place)]
 
 
 def _is_shared(positions: Ints, values: Floats) -> bool:
