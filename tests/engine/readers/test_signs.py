@@ -37,6 +37,14 @@ def spaced(text, width=12):
 
 # The text, and how its sentence begins.
 TABLES = {
+    "days under their months": (
+        lines(
+            ["Name", "January", *[""] * 30, "February", *[""] * 27],
+            ["", *range(1, 32), *range(1, 29)],
+            *([name, *row[:59]] for name, row in zip(NAMES, NOISE.T, strict=False)),
+        ),
+        "4 series, January 1 to February 28",
+    ),
     "Unix seconds": (down("ts", DAYS.as_unit("s").asi8), SERIES),
     "Unix milliseconds under any heading": (down("at", DAYS.as_unit("ms").asi8), SERIES),
     "a spreadsheet's day numbers": (down("Date", range(44634, 44646)), SERIES),
@@ -296,3 +304,9 @@ TABLES = {
 def test_the_sign_settles_the_reading(table):
     text, start = TABLES[table]
     assert describe(load(Pasted(text)))[: len(start)] == start
+
+
+def test_a_name_above_a_column_of_dates_heads_the_values_beside_it():
+    pairs = [cells for values in VALUES for cells in (DATES, values)]
+    text = [",,".join(NAMES) + ",", ",".join(["Date,Level"] * len(NAMES)), *beside(*pairs)]
+    assert list(load(Pasted("\n".join(text))).names) == list(NAMES)

@@ -16,6 +16,7 @@ _COLUMNS_TRIED = 100
 _ROWS_TRIED = 30
 _RARE = 0.2
 """A pattern that fewer than this share of the values below follow sets the row apart."""
+_SHORTEST_ROUND = 7
 _APART = 3
 """Wavelengths and the like are at least this many times as large as the values below them."""
 
@@ -86,6 +87,7 @@ def as_scale(cells: Cells, kinds: str, row: int, *, headed: bool) -> Evidence:
         (telling, GOOD, "it begins with a word such as Name"),
         (worded, GOOD, "it has a word above a column of numbers"),
         (ordered and nameless, HINT, "its numbers are in order, and it has no name"),
+        (_counts_round(run), HINT, "its numbers count up and start again"),
         (ordered and _marks_off(run, block[1:]), HINT, "its numbers mark off a scale"),
         (any(map(_are_alike, corner, names)), -HINT, "it is named like the next row"),
         (headed, -STRONG, "there are headings above it"),
@@ -105,6 +107,12 @@ def _are_alike(name: str, other: str) -> bool:
 
 def _is_even(run: Floats) -> bool:
     return bool(run[0] != run[1] and np.allclose(np.diff(run), run[1] - run[0], rtol=1e-3, atol=0))
+
+
+def _counts_round(run: Floats) -> bool:
+    """As days do under their months, or hours under their days."""
+    restarts = np.diff(run) != 1
+    return bool(0 < _SHORTEST_ROUND * restarts.sum() < len(run) and np.isin(run[1:][restarts], (0, 1)).all())
 
 
 def _are_years(run: Floats, body: Floats) -> bool:

@@ -18,7 +18,7 @@ _TRIED = 20
 def column_titles(cells: Cells, block: list[int], first: int, kinds: str) -> tuple[int, list[Parts]]:
     """The row with the main headings, and each column's heading in as many parts as tell the columns apart."""
     reach = Counter(len(line.rstrip()) for line in cells.kinds[first:] if "n" in line).most_common(1)
-    levels = [_level(cells, row, reach[0][0] if reach else 0) for row in block]
+    levels = [_over_pairs(_level(cells, row, reach[0][0] if reach else 0), kinds) for row in block]
     counts = [len(set(_over_values(level, kinds))) for level in levels]
     weights = [
         weigh(
@@ -87,6 +87,14 @@ def _level(cells: Cells, row: int, reach: int) -> list[str]:
     if line and len(line) == reach - 1 and not (words.says_label(line[0]) or words.says_time(line[0])):
         line.insert(0, "")
     return line + [""] * (cells.width - len(line))
+
+
+def _over_pairs(level: list[str], kinds: str) -> list[str]:
+    """Where each series has its own column of dates, a name above that heads the values too."""
+    starts = [pair.start() for pair in re.finditer("dn", kinds)]
+    if len(starts) < 2 or any(level[at + 1] or words.says_time(level[at]) for at in starts):
+        return level
+    return [level[at - 1] if at - 1 in starts else cell for at, cell in enumerate(level)]
 
 
 def _spread(level: list[str], kinds: str) -> list[str]:
