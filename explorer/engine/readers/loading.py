@@ -24,6 +24,7 @@ from explorer.engine.readers.formats.cells import Cells
 from explorer.engine.readers.formats.files import File, Request, files_in
 from explorer.engine.readers.formats.frames import frame_cells, is_frame
 from explorer.engine.readers.formats.plates import unstacked
+from explorer.engine.readers.formats.stacked import joined_tables
 from explorer.engine.readers.formats.text import TextCells, read_text
 from explorer.engine.readers.infer.layouts import read_alike, read_table
 from explorer.engine.readers.infer.table import Table
@@ -70,13 +71,23 @@ class Reading:
         with errors_in(request.file.name):
             found = (earlier and self._like(earlier)) or format_of(request.file).read(request)
             if isinstance(found, Cells):
-                self.cells = found = unstacked(found, request) or found
-                self.table = Table(found, request.options, title, request.progress, per_file=self.per_file)
-                found = read_table(self.table)
+                found = self._read_cells(unstacked(found, request) or found, title)
         notes = [*found.notes, *request.notes]
         if request.file.passed_over:
             notes.append(f"{listed(request.file.passed_over, 3)} not read")
         return replace(found, title=title, notes=notes, prices=found.prices or _are_quotes(found))
+
+    def _read_cells(self, cells: Cells, title: str) -> Dataset:
+        request = self.request
+        self.cells = cells
+        self.table = table = Table(cells, request.options, title, request.progress, per_file=self.per_file)
+        data = read_table(table)
+        header = table.frame.header
+        followed = table.plan.last_row and table.plan.layout == "columns" and table.plan.time[:1] == [0]
+        if not followed or header is None or "header_row" in request.options:
+            return data
+        joined = joined_tables(cells, header, table.frame.first, len(data), request)
+        return self._read_cells(joined, title) if joined else data
 
     def _like(self, earlier: Table) -> Dataset | None:
         timed = earlier.plan.layout == "columns" and earlier.plan.time

@@ -310,3 +310,16 @@ def test_a_name_above_a_column_of_dates_heads_the_values_beside_it():
     pairs = [cells for values in VALUES for cells in (DATES, values)]
     text = [",,".join(NAMES) + ",", ",".join(["Date,Level"] * len(NAMES)), *beside(*pairs)]
     assert list(load(Pasted("\n".join(text))).names) == list(NAMES)
+
+
+@pytest.mark.parametrize("days", [12, 700])
+def test_a_titled_table_for_each_station_gives_a_series_each(days):
+    dates = pd.date_range("2020-01-01", periods=days).strftime("%Y-%m-%d")
+    flows = RNG.normal(9, 1, (len(NAMES), days)).round(2)
+    tables = [
+        lines([f"Station: {name}"], ["Height: 12 m"], ["Date", "Flow"], *zip(dates, flow, strict=True), [])
+        for name, flow in zip(NAMES, flows, strict=True)
+    ]
+    data = load(Pasted("".join(tables)))
+    assert list(data.names) == list(NAMES)
+    assert np.array_equal(data.series.block[:, :, 0], flows)

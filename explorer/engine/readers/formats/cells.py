@@ -59,6 +59,11 @@ class Cells:
         """The rows from `first` on, with the columns `text` as text and all others as numbers."""
         raise NotImplementedError
 
+    def all_rows(self, progress: Progress) -> list[tuple[str, ...]]:
+        """As text, for a table that must be rearranged before it can be read."""
+        body = self.read(0, range(self.width), ".", progress)
+        return list(zip(*(body.labels[at].at() for at in range(self.width)), strict=True))
+
     def cell(self, row: int, column: int) -> str:
         return self.rows[row][column] if column < len(self.rows[row]) else ""
 

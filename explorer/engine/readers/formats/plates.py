@@ -37,10 +37,7 @@ def unstacked(cells: Cells, request: Request) -> TypedCells | None:
         return None
     if len(list(_grids(cells.rows, columns))) < _FEWEST_GRIDS:
         return None
-    body = cells.read(0, range(cells.width), ".", request.progress)
-    grids = list(
-        _grids(list(zip(*(body.labels[at].at() for at in range(cells.width)), strict=True)), columns)
-    )
+    grids = list(_grids(cells.all_rows(request.progress), columns))
     times = next(filter(_rise, zip(*(grid.times for grid in grids), strict=False)), None)
     if times is None:
         return None

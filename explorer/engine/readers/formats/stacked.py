@@ -1,0 +1,41 @@
+"""Tables with the same headings, one below another and each under its own title, turned into one long table."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from explorer.engine.core.text import counted
+from explorer.engine.readers.formats.cells import Cells, kind_of
+from explorer.engine.readers.formats.files import Request
+from explorer.engine.readers.formats.typed import TypedCells
+
+_TITLE_ROWS = 12
+
+
+def joined_tables(cells: Cells, header: int, first: int, series: int, request: Request) -> TypedCells | None:
+    """None unless there are more such tables than the first has `series`. Its data begins in the row `first`."""
+    rows = cells.all_rows(request.progress)
+    starts = [at for at, row in enumerate(rows) if row == rows[header]]
+    if len(starts) <= series or (names := _names(rows, starts)) is None:
+        return None
+    time = kind_of(rows[first][0])
+    long = [
+        (name, *row)
+        for name, start, end in zip(names, starts, [*starts[1:], len(rows)], strict=True)
+        for row in rows[start + 1 : end]
+        if kind_of(row[0]) == time
+    ]
+    request.notes.append(f"from {counted(len(starts), 'table')}, named by their titles")
+    return TypedCells(list(np.array(long, object).T), [["Name", *rows[header]]], request.options)
+
+
+def _names(rows: Sequence[Sequence[str]], starts: list[int]) -> list[str] | None:
+    """The highest line of words that differs for each table, less the words that all begin with."""
+    for above in range(min(starts[0], _TITLE_ROWS), 0, -1):
+        lines = [rows[start - above] for start in starts]
+        titles = [tuple(" ".join(line).split()) for line in lines]
+        if len(set(titles)) == len(titles) and all(kind_of(line[0]) == "t" for line in lines):
+            while all(len(title) > 1 and title[0] == titles[0][0] for title in titles):
+                titles = [title[1:] for title in titles]
+            return [" ".join(title) for title in titles]
+    return None
