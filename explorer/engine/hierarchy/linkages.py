@@ -1,25 +1,24 @@
-"""The linkages: each one's definition, and how it accounts for a merge."""
+"""The linkages, each with its definition."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.params import Number, Values
 from explorer.engine.core.registry import registry
-from explorer.engine.core.text import joined, number
+from explorer.engine.core.text import number
 from explorer.engine.hierarchy import lance_williams as rules
+from explorer.engine.hierarchy import reasons
 from explorer.engine.hierarchy.agglomeration import join_pairs
 from explorer.engine.hierarchy.centroids import centre_tree
 from explorer.engine.hierarchy.clusters import ByFormula, ByMeans, ByMedoids, ByReach
-from explorer.engine.hierarchy.diana import diana_tree, splinter
-from explorer.engine.hierarchy.explanation import LISTED, Centre, Merge, Reason
+from explorer.engine.hierarchy.diana import diana_tree
+from explorer.engine.hierarchy.explanation import Centre, Reason
 from explorer.engine.hierarchy.graphs import Affinity, Graph, graph_degree, graph_tree, path_integral
 from explorer.engine.hierarchy.lance_williams import Formula, formula_tree
 from explorer.engine.hierarchy.linkage import Linkage, LinkageInput
-from explorer.engine.hierarchy.pairs import MAX, MIN, SUM, within
+from explorer.engine.hierarchy.pairs import MAX, MIN, SUM
 from explorer.engine.hierarchy.points import originals_among, spanning_tree, ward_tree
 from explorer.engine.hierarchy.single import single_tree
 from explorer.engine.hierarchy.squares import ByLikelihood
@@ -58,107 +57,10 @@ def _by_graph(affinity_in: Callable[[Graph], Affinity], /, formula: str, **entry
         "join last, by Ward's rule. A height is the root of the sum of SS over all the clusters after that merge.",
         params=(_LINKS,),
         direct=lambda given: graph_tree(given.distances, given.values["links"], affinity_in, given.progress),
-        explain=_linked,
+        explain=reasons.linked,
         merges_ties=False,
         working_bytes=12,
         **entry,
-    )
-
-
-def _linked(merge: Merge) -> Reason:
-    everyone = np.arange(merge.tree.n)
-    i, j = merge.extreme_pair(MIN)
-    height = (
-        f"The sum of squares of all clusters is then {number(merge.value**2)}, whose root is {merge.height}"
-    )
-    for leaf, other in ((i, j), (j, i)):
-        if merge.partner(MIN, leaf, everyone[everyone != leaf]) == other:
-            return Reason(
-                f"{merge.name(other)} is the nearest neighbour of {merge.name(leaf)}. {height}", [(i, j)]
-            )
-    return Reason(f"no two clusters are better linked by their neighbours. {height}", merge.pairs())
-
-
-def _ward(merge: Merge) -> Reason:
-    rise = number(merge.value**2 / 2)
-    text = f"the sum of squares rises by {rise}, so the height is √(2 × {rise}) = {merge.height}"
-    return Reason(text, centres=merge.means())
-
-
-def _mean(merge: Merge, kind: str = "mean") -> Reason:
-    pairs = merge.pairs()
-    subject = f"the {kind} of {merge.all_distances()}" if len(pairs) > 1 else "their distance"
-    return Reason(f"{subject} is {merge.height}", pairs)
-
-
-def _extreme(merge: Merge, how: int, word: str) -> Reason:
-    i, j = merge.extreme_pair(how)
-    return Reason(
-        f"their {word} members, {merge.name(i)} and {merge.name(j)}, are {merge.height} apart", [(i, j)]
-    )
-
-
-def _weighted(merge: Merge) -> Reason:
-    if merge.halves is None:
-        return _recalled(merge, "with the branches of every merge counting alike, their mean distance")
-    first, second, _ = map(number, merge.halves)
-    text = f"the newer one's halves were {first} and {second} from the other, and the mean of those is"
-    return Reason(f"{text} {merge.height}", merge.pairs())
-
-
-def _flexible(merge: Merge) -> Reason:
-    beta = number(merge.values["beta"])
-    if merge.halves is None:
-        return _recalled(merge, f"with β = {beta}, their distance")
-    first, second, between = map(number, merge.halves)
-    text = f"the newer one's halves were {first} and {second} from the other and {between} apart"
-    return Reason(f"{text}, which with β = {beta} gives {merge.height}", merge.pairs())
-
-
-def _recalled(merge: Merge, subject: str) -> Reason:
-    return Reason(f"{subject} is {merge.height}", merge.pairs()) if len(merge.members) > 2 else _mean(merge)
-
-
-def _energy(merge: Merge) -> Reason:
-    a, b = merge.sides
-    factor = len(a) * len(b) / (len(a) + len(b))
-    in_a = merge.mean_within(a)
-    in_b = merge.mean_within(b)
-    between = number((merge.value / factor + in_a + in_b) / 2)
-    inside = (number(in_a), number(in_b))
-    return Reason(
-        f"the mean distance is {between} between them and {joined(inside)} within them, "
-        f"and {number(factor)} × (2 × {between} − {' − '.join(inside)}) is {merge.height}",
-        merge.pairs(),
-    )
-
-
-def _minimax(merge: Merge) -> Reason:
-    leaf, _ = merge.central(MAX, merge.members)
-    edge = merge.partner(MAX, leaf, merge.members[merge.members != leaf])
-    text = f"every member lies within {merge.height} of {merge.name(leaf)}, the prototype"
-    return Reason(text, [(leaf, edge)], [Centre.of([leaf])])
-
-
-def _hausdorff(merge: Merge) -> Reason:
-    i, j = merge.loneliest_pair()
-    text = f"{merge.name(i)} is farthest from the other cluster, {merge.height} from its nearest member"
-    return Reason(f"{text} {merge.name(j)}", [(i, j)])
-
-
-def _medoid(merge: Merge) -> Reason:
-    i, j = (merge.central(SUM, side)[0] for side in merge.sides)
-    text = f"their medoids, {merge.name(i)} and {merge.name(j)}, are {merge.height} apart"
-    return Reason(text, [(i, j)], [Centre.of([i]), Centre.of([j])])
-
-
-def _hacam(merge: Merge) -> Reason:
-    leaf, total = merge.central(SUM, merge.members)
-    first, second = (merge.central(SUM, side)[1] for side in merge.sides)
-    return Reason(
-        f"the distances to the new medoid, {merge.name(leaf)}, sum to {number(total)}; less the "
-        f"{number(first)} and {number(second)} around the old ones, that is {number(total - first - second)}",
-        centres=[Centre.of([leaf])],
     )
 
 
@@ -179,22 +81,6 @@ def _mean_series_tree(given: LinkageInput) -> Tree:
     return join_pairs(means, given.distances.n, given.progress, copies)
 
 
-def _diana(merge: Merge) -> Reason:
-    totals = within(SUM, merge.distances, merge.members, merge.progress)
-    turns, _ = splinter(merge.distances, merge.members, totals, merge.value, merge.progress)
-    order = np.argsort(turns)[np.count_nonzero(turns == 0) :]
-    first, *followers = merge.members[order].tolist()
-    names = [merge.name(leaf) for leaf in followers[:LISTED]]
-    if len(followers) > LISTED:
-        names[-1] = f"{len(followers) - LISTED + 1:,} more"
-    text = (
-        f"it is the widest cluster, {merge.height} across. {merge.name(first)} leaves first, at a mean "
-        f"distance of {number(totals[order[0]] / (len(turns) - 1))} from the rest"
-    )
-    text += f", followed by {joined(names)}" if names else ", and none follows"
-    return Reason(text, [merge.widest_pair()], splinter=merge.members[order])
-
-
 LINKAGES = registry(
     _by_formula(
         lambda _: Formula(rules.WARD, power=2),
@@ -203,7 +89,7 @@ LINKAGES = registry(
         summary="Makes compact clusters of similar size; a good first choice.",
         formula=f"√(2 (SS(A∪B) − SS(A) − SS(B))). {_SS}: the sum of squares for Euclidean distances, "
         "and what generalised Ward keeps small for any other.",
-        explain=_ward,
+        explain=reasons.ward,
         from_points=ward_tree,
     ),
     _by_formula(
@@ -212,7 +98,7 @@ LINKAGES = registry(
         label="Average",
         summary="Stays close to the original distances, and lets unusual series stand apart.",
         formula="The mean of all distances between A and B (UPGMA).",
-        explain=_mean,
+        explain=reasons.mean,
     ),
     _by_formula(
         lambda _: Formula(rules.GREATEST),
@@ -220,7 +106,7 @@ LINKAGES = registry(
         label="Complete",
         summary="Makes tight clusters, in which every member is near every other.",
         formula="The largest distance between a member of A and a member of B.",
-        explain=lambda merge: _extreme(merge, MAX, "farthest"),
+        explain=lambda merge: reasons.extreme(merge, MAX, "farthest"),
     ),
     Linkage(
         key="single",
@@ -229,7 +115,7 @@ LINKAGES = registry(
         formula="The least distance between a member of A and a member of B.",
         clusters=lambda given: ByFormula(given.distances, Formula(rules.LEAST), given.progress),
         direct=lambda given: single_tree(given.distances, given.progress),
-        explain=lambda merge: _extreme(merge, MIN, "closest"),
+        explain=lambda merge: reasons.extreme(merge, MIN, "closest"),
         from_points=spanning_tree,
         pace=4e-9,
         working_bytes=3,
@@ -241,7 +127,7 @@ LINKAGES = registry(
         family=AVERAGES,
         summary="Like Average, but a small branch counts as much as a large one.",
         formula="d(A∪B, X) = (d(A, X) + d(B, X)) / 2 (WPGMA).",
-        explain=_weighted,
+        explain=reasons.weighted,
     ),
     _by_formula(
         lambda values: Formula(rules.MEAN, beta=values["beta"]),
@@ -260,7 +146,7 @@ LINKAGES = registry(
                 high=0.99,
             ),
         ),
-        explain=_flexible,
+        explain=reasons.flexible,
         merges_ties=False,
     ),
     _by_formula(
@@ -281,7 +167,7 @@ LINKAGES = registry(
                 high=10,
             ),
         ),
-        explain=lambda merge: _mean(merge, f"power mean (p = {number(merge.values['p'])})"),
+        explain=lambda merge: reasons.mean(merge, f"power mean (p = {number(merge.values['p'])})"),
         pace=3e-8,
         working_bytes=16,
     ),
@@ -327,7 +213,7 @@ LINKAGES = registry(
         formula="The distance between the medoids of A and B: the members with the least summed distance "
         "to the rest, and the lowest ranked of several such.",
         clusters=lambda given: ByMedoids(given.distances, given.progress),
-        explain=_medoid,
+        explain=reasons.medoid,
         merges_ties=False,
         pace=6e-8,
         working_bytes=0,
@@ -339,7 +225,7 @@ LINKAGES = registry(
         family=SPREAD,
         summary="Like Ward, but it also tells apart clusters that differ in spread alone.",
         formula="|A| |B| / (|A| + |B|) × (2 M(A, B) − M(A, A) − M(B, B)), where M is the mean distance.",
-        explain=_energy,
+        explain=reasons.energy,
     ),
     _by_formula(
         lambda _: Formula(rules.SUM_OF_SQUARES, power=2, unit=1 / 2),
@@ -404,7 +290,7 @@ LINKAGES = registry(
         summary="Gives every cluster a prototype, and the height is how far any member lies from it.",
         formula="The smallest radius around one member that covers A∪B.",
         clusters=lambda given: ByReach(given.distances, MAX, given.progress),
-        explain=_minimax,
+        explain=reasons.minimax,
         pace=1e-7,
     ),
     Linkage(
@@ -414,7 +300,7 @@ LINKAGES = registry(
         summary="Joins clusters only when each member has a near match in the other.",
         formula="The largest distance from a member of either cluster to its nearest member of the other.",
         clusters=lambda given: ByReach(given.distances, MIN, given.progress),
-        explain=_hausdorff,
+        explain=reasons.hausdorff,
         pace=1e-7,
     ),
     Linkage(
@@ -425,7 +311,7 @@ LINKAGES = registry(
         formula="The least summed distance from one member of A∪B to the rest, less the same for A and for "
         "B. A merge that lowers the sum is drawn at height 0.",
         clusters=lambda given: ByReach(given.distances, SUM, given.progress),
-        explain=_hacam,
+        explain=reasons.hacam,
         pace=1e-7,
     ),
     _by_graph(
@@ -453,7 +339,7 @@ LINKAGES = registry(
         formula="The widest cluster splits: the member farthest on average from the rest starts a splinter "
         "group, and the member that gains most follows for as long as one gains. The height is the diameter.",
         direct=lambda given: diana_tree(given.distances, given.progress),
-        explain=_diana,
+        explain=reasons.diana,
         divisive=True,
         merges_ties=False,
         pace=5e-8,
