@@ -22,6 +22,10 @@ MONTHS = (
 )
 
 
+def offsets_of(lengths: Ints) -> Ints:
+    return np.concatenate([[0], np.cumsum(lengths)])
+
+
 @dataclass(frozen=True, eq=False)
 class Series:
     """Series of any lengths, laid end to end. `series[i]` is an array (length, channels)."""
@@ -103,7 +107,7 @@ class Series:
 
     def spans(self, firsts: Ints, lengths: Ints) -> "Series":
         """New series, each a run of `values` that starts at one of `firsts`."""
-        offsets = np.concatenate([[0], np.cumsum(lengths)])
+        offsets = offsets_of(lengths)
         return Series(
             self.values[np.arange(offsets[-1]) + np.repeat(firsts - offsets[:-1], lengths)], offsets
         )

@@ -30,10 +30,6 @@ def last_positions(data: Dataset) -> Ints:
     return data.firsts + series_of(data).lengths - 1
 
 
-def offsets_of(lengths: Ints) -> Ints:
-    return np.concatenate([[0], np.cumsum(lengths)])
-
-
 def combined(values: Floats, cells: Ints, count: int, how: str) -> Floats:
     """(count, channels): the sum, mean, median or count of the values in each cell, skipping gaps.
 

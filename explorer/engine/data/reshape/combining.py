@@ -10,13 +10,12 @@ from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.core.notes import Note
 from explorer.engine.core.params import Choice, Text, Values
 from explorer.engine.core.text import counted, joined, listed
-from explorer.engine.data.dataset import Axis, Dataset, Series, class_codes, rows_by_name
+from explorer.engine.data.dataset import Axis, Dataset, Series, class_codes, offsets_of, rows_by_name
 from explorer.engine.data.reshape.cells import (
     axis_positions,
     combined,
     for_each_value,
     last_positions,
-    offsets_of,
     series_of,
 )
 from explorer.engine.data.reshape.periods import (

@@ -10,13 +10,12 @@ from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.core.notes import Note, NoteKind
 from explorer.engine.core.params import Choice, ChoiceOrCount, Number, Values
 from explorer.engine.core.text import counted
-from explorer.engine.data.dataset import MONTHS, WEEKDAYS, Dataset, Pieces, Series
+from explorer.engine.data.dataset import MONTHS, WEEKDAYS, Dataset, Pieces, Series, offsets_of
 from explorer.engine.data.reshape.cells import (
     axis_positions,
     combined,
     for_each_value,
     last_positions,
-    offsets_of,
     series_of,
 )
 from explorer.engine.data.reshape.periods import (

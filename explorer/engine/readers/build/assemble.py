@@ -10,8 +10,7 @@ from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.errors import InputError
 from explorer.engine.core.memory import require_memory
 from explorer.engine.core.text import counted, listed, unguarded
-from explorer.engine.data.dataset import Axis, Dataset, Series
-from explorer.engine.data.reshape.cells import offsets_of
+from explorer.engine.data.dataset import Axis, Dataset, Series, offsets_of
 
 
 def numbered(count: int) -> list[str]:
