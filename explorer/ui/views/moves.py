@@ -39,7 +39,6 @@ class NewData(View):
         """Series to place in the clusters of the source `_placed_in`."""
         self._placed_in: Dataset | None = None
         self._columns: Mapping[str, Column] = {}
-        self._words: Mapping[str, Sequence[str]] = {}
         self.reload = button("Reload", self._reload, "Read the same files again, and repeat the analysis.")
         swap = button(
             "Repeat on a new file…",
@@ -82,8 +81,10 @@ class NewData(View):
         )
 
     def figure(self) -> Drawing | None:
-        columns = [ListedColumn(heading, cells[:MOST_ROWS]) for heading, cells in self._words.items()]
-        return Listing(columns, self.table.columns.rowCount()) if columns else None
+        shown = self.table.columns
+        pairs = zip(shown.headings, shown.cells, strict=True)
+        columns = [ListedColumn(heading, cells[:MOST_ROWS]) for heading, cells in pairs]
+        return Listing(columns, shown.rowCount()) if columns else None
 
     def repeat(self, paths: Sequence[str]) -> None:
         document = self.document
@@ -127,7 +128,6 @@ class NewData(View):
 
     def _show(self, columns: Mapping[str, Column], summary: str, words: Mapping[str, Sequence[str]]) -> None:
         self._columns = columns
-        self._words = words
         self.summary.setText(summary)
         self.table.columns.show(words)
         self._save.setVisible(bool(columns))

@@ -13,27 +13,27 @@ NO_PARENT = QModelIndex()
 class TextColumns(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
-        self._headings: list[str] = []
-        self._columns: list[Sequence[str]] = []
+        self.headings: list[str] = []
+        self.cells: list[Sequence[str]] = []
 
     def show(self, columns: Mapping[str, Sequence[str]]) -> None:
         self.beginResetModel()
-        self._headings = list(columns)
-        self._columns = list(columns.values())
+        self.headings = list(columns)
+        self.cells = list(columns.values())
         self.endResetModel()
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:
-        return len(self._columns[0]) if self._columns and not parent.isValid() else 0
+        return len(self.cells[0]) if self.cells and not parent.isValid() else 0
 
     def columnCount(self, parent: Index = NO_PARENT) -> int:
-        return len(self._columns)
+        return len(self.cells)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        return self._columns[index.column()][index.row()] if role == Qt.ItemDataRole.DisplayRole else None
+        return self.cells[index.column()][index.row()] if role == Qt.ItemDataRole.DisplayRole else None
 
     def headerData(self, section: int, way: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         shown = way == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
-        return self._headings[section] if shown else None
+        return self.headings[section] if shown else None
 
 
 class TextTableView(QTableView):
