@@ -138,9 +138,8 @@ def _are_details(cells: Cells, kinds: str, passed: list[int], row: int, *, heade
     """Whether the rows with numbers that were `passed` above `row` are details of the export, not data."""
     breadth = _breadth(cells, row)
     narrow = not headed and all(_breadth(cells, other) <= _NARROW * breadth for other in passed)
-    wide = len(passed) == 1 and 1 < cells.kinds[row].count("t") == breadth <= _NARROW * _breadth(
-        cells, passed[0]
-    )
+    worded = 1 < cells.kinds[row].count("t") == breadth
+    wide = len(passed) == 1 and worded and breadth <= _NARROW * _breadth(cells, passed[0])
     keyed = kinds[0] in "nd" and all(cells.kinds[other][0] == "t" for other in [*passed, row])
     return not passed or keyed or narrow or wide
 
