@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from explorer.engine.core.errors import AmbiguousError
 from explorer.engine.readers import Pasted, describe, load
 from tests.engine.readers.test_kinds import (
     DATES,
@@ -24,6 +25,9 @@ GENES = (NOISE * RNG.lognormal(0, 2, (120, 1))).round(2)
 ROWS = [f"n{row}" for row in range(120)]
 YEARS = list(range(2001, 2013))
 TWO_WEEKS = pd.date_range("2022-03-14", periods=14).strftime("%Y-%m-%d")
+THREE_DAYS = pd.date_range("2022-03-04", periods=12, freq="6h")
+SIZES = np.array([10, 0.2, 90, 1, 0.1, 300])
+RAMP = np.linspace(0, 3, 120)
 SERIES = "4 series, 2022-03-14 to 2022-03-25"
 
 
@@ -297,6 +301,80 @@ TABLES = {
         ),
         SERIES + ', "size" kept apart from the values, "total" added up',
     ),
+    "a few days, day first": (down("at", THREE_DAYS.strftime("%d/%m/%Y %H:%M")), "4 series, 2022-03-04 00"),
+    "a few days, month first, beside their clocks": (
+        down("date,time", THREE_DAYS.strftime("%m/%d/%Y,%H:%M")),
+        "4 series, 2022-03-04 00:00 to 2022-03-06 18:00",
+    ),
+    "a clock of bare numbers beside the day": (
+        down("year,doy,MST", beside([2022] * 12, [73] * 12, range(0, 2400, 200))),
+        "4 series, 2022-03-14 00:00 to 2022-03-14 22:00",
+    ),
+    "unlike measures with no headings": (lines(*(NOISE[:, :6] * SIZES).round(3)), "120 rows of 6 features"),
+    "quiet weekends with no headings": (
+        lines(*(NOISE[:, :14] * np.tile([90, 90, 90, 90, 90, 1, 1], 2)).round(1)),
+        "120 series of 14 values",
+    ),
+    "smooth measures beside constant ones": (
+        lines(["Area1", "Mean1", "Area2", "Mean2"], *([40, np.sin(at), 55, np.cos(2 * at)] for at in RAMP)),
+        "4 series of 120 values",
+    ),
+    "a class by number, sorted": (
+        lines(
+            ["width", "depth", "species_id"],
+            *([*(NOISE[row, :2] + 5 * (row // 40)), row // 40] for row in range(120)),
+        ),
+        "120 rows of 2 features",
+    ),
+    "two model years": (
+        lines(
+            ["maker", "year", "power", "weight"],
+            *([NAMES[row // 3 % 4], 1999 + row // 6 % 2 * 9, *NOISE[row, :2]] for row in range(13)),
+        ),
+        "13 rows of",
+    ),
+    "a channel twice": (
+        lines(
+            ["tag", "date", "level", "shown"],
+            *(
+                [name, *cells]
+                for name, row in zip(NAMES, VALUES, strict=True)
+                for cells in zip(DATES, row, row, strict=True)
+            ),
+        ),
+        SERIES + ', "shown" kept apart',
+    ),
+    "a device's own clock": (
+        lines(
+            ["date", "glucose", "Transmitter time"],
+            *zip(pd.date_range("2022-03-14", periods=120), NOISE[:, 0], range(500, 36500, 300), strict=True),
+        ),
+        '1 series, 2022-03-14 to 2022-07-11, "Transmitter time" kept apart',
+    ),
+    "round uneven steps above finer values": (
+        lines(
+            ["turbine_type", *np.cumsum([0.5, 0.2, 1] * 8).round(1)],
+            *([f"E{at}", *NOISE[at]] for at in range(9)),
+        ),
+        "9 series, 0.5 to 13.6",
+    ),
+    "lists with semicolons in a cell": (
+        lines(
+            ["model", "heights", "power", "area"],
+            *([name, "80; 94", *NOISE[at, :2]] for at, name in enumerate(NAMES)),
+        ),
+        "4 rows of 2 features",
+    ),
+    "a place above a wide table": (
+        lines([37.7, 105.9, "m"], *NOISE[:9]),
+        "9 series of 24 values, 1 row above the table left out",
+    ),
+    "more cycles planned than run": (
+        across([["Cycle Nr.", *range(1, 41)], ["Time [s]", *range(0, 7200, 600)]], WELLS)
+        + lines([], ["GFP"])
+        + across([["Cycle Nr.", *range(1, 41)], ["Time [s]", *range(0, 7200, 600)]], WELLS),
+        "4 series, 0 to 6600",
+    ),
 }
 
 
@@ -304,6 +382,18 @@ TABLES = {
 def test_the_sign_settles_the_reading(table):
     text, start = TABLES[table]
     assert describe(load(Pasted(text)))[: len(start)] == start
+
+
+def test_prose_among_the_comments_is_no_row_of_headings():
+    heading, *rows = down("date", DATES).splitlines()
+    text = "\n".join([f"# {heading}", "# Measured by the water board, north office, field team", "#", *rows])
+    assert list(load(Pasted(text)).names) == NAMES
+
+
+def test_a_typical_day_of_each_month_may_be_twelve_days():
+    times = [f"01/{month:02}/2022 {hour}:00" for month in range(1, 13) for hour in (0, 8, 16)]
+    with pytest.raises(AmbiguousError, match="day or the month"):
+        load(Pasted(down("at", times, values=NOISE[:36, :4].T)))
 
 
 def test_a_name_above_a_column_of_dates_heads_the_values_beside_it():

@@ -199,7 +199,7 @@ def _separator(lines: list[str]) -> Guess:
         everywhere = mark != " " and clean and all(mark in line for line in lines)
         return weigh(
             (reached > enough, STRONG, "it parts the numbers on most lines"),
-            (reached <= enough and everywhere, GOOD + HINT, "it is on every line"),
+            (everywhere, HINT if reached > enough else GOOD + HINT, "it is on every line"),
             (not clean, -GOOD, "it leaves numbers glued together"),
             (mark == " ", -HINT, "cells may hold spaces"),
             (mark == " " and dates, -SURE, "it cuts dates"),

@@ -1,6 +1,7 @@
 """The time of each row, where time runs down a table."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from explorer.engine.readers.build.assemble import numbered
 from explorer.engine.readers.formats.body import Body, Coded, first_rows
 from explorer.engine.readers.infer.grid import Grid, crossed
 from explorer.engine.readers.infer.table import Table
-from explorer.engine.readers.infer.time_columns import unit_of
+from explorer.engine.readers.infer.time_columns import FINER, unit_of
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
 from explorer.engine.readers.parse.parts import composed
@@ -36,14 +37,18 @@ def _below_values(body: Body) -> Bools:
 
 def row_times(table: Table, body: Body, columns: list[int]) -> tuple[Times, Coded]:
     """The distinct times that the columns spell together, and each row's among them."""
-    order = table.options.get("date_order")
+    units = [unit_of(table, at) for at in columns]
+    read = partial(
+        read_times,
+        order=table.options.get("date_order"),
+        decimal=table.plan.decimal,
+        progress=table.progress,
+        hourly=units[-1] in FINER["date"],
+    )
     cells = [body.coded(at) for at in columns]
     for place in reversed(range(len(cells) - 1)):
         cells[place] = cells[place].filled_down(cells[place + 1].matching(bool))
-    parts = [
-        read_times(coded.texts, table.columns[at].heading, order, table.plan.decimal, table.progress)
-        for coded, at in zip(cells, columns, strict=True)
-    ]
+    parts = [read(coded.texts, table.columns[at].heading) for coded, at in zip(cells, columns, strict=True)]
     if len(parts) == 1:
         return unwrapped(parts[0]), cells[0]
     codes = crossed(cells)
@@ -54,7 +59,7 @@ def row_times(table: Table, body: Body, columns: list[int]) -> tuple[Times, Code
         )
         for part, coded in zip(parts, cells, strict=True)
     ]
-    times = composed([unit_of(table, at) for at in columns], parts)
+    times = composed(units, parts)
     return times, Coded(codes, times.texts)
 
 

@@ -1,6 +1,7 @@
 """Where the table lies among its titles and notes."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
 
@@ -47,7 +48,7 @@ def find_frame(cells: Cells, options: Options) -> Frame:
         first = _with_empty_rows(cells, later[0], kinds, given) if later else given + 1
     else:
         reasons, first = _guessed_start(cells, kinds, filled)
-        block = _heading_rows(cells, kinds, first)
+        block = _heading_rows(cells, kinds, first, reasons)
         first = _with_empty_rows(cells, first, kinds, block[-1]) if block else first
     if "first_row" in options:
         first = max(_given_row(cells, options, "first_row"), 0)
@@ -129,9 +130,14 @@ def _guessed_start(cells: Cells, kinds: str, filled: list[int]) -> tuple[dict[in
         elif row in data:
             passed.append(row)
     rows = [row for row in data if row > max(headings, default=-1)]
-    widths = [len(cells.kinds[row].rstrip()) for row in rows[:4]]
-    stub = not headings and len(widths) == 4 and widths[0] <= 2 and widths[1] == widths[2] == widths[3] > 8
-    return headings, rows[stub]
+    return headings, rows[not headings and _is_stub([cells.kinds[row].rstrip() for row in rows[:4]])]
+
+
+def _is_stub(lines: list[str]) -> bool:
+    """Whether the first of four rows is a detail above a wide table of bare values, not a short series."""
+    first, *others = lines
+    even = len(others) == 3 and len(others[0]) == len(others[1]) == len(others[2]) > 8
+    return even and (len(first) <= 2 or (2 * len(first) < len(others[0]) and "t" in first[1:]))
 
 
 def _are_details(cells: Cells, kinds: str, passed: list[int], row: int, *, headed: bool) -> bool:
@@ -144,8 +150,8 @@ def _are_details(cells: Cells, kinds: str, passed: list[int], row: int, *, heade
     return not passed or keyed or narrow or wide
 
 
-def _heading_rows(cells: Cells, kinds: str, first: int) -> list[int]:
-    """The rows of words just above the data, with any sparse row of merged cells on top."""
+def _heading_rows(cells: Cells, kinds: str, first: int, weighed: Collection[int]) -> list[int]:
+    """The rows of headings just above the data, with any sparse row of merged cells on top."""
     rows: list[int] = []
     for row in range(first - 1, -1, -1):
         line = cells.kinds[row]
@@ -153,9 +159,11 @@ def _heading_rows(cells: Cells, kinds: str, first: int) -> list[int]:
         under_comment = rows and extra == 0 and is_comment(cells.rows[rows[0]])
         if is_comment(cells.rows[row]) and (rows or extra > 1) and not under_comment:
             break
+        if is_comment(cells.rows[row]) and len(line.rstrip()) < len(kinds.rstrip()):
+            continue
         merged = rows and (len(under(line, kinds, "nd").replace(" ", "")) > 1 or fits(line, kinds))
         wide = line.count("t") > 2 and not is_data(line) and 2 * line.rindex("t") >= len(kinds.rstrip())
-        numbers = fits(line, kinds) and covers(line, kinds)
+        numbers = fits(line, kinds) and (covers(line, kinds) or row in weighed)
         if merged or (wide and row == first - 1) or as_words(cells, kinds, row) or numbers:
             rows.insert(0, row)
         elif rows and not (line.strip() and kinds.count("n") > 2 and "d" in kinds):

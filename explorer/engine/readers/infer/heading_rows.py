@@ -124,7 +124,7 @@ def _are_years(run: Floats, body: Floats) -> bool:
 
 
 def _marks_off(run: Floats, body: Floats) -> bool:
-    """Whether sorted numbers go in even, round steps, or lie far from all the values below."""
+    """Whether sorted numbers go in even, round steps, or differ from all the values below in size or decimals."""
     steps = np.diff(body, axis=1)
     even = _is_even(run) and (run.round(3) == run).all()
     if even and np.isclose(steps, steps[:, :1]).all(axis=1).mean() < _RARE:
@@ -132,7 +132,8 @@ def _marks_off(run: Floats, body: Floats) -> bool:
         return len(run) >= (3 if whole and run[0] in (0, 1) else 8)
     monotone = np.any((steps >= 0).all(axis=1) | (steps <= 0).all(axis=1))
     apart = np.abs(run).min() > _APART * np.abs(np.nan_to_num(body)).max()
-    return len(run) >= 12 and len(body) >= 5 and bool(apart and not monotone)
+    rounder = (run.round(1) == run).all() and np.mean(body.round(1) != body) > 0.5
+    return len(run) >= 12 and len(body) >= 5 and bool((apart or rounder) and not monotone)
 
 
 def _is_mirrored(block: Floats) -> bool:

@@ -16,6 +16,8 @@ from explorer.engine.readers.parse.times import is_sorted
 from explorer.engine.readers.signs import GOOD, HINT, STRONG, SURE, Evidence, weigh
 
 _MOST_ROWS = 0.7
+_FEW_SHARED = 1.25
+"""With fewer rows than this for each time, those that share one may be mere repeats."""
 _FEW_SERIES = 3
 
 
@@ -32,7 +34,7 @@ def keyed_rows(table: Table, body: Body, rows: Grid) -> Grid:
         numbered = dict(sorted(((at, body.coded(at)) for at in numbers), key=lambda item: _runs(item[1])))
         candidates = [best, rows.fewest(repeating), rows.fewest(repeating | numbered)]
         best = max(candidates, key=lambda grid: _as_keys(table, grid, numbers).weight)
-    elif len(rows.axis) == len(rows):
+    elif len(rows.axis) == len(rows) or (best.filled < len(rows) < _FEW_SHARED * len(rows.axis)):
         best = rows.keyed(_key_without_shared_times(table, labels, rows))
     if list(best.keys) != sorted(best.keys):
         best = best.keyed(dict(sorted(best.keys.items())))
@@ -54,8 +56,8 @@ def _possible_keys(table: Table, body: Body) -> tuple[Keys, list[int]]:
 def _may_name(table: Table, body: Body, at: int) -> bool:
     """Not times, remarks, measures, or numbers that only count the rows."""
     column = table.columns[at]
-    timely = at in table.plan.time or column.says_time or (column.kind == "d" and not column.says_label)
-    if timely or words.says_remark(column.heading):
+    timely = (column.says_time and column.kind != "t") or (column.kind == "d" and not column.says_label)
+    if timely or at in table.plan.time or words.says_remark(column.heading):
         return False
     if at in body.labels or words.says_place(column.heading):
         return True
@@ -89,8 +91,10 @@ def _runs(coded: Coded) -> tuple[int, int]:
 
 
 def _key_without_shared_times(table: Table, labels: Keys, rows: Grid) -> Keys:
-    """Where no two rows share a time, a label that repeats names series only if they overlap in time."""
-    repeating = [at for at, coded in labels.items() if 1 < len(coded.texts) <= len(rows) / 2]
+    """Where hardly any rows share a time, a label that repeats names series only if they overlap in time."""
+    repeating = [
+        at for at, coded in labels.items() if coded.texts[1:] and np.median(np.bincount(coded.codes)) >= 2
+    ]
     keys = [at for at in repeating if words.says_name(table.columns[at].heading)]
     if len(table.plan.values) == 1 or table.plan.layout == "long" or not is_sorted(rows.positions):
         for at in repeating:

@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -106,6 +107,7 @@ def _by_heading(table: Table, column: Column, values: Floats) -> Evidence:
         part = whole and words.time_unit(heading) not in (None, "interval")
         twin = column.cells[:_LEADING] == table.columns[table.plan.time[0]].cells[:_LEADING]
         timely = timely and (part or twin or bool((np.diff(values) >= 0).all()))
+        timely |= column.family == "day" or (words.mentions_time(heading) and _keeps_rising(values))
         timely |= words.says_year(heading) and whole and bool(((values > 1800) & (values < 2100)).all())
     paired = column.parts[0] == table.columns[column.at - 1].parts[0] and (column.parts[1:] or not heading)
     others = {other.heading for other in table.columns[max(column.at - 2, 0) : column.at + 3]} - {heading}
@@ -121,6 +123,10 @@ def _by_heading(table: Table, column: Column, values: Floats) -> Evidence:
         (column.says_time and len(heading) > 1, HINT, "tells of the time"),
         (sum(map(_is_initials, others)) > 1 and _is_initials(heading), -HINT, "is headed like the values"),
     )
+
+
+def _keeps_rising(values: Floats) -> bool:
+    return len(values) >= _MANY_ROWS and bool((np.diff(values) > 0).all())
 
 
 def _is_initials(heading: str) -> bool:
@@ -156,6 +162,7 @@ def unheaded_label(table: Table, body: Body) -> list[int]:
         distinct = np.unique(body.column(at))
         first = at == columns[0]
         unique = len(distinct) == len(body)
+        varied = unique or len(distinct) > max(_FEW_CODES, len(body) / 2)
         numbered = distinct[0] in (0, 1) and distinct[-1] - distinct[0] == len(distinct) - 1
         few = 2 * len(distinct) <= min(len(body), len(np.unique(beside)))
         evidence = weigh(
@@ -163,7 +170,7 @@ def unheaded_label(table: Table, body: Body) -> list[int]:
             (measured, HINT, "one column has whole numbers, beside values with decimals"),
             (numbered and len(body) >= _FEW_CODES and few, HINT, "one column numbers a few classes"),
             (numbered and len(body) >= _FEW_CODES - 2 and unique, HINT, "one column numbers the rows"),
-            (len(distinct) < 2 or (unique and not (first and len(body) > 2)), -GOOD, "it sorts nothing"),
+            (len(distinct) < 2 or (varied and not (first and len(body) > 2)), -GOOD, "it sorts nothing"),
         )
         if evidence and is_whole(distinct):
             table.plan.known_class = at if archived or not unique else None
@@ -205,7 +212,10 @@ def choose_measures(table: Table, body: Body, grid: Grid, columns: list[int], co
     if plan.names and list(filter(words.says_value, headings)) == headings[-1:]:
         plan.tell("value_columns", f"values from {quoted(headings[-1])}")
         return measures[-1:]
-    return measures
+    pairs = pairwise(measures if plan.names else [])
+    copies = [at for before, at in pairs if _is_copy(body.column(before), body.column(at))]
+    note_set_aside(table, copies)
+    return [at for at in measures if at not in copies]
 
 
 def _conditions(table: Table, body: Body, grid: Grid, columns: list[int]) -> list[int]:
@@ -218,6 +228,10 @@ def _conditions(table: Table, body: Body, grid: Grid, columns: list[int]) -> lis
         return _summaries(body, headings)
     signs = (is_graded, partial(_counts_readings, grid.owners), partial(_is_shared, grid.positions))
     return [at for at in columns if any(shows(body.column(at)) for shows in signs)]
+
+
+def _is_copy(values: Floats, other: Floats) -> bool:
+    return all(np.array_equal(values[:rows], other[:rows], equal_nan=True) for rows in (_TRIED, None))
 
 
 def _summaries(body: Body, headings: dict[int, str]) -> list[int]:

@@ -76,7 +76,8 @@ def _doubt(table: Table, grid: Grid) -> str:
         return f"the names hardly repeat, so {name} is only something known of each row"
     if len(set(table.plan.values) - set(grid.keys)) < 2 or grid.family in ("day", "month"):
         return ""
-    shared = 2 * grid.filled < len(grid) and not (table.plan.replicated or grid.has_replicates())
+    crowded = 2 * grid.filled < len(grid) or (grid.filled < len(grid) and len(grid.axis) <= 2)
+    shared = crowded and not (table.plan.replicated or grid.has_replicates())
     return f"many rows share a name and a {name}" if shared else ""
 
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from explorer.engine.core.arrays import Floats
 from explorer.engine.readers.infer.column import Column
 from explorer.engine.readers.infer.headings import Run
 from explorer.engine.readers.infer.table import Table
@@ -65,15 +66,25 @@ def unit_of(table: Table, at: int) -> str:
 
 def _unit_by_place(table: Table, at: int) -> str:
     """Whatever their headings, numbers that count round beside a year are its months, then days and hours."""
-    if not 0 < at < min(_LEADING + len(_ROUNDS), len(table.columns)) or table.kinds[at - 1 : at + 1] != "nn":
+    if not 0 < at < min(_LEADING + len(_ROUNDS), len(table.columns)) or table.kinds[at] != "n":
         return ""
     column = table.columns[at]
     values = column.numbers
     steps = np.diff(values)
+    if column.whole and _is_clock(values) and unit_of(table, at - 1) in ("date", "day"):
+        return "hour"
     if not (steps == 1).any() or np.mean((steps == 0) | (steps == 1) | (values[1:] <= 1)) < _ORDERLY:
         return ""
-    unit, least, most = _ROUNDS.get(unit_of(table, at - 1), ("", 0, 0))
+    unit, least, most = _ROUNDS.get(unit_of(table, at - 1) if table.kinds[at - 1] == "n" else "", ("", 0, 0))
     return unit if column.whole and least <= values.min() <= values.max() <= most < len(values) else ""
+
+
+def _is_clock(values: Floats) -> bool:
+    """Whether numbers such as 850, 900 and 910 go on by the same number of minutes."""
+    if len(values) < _FEWEST_TICKS or not 300 < values.max() <= 2400 or (values % 100 >= 60).any():
+        return False
+    steps = np.diff(values // 100 * 60 + values % 100) % 1440
+    return bool(np.mean(steps == np.median(steps)) >= _ORDERLY and np.median(steps) > 0)
 
 
 def _with_finer(table: Table, main: Column, found: Collection[int]) -> list[int]:

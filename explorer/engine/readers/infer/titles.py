@@ -70,7 +70,8 @@ def _is_timed(level: list[str], kinds: str) -> bool:
 def _needed(levels: list[list[str]], counts: list[int], main: int, kinds: str) -> list[int]:
     """The main level, any years above it, and all others that vary if it does not tell the columns apart."""
     named = _over_values(levels[main], kinds)
-    partial = len(set(named)) < len(named) or 2 * len(named) <= kinds.count("n")
+    last = max(at for at, cell in enumerate(levels[main]) if cell) if named[2:] else len(kinds)
+    partial = len(set(named)) < len(named) or 2 * len(named) <= kinds[: last + 2].count("n")
     used = {main, *(at for at, count in enumerate(counts) if partial and count > 1)}
     if main and all(re.fullmatch(r"\d{4}", cell) for cell in _over_values(levels[main - 1], kinds)):
         used.add(main - 1)

@@ -11,7 +11,7 @@ from explorer.engine.data.dataset import Axis
 from explorer.engine.readers.build.assemble import joined_names, unique
 from explorer.engine.readers.formats.body import Body, Coded, first_rows
 from explorer.engine.readers.infer.clock import row_times
-from explorer.engine.readers.infer.direction import runs_down
+from explorer.engine.readers.infer.direction import are_unlike_measures, runs_down
 from explorer.engine.readers.infer.distances import plan_distances
 from explorer.engine.readers.infer.gaps import plan_values
 from explorer.engine.readers.infer.grid import Grid, Keys, crossed
@@ -35,6 +35,9 @@ def plan_wide(table: Table, run: Run | None, insist: bool) -> Floats:
     if layout in (None, "distances") and (square := plan_distances(table, body)) is not None:
         return square
     body = _plan_columns(table, body, steps)
+    if layout is None and not table.headed and are_unlike_measures(body.block(plan.values)):
+        plan.layout = "features"
+        plan.tell("layout", "no series, as the columns are of very unlike sizes")
     if not insist and (doubt := runs_down(table, body.block(plan.values), body.labels)):
         raise Doubt(doubt)
     if layout is None and table.headed and as_samples(table, body.block(plan.values[:200]), run):

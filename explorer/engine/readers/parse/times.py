@@ -111,9 +111,15 @@ class Times:
 
 
 def read_times(
-    texts: Sequence[str], heading: str, order: str | None, decimal: str, progress: Progress
+    texts: Sequence[str],
+    heading: str,
+    order: str | None,
+    decimal: str,
+    progress: Progress,
+    *,
+    hourly: bool = False,
 ) -> Times:
-    """The times in `texts`, which are given in the order in which the file first has them."""
+    """The times in `texts`, in the order in which the file first has them. `hourly` dates have clocks beside them."""
     if isinstance(texts, Dates):
         return Times(texts, texts.days, "day")
     texts = respelled(texts, heading)
@@ -126,7 +132,7 @@ def read_times(
     if 2 * len(numeric) > len(probe) and not all(map(any_stamp, numeric)):
         return _numbered(texts, heading, decimal)
     if slashed := next(filter(None, map(_SLASHED.match, probe)), None):
-        order = order or _best_order(texts, slashed, progress)
+        order = order or _best_order(texts, slashed, hourly, progress)
     times = _stamped(texts, order or plain_way(probe), progress)
     if np.isnan(times.values).all():
         return Times(texts, np.where(list(map(bool, texts)), np.arange(len(texts)), np.nan), "named")
@@ -206,8 +212,11 @@ def _stamped(texts: Sequence[str], way: str, progress: Progress) -> Times:
     return Times(texts, values, family)
 
 
-def _best_order(texts: Sequence[str], example: re.Match[str], progress: Progress) -> str:
-    """Day or month first: the order that makes every date valid, else the only one that is a calendar."""
+def _best_order(texts: Sequence[str], example: re.Match[str], hourly: bool, progress: Progress) -> str:
+    """Day or month first: the order that makes every date valid, else the only one that is a calendar.
+
+    A few days of readings follow one another. Twelve may as well be a typical day of each month.
+    """
     days = list(dict.fromkeys(found[0] for found in map(_SLASHED.match, texts) if found))
     ways = ["dmy", "mdy"] if len(example[2]) == 4 else ["dmy", "mdy", "ymd"]
     readings = {way: _stamped(days, way, progress).values for way in ways}
@@ -215,6 +224,8 @@ def _best_order(texts: Sequence[str], example: re.Match[str], progress: Progress
     ways = [way for way in ways if np.isnan(readings[way]).sum() == fewest]
     if len(days) > 12:
         ways = [way for way in ways if _is_regular(readings[way])] or ways
+    elif 1 < len(days) < 12 and (hourly or len(texts) > 2 * len(days)):
+        ways = [way for way in ways if np.ptp(readings[way]) < 12] or ways
     if len(ways) > 1 and "ymd" in ways:
         ways.remove("ymd")
     differs = np.nan_to_num(readings["dmy"]) != np.nan_to_num(readings["mdy"])
