@@ -365,6 +365,50 @@ TABLES = {
         ),
         "4 rows of 2 features",
     ),
+    "a counter beside one series": (lines(*enumerate(NOISE[:, 0], 1)), "1 series, 1 to 120"),
+    "uneven times with no heading": (
+        lines(*zip(NOISE[:, 0].cumsum().round(3), *NOISE.T[1:4], strict=True)),
+        "3 series, ",
+    ),
+    "days of the year with no heading": (
+        lines(*([1981, 140 + day, *NOISE[day, :3]] for day in range(120))),
+        "3 series, 1981-05-20 to 1981-09-16",
+    ),
+    "a code that changes once": (
+        lines(["date", "flow", "flow_cd"], *zip(DATES, VALUES[0], "AAAAAAPPPPPP", strict=True)),
+        "1 series, 2022-03-14 to 2022-03-25",
+    ),
+    "tracks": (
+        lines(
+            ["species", "date", "lon", "lat"],
+            *([NAMES[row // 12], DATES[row % 12], *(NOISE[row, :2] + row)] for row in range(48)),
+        ),
+        SERIES + ", 2 channels (lon, lat)",
+    ),
+    "terms beside dates": (down("date", DATES, ["1month", "1year", "2year", "5year"]), SERIES),
+    "headings between spaces, values between tabs": (
+        "date    Alder Birch Cedar Dune\n" + down("date", DATES).partition("\n")[2].replace(",", "\t"),
+        SERIES,
+    ),
+    "numbers as headings, one short": (
+        lines([8336, 8337, 8315, 9262], *([row + 1, *NOISE[row, :4]] for row in range(6))),
+        "6 series, 8336 to 9262",
+    ),
+    "measures headed data": (
+        lines(["data", "noise"], *zip(NOISE[:, 0].round(1), NOISE[:, 1], strict=True)),
+        "120 rows of 2 features",
+    ),
+    "years in no order, some twice": (
+        lines(
+            ["cases", "controls", "year"],
+            *zip(
+                *VALUES[:2],
+                [1973, 1948, 1960, 1949, 1977, 1953, 1973, 1961, 1980, 1950, 1968, 1962],
+                strict=True,
+            ),
+        ),
+        "12 rows of",
+    ),
     "a place above a wide table": (
         lines([37.7, 105.9, "m"], *NOISE[:9]),
         "9 series of 24 values, 1 row above the table left out",

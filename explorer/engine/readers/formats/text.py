@@ -124,7 +124,8 @@ class TextCells(Cells):
         width = len(self.kinds[first].rstrip())
         for row in range(first):
             said = list(filter(None, self.rows[row]))
-            parts = re.split(r"\s*[;,|\t]\s*", said[0].rstrip(";,|")) if len(said) == 1 else []
+            marks = r"\s+" if said and "  " in said[0] else r"\s*[;,|\t]\s*"
+            parts = re.split(marks, said[0].rstrip(";,|")) if len(said) == 1 else []
             if len(parts) == width > 2 and ", " not in said[0]:
                 self.rows[row] = parts
                 self.kinds[row] = kinds_of(parts).ljust(self.width)

@@ -85,6 +85,9 @@ class Column:
 
     @property
     def says_time(self) -> bool:
+        """Data means a date in several languages, but not above small numbers with decimals."""
+        if words.words(self.heading) == ("data",) and not (self.whole or all(self.stamps)):
+            return bool(self.numbers.max() >= 1000)
         return words.says_time(self.heading)
 
     @property

@@ -80,7 +80,10 @@ def as_scale(cells: Cells, kinds: str, row: int, *, headed: bool) -> Evidence:
     timely = ordered and len(run) > 2 and "d" not in kinds and not (above and all(map(any_stamp, above)))
     worded = "t" in under(cells.kinds[row][: columns[0]], kinds) and not has_digit("".join(own))
     years = all(any_stamp(cells.cell(row, at)) for at in columns) and _are_years(run, block[1:])
+    short = all(len(cells.rows[other]) == len(cells.rows[row]) + 1 for other in below)
+    numbered = [cells.cell(other, 0) for other in below[:3]] == ["1", "2", "3"]
     return weigh(
+        (short and numbered, GOOD, "it has no cell above the row numbers"),
         (years and (_is_even(run) or 2 * len(set(above)) <= len(run) + 2), SURE, "its numbers are years"),
         (timely and any(words.says_time(cell) for cell in own if len(cell) > 1), SURE, "it gives the times"),
         (grouped and (telling or nameless), SURE, "it tells columns with one heading apart"),

@@ -1,5 +1,6 @@
 """The columns that tell one series from another, where time runs down."""
 
+import re
 import unicodedata
 
 import numpy as np
@@ -19,6 +20,7 @@ _MOST_ROWS = 0.7
 _FEW_SHARED = 1.25
 """With fewer rows than this for each time, those that share one may be mere repeats."""
 _FEW_SERIES = 3
+_FLAG = re.compile(r"\D{0,3}").fullmatch
 
 
 def keyed_rows(table: Table, body: Body, rows: Grid) -> Grid:
@@ -59,8 +61,10 @@ def _may_name(table: Table, body: Body, at: int) -> bool:
     timely = (column.says_time and column.kind != "t") or (column.kind == "d" and not column.says_label)
     if timely or at in table.plan.time or words.says_remark(column.heading):
         return False
-    if at in body.labels or words.says_place(column.heading):
+    if at in body.labels:
         return True
+    if words.says_place(column.heading):  # Unless it is that of something on the move.
+        return 2 * len(np.unique(body.column(at))) <= len(body)
     values = body.column(at)[:1000]
     values = values[np.isfinite(values)]
     coded = at not in body.strays or column.says_label or at < min(table.plan.time, default=0)
@@ -95,7 +99,8 @@ def _key_without_shared_times(table: Table, labels: Keys, rows: Grid) -> Keys:
     repeating = [
         at for at, coded in labels.items() if coded.texts[1:] and np.median(np.bincount(coded.codes)) >= 2
     ]
-    keys = [at for at in repeating if words.says_name(table.columns[at].heading)]
+    flags = [at for at in repeating if at > table.plan.values[0] and all(map(_FLAG, labels[at].texts))]
+    keys = [at for at in repeating if words.says_name(table.columns[at].heading) and at not in flags]
     if len(table.plan.values) == 1 or table.plan.layout == "long" or not is_sorted(rows.positions):
         for at in repeating:
             changes, names = _runs(labels[at].take(np.argsort(rows.positions)))

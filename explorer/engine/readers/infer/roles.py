@@ -102,7 +102,9 @@ def _by_heading(table: Table, column: Column, values: Floats) -> Evidence:
     whole = is_whole(values)
     few = whole and len(np.unique(values)) < _FEW_CODES
     first = not table.kinds[: column.at].strip()
-    timely = len(heading) > 2 and words.says_time(column.parts[-1])
+    timely = len(heading) > 2 and (
+        words.says_time(column.parts[-1]) if column.parts[1:] else column.says_time
+    )
     if table.plan.time:
         part = whole and words.time_unit(heading) not in (None, "interval")
         twin = column.cells[:_LEADING] == table.columns[table.plan.time[0]].cells[:_LEADING]
@@ -195,7 +197,8 @@ def choose_measures(table: Table, body: Body, grid: Grid, columns: list[int], co
     """Of quotes the closing price, of channels the one called Value, and else all but `codes` and conditions."""
     plan = table.plan
     plan.reasons.setdefault("value_columns", "they hold numbers that are neither times nor codes")
-    measures = [at for at in columns if at not in codes] or columns[-1:]
+    places = [at for at in columns if words.says_place(table.columns[at].heading)]
+    measures = [at for at in columns if at not in codes] or places or columns[-1:]
     if "value_columns" not in table.options and len(measures) > 1:
         conditions = _conditions(table, body, grid, measures)
         measures = [at for at in measures if at not in conditions] or measures

@@ -22,6 +22,8 @@ from explorer.engine.readers.parse.numbers import quoted
 
 _ROWS_A_SERIES = 1.6
 """With fewer rows than this for each name, the rows are items of their own."""
+_SHUFFLED = 0.3
+"""Times in no order fall in at least this share of their steps, and rise in as many."""
 
 
 def plan_tall(table: Table, time: list[int], reason: str, insist: bool) -> Floats:
@@ -76,7 +78,9 @@ def _doubt(table: Table, grid: Grid) -> str:
         return f"the names hardly repeat, so {name} is only something known of each row"
     if len(set(table.plan.values) - set(grid.keys)) < 2 or grid.family in ("day", "month"):
         return ""
-    crowded = 2 * grid.filled < len(grid) or (grid.filled < len(grid) and len(grid.axis) <= 2)
+    falls = np.count_nonzero(np.diff(grid.positions) < 0) / len(grid)
+    shuffled = not grid.keys and _SHUFFLED < falls < 1 - _SHUFFLED
+    crowded = 2 * grid.filled < len(grid) or (grid.filled < len(grid) and (shuffled or len(grid.axis) <= 2))
     shared = crowded and not (table.plan.replicated or grid.has_replicates())
     return f"many rows share a name and a {name}" if shared else ""
 

@@ -20,6 +20,7 @@ _MOSTLY = 0.8
 _ORDERLY = 0.97
 _JITTER = 0.01
 _FEWEST_TICKS = 8
+_MANY_TICKS = 24
 _QUARTER = 92
 """Numbers such as 20200131 that lie within so many days of each other are no dates by chance."""
 UNIT_OF_FAMILY = {"day": "date", "month of year": "month", "quarter of year": "quarter"}
@@ -75,8 +76,19 @@ def _unit_by_place(table: Table, at: int) -> str:
         return "hour"
     if not (steps == 1).any() or np.mean((steps == 0) | (steps == 1) | (values[1:] <= 1)) < _ORDERLY:
         return ""
-    unit, least, most = _ROUNDS.get(unit_of(table, at - 1) if table.kinds[at - 1] == "n" else "", ("", 0, 0))
+    coarser = unit_of(table, at - 1) if table.kinds[at - 1] == "n" else ""
+    if coarser == "year" and not table.headed and _are_days_of_year(table, column):
+        return "day"
+    unit, least, most = _ROUNDS.get(coarser, ("", 0, 0))
     return unit if column.whole and least <= values.min() <= values.max() <= most < len(values) else ""
+
+
+def _are_days_of_year(table: Table, column: Column) -> bool:
+    """Whether numbers that count up start again only after a year, and pass 12 or have a clock beside them."""
+    values = column.numbers
+    clocked = any(_is_clock(other.numbers) for other in table.columns[column.at + 1 :][:1])
+    lasts = values[:-1][np.diff(values) < 0]
+    return bool((clocked or values.max() > 12) and values.max() <= 366 and (lasts >= 365).all())
 
 
 def _is_clock(values: Floats) -> bool:
@@ -130,7 +142,8 @@ def _as_numbered_time(table: Table, column: Column) -> Evidence:
     first = all(other.kind == "n" and (np.diff(other.numbers) == 1).all() for other in before)
     leads = even and first and (family or not column.says_label)
     many = len(values) >= _FEWEST_TICKS
-    ticks = many and (usual != 1 or not column.whole) and "t" not in table.kinds
+    pair = not table.headed and table.kinds.strip() == "nn"
+    ticks = many and (usual != 1 or not column.whole or pair) and "t" not in table.kinds
     ordered = max(np.mean(steps >= 0), np.mean(steps <= 0)) >= (_MOSTLY if len(values) > 10 else 1)
     repeats = 2 * len(set(values)) <= len(values) + 1
     counted = column.whole and words.time_unit(column.heading) not in (None, "interval")
@@ -138,6 +151,8 @@ def _as_numbered_time(table: Table, column: Column) -> Evidence:
     periods = table.kinds[column.at + 1 : column.at + 2] == "d" and ordered and np.ptp(values) < len(values)
     days = np.unique([stamp.value for stamp in column.stamps if stamp])
     dense = family in DATED and len(days) > 1 and np.median(np.diff(days)) <= _QUARTER
+    rising = first and not (table.headed or column.whole) and len(steps) >= _MANY_TICKS and steps.min() > 0
+    alone = rising and not any(is_sorted(other.numbers) for other in table.columns[column.at + 1 :][:1])
     holds = f"{column} holds times"
     return weigh(
         (column.says_time and (family or ordered or repeats or counted or unix), GOOD, holds),
@@ -147,6 +162,7 @@ def _as_numbered_time(table: Table, column: Column) -> Evidence:
         (_unit_by_place(table, column.at), HINT, f"{column} counts round"),
         (_restarts(table, column), HINT, f"{column} rises again for each name"),
         (leads and (ticks or unix or words.says_position(column.heading)), HINT, f"{column} rises evenly"),
+        (alone, HINT, f"{column} rises in every row"),
     )
 
 

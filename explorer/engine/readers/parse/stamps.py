@@ -48,7 +48,7 @@ _ELAPSED = re.compile(
 )
 _STEP = re.compile(r"(?:day|week|wk|month|year|hour|period|step|time|visit|wave)[ _]?(-?\d{1,6})")
 _HOURS_IN = {"sec": 1 / 3600, "s": 1 / 3600, "min": 1 / 60, "hour": 1, "hr": 1, "h": 1, "day": 24, "d": 24}
-_HOURS_IN |= {"week": 168, "month": 730}
+_HOURS_IN |= {"week": 168, "month": 730, "mo": 730, "year": 8760, "yr": 8760}
 _AMOUNT = re.compile(rf"(-?\d{{1,6}}(?:\.\d+)?) ?({'|'.join(_HOURS_IN)})s? ?")
 _SPAN = re.compile(r"(.*\d:\d\d[:.\d]*Z?) ?(?:[-–/]|to) ?(?:\S+[ T])?\d\d?:\d\d[:.\d]*Z?(?: \(\D+\))?")
 _HOUR_SPAN = re.compile(r"([01]?\d|2[0-3])h?\s[-–]\s(\d\d?)h?")
