@@ -193,3 +193,16 @@ def test_several_measures_are_named_and_each_is_one_click_away(hands, tmp_path):
     press(hands, hands.window.workspace.steps, "Only rain")
     assert line(hands) == ["only rain"]
     assert hands.state.analysis.prepared.scaled.series.channels == 1
+
+
+def test_measures_that_do_not_fit_on_the_line_are_in_its_menu(hands, tmp_path):
+    rows = pd.MultiIndex.from_product([list("abcd"), range(2001, 2021)], names=["shop", "year"])
+    measures = [f"{word} as measured at the end of the year" for word in ("sales", "rain", "wind", "cost")]
+    values = np.random.default_rng(0).random((80, 4))
+    open_table(hands, tmp_path / "shops.csv", pd.DataFrame(values, rows, measures).reset_index())
+    more = hands.window.workspace.steps.more
+    assert more.isVisible()
+    more.menu().aboutToShow.emit()
+    more.menu().actions()[-1].trigger()
+    hands.settle()
+    assert line(hands) == [f"only {measures[-1]}"]

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import accumulate
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy
 
@@ -69,9 +70,11 @@ class StepsLine(View):
         self.dialog: StepDialog | None = None
         self._line = row(spacing=4)
         self._offers = row()
-        self._offered: list[QPushButton] = []
+        self._offered: list[tuple[Offer, QPushButton]] = []
+        self.more = menu_button("More", self._fill_offers, "The offers that do not fit on the line.")
+        self.more.hide()
         self.add = menu_button("Add a step", self._fill, "Split, combine, choose or smooth the series.")
-        self.setLayout(row(self._line, self.add, self._offers, None))
+        self.setLayout(row(self._line, self.add, self._offers, self.more, None))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._queue = self.queue()
 
@@ -110,21 +113,32 @@ class StepsLine(View):
         empty(self._offers)
         self._offered = []
         for offer in {offer.action: offer for offer in (*remedies, *offered)}.values():
-            take = partial(self.document.clustering.configure, **offer.keywords)
-            self._offered.append(button(offer.action, take, offer.reason, "link"))
-            self._offers.addWidget(self._offered[-1])
+            shown = button(offer.action, partial(self._take, offer), offer.reason, "link")
+            self._offered.append((offer, shown))
+            self._offers.addWidget(shown)
         self._fit_offers()
+
+    def _take(self, offer: Offer) -> None:
+        self.document.clustering.configure(**offer.keywords)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_offers()
+        QTimer.singleShot(0, self, self._fit_offers)  # Fitting may itself be what caused this.
 
     def _fit_offers(self) -> None:
-        """After the first, only those that fit whole are shown."""
+        """After the first, those that do not fit whole go into a menu."""
         steps = sum(part.sizeHint().width() + BETWEEN for part in (*self.chips, self.add))
         room = self.width() - steps
-        for place, offer in enumerate(self._offered):
-            room -= offer.sizeHint().width() + self._offers.spacing()
-            offer.setVisible(place == 0 or room >= 0)
+        ends = list(accumulate(link.sizeHint().width() + self._offers.spacing() for _, link in self._offered))
+        crowded = len(ends) > 1 and ends[-1] > room
+        room -= crowded * self.more.sizeHint().width()
+        for end, (_, link) in zip(ends, self._offered, strict=True):
+            link.setVisible(end == ends[0] or end <= room)
+        self.more.setVisible(crowded)
+
+    def _fill_offers(self, menu: QMenu) -> None:
+        for offer, link in self._offered:
+            if link.isHidden():
+                add_action(menu, offer.action, partial(self._take, offer), offer.reason)
 
     def _show_source(self) -> None:
         revision = self.document.state.revision
