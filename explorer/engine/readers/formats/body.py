@@ -82,7 +82,7 @@ def factorize(values: Ints | Floats) -> tuple[Ints, Ints]:
 def first_rows(codes: Ints) -> Ints:
     """Where each code first appears, given that they count in order of appearance."""
     highest = np.maximum.accumulate(codes)
-    return np.searchsorted(highest, np.arange(highest.max(initial=-1) + 1))
+    return np.searchsorted(highest, np.arange(highest[-1:].max(initial=-1) + 1, dtype=codes.dtype))
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,9 @@ class Body:
 
     def held(self, columns: Sequence[int] | None = None) -> Bools:
         """For each row, whether it has a number in any of the columns."""
-        return np.asarray(~np.isnan(self.numbers if columns is None else self.block(columns)).all(axis=1))
+        block = self.numbers if columns is None else self.block(columns)
+        held = ~np.isnan(block[:, :1]).all(axis=1)
+        return np.asarray(held if held.all() else ~np.isnan(block).all(axis=1))
 
     def stray_counts(self, columns: Collection[int]) -> Ints:
         counts = np.zeros(len(self), np.int64)
