@@ -409,6 +409,38 @@ TABLES = {
         ),
         "12 rows of",
     ),
+    "tickers that are words": (
+        down("date", DATES, ["ABT", "DOW", "KEY", "MMM"], (VALUES * 1e5).astype(int)),
+        SERIES,
+    ),
+    "names that only look like hours": (
+        across(
+            [
+                [
+                    "gene",
+                    *(
+                        f"Line H{number}"
+                        for number in (650, 23, 975, 358, 792, 82, 838, 44, 703, 69, 781, 446)
+                    ),
+                ]
+            ]
+        ),
+        "4 series, Line H650 to Line H446, the columns taken for samples",
+    ),
+    "one smooth series beside row numbers": (
+        lines(["index", "value"], *enumerate(np.sin(RAMP).round(3))),
+        "1 series of 120 values",
+    ),
+    "tickets, some with letters": (
+        lines(
+            ["name", "age", "ticket", "fare"],
+            *(
+                [ROWS[row], NOISE[row, 0], f"{'A/' * (row % 4 == 0)}{row * 37}", NOISE[row, 1]]
+                for row in range(12)
+            ),
+        ),
+        "12 rows of 2 features",
+    ),
     "a place above a wide table": (
         lines([37.7, 105.9, "m"], *NOISE[:9]),
         "9 series of 24 values, 1 row above the table left out",

@@ -40,7 +40,7 @@ def runs_down(table: Table, block: Floats, labels: Keys) -> str:
     single = block.shape[1] == 1
     settled = "name_columns" in table.options or (table.cells.every_row and not features)
     unnamed = all(_numbers_rows(table, labels, at) for at in labels)
-    smooth = unnamed and not single and _is_smooth(block[_CORNER], features)
+    smooth = unnamed and _is_smooth(block[_CORNER], features)
     evidence = weigh(
         (table.per_file and not labels and (features or single), 2 * SURE, "each file holds a series"),
         (_has_named_runs(table, block[_CORNER], labels), GOOD, "each name stands beside a run of values"),
@@ -82,6 +82,8 @@ def _is_smooth(block: Floats, features: bool) -> bool:
     if not steps.size or np.mean(steps == 0) >= 0.5:
         return False
     monotone = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
+    if block.shape[1] == 1 and monotone.all():
+        return False
     if features and 0 < monotone.mean() <= 0.5:
         return _roughness(block) < _SMOOTHER_THAN_SORTED
     if features or block.shape[1] < 4:

@@ -157,9 +157,11 @@ def _numbers(headings: dict[int, str]) -> Run:
 def _time_course(headings: dict[int, str]) -> Run | None:
     """Times among other words, as with replicates or conditions: time0_rep1, or WT_2h_a."""
     found = {at: match for at, heading in headings.items() if (match := _TIME_TOKEN.search(heading[:100]))}
-    times = {match[1] or match[2] for match in found.values()}
+    times = [float(match[1] or match[2]) for match in found.values()]
+    steps = np.diff(times)
+    shuffled = min(np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)) > len(times) / 3
     bare = all(match[0] == headings[at] for at, match in found.items())
-    if bare or len(times) < 3 or 3 * len(found) < 2 * len(headings):
+    if bare or shuffled or len(set(times)) < 3 or 3 * len(found) < 2 * len(headings):
         return None
     return Run({at: headings[at] for at in found}, _STEPS)
 

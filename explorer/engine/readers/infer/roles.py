@@ -106,7 +106,7 @@ def _by_heading(table: Table, column: Column, values: Floats) -> Evidence:
         words.says_time(column.parts[-1]) if column.parts[1:] else column.says_time
     )
     if table.plan.time:
-        part = whole and words.time_unit(heading) not in (None, "interval")
+        part = whole and words.time_unit(heading) not in (None, "interval") and not _are_varied(values)
         twin = column.cells[:_LEADING] == table.columns[table.plan.time[0]].cells[:_LEADING]
         timely = timely and (part or twin or bool((np.diff(values) >= 0).all()))
         timely |= column.family == "day" or (words.mentions_time(heading) and _keeps_rising(values))
@@ -127,12 +127,17 @@ def _by_heading(table: Table, column: Column, values: Floats) -> Evidence:
     )
 
 
+def _are_varied(values: Floats) -> bool:
+    """Whether they lie further apart than years, days or clock times can."""
+    return len(values) > 0 and bool(np.ptp(values) > 2400)
+
+
 def _keeps_rising(values: Floats) -> bool:
     return len(values) >= _MANY_ROWS and bool((np.diff(values) > 0).all())
 
 
 def _is_initials(heading: str) -> bool:
-    return len(heading) == 2 and heading.isupper()
+    return 2 <= len(heading) <= 4 and heading.isupper()
 
 
 def _by_cells(table: Table, body: Body, column: Column, values: Floats, leads: bool) -> Evidence:
@@ -147,7 +152,11 @@ def _by_cells(table: Table, body: Body, column: Column, values: Floats, leads: b
         (leads and (whole or timed), HINT, "stands before the values"),
         (counter, GOOD, "numbers the rows"),
         (timed and len(values) and np.ptp(values) == 0, GOOD, "is the same in every row"),
-        (whole and lettered and (timed or column.at == 0), GOOD, "holds codes, some with letters"),
+        (
+            whole and lettered and (timed or column.at == 0 or column.says_label),
+            GOOD,
+            "holds codes, some with letters",
+        ),
     )
 
 
