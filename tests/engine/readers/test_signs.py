@@ -441,6 +441,26 @@ TABLES = {
         ),
         "12 rows of 2 features",
     ),
+    "words, then numbers, as names": (
+        across([["store", *DATES]], ["online", "outlet", "depot", "market", 101, 102], NOISE[:6, :12]),
+        "6 series, 2022-03-14 to 2022-03-25",
+    ),
+    "a first series that counts like years": (
+        across([["name", *DATES]], values=[range(1001, 1013), *VALUES[1:]]),
+        SERIES,
+    ),
+    "depths as names": (long("depth,date,temperature", DATES, [0.5, 1.5, 2.5, 4.5]), SERIES),
+    "terms as names": (long("term,date,rate", DATES, ["1month", "1year", "2year", "5year"]), SERIES),
+    "a country called LAT": (down("year", YEARS, ["EST", "LAT", "LIT", "POL"]), "4 series, 2001 to 2012"),
+    "numbered genes beside the time": (
+        down(
+            "time",
+            range(40, 160, 10),
+            [f"Y{arm}L{at:03}C" for arm in "AB" for at in (1, 14, 16, 20, 22, 36)],
+            NOISE[:12, :12],
+        ),
+        "12 series, 40 to 150",
+    ),
     "a place above a wide table": (
         lines([37.7, 105.9, "m"], *NOISE[:9]),
         "9 series of 24 values, 1 row above the table left out",

@@ -77,9 +77,11 @@ def as_scale(cells: Cells, kinds: str, row: int, *, headed: bool) -> Evidence:
     nameless = any(names) and not any(corner)
     telling = any(map(_is_telling, own))
     grouped = 0 < 2 * len(set(above)) <= len(run) and len(set(run)) > 2 and (ordered or not (run % 1).any())
-    timely = ordered and len(run) > 2 and "d" not in kinds and not (above and all(map(any_stamp, above)))
+    dated = above and all(map(any_stamp, above))
+    timely = ordered and len(run) > 2 and "d" not in kinds and not dated
     worded = "t" in under(cells.kinds[row][: columns[0]], kinds) and not has_digit("".join(own))
     years = all(any_stamp(cells.cell(row, at)) for at in columns) and _are_years(run, block[1:])
+    years &= not (dated and len(set(above)) == len(above))
     short = all(len(cells.rows[other]) == len(cells.rows[row]) + 1 for other in below)
     numbered = [cells.cell(other, 0) for other in below[:3]] == ["1", "2", "3"]
     return weigh(

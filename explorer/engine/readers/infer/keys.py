@@ -20,6 +20,7 @@ _MOST_ROWS = 0.7
 _FEW_SHARED = 1.25
 """With fewer rows than this for each time, those that share one may be mere repeats."""
 _FEW_SERIES = 3
+_TRIED = 5000
 _FLAG = re.compile(r"\D{0,3}").fullmatch
 
 
@@ -58,17 +59,19 @@ def _possible_keys(table: Table, body: Body) -> tuple[Keys, list[int]]:
 def _may_name(table: Table, body: Body, at: int) -> bool:
     """Not times, remarks, measures, or numbers that only count the rows."""
     column = table.columns[at]
-    timely = (column.says_time and column.kind != "t") or (column.kind == "d" and not column.says_label)
+    dated = column.kind == "d" and not column.says_label and column.family != "step"
+    timely = dated or (column.says_time and column.kind != "t")
     if timely or at in table.plan.time or words.says_remark(column.heading):
         return False
     if at in body.labels:
         return True
-    if words.says_place(column.heading):  # Unless it is that of something on the move.
-        return 2 * len(np.unique(body.column(at))) <= len(body)
-    values = body.column(at)[:1000]
+    values = body.column(at)[:_TRIED]
     values = values[np.isfinite(values)]
+    if not is_whole(values):  # Depths, doses and fixed places each come about equally often.
+        counts = np.unique(values, return_counts=True)[1]
+        return bool(np.median(counts) >= max(3, counts.max() / 2))
     coded = at not in body.strays or column.says_label or at < min(table.plan.time, default=0)
-    return is_whole(values) and coded and not (len(values) > 2 and (np.diff(values) == 1).all())
+    return coded and not (len(values) > 2 and (np.diff(values) == 1).all())
 
 
 def _are_repeated(grid: Grid) -> bool:

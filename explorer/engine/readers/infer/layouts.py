@@ -82,7 +82,7 @@ def _candidates(table: Table) -> list[Candidate]:
         Candidate(Evidence(), partial(plan_tall, table, [], "")),
     ]
     if time:
-        candidates.append(Candidate(_down(table, run, table.columns[time[0]], evidence.reason), down))
+        candidates.insert(0, Candidate(_down(table, run, table.columns[time[0]], evidence.reason), down))
     return candidates
 
 

@@ -116,7 +116,8 @@ def _by_heading(table: Table, column: Column, values: Floats) -> Evidence:
     return weigh(
         (timely and (first or table.plan.time), STRONG, "tells of the time"),
         ({"meta", "class"}.intersection(column.declared), STRONG, "is declared a label"),
-        (words.says_place(heading), STRONG, "gives a place"),
+        (words.says_place(heading), ENOUGH, "gives a place"),
+        (words.says_place(heading) and any(map(words.says_place, others)), HINT, "stands beside another"),
         (few and words.says_remark(heading) and table.plan.time, STRONG, "flags other values"),
         (whole and column.says_label, GOOD, "is headed as a name or a class"),
         (whole and first and table.headed and words.is_index(heading), GOOD, "is an index"),

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.engine.core.arrays import Bools
 from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.core.progress import Progress
-from explorer.engine.core.text import counted
+from explorer.engine.core.text import counted, listed
 from explorer.engine.readers.build.assemble import unique
 from explorer.engine.readers.formats.body import Body
 from explorer.engine.readers.formats.cells import Cells, is_comment
@@ -140,11 +140,19 @@ class Table:
     def _note_rows_above(self) -> None:
         if self.cells.heading_rows or {"header_row", "first_row"} & self.options.keys():
             return
-        if self.frame.header == 0 and set(self.cells.kinds[0]) == {"n"}:
-            self.plan.notes.append("the numbers in row 1 taken as headings")
+        if rows := [str(row + 1) for row in self.frame.heading_rows if self._may_be_data(row)]:
+            self.plan.notes.append(
+                f"the numbers in row{'s' * (len(rows) > 1)} {listed(rows, 3)} taken as headings"
+            )
         above = zip(self.cells.rows[: self.frame.first], self.cells.kinds, strict=False)
         if not self.headed and (skipped := sum("n" in kinds and not is_comment(row) for row, kinds in above)):
             self.plan.notes.append(f"{counted(skipped, 'row')} above the table left out")
+
+    def _may_be_data(self, row: int) -> bool:
+        """Whether a row of headings is nothing but numbers, or is full of them and not the main one."""
+        kinds = self.cells.kinds[row]
+        full = kinds.count("n") >= max(3, self.kinds.count("n") - 1)
+        return set(kinds) == {"n"} or (full and row != self.frame.header)
 
     def _decimal(self, numeric: list[int]) -> str:
         if "decimal" in self.options:

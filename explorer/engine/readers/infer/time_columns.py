@@ -72,7 +72,8 @@ def _unit_by_place(table: Table, at: int) -> str:
     column = table.columns[at]
     values = column.numbers
     steps = np.diff(values)
-    if column.whole and _is_clock(values) and unit_of(table, at - 1) in ("date", "day"):
+    stays = 2 * sum(a == b for a, b in pairwise(table.columns[at - 1].cells)) > len(values)
+    if stays and column.whole and _is_clock(values) and unit_of(table, at - 1) in ("date", "day"):
         return "hour"
     if not (steps == 1).any() or np.mean((steps == 0) | (steps == 1) | (values[1:] <= 1)) < _ORDERLY:
         return ""
