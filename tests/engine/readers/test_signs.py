@@ -461,6 +461,24 @@ TABLES = {
         ),
         "12 series, 40 to 150",
     ),
+    "words, then numbers, as names of years": (
+        long("name,year,value", YEARS, ["Depot", 101, 102, 103]),
+        "4 series, 2001 to 2012",
+    ),
+    "codes with decimals": (long("code,date,value", DATES, ["1.1", "1.10", "1.2", "1.20"]), SERIES),
+    "names that are months": (
+        down("date", DATES, ["May", "Sue", "June", "Ann", "April", "Tom"], NOISE[:6, :12]),
+        "6 series, 2022-03-14",
+    ),
+    "counts for a state called ID": (
+        down(
+            "year",
+            YEARS,
+            ["OR", "OK", "ID", "NE"],
+            [*VALUES[:2].astype(int), [0, 1, 2] * 4, VALUES[3].astype(int)],
+        ),
+        "4 series, 2001 to 2012",
+    ),
     "a place above a wide table": (
         lines([37.7, 105.9, "m"], *NOISE[:9]),
         "9 series of 24 values, 1 row above the table left out",

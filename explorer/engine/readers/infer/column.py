@@ -62,8 +62,9 @@ class Column:
 
     @cached_property
     def stamps(self) -> list[Stamp | None]:
-        """The times that its first cells spell."""
-        return list(map(any_stamp, respelled([cell for cell in self.cells if cell][:_TRIED], self.heading)))
+        """The times that its first different cells spell."""
+        texts = list(dict.fromkeys(filter(None, self.cells)))[:_TRIED]
+        return list(map(any_stamp, respelled(texts, self.heading)))
 
     @cached_property
     def family(self) -> str | None:

@@ -17,8 +17,6 @@ _LOOKED_AT = 200
 """Headings are looked for this many rows either side of the first row that is like data."""
 _DETAILS = 30
 """More rows with numbers than this are no block of details above the table."""
-_FEW_CELLS = 4
-"""Below a row of headings, rows with more different cells than this are data."""
 _NARROW = 0.7
 """Details fill at most this share of the table's width, or the table this share of theirs."""
 _MOST_HEADING_ROWS = 12
@@ -124,7 +122,7 @@ def _guessed_start(cells: Cells, kinds: str, filled: list[int]) -> tuple[dict[in
     for row in range(max(data[0] - _LOOKED_AT, 0), min(data[-1], data[0] + _LOOKED_AT)):
         if len(passed) > _DETAILS or is_comment(cells.rows[row]):
             continue
-        scale = partial(as_scale, headed=row - 1 in headings)
+        scale = partial(as_scale, headings=headings)
         possible = _are_details(cells, kinds, passed, row, headed=bool(headings))
         if possible and (evidence := (scale if row in data else as_words)(cells, kinds, row)):
             headings[row] = evidence.reason
@@ -149,7 +147,6 @@ def _are_details(cells: Cells, kinds: str, passed: list[int], row: int, *, heade
     worded = 1 < cells.kinds[row].count("t") == breadth
     wide = len(passed) == 1 and worded and breadth <= _NARROW * _breadth(cells, passed[0])
     keyed = kinds[0] in "nd" and all(cells.kinds[other][0] == "t" for other in [*passed, row])
-    keyed &= not (headed and all(len(set(cells.rows[other])) > _FEW_CELLS for other in passed))
     return not passed or keyed or narrow or wide
 
 

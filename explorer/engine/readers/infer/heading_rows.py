@@ -1,6 +1,7 @@
 """Whether a row heads the columns, or holds data."""
 
 import re
+from collections.abc import Collection
 
 import numpy as np
 
@@ -60,8 +61,8 @@ def as_words(cells: Cells, kinds: str, row: int) -> Evidence:
     )
 
 
-def as_scale(cells: Cells, kinds: str, row: int, *, headed: bool) -> Evidence:
-    """The signs that a row of numbers holds years, times or ids. `headed` says that headings stand above it."""
+def as_scale(cells: Cells, kinds: str, row: int, *, headings: Collection[int]) -> Evidence:
+    """The signs that a row of numbers holds years, times or ids. `headings` are those found above it."""
     columns = [at for at, kind in enumerate(cells.kinds[row]) if kind == "n"][:_COLUMNS_TRIED]
     below = [other for other in range(row + 1, len(cells.rows))[:_ROWS_TRIED] if "n" in cells.kinds[other]]
     if not below or not columns or under(cells.kinds[row], kinds, "d")[:1] == "d":
@@ -69,7 +70,7 @@ def as_scale(cells: Cells, kinds: str, row: int, *, headed: bool) -> Evidence:
     block = np.array([[any_number(cells.cell(each, at)) for at in columns] for each in [row, *below]], float)
     block[np.abs(block) > 1e150] = np.nan
     run = block[0]
-    above = [cells.cell(row - 1, at) for at in columns if headed]
+    above = [cells.cell(row - 1, at) for at in columns if row - 1 in headings]
     corner = cells.rows[row][: columns[0]]
     names = [cells.cell(below[0], at) for at in range(columns[0])]
     own = [cell for cell, name in zip(corner, names, strict=True) if cell != name]
@@ -95,7 +96,11 @@ def as_scale(cells: Cells, kinds: str, row: int, *, headed: bool) -> Evidence:
         (_counts_round(run), HINT, "its numbers count up and start again"),
         (ordered and _marks_off(run, block[1:]), HINT, "its numbers mark off a scale"),
         (any(map(_are_alike, corner, names)), -HINT, "it is named like the next row"),
-        (headed, -STRONG, "there are headings above it"),
+        (
+            any(covers(cells.kinds[other], cells.kinds[row]) for other in headings),
+            -STRONG,
+            "there are headings above it",
+        ),
         (_is_mirrored(block), -STRONG, "it begins a distance matrix"),
     )
 

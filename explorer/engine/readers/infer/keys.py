@@ -102,13 +102,19 @@ def _key_without_shared_times(table: Table, labels: Keys, rows: Grid) -> Keys:
     repeating = [
         at for at, coded in labels.items() if coded.texts[1:] and np.median(np.bincount(coded.codes)) >= 2
     ]
-    flags = [at for at in repeating if at > table.plan.values[0] and all(map(_FLAG, labels[at].texts))]
-    keys = [at for at in repeating if words.says_name(table.columns[at].heading) and at not in flags]
+    named = [at for at in repeating if words.says_name(table.columns[at].heading)]
+    keys = [at for at in named if not _belongs_to_values(table, at, labels[at])]
     if len(table.plan.values) == 1 or table.plan.layout == "long" or not is_sorted(rows.positions):
         for at in repeating:
             changes, names = _runs(labels[at].take(np.argsort(rows.positions)))
             keys += [at] if changes >= 2 * names and at < table.plan.values[-1] else []
     return {at: labels[at] for at in keys[:1]}
+
+
+def _belongs_to_values(table: Table, at: int, coded: Coded) -> bool:
+    """Whether these are numbers amid the values, or short flags after some."""
+    values = table.plan.values
+    return at in values[2:-1] or (at > values[0] and all(map(_FLAG, coded.texts)))
 
 
 def _respelled(table: Table, grid: Grid) -> Grid:

@@ -23,6 +23,8 @@ from explorer.engine.readers.signs import GOOD, HINT, STRONG, SURE, Evidence, we
 _PARTS: dict[str, tuple[int, ...]] = {"month": (31,), "year": (12, 52, 53, 365, 366)}
 """Into how many parts a period may be cut."""
 _PARTS |= dict.fromkeys(["date", "day", "weekday"], (24, 25, 48, 96, 144, 288))
+_FEW = 6
+"""Fewer headings than this among other numbers may look like times by chance, as MAR and April do."""
 _LATEST_FIRST = 100
 """Parts are counted from 0 or 1, or from a clock time such as 0100."""
 
@@ -102,6 +104,11 @@ def _across(table: Table, run: Run | None, time: list[int]) -> Evidence:
         return Evidence(HINT, "each heading is a period, whose parts run down")
     return weigh(
         (True, *run.evidence),
+        (
+            time and len(run.texts) < min(_FEW, table.kinds.count("n") * 2 / 3),
+            -STRONG - HINT,
+            "they are names",
+        ),
         (parts and counted, SURE, "the headings count the parts of a period"),
         (run.family == "number" and repeated, GOOD, "the headings are steps"),
     )
