@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.signal import lfilter
 from scipy.spatial.distance import pdist
+from scipy.special import expit
 
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.data.dataset import Dataset, Series
@@ -33,6 +34,14 @@ def noise(random: Generator, n: int, size: float = 1) -> Floats:
     return random.normal(0, size, (n, LENGTH))
 
 
+def noisy(random: Generator, curves: Floats, size: float) -> Dataset:
+    return series(curves + random.normal(0, size, curves.shape))
+
+
+def times(length: int) -> Floats:
+    return np.linspace(0, 1, length)
+
+
 def walks(random: Generator, n: int) -> Floats:
     return noise(random, n).cumsum(axis=1)
 
@@ -47,6 +56,11 @@ def waves(cycles: float | Floats, phase: float | Floats = 0) -> Floats:
 
 def evenly(random: Generator, n: int, low: float = 0, high: float = 1) -> Floats:
     return random.uniform(low, high, (n, 1))
+
+
+def doses(middle: Floats, slope: float | Floats = 2) -> Floats:
+    """The response to 16 doses, whose logarithms run from −4 to 4."""
+    return expit(slope * (np.linspace(-4, 4, 16) - middle))
 
 
 def prices(random: Generator, n: int) -> Floats:
@@ -100,6 +114,38 @@ WITHOUT_GROUPS: dict[str, Family] = {
     "uptake and decay at any rates": lambda r, n: series(
         np.exp(-TIME * evenly(r, n, 0.5, 6)) - np.exp(-TIME * evenly(r, n, 8, 30)) + noise(r, n, 0.02)
     ),
+    "chirps of any rate": lambda r, n: noisy(
+        r, np.sin(2 * np.pi * (times(96) + evenly(r, n, 0, 3) * times(96) ** 2)), 0.15
+    ),
+    "logistic growth at any rate": lambda r, n: noisy(
+        r, expit(evenly(r, n, 4, 20) * (times(48) - 0.5)), 0.01
+    ),
+    "logistic growth at any rate and time": lambda r, n: noisy(
+        r, expit(evenly(r, n, 6, 25) * (times(48) - evenly(r, n, 0.25, 0.75))), 0.02
+    ),
+    "a step at any time": lambda r, n: noisy(r, times(80) > evenly(r, n, 0.15, 0.85), 0.1),
+    "waves of any damping": lambda r, n: noisy(r, np.exp(-evenly(r, n, 0, 6) * TIME) * waves(4), 0.03),
+    "damped waves of any period": lambda r, n: noisy(
+        r, np.exp(-2 * times(128)) * np.cos(2 * np.pi * evenly(r, n, 2, 6) * times(128)), 0.05
+    ),
+    "waves of any damping and period": lambda r, n: noisy(
+        r, np.exp(-evenly(r, n, 0.5, 4) * TIME) * waves(evenly(r, n, 2, 5)), 0.05
+    ),
+    "a season of any phase": lambda r, n: noisy(
+        r, np.exp(1.5 * np.cos(2 * np.pi * (np.arange(52) / 52 - evenly(r, n)))), 0.2
+    ),
+    "dose responses": lambda r, n: noisy(r, doses(evenly(r, n, -2, 2), evenly(r, n, 1, 3)), 0.02),
+    "two peaks at any distance": lambda r, n: noisy(r, peaks(0.2) + peaks(evenly(r, n, 0.3, 0.9)), 0.04),
+    "noisy waves of every period": lambda r, n: noisy(
+        r, np.sin(2 * np.pi * evenly(r, n, 2, 5) * times(100)), 0.5
+    ),
+    "pulses of any duration": lambda r, n: noisy(
+        r, expit(60 * (evenly(r, n, 0.05, 0.4) - abs(times(40) - 0.5))), 0.02
+    ),
+    "a noisy dip of any time and depth": lambda r, n: noisy(
+        r, TIME - evenly(r, n, 0.3, 1.5) * peaks(evenly(r, n, 0.2, 0.8)), 0.15
+    ),
+    "saw teeth of every period": lambda r, n: noisy(r, times(72) * evenly(r, n, 1.5, 3) % 1, 0.08),
     "one blob of points": lambda r, n: series(r.normal(size=(n, 2)) * (3, 1)),
     "an even square": lambda r, n: series(r.random((n, 2))),
     "an even line": lambda r, n: series(evenly(r, n)),
@@ -133,6 +179,11 @@ def meters(random: Generator) -> Floats:
     return patterns[kinds(15, 15, 15, 15)] + random.normal(size=(60, len(hours)))
 
 
+def one_or_two_peaks(widths: Floats) -> Floats:
+    """Every other series has the second."""
+    return peaks(0.3, widths) + np.arange(len(widths))[:, None] % 2 * peaks(0.7, widths)
+
+
 def blobs(random: Generator, sizes: list[int], apart: float = 12) -> Floats:
     places = np.array([divmod(kind, 3) for kind in range(len(sizes))])
     return apart * places[kinds(*sizes)] + random.normal(size=(sum(sizes), 2))
@@ -161,6 +212,27 @@ WITH_GROUPS: dict[str, Callable[[Generator], Dataset]] = {
     "2 periods at any phase": lambda r: series(
         waves(2 + 3 * kinds(20, 20)[:, None], evenly(r, 40)) + noise(r, 40, 0.1)
     ),
+    "2 bands of period": lambda r: noisy(
+        r, waves(evenly(r, 60, 1, 1.5) + 2.5 * kinds(30, 30)[:, None]), 0.15
+    ),
+    "peaks and dips at any time": lambda r: noisy(
+        r, (2 * kinds(25, 25)[:, None] - 1) * peaks(evenly(r, 50, 0.3, 0.7)), 0.05
+    ),
+    "early and late steps": lambda r: noisy(
+        r, expit(40 * (TIME - evenly(r, 40, 0.2, 0.3) - 0.45 * kinds(20, 20)[:, None])), 0.05
+    ),
+    "growth and decay at any rate": lambda r: noisy(
+        r, np.exp(evenly(r, 40, 1, 4) * np.where(kinds(20, 20)[:, None], TIME - 1, -TIME)), 0.02
+    ),
+    "3 shapes at varying strength": lambda r: noisy(
+        r, shapes(r, [15] * 3, 0) * evenly(r, 45, 0.5, 1.5), 0.15
+    ),
+    "one or two peaks of any width": lambda r: noisy(r, one_or_two_peaks(evenly(r, 40, 0.04, 0.12)), 0.05),
+    "4 doses": lambda r: noisy(r, doses(kinds(8, 8, 8, 8)[:, None] - 1.5), 0.02),
+    "a range and a rare kind": lambda r: noisy(
+        r, np.vstack([peaks(evenly(r, 80, 0.3, 0.7)), np.tile(waves(3), (6, 1))]), 0.05
+    ),
+    "3 noisy shapes of 8": lambda r: series(shapes(r, [8] * 3, 0.5)),
     "noisy meters": lambda r: series(meters(r)),
     "3 of unequal length": lambda r: series([row[: r.integers(56, LENGTH)] for row in shapes(r, [12] * 3)]),
     "3 in two channels": lambda r: series(np.dstack([shapes(r, [12] * 3), noise(r, 36)])),

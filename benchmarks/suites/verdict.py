@@ -1,4 +1,7 @@
-"""How often the verdict is wrong, and how long it takes. `EXPLORER_SEED` gives other invented sets."""
+"""How often the verdict is wrong, and how long it takes.
+
+`EXPLORER_SEED` gives other invented sets, and `EXPLORER_ROUNDS` that many times as many.
+"""
 
 import os
 from collections.abc import Iterator
@@ -30,16 +33,17 @@ def _seconds(analysis: Analysis) -> float:
 
 def run() -> Iterator[Row]:
     random = np.random.default_rng(int(os.environ.get("EXPLORER_SEED", "0")))
+    rounds = int(os.environ.get("EXPLORER_ROUNDS", "1"))
     everywhere = []
     for name, family in WITHOUT_GROUPS.items():
-        wrong = [_claimed(family(random, n)) for n in SIZES]
+        wrong = [_claimed(family(random, n)) for n in SIZES * rounds]
         everywhere += wrong
         yield _share(f"Groups claimed in {name}", wrong)
     yield _share("Groups claimed in all sets that have none", everywhere, goal=5)
 
     everywhere = []
     for name, planted in WITH_GROUPS.items():
-        wrong = [not _claimed(planted(random)) for _ in range(REPEATS)]
+        wrong = [not _claimed(planted(random)) for _ in range(REPEATS * rounds)]
         everywhere += wrong
         yield _share(f"Groups missed in {name}", wrong)
     yield _share("Groups missed in all planted sets", everywhere, goal=0.5)

@@ -14,12 +14,10 @@ from explorer.engine.data.prepare import SCALINGS
 from explorer.engine.data.prepare.blocks import transformed
 from explorer.engine.data.prepare.transforms import shorten, stretch
 from explorer.engine.metrics import Metric, estimate_seconds, pairwise
-from explorer.engine.metrics.blend import BLEND
 from explorer.engine.metrics.neighbours import one_blas_thread
 from explorer.engine.model.linked import LinkedData
 from explorer.engine.model.spec import SHORTEST_BLENDED, Spec, has_shape, plain
-from explorer.engine.validity.references import coordinates
-from explorer.engine.validity.separation import is_smooth_range
+from explorer.engine.validity.references import coordinates, euclidean
 from explorer.engine.validity.suggestion import Recommendation
 from explorer.engine.validity.trials import Specimen, run_trials
 from explorer.engine.validity.verdict import Finding, Verdict
@@ -42,8 +40,6 @@ MOST_VALUES = 60_000
 SHORTEST = 64
 FAITHFUL = 0.9
 """Shortening that keeps this share of the variance is preferred to a smaller sample."""
-DECIDED_STEP = 2.2
-"""Chance gaps in a smooth range seldom make a merge of the blend this many times as high as the last."""
 
 BY_DESCRIPTION = ("Model", "Features", "Mixed columns")
 """Metrics of these families do not compare the values themselves, so only their distances are imitated."""
@@ -126,29 +122,12 @@ def _specimen(linked: LinkedData, spec: Spec, leaves: Ints, progress: Progress) 
         return _square(Series.of(drawn), metric, values, progress.quiet())
 
     block = scale(block) if scale else block
-    smooth = has_shape(linked.data) and not binary and _shade_into_each_other(block, progress)
-    return Specimen(measure(block), block, measure, scale, binary, smooth)
-
-
-def _shade_into_each_other(block: Floats, progress: Progress) -> bool:
-    """Whether the series fill one smooth range, in which the blend finds no decided cut either."""
-    from scipy.cluster.hierarchy import ward
-
-    if min(block.shape[:2]) < SHORTEST_BLENDED or not is_smooth_range(_euclidean(block)):
-        return False
-    heights = ward(pairwise(Series.of(block), BLEND, BLEND.values(NO_VALUES), progress))[:, 2]
-    top = heights[-len(block) // 3 :]
-    return bool((top[1:] < DECIDED_STEP * top[:-1]).all())
+    shaped = has_shape(linked.data) and not binary and length >= SHORTEST_BLENDED
+    return Specimen(measure(block), block, measure, scale, binary, shaped)
 
 
 def _points(square: Floats) -> Specimen:
-    return Specimen(square, coordinates(square), _euclidean)
-
-
-def _euclidean(block: Floats) -> Floats:
-    from scipy.spatial.distance import pdist, squareform
-
-    return np.asarray(squareform(pdist(block.reshape(len(block), -1))))
+    return Specimen(square, coordinates(square), euclidean)
 
 
 def _affordable(whole: Floats, metric: Metric, values: Values) -> Floats:

@@ -117,6 +117,13 @@ def along_a_line(n: int, random: np.random.Generator) -> Floats:
     return np.abs(places[:, None] - places)
 
 
+def euclidean(block: Floats) -> Floats:
+    """The square table of distances among the rows."""
+    from scipy.spatial.distance import pdist, squareform
+
+    return np.asarray(squareform(pdist(block.reshape(len(block), -1))))
+
+
 def coordinates(square: Floats) -> Floats:
     """Classical scaling, in every dimension that outweighs what is not Euclidean in the distances."""
     squares = (square / square.max()) ** 2

@@ -9,8 +9,9 @@ import numpy as np
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.prepare.blocks import Transform
+from explorer.engine.validity.continuum import is_continuum
 from explorer.engine.validity.references import Cloud, Lopsided, along_a_line
-from explorer.engine.validity.separation import clearance, is_even_curve, isolation, partedness
+from explorer.engine.validity.separation import clearance, isolation, partedness
 
 REFERENCE_SETS = 19
 """Of each kind."""
@@ -70,8 +71,8 @@ class Specimen:
     """From such a block to its square table of distances."""
     scale: Transform | None = None
     binary: bool = False
-    smooth: bool = False
-    """Whether the objects are known to fill one smooth range, which `measure` may break into lumps."""
+    shaped: bool = False
+    """Whether the objects are series, long enough to have a shape and a spectrum."""
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,7 @@ def _references(specimen: Specimen) -> Iterator[tuple[str, Draw]]:
     if not specimen.binary:
         cloud = Cloud(specimen.block, specimen.scale)
         yield "one cloud with the data's spread", lambda random: specimen.measure(cloud.draw(random))
-    if specimen.smooth or is_even_curve(specimen.square):
+    if is_continuum(specimen.block, shaped=specimen.shaped):
         yield "an even spread along a curve", partial(along_a_line, len(specimen.square))
     lopsided = Lopsided(specimen.block, specimen.scale)
     yield "one cloud with the data's skew and tails", lambda random: specimen.measure(lopsided.draw(random))

@@ -18,7 +18,7 @@ from benchmarks.invented import (
 from explorer.engine.core.progress import Cancelled, Progress
 from explorer.engine.metrics import METRICS
 from explorer.engine.validity.references import Cloud, Lopsided
-from explorer.engine.validity.separation import clearance, is_even_curve, is_smooth_range, isolation
+from explorer.engine.validity.separation import clearance, isolation
 
 
 @pytest.fixture
@@ -120,24 +120,15 @@ def test_the_signs_of_two_tight_triples():
     assert clearance(square([0, 1, 2, 3, 4, 500])) == [0]
 
 
-def test_lines_and_rings_are_curves_and_groups_are_not(random):
-    angles = random.uniform(0, 2 * np.pi, 150)
-    assert is_even_curve(square(angles))
-    assert is_even_curve(square(np.column_stack([np.cos(angles), np.sin(angles)])))
-    assert not is_even_curve(square(blobs(random, [50] * 3)))
-
-
 @pytest.mark.parametrize("n", [60, 150])
 def test_a_smooth_range_that_warping_breaks_into_lumps_has_no_groups(n, random):
     periods = random.uniform(1, 5, (n, 1))
     assert not verdict(waves(periods, random.random((n, 1))) + noise(random, n, 0.2)).groups
 
 
-def test_a_sheet_is_a_smooth_range_and_neither_groups_nor_noise_are(random):
-    angles = random.uniform(0, 2 * np.pi, (150, 2))
-    assert is_smooth_range(square(np.hstack([np.cos(angles), np.sin(angles)])))
-    assert not is_smooth_range(square(np.concatenate([angles[:75, 0], angles[75:, 0] + 10])))
-    assert not is_smooth_range(square(noise(random, 150)))
+@pytest.mark.parametrize("name", ["waves of every period", "chirps of any rate"])
+def test_chance_gaps_in_a_thin_sample_of_a_range_are_no_groups(name, random):
+    assert sum(verdict(WITHOUT_GROUPS[name](random, 20)).groups for _ in range(8)) <= 1
 
 
 def test_groups_that_noise_hides_from_warping_are_found_under_the_blend():

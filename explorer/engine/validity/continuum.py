@@ -1,0 +1,99 @@
+"""Whether objects fill one smooth range, whose chance gaps would pass for groups beside a round cloud."""
+
+import math
+
+import numpy as np
+
+from explorer.engine.core.arrays import Floats
+from explorer.engine.validity.references import euclidean
+from explorer.engine.validity.separation import neighbour_graph, neighbour_ranks, slowest_modes
+
+OUTLINE_SCALE = 1 / 12
+"""The share of the objects over which the weights of neighbours fall, to see the outline of the whole."""
+HARMONIC = 0.55
+"""The least likeness of a curve's modes to pure harmonics."""
+MUTUAL_SCALE = 2 / 3
+"""To see whether neighbours are mutual, their weights fall over this many ranks, times the root of n."""
+ONE_SIDED = 0.36
+"""In a sheet, at most this share of those weights is not returned, over the fourth root of n."""
+CHANCE_OF_GAPS = 0.05
+"""Gaps that an even spread leaves less often than this are real."""
+LINKS = range(3, 15)
+"""The numbers of nearest neighbours at which gaps are sought."""
+MUTUAL_LINKS = 18
+FEWEST_APART = 4
+"""This many objects are a rare group if mutual links to that many nearest neighbours leave them apart."""
+
+
+def is_continuum(block: Floats, *, shaped: bool) -> bool:
+    """Whether the rows fill a curve with no real gap. Series that are `shaped` may fill a sheet too.
+
+    They are compared without warping, which breaks a range into lumps. Gaps are sought with their timing left out
+    too, since groups whose timing varies within them stand apart only then.
+    """
+    square = euclidean(block)
+    thin = _is_curve(square) or (shaped and _is_sheet(square))
+    if not thin or _has_gaps(square) or _has_rare_group(square):
+        return False
+    return not (shaped and _has_gaps(euclidean(_untimed(block))))
+
+
+def _is_curve(square: Floats) -> bool:
+    """The slowest modes of a curve's graph are the harmonics of a string or of a ring. Those of groups are steps."""
+    _, modes = slowest_modes(neighbour_graph(square, OUTLINE_SCALE * len(square)), 4)
+    along = np.pi * _places(modes[:, 0]) * (1, 2, 3)
+    around = 2 * np.pi * _places(np.arctan2(modes[:, 0], modes[:, 1])) * (1, 2)
+    as_string = _overlap(modes[:, :3], np.cos(along))
+    as_ring = _overlap(modes, np.hstack([np.cos(around), np.sin(around)]))
+    return max(as_string, as_ring) > HARMONIC
+
+
+def _is_sheet(square: Floats) -> bool:
+    """Neighbours are mutual in a sheet, however bent. Where objects vary in many ways, a few are neighbours of all."""
+    n = len(square)
+    weights = np.exp(-neighbour_ranks(square) / (MUTUAL_SCALE * math.sqrt(n)))
+    np.fill_diagonal(weights, 0)
+    returned = (weights * weights.T).sum() / (weights**2).sum()
+    return bool(1 - returned < ONE_SIDED / n**0.25)
+
+
+def _has_gaps(square: Floats) -> bool:
+    """Whether links to the k nearest neighbours leave more parts than they would along an even curve.
+
+    There, a gap is wider than the k before it together with a chance of 2⁻ᵏ. So about n 2⁻ᵏ gaps at most stay open,
+    and their number follows Poisson's law. Ranks hold even where distances level off along a bend.
+    """
+    from scipy.sparse.csgraph import connected_components
+    from scipy.special import gammainc
+
+    ranks = neighbour_ranks(square)
+    open_gaps = {k: connected_components(ranks <= k, directed=False)[0] - 1 for k in LINKS}
+    return any(gammainc(gaps, len(square) / 2**k) < CHANCE_OF_GAPS for k, gaps in open_gaps.items() if gaps)
+
+
+def _has_rare_group(square: Floats) -> bool:
+    """A small group must seek neighbours across its gap, so only links that are returned count."""
+    from scipy.sparse.csgraph import connected_components
+
+    near = neighbour_ranks(square) <= MUTUAL_LINKS
+    _, parts = connected_components(near & near.T, directed=False)
+    return bool((np.bincount(parts) >= FEWEST_APART).sum() > 1)
+
+
+def _untimed(block: Floats) -> Floats:
+    """The sorted values and the amplitude spectrum, which is padded lest it bunch at whole numbers of cycles."""
+    length = block.shape[1]
+    amplitudes = np.abs(np.fft.rfft(block, 2 * length, axis=1)) / math.sqrt(length)
+    return np.hstack([np.sort(block, axis=1), amplitudes])
+
+
+def _places(values: Floats) -> Floats:
+    """A column of ranks, spread evenly between 0 and 1."""
+    return (np.argsort(np.argsort(values))[:, None] + 0.5) / len(values)
+
+
+def _overlap(first: Floats, second: Floats) -> float:
+    """The least share of any mixture of the columns of `first` that those of `second` account for."""
+    from scipy.linalg import subspace_angles
+
+    return float(np.cos(subspace_angles(first - first.mean(axis=0), second).max()) ** 2)
