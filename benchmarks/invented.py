@@ -184,6 +184,12 @@ def one_or_two_peaks(widths: Floats) -> Floats:
     return peaks(0.3, widths) + np.arange(len(widths))[:, None] % 2 * peaks(0.7, widths)
 
 
+def lopsided_peaks(at: Floats) -> Floats:
+    """Every other series rises fast and falls slowly, and the rest do the reverse."""
+    since = (TIME - at) * (-1) ** np.arange(len(at))[:, None]
+    return np.exp(np.where(since > 0, -8, 60) * since)
+
+
 def blobs(random: Generator, sizes: list[int], apart: float = 12) -> Floats:
     places = np.array([divmod(kind, 3) for kind in range(len(sizes))])
     return apart * places[kinds(*sizes)] + random.normal(size=(sum(sizes), 2))
@@ -228,6 +234,7 @@ WITH_GROUPS: dict[str, Callable[[Generator], Dataset]] = {
         r, shapes(r, [15] * 3, 0) * evenly(r, 45, 0.5, 1.5), 0.15
     ),
     "one or two peaks of any width": lambda r: noisy(r, one_or_two_peaks(evenly(r, 40, 0.04, 0.12)), 0.05),
+    "fast rise or fast fall": lambda r: noisy(r, lopsided_peaks(evenly(r, 40, 0.35, 0.6)), 0.04),
     "4 doses": lambda r: noisy(r, doses(kinds(8, 8, 8, 8)[:, None] - 1.5), 0.02),
     "a range and a rare kind": lambda r: noisy(
         r, np.vstack([peaks(evenly(r, 80, 0.3, 0.7)), np.tile(waves(3), (6, 1))]), 0.05

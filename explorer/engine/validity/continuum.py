@@ -23,6 +23,8 @@ LINKS = range(3, 15)
 MUTUAL_LINKS = 18
 FEWEST_APART = 4
 """This many objects are a rare group if mutual links to that many nearest neighbours leave them apart."""
+CHANGE_OVER = 1 / 16
+"""Changes are taken over this share of the length, since those of single steps are mostly noise."""
 
 
 def is_continuum(block: Floats, *, shaped: bool) -> bool:
@@ -81,10 +83,13 @@ def _has_rare_group(square: Floats) -> bool:
 
 
 def _untimed(block: Floats) -> Floats:
-    """The sorted values and the amplitude spectrum, which is padded lest it bunch at whole numbers of cycles."""
+    """The sorted values, the sorted changes and the amplitude spectrum."""
     length = block.shape[1]
-    amplitudes = np.abs(np.fft.rfft(block, 2 * length, axis=1)) / math.sqrt(length)
-    return np.hstack([np.sort(block, axis=1), amplitudes])
+    lag = max(1, int(CHANGE_OVER * length))
+    changes = block[:, lag:] - block[:, :-lag]
+    padded = 2 * length  # Or spectra would bunch at whole numbers of cycles.
+    amplitudes = np.abs(np.fft.rfft(block, padded, axis=1)) / math.sqrt(length)
+    return np.hstack([np.sort(block, axis=1), np.sort(changes, axis=1), amplitudes])
 
 
 def _places(values: Floats) -> Floats:
