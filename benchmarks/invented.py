@@ -155,6 +155,7 @@ WITHOUT_GROUPS: dict[str, Family] = {
     "a table of counts": lambda r, n: table(r.poisson(2, (n, 3)).astype(float)),
     "a binary table": lambda r, n: table((r.random((n, 15)) < 0.3).astype(float)),
     "distances in a blob": lambda r, n: matrix(r.normal(size=(n, 4)), "cityblock"),
+    "Bray-Curtis distances of amounts": lambda r, n: matrix(r.gamma(2, size=(n, 8)), "braycurtis"),
     "correlations of walks": lambda r, n: matrix(walks(r, n), "correlation"),
 }
 

@@ -43,6 +43,8 @@ FAITHFUL = 0.9
 
 BY_DESCRIPTION = ("Model", "Features", "Mixed columns")
 """Metrics of these families do not compare the values themselves, so only their distances are imitated."""
+STEPPED = ("ar", "features")
+"""Except these. A chosen order or a count of cycles makes lumps of any data, so it must of the references too."""
 
 
 @one_blas_thread()
@@ -101,9 +103,10 @@ def _specimen(linked: LinkedData, spec: Spec, leaves: Ints, progress: Progress) 
     series = linked.prepared.series_of(rows)
     metric = spec.measure
     values = spec.metric_values
-    if metric.family in BY_DESCRIPTION and spec == linked.spec:
+    described = metric.family in BY_DESCRIPTION and metric.key not in STEPPED
+    if described and spec == linked.spec:
         return _points(linked.leaf_distances.block(leaves, leaves))
-    if metric.family in BY_DESCRIPTION:
+    if described:
         codes = linked.data.categories
         return _points(_square(series, metric, values, progress, None if codes is None else codes[rows]))
     length = int(np.median(series.lengths))
@@ -127,7 +130,7 @@ def _specimen(linked: LinkedData, spec: Spec, leaves: Ints, progress: Progress) 
 
 
 def _points(square: Floats) -> Specimen:
-    return Specimen(square, coordinates(square), euclidean)
+    return Specimen(square, coordinates(square), euclidean, embedded=True)
 
 
 def _affordable(whole: Floats, metric: Metric, values: Values) -> Floats:

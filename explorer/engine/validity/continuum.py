@@ -1,6 +1,7 @@
 """Whether objects fill one smooth range, whose chance gaps would pass for groups beside a round cloud."""
 
 import math
+from bisect import bisect
 
 import numpy as np
 
@@ -40,6 +41,16 @@ def is_continuum(block: Floats, *, shaped: bool) -> bool:
     return not (shaped and _has_gaps(euclidean(_untimed(block))))
 
 
+def own_dimensions(square: Floats, points: Floats) -> int:
+    """The most leading coordinates, from 2, in which a cloud's neighbours are no more one-sided than the objects'.
+
+    Classical scaling spends the others on bending the range that the objects fill.
+    """
+    cloud = np.random.default_rng(0).normal(size=points.shape) * points.std(axis=0)
+    counts = range(3, points.shape[1] + 1)
+    return 2 + bisect(counts, _one_sided(square), key=lambda count: _one_sided(euclidean(cloud[:, :count])))
+
+
 def _is_curve(square: Floats) -> bool:
     """The slowest modes of a curve's graph are the harmonics of a string or of a ring. Those of groups are steps."""
     _, modes = slowest_modes(neighbour_graph(square, OUTLINE_SCALE * len(square)), 4)
@@ -52,11 +63,14 @@ def _is_curve(square: Floats) -> bool:
 
 def _is_sheet(square: Floats) -> bool:
     """Neighbours are mutual in a sheet, however bent. Where objects vary in many ways, a few are neighbours of all."""
-    n = len(square)
-    weights = np.exp(-neighbour_ranks(square) / (MUTUAL_SCALE * math.sqrt(n)))
+    return bool(_one_sided(square) < ONE_SIDED / len(square) ** 0.25)
+
+
+def _one_sided(square: Floats) -> float:
+    """The share of the weights of neighbours that is not returned. It grows with the number of dimensions."""
+    weights = np.exp(-neighbour_ranks(square) / (MUTUAL_SCALE * math.sqrt(len(square))))
     np.fill_diagonal(weights, 0)
-    returned = (weights * weights.T).sum() / (weights**2).sum()
-    return bool(1 - returned < ONE_SIDED / n**0.25)
+    return float(1 - (weights * weights.T).sum() / (weights**2).sum())
 
 
 def _has_gaps(square: Floats) -> bool:

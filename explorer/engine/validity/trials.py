@@ -9,7 +9,7 @@ import numpy as np
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.prepare.blocks import Transform
-from explorer.engine.validity.continuum import is_continuum
+from explorer.engine.validity.continuum import is_continuum, own_dimensions
 from explorer.engine.validity.references import Cloud, Lopsided, along_a_line
 from explorer.engine.validity.separation import clearance, isolation, partedness
 
@@ -73,6 +73,8 @@ class Specimen:
     binary: bool = False
     shaped: bool = False
     """Whether the objects are series, long enough to have a shape and a spectrum."""
+    embedded: bool = False
+    """Whether `block` only holds the points of classical scaling."""
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,9 @@ def _references(specimen: Specimen) -> Iterator[tuple[str, Draw]]:
     if not specimen.binary:
         cloud = Cloud(specimen.block, specimen.scale)
         yield "one cloud with the data's spread", lambda random: specimen.measure(cloud.draw(random))
+    if specimen.embedded:
+        flat = Cloud(specimen.block[:, : own_dimensions(specimen.square, specimen.block)])
+        yield "one cloud with the data's dimensions", lambda random: specimen.measure(flat.draw(random))
     if is_continuum(specimen.block, shaped=specimen.shaped):
         yield "an even spread along a curve", partial(along_a_line, len(specimen.square))
     lopsided = Lopsided(specimen.block, specimen.scale)

@@ -62,6 +62,17 @@ def test_it_cannot_tell_from_a_few_series(n, random):
     assert not found.groups and "cannot tell" in str(found)
 
 
+def test_the_orders_that_aic_chooses_are_no_groups(random):
+    assert not verdict(walks(random, 150), metric="ar").groups
+    steps = noise(random, 40)
+    assert verdict(np.vstack([steps[:20], steps[20:].cumsum(axis=1)]), metric="ar").groups
+
+
+def test_distances_that_bend_a_blob_make_no_groups(random):
+    for _ in range(3):
+        assert not verdict(WITHOUT_GROUPS["Bray-Curtis distances of amounts"](random, 300)).groups
+
+
 def test_copies(random):
     assert "identical" in str(verdict(np.ones((20, 5))))
     assert verdict(np.repeat(walks(random, 3), 5, axis=0)).k == 3
