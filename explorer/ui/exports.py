@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from explorer import export
-from explorer.drawing.rendering import render
+from explorer.drawing.rendering import picture, render
 from explorer.engine.core.progress import Progress
 from explorer.engine.model.analysis import Partition
 from explorer.engine.writers.atomic import replacing
@@ -75,13 +75,16 @@ class Exports:
         self._document.transfers.write(write, lambda _: self._tell(f"Saved {path}"))
 
     def copy_figure(self, draw: Draw) -> None:
+        def paint(progress: Progress) -> QImage:
+            drawing, page = draw(progress)
+            page.require_fit(".png")
+            return picture(drawing, page)
+
         def done(image: QImage) -> None:
             QGuiApplication.clipboard().setImage(image)
             self._tell("The figure is on the clipboard.")
 
-        self._document.transfers.write(
-            lambda progress: QImage.fromData(render(*draw(progress), ".png")), done
-        )
+        self._document.transfers.write(paint, done)
 
     def copy_script(self, write: Callable[[Partition, str | None], str]) -> None:
         """A result that files and options cannot state goes through its project file, which is saved first."""
