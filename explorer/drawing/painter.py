@@ -1,6 +1,7 @@
 """Drawing in a theme's colours, on the screen or into a file, from any thread."""
 
 import itertools
+import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -26,6 +27,9 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 SMALL = 11
 FINEST_IMAGE = 4000
+BAND_PIXELS = 150_000
+"""Qt holds the GIL while it packs a picture into a file, and packs this many in about 5 ms."""
+BAND_OVERLAP = 2
 Colour = str | QColor
 _ARGB = QColor.NameFormat.HexArgb
 _PICTURES = Cache(60_000_000)
@@ -313,7 +317,10 @@ class Painter:
             )
         self._smooth(False)
         self.qt.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
-        self.qt.drawImage(rect, image.copy() if self.figure else image)
+        if self.figure:
+            draw_in_bands(self.qt, rect, image)
+        else:
+            self.qt.drawImage(rect, image)
 
     def _strip(self, rect: QRectF, pixels: NDArray[np.uint32]) -> None:
         """One row or one column of pixels as rectangles, which stay sharp at any size."""
@@ -378,6 +385,18 @@ def picture_of(paint: Callable[[Painter], object], box: QRect, theme: Theme, sha
         with painter.clipped(QRectF(box)):
             paint(painter)
     return image
+
+
+def draw_in_bands(qt_painter: QPainter, rect: QRectF, image: QImage) -> None:
+    """Each band runs on under the next, or a viewer that smooths their edges would show seams."""
+    row_height = rect.height() / image.height()
+    step = max(BAND_PIXELS // image.width(), 1)
+    overlap = math.ceil(BAND_OVERLAP / row_height) if row_height > 0 else 0
+    for top in range(0, image.height(), step):
+        give_way()
+        rows = min(step + min(overlap, step), image.height() - top)
+        band = QRectF(rect.left(), rect.top() + top * row_height, rect.width(), rows * row_height)
+        qt_painter.drawImage(band, image.copy(0, top, image.width(), rows))
 
 
 def _polygon(x: Floats, y: Floats) -> Any:

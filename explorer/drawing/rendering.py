@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
+from shiboken6 import Shiboken
 
 from explorer.drawing.base import Drawing
 from explorer.drawing.painter import Painter
@@ -42,7 +44,7 @@ def pdf_of(drawings: Sequence[Drawing], layout: Size, progress: Progress) -> byt
 
 def picture(drawing: Drawing, page: Page) -> QImage:
     image = QImage(*page.pixels, QImage.Format.Format_RGB32)
-    image.fill(Qt.GlobalColor.white)
+    np.frombuffer(image.bits(), np.uint8).fill(255)  # Unlike Qt's `fill`, this lets go of the GIL.
     with QPainter(image) as qt_painter:
         _paint(qt_painter, drawing, page, image.width() / page.width)
     dots_per_metre = round(1000 * page.dpi / INCH_MM)
@@ -85,12 +87,15 @@ def _pdf(drawings: Sequence[Drawing], page: Page, progress: Progress) -> bytes:
     pdf.setTitle(page.settings.title)
     pdf.setPageSize(QPageSize(size, QPageSize.Unit.Millimeter, "", QPageSize.SizeMatchPolicy.ExactMatch))
     pdf.setPageMargins(QMarginsF())
-    with QPainter(pdf) as qt_painter:
+    qt_painter = QPainter(pdf)
+    try:
         for done, drawing in enumerate(drawings):
             progress.update(done / len(drawings))
             if done:
                 pdf.newPage()
             _paint(qt_painter, drawing, page, unit_mm * PDF_DPI / INCH_MM)
+    finally:
+        Shiboken.delete(qt_painter)  # Unlike `end`, this lets go of the GIL while the last page is packed.
     return bytes(file.data().data())
 
 

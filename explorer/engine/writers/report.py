@@ -1,6 +1,5 @@
 """The report as one self-contained page: the findings, then the evidence, the methods and the members."""
 
-from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -39,7 +38,7 @@ RAND_SCALE = "(1 is the same groups, 0 is chance)"
 
 @dataclass(frozen=True)
 class Illustration:
-    png: bytes
+    url: str
     description: str
 
 
@@ -220,8 +219,7 @@ def _rest(count: int, shown: int) -> str:
 
 def _images(figures: Illustrations, *keys: str) -> Iterator[str]:
     for figure in (figures[key] for key in keys if key in figures):
-        source = f"data:image/png;base64,{b64encode(figure.png).decode()}"
-        yield f'<p class="figure"><img width="640" alt="{escape(figure.description)}" src="{source}"></p>'
+        yield f'<p class="figure"><img width="640" alt="{escape(figure.description)}" src="{figure.url}"></p>'
 
 
 def _listing(table: Table) -> str:
