@@ -1,5 +1,6 @@
 """Drawing in a theme's colours, on the screen or into a file, from any thread."""
 
+import atexit
 import itertools
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -33,6 +34,7 @@ BAND_OVERLAP = 2
 Colour = str | QColor
 _ARGB = QColor.NameFormat.HexArgb
 _PICTURES = Cache(60_000_000)
+atexit.register(_PICTURES.clear)  # Any later, PySide would leave their weak references dangling.
 _USUAL = FigureSettings()
 
 

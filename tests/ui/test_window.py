@@ -492,3 +492,27 @@ window.close()
 def test_beside_a_window_that_does_not_block_the_callers_code_runs_as_usual():
     run = subprocess.run([sys.executable, "-c", NOT_BLOCKING], capture_output=True, text=True, timeout=120)
     assert run.returncode == 0, run.stderr
+
+
+EXITING = """
+import explorer
+from explorer.ui import app
+
+def use(document):
+    (window,) = app._windows
+    window.files.adopt(explorer.cluster([[0], [1], [5]]).cut(k=2))
+    for _ in range(3):
+        window.grab()
+    window.discard_and_close()
+
+app.warm_up = use
+app.main([], {})
+"""
+
+
+def test_the_exit_reads_no_freed_picture():
+    """Development mode overwrites freed memory, so that reading it is a crash."""
+    run = subprocess.run(
+        [sys.executable, "-X", "dev", "-c", EXITING], capture_output=True, text=True, timeout=120
+    )
+    assert run.returncode == 0, run.stderr
