@@ -1,13 +1,14 @@
 """The one bridge to worker threads."""
 
 import traceback
+from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, Signal
 
 from explorer.drawing.precedence import give_way
 from explorer.engine.core.errors import InputError
@@ -16,6 +17,8 @@ from explorer.ui.interpreter import quick_handover
 
 T = TypeVar("T")
 Failed = Callable[[InputError], None]
+AFTER_PAINTING = Qt.EventPriority.LowEventPriority.value - 1
+"""Qt's requests to paint have a low priority."""
 
 
 @dataclass
@@ -37,6 +40,7 @@ class Jobs(QObject):
         super().__init__()
         self._pool = ThreadPoolExecutor(16, "explorer")
         self._active: set[JobQueue] = set()
+        self._due: deque[Callable[[], None]] = deque()
         self.closed = False
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -54,6 +58,16 @@ class Jobs(QObject):
             queue.cancel()
         self._pool.shutdown()
         self._active.clear()
+        self._due.clear()
+
+    def _start(self, work: Callable[[], None]) -> None:
+        """Once the change that asked for it is painted, since work would compete with that for the GIL."""
+        self._due.append(work)
+        QCoreApplication.postEvent(self, QEvent(QEvent.Type.User), AFTER_PAINTING)
+
+    def customEvent(self, event: QEvent) -> None:
+        if self._due:
+            self._pool.submit(self._due.popleft())
 
     def _deliver(self, call: Callable[[], None]) -> None:
         if not self.closed:
@@ -118,7 +132,7 @@ class JobQueue:
         self._next = None
         if self._running and not self._jobs.closed:
             self._jobs._active.add(self)
-            self._jobs._pool.submit(self._work, self._running)
+            self._jobs._start(partial(self._work, self._running))
         else:
             self._jobs._active.discard(self)
 

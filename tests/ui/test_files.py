@@ -241,7 +241,7 @@ def test_escape_during_a_save_says_that_nothing_was_saved(hands, tmp_path, monke
     monkeypatch.setattr("explorer.export.write_project", endless)
     edited(hands)
     hands.window.files.save_to(tmp_path / "work.dendro")
-    assert began.wait(30)
+    hands.qtbot.waitUntil(began.is_set, timeout=30_000)
     assert "cancelled" in hands.key(hands.window, Qt.Key.Key_Escape).message.text
     assert (hands.window.files.unsaved, list(tmp_path.iterdir())) == (True, [])
 

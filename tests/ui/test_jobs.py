@@ -2,6 +2,7 @@ import threading
 import weakref
 
 import numpy as np
+from PySide6.QtWidgets import QWidget
 
 
 def test_only_the_latest_request_is_delivered(document, settle):
@@ -40,3 +41,21 @@ def test_cancelled_work_frees_its_arrays_at_once(document, settle):
     document.jobs.queue().run(work, print)
     settle(document)
     assert arrays[0]() is None
+
+
+def test_work_starts_once_the_change_that_asked_for_it_is_painted(document, settle, qtbot):
+    happened = []
+
+    class Watched(QWidget):
+        def paintEvent(self, event):
+            happened.append("painted")
+
+    qtbot.addWidget(widget := Watched())
+    with qtbot.waitExposed(widget):
+        widget.show()
+    happened.clear()
+    document.jobs.queue().run(lambda _: happened.append("worked"), lambda _: None)
+    threading.Event().wait(0.05)
+    widget.update()
+    settle(document)
+    assert happened == ["painted", "worked"]
