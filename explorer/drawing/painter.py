@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt import QtCore, internals
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
 from explorer.drawing.precedence import give_way
@@ -376,11 +376,18 @@ class Painter:
             draw(*batch.drawargs())
 
 
+def blank(size: QSize, colour: Colour) -> QImage:
+    """The first touch of fresh memory is slow, and Qt's own `fill` would hold the GIL meanwhile."""
+    image = QImage(size, QImage.Format.Format_RGB32)
+    if not image.isNull():
+        np.frombuffer(image.bits(), np.uint32).fill(QColor(colour).rgb())
+    return image
+
+
 def picture_of(paint: Callable[[Painter], object], box: QRect, theme: Theme, sharpness: float) -> QImage:
     """What is painted within `box`, on the panel's colour, for a screen of this pixel ratio."""
-    image = QImage(box.size() * sharpness, QImage.Format.Format_RGB32)
+    image = blank(box.size() * sharpness, theme.panel)
     image.setDevicePixelRatio(sharpness)
-    image.fill(QColor(theme.panel))
     with QPainter(image) as qt_painter:
         qt_painter.translate(-box.topLeft())
         painter = Painter(qt_painter, theme)

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 
-import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from shiboken6 import Shiboken
 
 from explorer.drawing.base import Drawing
-from explorer.drawing.painter import Painter
+from explorer.drawing.painter import Painter, blank
 from explorer.drawing.theme import for_print
 from explorer.engine.core.progress import Progress
 from explorer.engine.writers.content import Size
@@ -43,8 +42,7 @@ def pdf_of(drawings: Sequence[Drawing], layout: Size, progress: Progress) -> byt
 
 
 def picture(drawing: Drawing, page: Page) -> QImage:
-    image = QImage(*page.pixels, QImage.Format.Format_RGB32)
-    np.frombuffer(image.bits(), np.uint8).fill(255)  # Unlike Qt's `fill`, this lets go of the GIL.
+    image = blank(QSize(*page.pixels), "white")
     with QPainter(image) as qt_painter:
         _paint(qt_painter, drawing, page, image.width() / page.width)
     dots_per_metre = round(1000 * page.dpi / INCH_MM)
@@ -57,10 +55,7 @@ def preview(drawing: Drawing, page: Page, room: QSize) -> QImage:
     """As large as fits the room. Of a very tall figure, only the top."""
     shown = min(page.height, TALLEST_PREVIEW * page.width)
     scale = min(room.width() / page.width, room.height() / shown)
-    image = QImage(
-        max(round(scale * page.width), 1), max(round(scale * shown), 1), QImage.Format.Format_RGB32
-    )
-    image.fill(Qt.GlobalColor.white)
+    image = blank(QSize(max(round(scale * page.width), 1), max(round(scale * shown), 1)), "white")
     with QPainter(image) as qt_painter:
         _paint(qt_painter, drawing, page, scale)
     return image

@@ -1,6 +1,7 @@
 """The dendrogram with all that surrounds it."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -46,13 +47,17 @@ class TreeDrawing(Drawing):
     quality: Quality
     grabbed: bool = False
     """Whether the pointer is on the cut line."""
+    _regions: dict[Hashable, Regions] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @property
     def layout(self) -> TreeLayout:
         return arranged(self.cut.analysis, self.state.display)
 
     def regions(self, rect: QRectF, theme: Theme) -> Regions:
-        return share_out(rect, theme, self.cut.analysis, self.state)
+        """The latest are kept, as one move of the pointer asks for them five times."""
+        if (key := (rect.getRect(), theme)) not in self._regions:
+            self._regions = {key: share_out(rect, theme, self.cut.analysis, self.state)}
+        return self._regions[key]
 
     def paint(self, painter: Painter, rect: QRectF) -> None:
         state = self.state
