@@ -11,6 +11,7 @@ from functools import cache
 import numpy as np
 
 from explorer.engine.core.arrays import Floats
+from explorer.engine.core.jit import kernel
 from explorer.engine.core.progress import Progress
 from explorer.engine.metrics.lanes import (
     ROOMY,
@@ -214,4 +215,13 @@ def euclidean(table: Floats) -> Measure:
 
 
 def root(totals: Floats) -> Floats:
-    return np.sqrt(totals, out=totals)
+    totals = np.ascontiguousarray(totals)
+    _take_roots(totals.ravel())
+    return totals
+
+
+@kernel(_nrt=False)
+def _take_roots(values: Floats) -> None:
+    """NumPy's own does not use the processor's widest registers."""
+    for at in range(len(values)):
+        values[at] = math.sqrt(values[at])
