@@ -1,5 +1,6 @@
 """The main rows of the engine, in a few minutes."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -52,7 +53,8 @@ def whole_jobs() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         np.savetxt(path := Path(folder) / "small.csv", walks(97, 61), "%.5f", ",")
         command = partial(subprocess.run, [sys.executable, "-m", "explorer", "cluster", path])
-        seconds, _ = timed(partial(command, capture_output=True, check=True), 4)
+        installed = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # An installed program has its bytecode.
+        seconds, _ = timed(partial(command, env=installed, capture_output=True, check=True), 4)
     yield Row("`cluster` on a CSV of 97 × 61", seconds, goal=0.85)
 
 

@@ -103,20 +103,19 @@ def three_ways(driver: Driver, folder: Path) -> Iterator[Row]:
 def exports(driver: Driver, folder: Path) -> Iterator[Row]:
     driver.open(as_dataset(walks(10_000, 128)))
     driver.time(lambda: driver.document.cutting.cut_at(ByCount(6)))
-    stalls = []
+    stalls = {}
     for key, content in CONTENTS.items():
         for suffix in content.suffixes[: 1 if key in ("newick", "distances") else None]:
             if (key, suffix) != ("tall", ".png") and key not in FOR_OTHER_DATA:  # Too tall for a PNG.
                 path, taken = folder / f"{key}{suffix}", []
-                stalls.append(
-                    driver.stall(
-                        lambda key=key, path=path, taken=taken: taken.append(
-                            driver.time(driver.window.exports.save, key, path)
-                        )
+                stalls[path.name] = driver.stall(
+                    lambda key=key, path=path, taken=taken: taken.append(
+                        driver.time(driver.window.exports.save, key, path)
                     )
                 )
                 yield Row(
                     f"Export {key}{suffix}, 10,000 series ({path.stat().st_size / 1e6:,.1f} MB)", taken[0]
                 )
-    yield Row("Longest stall during any export", max(stalls), goal=0.1)
+    longest = max(stalls, key=stalls.get)
+    yield Row(f"Longest stall during any export ({longest})", stalls[longest], goal=0.1)
     yield Row("Open that project", timed(partial(explorer.open_project, folder / "project.dendro"))[0])

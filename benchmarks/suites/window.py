@@ -76,11 +76,12 @@ def gestures() -> Iterator[Row]:
         ours, theirs = driver.drag_cut(), orange(data, COUNTS).get("move")
         yield Row(f"Cut move, {n:,} series", ours, "Orange", theirs, goal if theirs else FRAME)
     data = cylinder_bell_funnel(10_000, seed=1)
-    yield Row(
-        "Longest stall while 10,000 series cluster under DTW",
-        driver.stall(lambda: driver.open(data, metric="dtw")),
-        goal=LONGEST_STALL,
-    )
+    for metric, name in ("blend", "the blend"), ("dtw", "DTW"):
+        yield Row(
+            f"Longest stall while 10,000 series cluster under {name}",
+            driver.stall(lambda metric=metric: driver.open(data, metric=metric)),
+            goal=LONGEST_STALL,
+        )
     for counts in (range(2, 9), range(20, 28), range(200, 208), range(2000, 2800, 100)):
         title = f"Cut move, 10,000 series, k = {counts[0]:,} to {counts[-1]:,}"
         yield Row(f"{title}, until the cards have caught up", driver.drag_cut(counts))
