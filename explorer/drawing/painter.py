@@ -319,7 +319,7 @@ class Painter:
             )
         self._smooth(False)
         self.qt.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
-        if self.figure:
+        if self.figure and not isinstance(self.qt.device(), QImage):
             draw_in_bands(self.qt, rect, image)
         else:
             self.qt.drawImage(rect, image)

@@ -6,7 +6,8 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from explorer.drawing.base import Drawing
-from explorer.drawing.rendering import picture, render
+from explorer.drawing.painter import blank, draw_in_bands
+from explorer.drawing.rendering import render
 from explorer.engine.writers.figure_sizes import Page
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -27,7 +28,11 @@ def pixels_of(image):
 
 def test_the_bands_of_a_large_picture_put_every_pixel_in_its_place():
     noise = np.random.default_rng(0).integers(0xFF000000, 1 << 32, (700, 500), np.uint32)
-    assert (pixels_of(picture(Picture(noise), PAGE)) == noise).all()
+    source = QImage(noise.data, 500, 700, QImage.Format.Format_RGB32)
+    seen = blank(source.size(), "white")
+    with QPainter(seen) as qt_painter:
+        draw_in_bands(qt_painter, seen.rect().toRectF(), source)
+    assert seen == source
 
 
 def test_a_viewer_that_smooths_edges_shows_no_seam_between_bands():
