@@ -148,6 +148,19 @@ def test_a_cut_moved_while_the_tree_is_on_its_way_is_kept(hands):
     )
 
 
+def test_cancel_before_a_moved_cut_is_carried_over_keeps_the_cut_on_screen(hands):
+    def cancel_once_the_tree_is_there():
+        if hands.state.outdated and hands.state.analysis is not before:
+            hands.document.cancel()
+
+    before = hands.open(PEAKS, k=3).analysis
+    hands.document.clustering.configure(window=2)
+    hands.document.cutting.cut_at(ByCount(6))
+    hands.document.changed.connect(cancel_once_the_tree_is_there)
+    state = hands.settle()
+    assert state.revision.spec.cut == state.cut.criterion == ByCount(3)
+
+
 def test_bad_input_is_explained_and_the_result_stays(hands, tmp_path):
     before = hands.open(PEAKS).analysis
     (tmp_path / "bad.csv").write_text("name,t1,t2,t3\na,1,2,3\nb,1,<b>x,3\nc,3,2,1\n")

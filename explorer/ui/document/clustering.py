@@ -233,7 +233,7 @@ class Clustering:
         cut = cut.with_extras(names=wanted.names, pinned=pinned, earlier=earlier, view=SavedView())
         self._cutting.cancel()
         store.shown_history = store.history.copy()
-        shown = wanted if latest else revision
+        shown = replace(wanted, spec=revision.spec) if latest else revision
         store.update(
             **_view_after(old, shown, cut.analysis, view),
             spec=cut.analysis.spec if latest else old.spec,
