@@ -7,11 +7,11 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.jit import kernel
 from explorer.engine.core.progress import Progress
-from explorer.engine.metrics.eigen import Singles, leading_eigenpairs
 from explorer.engine.metrics.lanes import (
     WIDTH,
     above,
@@ -25,6 +25,8 @@ from explorer.engine.metrics.lanes import (
     whole_lanes,
 )
 from explorer.engine.metrics.profiles import ratio, unit
+
+Singles = NDArray[np.float32]
 
 TAPS = 9
 PATTERNS = np.array(list(combinations(range(TAPS), 3)))
@@ -149,11 +151,14 @@ def _quantiles(interval: Floats) -> Floats:
     return quantiles
 
 
-def principal_components(centred: Singles, count: int) -> tuple[Singles, Floats]:
+def principal_components(centred: Singles, count: int) -> tuple[Floats, Floats]:
     """The sums of squares along up to `count` leading axes, and each row's place on them."""
+    from scipy import linalg
+
     wide = centred.shape[1] > len(centred)
     products = centred @ centred.T if wide else centred.T @ centred
-    squares, vectors = leading_eigenpairs(products, count)
+    leading = max(len(products) - count, 0), len(products) - 1
+    squares, vectors = linalg.eigh(products, subset_by_index=leading)
     return squares, (vectors * np.sqrt(squares.clip(0)) if wide else centred @ vectors).astype(float)
 
 
