@@ -37,13 +37,15 @@ class LeafOrder(Method):
 
 def _similar(tree: Tree, distances: Distances, progress: Progress) -> Bools:
     n = tree.n
-    children = tree.children.tolist()
     gap = distances.pair
 
     ends = [(leaf, leaf) for leaf in range(n)]
     turned = [0] * (2 * n - 1)
-    for a, b in children:
+    for a, b in tree.pairs():
         progress.check()
+        if max(a, b) < n:
+            ends.append((a, b))
+            continue
         (a_first, a_last) = ends[a]
         (b_first, b_last) = ends[b]
         exits = (a,) if a < n else (a_last, a_first)
@@ -52,9 +54,9 @@ def _similar(tree: Tree, distances: Distances, progress: Progress) -> Bools:
         tied = min(gaps) * (1 + TIE)
         turned[a], turned[b] = divmod([each <= tied for each in gaps].index(True), len(entries))
         ends.append((a_last if turned[a] else a_first, b_first if turned[b] else b_last))
-    for node in range(tree.root, n - 1, -1):  # Turning a branch around flips every merge in it.
-        for child in children[node - n]:
-            turned[child] ^= turned[node]
+    for node, (a, b) in zip(range(tree.root, 0, -1), tree.pairs(-1), strict=False):
+        turned[a] ^= turned[node]  # Turning a branch around flips every merge in it.
+        turned[b] ^= turned[node]
     return np.array(turned[n:], np.bool_)
 
 

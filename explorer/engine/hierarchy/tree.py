@@ -1,5 +1,6 @@
 """The binary tree that every linkage builds."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -36,6 +37,10 @@ class Tree:
     def root(self) -> int:
         return 2 * self.n - 2
 
+    def pairs(self, step: int = 1) -> Iterator[tuple[int, int]]:
+        """The children of each merge. A list for each would keep the garbage collector busy."""
+        return zip(*self.children[::step].T.tolist(), strict=True)
+
     @cached_property
     def node_heights(self) -> Floats:
         return np.concatenate([np.zeros(self.n), self.heights])
@@ -51,7 +56,7 @@ class Tree:
     def sizes(self) -> Ints:
         """The number of leaves under each node."""
         sizes = [1] * self.n
-        for first, second in self.children.tolist():
+        for first, second in self.pairs():
             sizes.append(sizes[first] + sizes[second])
         return np.array(sizes)
 
@@ -60,7 +65,7 @@ class Tree:
         """The leaves of a node are `order[starts[node]:starts[node] + sizes[node]]`."""
         starts = [0] * (self.root + 1)
         sizes = self.sizes.tolist()
-        for node, (first, second) in zip(range(self.root, 0, -1), self.children[::-1].tolist(), strict=False):
+        for node, (first, second) in zip(range(self.root, 0, -1), self.pairs(-1), strict=False):
             starts[first], starts[second] = starts[node], starts[node] + sizes[first]
         return np.array(starts)
 
@@ -73,7 +78,7 @@ class Tree:
     def reach(self) -> Floats:
         """The greatest height at or under each node: its own, except above an inversion."""
         reach = [0.0] * self.n
-        for (first, second), height in zip(self.children.tolist(), self.heights.tolist(), strict=True):
+        for (first, second), height in zip(self.pairs(), self.heights.tolist(), strict=True):
             reach.append(max(height, reach[first], reach[second]))
         return np.array(reach)
 
@@ -143,7 +148,7 @@ def restricted(tree: Tree, leaves: Ints) -> Tree:
     nodes = renumbered.tolist()
     children = []
     kept: list[int] = []
-    for merge, (first, second) in enumerate(tree.children.tolist()):
+    for merge, (first, second) in enumerate(tree.pairs()):
         a = nodes[first]
         b = nodes[second]
         if min(a, b) < 0:

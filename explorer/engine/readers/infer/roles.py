@@ -45,10 +45,11 @@ def text_columns(table: Table) -> list[int]:
             return remark
         if column.kind != "n":  # Unless it is a measure with more words than numbers.
             return remark or not (time and column.at > values and any(map(_DECIMAL, column.cells)))
-        may_name = column.at <= min(time, default=first) or column.says_label or remark
+        if not (column.at <= min(time, default=first) or column.says_label or remark):
+            return False
         if not column.whole:  # Among codes, 1.10 is not 1.1.
             return column.at < min(time, default=0) and _is_name(column.heading)
-        return may_name and any(map(_CODE, column.cells))
+        return any(map(_CODE, column.cells))
 
     guessed = [column.at for column in table.columns if column.at not in told and is_text(column)]
     return sorted({*guessed, *time, *table.told_labels()})
