@@ -53,7 +53,7 @@ def recommend(sums: NodeSums, *, through_neighbours: bool) -> Recommendation:
     if not silhouettes.any():
         return _recommended(tree, 2, "that is the first split, and no cut fits better")
     if through_neighbours:
-        silhouettes = _beyond_strays(tree, silhouettes)
+        silhouettes = _beyond_strays(tree, silhouettes, WEAK)
     steps = _steps(tree, len(silhouettes))
     steps[np.isinf(steps) & (silhouettes < NEARLY_ALL)] = 1  # Some copies among single series are no groups.
     steps[_mostly_single(tree, len(steps))] = 1
@@ -77,6 +77,7 @@ def recommend(sums: NodeSums, *, through_neighbours: bool) -> Recommendation:
         return _recommended(
             tree, k, "no cut stands out, and more clusters would fit the series little better"
         )
+    few = _beyond_strays(tree, few, 0)
     merits = few * np.minimum(steps[: len(few)], CLEAR_STEP) ** 2 * np.arange(len(few)) ** FINER
     return _recommended(
         tree,
@@ -118,11 +119,11 @@ def _last_before_noise(steps: Floats) -> Bools:
     return np.asarray((steps >= SMALL_STEP) & (sizes > OUTSTANDING * following))
 
 
-def _beyond_strays(tree: Tree, silhouettes: Floats) -> Floats:
-    """Setting a few strays apart scores very well. Such cuts are passed over if the rest have groups too."""
+def _beyond_strays(tree: Tree, silhouettes: Floats, enough: float) -> Floats:
+    """Setting a few strays apart scores very well. Such cuts are passed over if another scores `enough`."""
     beyond = silhouettes.copy()
     for k in range(2, len(beyond)):
         if tree.sizes[tree.nodes_at(k)].max() < NEARLY_ALL * tree.n:
             break
         beyond[k] = 0
-    return beyond if beyond[: _most_clusters(tree) + 1].max() > WEAK else silhouettes
+    return beyond if beyond[: _most_clusters(tree) + 1].max() > enough else silhouettes

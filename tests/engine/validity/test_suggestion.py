@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import explorer
-from benchmarks.invented import blobs
+from benchmarks.invented import blobs, matrix
 from tests.engine.planted import planted
 
 CORPUS = os.environ.get("EXPLORER_CORPUS")
@@ -57,3 +57,10 @@ def test_the_reason_for_copies_and_for_a_cloud():
 )
 def test_real_files_open_where_the_rules_point(name, right, metric):
     assert explorer.cluster(explorer.load(next(Path(CORPUS).rglob(name))), metric).cut().k in right
+
+
+def test_where_no_cut_stands_out_a_stray_does_not_take_it():
+    amounts = np.random.default_rng(0).gamma(2, size=(150, 8))
+    analysis = explorer.cluster(matrix(amounts, "braycurtis"))
+    assert not analysis.recommendation.clear
+    assert np.bincount(analysis.cut().labels).max() < 0.9 * len(amounts)
