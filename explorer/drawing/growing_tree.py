@@ -71,7 +71,7 @@ class GrowingTree(Drawing):
     def _places(self, order: Ints) -> Floats:
         """Of each node, across."""
         places = (np.argsort(order) + 0.5).tolist()
-        for first, second in self.analysis.tree.children.tolist():
+        for first, second in self.analysis.tree.pairs():
             places.append((places[first] + places[second]) / 2)
         return np.array(places)
 

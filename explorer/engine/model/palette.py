@@ -23,7 +23,7 @@ def node_colours(tree: Tree) -> Ints:
     beginning = {0: 0}
     ending = {tree.n: 0}
     fresh = 0
-    for node, pair in zip(range(tree.root, 0, -1), tree.children[::-1].tolist(), strict=False):
+    for node, pair in zip(range(tree.root, 0, -1), tree.pairs(-1), strict=False):
         smaller, larger = sorted(pair, key=lambda child: (sizes[child], -child))
         near = colours[node], ending.get(starts[node], 0), beginning.get(starts[node] + sizes[node], 0)
         fresh += 1

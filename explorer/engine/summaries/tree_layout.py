@@ -45,7 +45,7 @@ class TreeLayout:
         middles: list[float] = ((self.starts + self.ends) / 2).tolist()
         firsts = middles.copy()
         lasts = middles.copy()
-        for node, (a, b) in enumerate(tree.children.tolist(), start=tree.n):
+        for node, (a, b) in enumerate(tree.pairs(), start=tree.n):
             if node not in self.collapsed:
                 firsts[node] = firsts[a] if groups[a] == groups[node] >= 0 else middles[a]
                 lasts[node] = lasts[b] if groups[b] == groups[node] >= 0 else middles[b]

@@ -5,7 +5,7 @@ from bisect import bisect
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats
+from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.validity.references import euclidean
 from explorer.engine.validity.separation import neighbour_graph, neighbour_ranks, slowest_modes
 
@@ -35,10 +35,11 @@ def is_continuum(block: Floats, *, shaped: bool) -> bool:
     too, since groups whose timing varies within them stand apart only then.
     """
     square = euclidean(block)
-    thin = _is_curve(square) or (shaped and _is_sheet(square))
-    if not thin or _has_gaps(square) or _has_rare_group(square):
+    ranks = neighbour_ranks(square)
+    thin = _is_curve(square) or (shaped and _is_sheet(ranks))
+    if not thin or _has_gaps(ranks) or _has_rare_group(ranks):
         return False
-    return not (shaped and _has_gaps(euclidean(_untimed(block))))
+    return not (shaped and _has_gaps(_ranks_among(_untimed(block))))
 
 
 def own_dimensions(square: Floats, points: Floats) -> int:
@@ -48,7 +49,12 @@ def own_dimensions(square: Floats, points: Floats) -> int:
     """
     cloud = np.random.default_rng(0).normal(size=points.shape) * points.std(axis=0)
     counts = range(3, points.shape[1] + 1)
-    return 2 + bisect(counts, _one_sided(square), key=lambda count: _one_sided(euclidean(cloud[:, :count])))
+    found = _one_sided(neighbour_ranks(square))
+    return 2 + bisect(counts, found, key=lambda count: _one_sided(_ranks_among(cloud[:, :count])))
+
+
+def _ranks_among(block: Floats) -> Ints:
+    return neighbour_ranks(euclidean(block))
 
 
 def _is_curve(square: Floats) -> bool:
@@ -61,19 +67,19 @@ def _is_curve(square: Floats) -> bool:
     return max(as_string, as_ring) > HARMONIC
 
 
-def _is_sheet(square: Floats) -> bool:
+def _is_sheet(ranks: Ints) -> bool:
     """Neighbours are mutual in a sheet, however bent. Where objects vary in many ways, a few are neighbours of all."""
-    return bool(_one_sided(square) < ONE_SIDED / len(square) ** 0.25)
+    return bool(_one_sided(ranks) < ONE_SIDED / len(ranks) ** 0.25)
 
 
-def _one_sided(square: Floats) -> float:
+def _one_sided(ranks: Ints) -> float:
     """The share of the weights of neighbours that is not returned. It grows with the number of dimensions."""
-    weights = np.exp(-neighbour_ranks(square) / (MUTUAL_SCALE * math.sqrt(len(square))))
+    weights = np.exp(-ranks / (MUTUAL_SCALE * math.sqrt(len(ranks))))
     np.fill_diagonal(weights, 0)
     return float(1 - (weights * weights.T).sum() / (weights**2).sum())
 
 
-def _has_gaps(square: Floats) -> bool:
+def _has_gaps(ranks: Ints) -> bool:
     """Whether links to the k nearest neighbours leave more parts than they would along an even curve.
 
     There, a gap is wider than the k before it together with a chance of 2⁻ᵏ. So about n 2⁻ᵏ gaps at most stay open,
@@ -82,16 +88,15 @@ def _has_gaps(square: Floats) -> bool:
     from scipy.sparse.csgraph import connected_components
     from scipy.special import gammainc
 
-    ranks = neighbour_ranks(square)
     open_gaps = {k: connected_components(ranks <= k, directed=False)[0] - 1 for k in LINKS}
-    return any(gammainc(gaps, len(square) / 2**k) < CHANCE_OF_GAPS for k, gaps in open_gaps.items() if gaps)
+    return any(gammainc(gaps, len(ranks) / 2**k) < CHANCE_OF_GAPS for k, gaps in open_gaps.items() if gaps)
 
 
-def _has_rare_group(square: Floats) -> bool:
+def _has_rare_group(ranks: Ints) -> bool:
     """A small group must seek neighbours across its gap, so only links that are returned count."""
     from scipy.sparse.csgraph import connected_components
 
-    near = neighbour_ranks(square) <= MUTUAL_LINKS
+    near = ranks <= MUTUAL_LINKS
     _, parts = connected_components(near & near.T, directed=False)
     return bool((np.bincount(parts) >= FEWEST_APART).sum() > 1)
 

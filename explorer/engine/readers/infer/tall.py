@@ -76,11 +76,12 @@ def _doubt(table: Table, grid: Grid) -> str:
     name = table.columns[table.plan.time[0]] if table.plan.time else ""
     if grid.keys and _ROWS_A_SERIES * grid.count > len(grid) and (table.cells.whole or len(grid.axis) > 2):
         return f"the names hardly repeat, so {name} is only something known of each row"
-    if len(set(table.plan.values) - set(grid.keys)) < 2 or grid.family in ("day", "month"):
+    measures = set(table.plan.values) - set(grid.keys)
+    if len(measures) < 2 or grid.family in ("day", "month") or grid.filled == len(grid):
         return ""
     falls = np.count_nonzero(np.diff(grid.positions) < 0) / len(grid)
     shuffled = not grid.keys and _SHUFFLED < falls < 1 - _SHUFFLED
-    crowded = 2 * grid.filled < len(grid) or (grid.filled < len(grid) and (shuffled or len(grid.axis) <= 2))
+    crowded = 2 * grid.filled < len(grid) or shuffled or len(grid.axis) <= 2
     shared = crowded and not (table.plan.replicated or grid.has_replicates())
     return f"many rows share a name and a {name}" if shared else ""
 
