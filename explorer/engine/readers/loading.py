@@ -17,7 +17,7 @@ from explorer.engine.core.text import listed, readable
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.data.reshape.periods import calendar_times
 from explorer.engine.readers.build.matrices import from_condensed, from_square
-from explorer.engine.readers.build.several import combine, common_title, guess_files
+from explorer.engine.readers.build.several import combine, common_title, guess_files, in_its_period
 from explorer.engine.readers.formats.arrays import floats, from_array, from_list
 from explorer.engine.readers.formats.catalogue import SUFFIXES, TEXT, format_of
 from explorer.engine.readers.formats.cells import Cells
@@ -29,6 +29,7 @@ from explorer.engine.readers.formats.text import TextCells, read_text
 from explorer.engine.readers.infer.layouts import read_alike, read_table
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.options import Guess, Options, checked
+from explorer.engine.readers.parse.stamps import any_stamp
 
 _PREVIEW_FILES = 12
 _FEWEST_QUOTES = 20
@@ -144,23 +145,25 @@ class Loading:
         return replace(data, paths=[str(path) for path in self.paths], options=self.options)
 
     def _with_other_sheets(self, data: Dataset, request: Request) -> Dataset:
-        """A lone series cannot be clustered, so the sheets that hold its like are read as a series each."""
-        if len(data) > 1 or "sheet" in self.options or len(request.visible_sheets) < 2:
+        """Sheets that are named as periods are joined. Those that hold a lone series each give one."""
+        lone = len(data) == 1
+        sheets = request.visible_sheets if lone else list(filter(any_stamp, request.visible_sheets))
+        if "sheet" in self.options or len(sheets) < 2 or request.guesses["sheet"].value not in sheets:
             return data
         parts = []
-        for sheet in request.visible_sheets:
+        for sheet in sheets:
             own = Request(request.file, {**self.options, "sheet": sheet}, self.progress.quiet())
             with suppress(InputError):
                 part = Reading(own, per_file=False).read(None)
                 notes = [note for note in part.notes if note not in own.notes]
-                parts += [replace(part, title=sheet, notes=notes)] if len(part) == 1 else []
-        if len(parts) > 1:
+                part = replace(part, title=sheet, notes=notes)
+                parts += [part if lone else in_its_period(part)] if (len(part) == 1) == lone else []
+        if len(parts) > 1 and (lone or guess_files(parts, by_column=False).value == "join"):
             with suppress(InputError):  # The sheets are unlike one another.
-                together = combine(parts, "series")
+                together = combine(parts, "series" if lone else "join")
                 request.guesses["sheet"] = Guess(None)
-                data = replace(
-                    together, title=data.title, notes=[*together.notes, "a series from each sheet"]
-                )
+                note = "a series from each sheet" if lone else f"{len(parts):,} sheets joined"
+                data = replace(together, title=data.title, notes=[*together.notes, note])
         return data
 
 
@@ -225,4 +228,6 @@ def _are_quotes(data: Dataset) -> bool:
     if data.series is None or times is None or len(times) < _FEWEST_QUOTES:
         return False
     days = times.astype("M8[s]").astype("M8[D]")
-    return bool(np.is_busday(days).all() and not (data.series.values <= 0).any())
+    return bool(
+        np.ptp(days).astype(int) > 7 and np.is_busday(days).all() and not (data.series.values <= 0).any()
+    )

@@ -439,6 +439,7 @@ def test_legacy_encodings(encoding, names, tmp_path):
         ("%PDF-1.7", "PDF"),
         ('{"a": [{"b": [{"c": 1}]}]}', "JSON"),
         ("100,NEM12,2022", "NEM12"),
+        ("LOCATION,Alder,-\nDESIGN CONDITIONS,0", "EPW"),
     ],
 )
 def test_a_format_that_is_not_read_is_named(text, cause):

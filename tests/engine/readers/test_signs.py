@@ -317,7 +317,7 @@ TABLES = {
     ),
     "smooth measures beside constant ones": (
         lines(["Area1", "Mean1", "Area2", "Mean2"], *([40, np.sin(at), 55, np.cos(2 * at)] for at in RAMP)),
-        "4 series of 120 values",
+        "2 series of 120 values",
     ),
     "a class by number, sorted": (
         lines(

@@ -10,11 +10,15 @@ import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.core.errors import InputError, Keyword
+from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Axis, Dataset, Series
 from explorer.engine.data.reshape.cells import axis_positions, series_of
 from explorer.engine.readers.build.assemble import assemble, scatter, unique
 from explorer.engine.readers.options import Guess
+from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
+from explorer.engine.readers.parse.stamps import DATED, any_stamp
+from explorer.engine.readers.parse.times import read_times
 
 _APPEND = "Set ", Keyword("files"), " to append."
 _YEAR = re.compile(r"(19|20)\d\d")
@@ -32,6 +36,9 @@ def guess_files(parts: Sequence[Dataset], by_column: bool) -> Guess:
         return Guess("join", "they hold the same series, for one period after another")
     if 2 * len(shared) > len(parts[0]) > 1 and _are_snapshots(parts):
         return Guess("join", "each holds one value for the same names")
+    named = 2 * sum(not name.isdecimal() for name in shared) > len(parts[0]) > 1
+    if named and len(parts) > 2 and all(part.kind == "features" for part in parts):
+        return Guess("join", "each holds the features of the same names")
     alike = all(2 * len(shared) >= len(part) for part in parts) or all(len(part) == 1 for part in parts)
     if by_column and alike:
         return Guess("series", "each has a column of times and the same measures")
@@ -46,16 +53,27 @@ def _is_timed(data: Dataset) -> bool:
     return data.axis is not None and data.axis.times is not None
 
 
+def in_its_period(part: Dataset) -> Dataset:
+    """With Jan to Dec made the months of the year that is its title, or 1 to 31 the days of its month."""
+    if part.axis is None or len(part.axis) > 366 or not any_stamp(part.title):
+        return part
+    times = read_times([f"{label} {part.title}" for label in part.axis.labels], "", "dmy", ".", Progress())
+    dated = times.family in DATED and (np.diff(times.values) > 0).all()
+    return replace(part, axis=times.axis()[0]) if dated else part
+
+
 def combine(parts: Sequence[Dataset], way: str) -> Dataset:
     for part in parts:
         if part.series is None:
             raise InputError(f"{part.title} is a distance matrix, which stands alone. Open it by itself.")
     if way == "series":
         parts = [_as_one_series(part, name) for part, name in zip(parts, _short_names(parts), strict=True)]
+    if way == "join":
+        parts = [_as_one_time(part) if part.kind == "features" else part for part in parts]
     parts = _with_shared_channels(parts)
     first = parts[0]
     for part in parts:
-        same_columns = part.kind != "features" or way == "join" or _labels(part) == _labels(first)
+        same_columns = part.kind != "features" or _labels(part) == _labels(first)
         if len(part.channels) != len(first.channels) or part.kind != first.kind or not same_columns:
             raise _unlike(part, first)
     names = [name for part in parts for name in part.names]
@@ -121,6 +139,19 @@ def _as_one_series(data: Dataset, name: str) -> Dataset:
     block[positions, np.repeat(np.arange(len(data)), series.lengths)] = series.values[:, 0]
     one = assemble(Series.of([block]), [name], axis=data.axis, channels=data.names, notes=data.notes)
     return replace(one, title=data.title, prices=data.prices)
+
+
+def _as_one_time(data: Dataset) -> Dataset:
+    """A table's features as the channels of series with one value. Of genes, only how active they are."""
+    headings = list(_labels(data) or ())
+    if len(headings) == 1:
+        return replace(data, kind="series", axis=None)
+    used = [at for at, heading in enumerate(headings) if words.says_activity(heading)][:1]
+    notes = [*data.notes, *(f"values from {quoted(headings[at])}" for at in used)]
+    used = used or list(range(len(headings)))
+    series = Series.of(series_of(data).values.reshape(len(data), 1, -1)[:, :, used])
+    channels = [headings[at] for at in used]
+    return replace(data, kind="series", series=series, axis=None, channels=channels, notes=notes)
 
 
 def _with_shared_channels(parts: Sequence[Dataset]) -> Sequence[Dataset]:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.core.arrays import Bools, Floats, Ints
-from explorer.engine.readers.parse.numbers import Figure, has_digit, is_status, number
+from explorer.engine.readers.parse.numbers import Figure, has_digit, is_out_of_range, is_status, number
 from explorer.engine.readers.parse.times import Dates
 
 NARROW: Any = np.int32
@@ -188,4 +188,4 @@ class Body:
 
 def _says_why(text: str, count: int) -> bool:
     """Whether a text that stands so often among the numbers is no typo, but says why there is no value."""
-    return is_status(text) or (count >= _STATUS_REPEATS and not has_digit(text))
+    return is_status(text) or is_out_of_range(text) or (count >= _STATUS_REPEATS and not has_digit(text))

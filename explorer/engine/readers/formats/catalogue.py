@@ -54,6 +54,7 @@ FORMATS = (
     _unread(rb"MATLAB 7", "a MATLAB 7.3 file (HDF5)"),
     _unread(rb"\x89HDF|CDF[\x01\x02\x05]", "an HDF5 or NetCDF file"),
     _unread(rb"100,NEM1[23],", "a meter file in the NEM12 format"),
+    _unread(rb"LOCATION,.*\nDESIGN CONDITIONS,", "a weather file in the EPW format"),
     _unread(rb"(?i)\s*<(\?xml|!doctype|html|table|\w+:\w+ )", "XML or a web page"),
     _unread(rb"%PDF-", "a PDF document"),
     _unread(rb"\$FL[23]@", "an SPSS file"),

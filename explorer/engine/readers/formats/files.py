@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from heapq import nlargest
 from pathlib import Path, PurePath
+from statistics import mode
 from typing import IO, Any
 
 from explorer.engine.core.errors import InputError
@@ -90,10 +91,18 @@ def files_in(path: Path, suffixes: tuple[str, ...]) -> list[File]:
     with opening("file"):
         if not path.is_dir():
             return _unpacked(_on_disk(path), suffixes)
-        paths = [inner for inner in path.iterdir() if _is_data(inner, suffixes) and inner.is_file()]
+        paths = [inner for inner in path.iterdir() if inner.is_file()]
+        suffixes = _held_among(paths, suffixes)
+        paths = [inner for inner in paths if _is_data(inner, suffixes)]
         files = [_on_disk(inner) for inner in sorted(paths, key=lambda inner: natural_key(inner.name))]
         tables = {file.suffix for file in files}.difference(_SIDE_FILES) or _SIDE_FILES
         return [inner for file in _only(files, tables, suffixes) for inner in _unpacked(file, suffixes)]
+
+
+def _held_among(paths: Sequence[PurePath], suffixes: tuple[str, ...]) -> tuple[str, ...]:
+    """Where none of the files has a usual suffix, the one that most have will do."""
+    held = [path.suffix.lower() for path in paths if not path.name.lower().startswith(_ASIDE)]
+    return (*suffixes, mode(held)) if held and set(held).isdisjoint(suffixes) else suffixes
 
 
 def _only(files: list[File], wanted: Collection[str], suffixes: tuple[str, ...]) -> list[File]:
@@ -123,6 +132,7 @@ def _unpacked(file: File, suffixes: tuple[str, ...]) -> list[File]:
     check_size(sum(member.file_size for member in archive.infolist()))
     if _WORKBOOK_PARTS & set(archive.namelist()):
         return [file]
+    suffixes = _held_among([PurePath(name) for name in archive.namelist() if name[-1:] != "/"], suffixes)
     members = [member for member in archive.infolist() if _is_data(PurePath(member.filename), suffixes)]
     members.sort(key=lambda member: natural_key(member.filename))
     files = [File(PurePath(one.filename).name, partial(archive.open, one), one.file_size) for one in members]

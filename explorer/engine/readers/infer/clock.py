@@ -5,13 +5,14 @@ from functools import partial
 
 import numpy as np
 
-from explorer.engine.core.arrays import Bools
+from explorer.engine.core.arrays import Bools, Ints
 from explorer.engine.core.errors import InputError, Keyword
 from explorer.engine.core.text import counted
 from explorer.engine.data.dataset import Axis
 from explorer.engine.readers.build.assemble import numbered
 from explorer.engine.readers.formats.body import Body, Coded, first_rows
-from explorer.engine.readers.infer.grid import Grid, crossed
+from explorer.engine.readers.formats.cells import kind_of
+from explorer.engine.readers.infer.grid import Grid, crossed, is_regular
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.infer.time_columns import FINER, unit_of
 from explorer.engine.readers.parse import words
@@ -21,18 +22,20 @@ from explorer.engine.readers.parse.stamps import any_stamp
 from explorer.engine.readers.parse.times import MILLISECOND, Times, read_times, unwrapped
 
 _CHANGE_MONTHS = (3, 4, 9, 10, 11)
-"""Clocks go back in these months, north or south, and never later than `_CHANGE_HOUR`."""
+"""Clocks go back on a Sunday in these months, north or south, and never later than `_CHANGE_HOUR`."""
 _CHANGE_HOUR = 3
+_RARE = 0.01
+"""This share of the rows may have lost their time."""
 
 
 def untimed_rows(table: Table, body: Body) -> tuple[Body, Grid]:
-    body = table.leave_out(body, _below_values(body))
+    body = table.leave_out(body, _below_values(body.held()))
     return body, Grid(Axis(numbered(len(body))), np.arange(len(body)), "named", {})
 
 
-def _below_values(body: Body) -> Bools:
-    """The rows after the last that has a number, if any has."""
-    return np.arange(len(body)) >= len(body) - body.held()[::-1].argmax()
+def _below_values(held: Bools) -> Bools:
+    """The rows after the last that holds a value, if any does."""
+    return np.arange(len(held)) >= len(held) - held[::-1].argmax()
 
 
 def row_times(table: Table, body: Body, columns: list[int]) -> tuple[Times, Coded]:
@@ -75,25 +78,43 @@ def timed_rows(table: Table, body: Body) -> tuple[Body, Grid]:
         name = table.columns[plan.time[0]]
         raise InputError(f"The column {name} holds no times. Set ", Keyword("time_columns"), ".")
     positions = stamps.codes if (places == np.arange(len(places))).all() else places[stamps.codes]
-    if places.min() < 0 or not body.held()[-1]:
+    stray = _between_steps(table, body, axis, positions)
+    if places.min() < 0 or not body.held()[-1] or stray.any():
         _check_untimed(table, body, stamps, positions >= 0, times.family)
-        below = _below_values(body)
+        below = _below_values(body.held() & (positions >= 0))
         unused = below & ((times.family == "named") | (stamps.codes <= stamps.codes[~below].max()))
-        dropped = (positions < 0) | (unused & (body.stray_counts(plan.values) == 0))
+        dropped = (positions < 0) | stray | (unused & (body.stray_counts(plan.values) == 0))
         used, positions = np.unique(positions[~dropped], return_inverse=True)
         body = table.leave_out(body, dropped)
         axis = axis.take(used)
     return body, Grid(axis, positions, times.family, {})
 
 
+def _between_steps(table: Table, body: Body, axis: Axis, positions: Ints) -> Bools:
+    """The rows with no value at times off the beat, as where a logger notes an event. They would add a step."""
+    held = body.held()
+    if held.all() or not held.any() or axis.times is None or len(axis) < 3 or not is_regular(axis):
+        return np.zeros(len(body), bool)
+    steps = np.diff(axis.times)
+    nearest = np.minimum(np.append(steps, np.inf), np.append(np.inf, steps))
+    stray = nearest <= np.median(steps) / 2
+    stray[positions[held]] = False
+    rows: Bools = stray[positions] & (positions >= 0) & (body.stray_counts(table.plan.values) == 0)
+    if rows.any():
+        table.plan.notes.append(f"{counted(int(rows.sum()), 'empty row')} between the steps left out")
+    return rows
+
+
 def _check_untimed(table: Table, body: Body, stamps: Coded, timed: Bools, family: str) -> None:
-    """A row with values and no time may be a total, a note below the table, or a time of another kind."""
+    """A row with values and no time may be a total, a note below the table, of another kind, or a rare loss."""
     last = np.flatnonzero(timed)[-1]
     suspects = np.flatnonzero(~timed & body.held())
     texts = stamps.at(suspects)
+    rare = len(suspects) <= _RARE * len(body)
     for row, text in zip(suspects.tolist(), texts, strict=True):
         other = (found := any_stamp(text)) is not None and found.family != family
-        if not (other or words.is_total(text) or (row > last and not text[:1].isdecimal())):
+        lost = rare and kind_of(text) in " -"
+        if not (other or lost or words.is_total(text) or (row > last and not text[:1].isdecimal())):
             what = f"{quoted(text)} is not a time like the others" if text else "the time is missing"
             raise table.fault(body.rows[row], table.plan.time[0], f"{what}. Correct it, or remove the row.")
     if texts:
@@ -111,8 +132,10 @@ def second_pass(grid: Grid) -> Bools | None:
     falling = np.mean(np.diff(grid.positions) < 0) > 0.5
     again: Bools = pd.Index(grid.cells).duplicated("last" if falling else "first")
     twice = np.unique(days[grid.positions[again]])
-    months = np.floor(twice).astype("M8[D]").astype("M8[M]").astype(np.int64) % 12 + 1
-    possible = np.isin(months, _CHANGE_MONTHS) & (24 * (twice % 1) < _CHANGE_HOUR + 0.99)
+    moments = pd.to_datetime(twice + MILLISECOND, unit="D")
+    possible = (
+        moments.month.isin(_CHANGE_MONTHS) & (moments.day_of_week == 6) & (moments.hour <= _CHANGE_HOUR)
+    )
     one_hour = 24 * (twice - twice[np.searchsorted(twice, twice - 60)]) < 0.999
     return again if again.any() and (possible & one_hour).all() and grid.depths.max() == 2 else None
 

@@ -60,6 +60,11 @@ class Column:
     def repeats(self) -> bool:
         return self.distinct < len(self.cells)
 
+    @property
+    def is_patchy(self) -> bool:
+        """Whether many of its cells are empty, as where an order's details stand only in its first row."""
+        return self.cells.count("") > (1 - _MOSTLY) * len(self.cells)
+
     @cached_property
     def stamps(self) -> list[Stamp | None]:
         """The times that its first different cells spell."""
@@ -86,7 +91,9 @@ class Column:
 
     @property
     def says_time(self) -> bool:
-        """Data means a date in several languages, but not above small numbers with decimals."""
+        """Data means a date in several languages, but not above small decimals. HR may be a heart rate."""
+        if words.words(self.heading) == ("hr",):
+            return bool(self.numbers.min(initial=np.inf) <= 24 or self.family)
         if words.words(self.heading) == ("data",) and not (self.whole or all(self.stamps)):
             return bool(self.numbers.max() >= 1000)
         return words.says_time(self.heading)

@@ -1,10 +1,13 @@
 """Signs in the values that time does not run along the rows of a table, although no column gives it."""
 
+import re
+
 import numpy as np
 
 from explorer.engine.core.arrays import Floats
 from explorer.engine.readers.infer.column import Column
 from explorer.engine.readers.infer.grid import Keys
+from explorer.engine.readers.infer.measures import beside_means
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.signs import GOOD, SURE, weigh
@@ -39,13 +42,16 @@ def runs_down(table: Table, block: Floats, labels: Keys) -> str:
     features = table.plan.layout == "features"
     single = block.shape[1] == 1
     settled = "name_columns" in table.options or (table.cells.every_row and not features)
-    unnamed = all(_numbers_rows(table, labels, at) for at in labels)
+    numbered = [at for at in labels if _numbers_rows(table, labels, at)]
+    unnamed = all(at in numbered or (numbered and _is_caption(table.columns[at])) for at in labels)
     smooth = unnamed and _is_smooth(block[_CORNER], features)
+    headings = {at: table.columns[at].heading for at in table.plan.values}
     evidence = weigh(
         (table.per_file and not labels and (features or single), 2 * SURE, "each file holds a series"),
         (_has_named_runs(table, block[_CORNER], labels), GOOD, "each name stands beside a run of values"),
         (single and not labels, GOOD, "there is one column of values"),
         (smooth, GOOD, "the columns change smoothly"),
+        (unnamed and beside_means(headings), GOOD, "each row measures the same things again"),
         (settled or len(block) < _FEWEST_ROWS, -SURE, "the rows are the items"),
     )
     return evidence.reason if evidence else ""
@@ -70,6 +76,12 @@ def _numbers_rows(table: Table, labels: Keys, column: int) -> bool:
     coded = labels[column]
     names = _names_things(table.columns[column])
     return len(coded.texts) == len(coded.codes) and coded.texts[-1].isdecimal() and not names
+
+
+def _is_caption(column: Column) -> bool:
+    """Whether the cells are one text with a number that changes, such as "stack 3/300", and name nothing."""
+    stems = {re.sub(r"\d+", "", cell) for cell in column.cells}
+    return len(stems) == 1 and not column.repeats and not _names_things(column)
 
 
 def _is_smooth(block: Floats, features: bool) -> bool:

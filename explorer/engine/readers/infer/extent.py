@@ -82,7 +82,7 @@ def table_end(body: Body, headings: list[str], decimal: str) -> tuple[int, int] 
     strays = body.stray_counts(body.numeric)
     said = strays + body.label_counts()
     restarts = np.ones(len(body), bool)
-    for coded in body.labels.values():
+    for coded in body.labels.values() or [body.coded(0)]:
         restarts &= coded.codes == coded.codes[data[:1]].sum()
     interruptions = np.unique(np.searchsorted(data, np.flatnonzero(again | (~held & (said < 2)))))
     for place in interruptions[(interruptions > 0) & (interruptions < len(data))][:_BREAKS].tolist():
@@ -94,7 +94,7 @@ def table_end(body: Body, headings: list[str], decimal: str) -> tuple[int, int] 
         blank = 0 in others
         titled = 1 in others
         anew = restarts[following] or _goes_back(body, data[[0, place - 1, place]])
-        renamed = blank and titled and body.labels and restarts[following:][:3].any()
+        renamed = blank and titled and restarts[following:][:3].any()
         evidence = weigh(
             (blank or titled, HINT, "a blank row or a title interrupts the data"),
             (blank and len(worded) and not len(repeated), HINT, "other headings follow"),

@@ -1,6 +1,5 @@
 """Where the table lies among its titles and notes."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
@@ -12,6 +11,7 @@ from explorer.engine.readers.infer.heading_rows import as_scale, as_words, cover
 from explorer.engine.readers.infer.titles import column_titles
 from explorer.engine.readers.options import Options
 from explorer.engine.readers.parse import words
+from explorer.engine.readers.parse.numbers import has_digit
 
 _LOOKED_AT = 200
 """Headings are looked for this many rows either side of the first row that is like data."""
@@ -123,7 +123,8 @@ def _guessed_start(cells: Cells, kinds: str, filled: list[int]) -> tuple[dict[in
         if len(passed) > _DETAILS or is_comment(cells.rows[row]):
             continue
         scale = partial(as_scale, headings=headings)
-        possible = _are_details(cells, kinds, passed, row, headed=bool(headings))
+        headed = any(_breadth(cells, other) > _NARROW * _breadth(cells, row) for other in headings)
+        possible = _are_details(cells, kinds, passed, row, headed=headed)
         if possible and (evidence := (scale if row in data else as_words)(cells, kinds, row)):
             headings[row] = evidence.reason
             passed = []
@@ -177,5 +178,6 @@ def _with_empty_rows(cells: Cells, first: int, kinds: str, heading: int) -> int:
         said = [cell for cell in cells.rows[row] if cell.strip("-:")]
         roles = all(words.says_time(cell) or words.says_label(cell) or cell in _ROLES for cell in said)
         if not (roles or as_words(cells, kinds, row) or is_comment(cells.rows[row])):
-            return row if "d" not in kinds or re.search(r"\d", cells.cell(row, kinds.index("d"))) else first
+            when = cells.cell(row, max(kinds.find("d"), 0))
+            return row if "d" not in kinds or has_digit(when) or words.says_baseline(when) else first
     return first

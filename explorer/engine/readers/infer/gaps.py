@@ -46,7 +46,7 @@ def _is_limit(text: str) -> bool:
 
 
 def _codes(values: Floats, *, by_column: bool) -> dict[float, Bools]:
-    """A negative code that shows in one column holds in all. A positive one may be a true value elsewhere."""
+    """A negative code that shows in one column holds in all. A positive one holds also where it stands alone."""
     codes: dict[float, Bools] = {}
     groups = values if by_column else values.reshape(-1, 1, order="A")
     for extreme in (np.fmin, np.fmax):
@@ -57,6 +57,8 @@ def _codes(values: Floats, *, by_column: bool) -> dict[float, Bools]:
                 columns[column] = True
                 rest = rest[rest != code]
                 code = float(extreme.reduce(rest))
+    for code, columns in codes.items():
+        columns |= (values == code).all(axis=0)
     return codes
 
 

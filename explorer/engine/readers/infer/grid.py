@@ -101,6 +101,12 @@ class Grid:
         return replace(self, axis=Axis(Dates(days).labels(), days), positions=places[self.positions])
 
 
+def is_regular(axis: Axis) -> bool:
+    """Whether most times follow the last by the same step, as events do not."""
+    steps = np.diff([] if axis.times is None else axis.times)
+    return not len(steps) or bool(np.isclose(steps, np.median(steps), rtol=0.05).mean() > 0.5)
+
+
 def crossed(columns: Collection[Coded]) -> Ints:
     """A code for each distinct combination of the columns' texts, in order of appearance."""
     first, *others = columns

@@ -31,7 +31,8 @@ def fits(row: str, kinds: str) -> bool:
     """Whether a row holds what the columns below it hold."""
     values = under(row, kinds)
     if dates := under(row, kinds, "d"):
-        return dates[0] in "dn" and "t" not in dates[: 1 + ("n" not in values)]
+        dated = "d" in dates and set(values.replace("-", "").replace(" ", "")) == {"n"}
+        return dated or (dates[0] in "dn" and "t" not in dates[: 1 + ("n" not in values)])
     return values.count("n") >= max(1, values.count("t") + values.count("d"))
 
 
@@ -51,7 +52,10 @@ def as_words(cells: Cells, kinds: str, row: int) -> Evidence:
     values = under(line, kinds)
     second = row > 0 and " " not in under(cells.kinds[row - 1], kinds) and not is_comment(cells.rows[row - 1])
     if "d" in kinds:
-        like_data = "n" in values and "t" not in values and cells.cell(row, kinds.index("d"))[:1].isdecimal()
+        when = cells.cell(row, kinds.index("d"))
+        like_data = (
+            "n" in values and "t" not in values and (when[:1].isdecimal() or words.says_baseline(when))
+        )
     else:
         like_data = kinds[0] == line[0] == "t" and ("n" in values or values == "t")
     return weigh(
@@ -93,7 +97,7 @@ def as_scale(cells: Cells, kinds: str, row: int, *, headings: Collection[int]) -
         (telling, GOOD, "it begins with a word such as Name"),
         (worded, GOOD, "it has a word above a column of numbers"),
         (ordered and nameless, HINT, "its numbers are in order, and it has no name"),
-        (_counts_round(run), HINT, "its numbers count up and start again"),
+        (counts_round(run), HINT, "its numbers count up and start again"),
         (ordered and _marks_off(run, block[1:]), HINT, "its numbers mark off a scale"),
         (any(map(_are_alike, corner, names)), -HINT, "it is named like the next row"),
         (
@@ -119,7 +123,7 @@ def _is_even(run: Floats) -> bool:
     return bool(run[0] != run[1] and np.allclose(np.diff(run), run[1] - run[0], rtol=1e-3, atol=0))
 
 
-def _counts_round(run: Floats) -> bool:
+def counts_round(run: Floats) -> bool:
     """As days do under their months, or hours under their days."""
     restarts = np.diff(run) != 1
     return bool(0 < _SHORTEST_ROUND * restarts.sum() < len(run) and np.isin(run[1:][restarts], (0, 1)).all())

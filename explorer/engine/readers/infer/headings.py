@@ -1,7 +1,7 @@
 """Whether a row of headings counts time, or names samples."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, takewhile
 from statistics import mode
 
@@ -22,7 +22,7 @@ _DATE = r"(?:1[5-9]|2[01])\d\d(?:[-._/ ]?[QM]?\d\d?){0,2}|\d\d?[-./]\d\d?[-./]\d
 _AFFIXED = re.compile(rf"(\D*?)((?:[^\W\d_]+\d? )?)({_DATE})(\D*)")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _TIME_TOKEN = re.compile(
-    r"(?i)(?<![a-z])(?:t|tp|time|timepoint|zt|ct|d|day|wk|week|h|hr|hour)[ _.]?(\d+(?:\.\d+)?)"
+    r"(?i)(?<![a-z])(?:t|tp|time|timepoint|zt|ct|d|day|wk|week|h|hr|hour|month|year|visit)[ _.]?(\d+(?:\.\d+)?)"
     r"|(\d+(?:\.\d+)?)[ _.]?(?:s|sec|m|mins?|h|hrs?|hours?|d|days?|wks?|weeks?|[hd]p[aift]|[hd]a[afgipst])(?![a-z])"
 )
 _SAMPLE_STEMS = {"sample", "patient", "subject", "donor", "rep", "replicate", "array", "chip", "cell"}
@@ -33,6 +33,7 @@ _MANY_ROWS = 100
 _SKEW = 20
 """The largest of many genes is this many times as large as the typical one, and of a few `_UNLIKE` times."""
 _UNLIKE = 3
+_OTHER_SCALE = 10
 _FEATURE_STEMS = {"feature", "feat", "pc", "dim", "component", "factor", "item"}
 _TIMES = Evidence(SURE, "the headings are times")
 _STEPS = Evidence(GOOD + HINT, "the headings are steps in time")
@@ -65,7 +66,25 @@ def heading_run(table: Table) -> Run | None:
     if runs and runs[0].evidence == _TIMES:
         runs = [run for run in runs if run.evidence == _TIMES]
     longest = max((len(run.texts) for run in runs), default=0)
-    return next((_with_baseline(run, headings) for run in runs if 2 * len(run.texts) > longest), None)
+    run = next((run for run in runs if 2 * len(run.texts) > longest), None)
+    return run and _with_baseline(_one_measure(table, run), headings)
+
+
+def _one_measure(table: Table, run: Run) -> Run:
+    """Of courses that differ in unit or scale, the first that is about as varied as any. Conditions stay joined."""
+    courses: dict[str, list[Column]] = {}
+    for column in (table.columns[at] for at in run.texts):
+        stem = " ".join(column.parts[:-1]) or _TIME_TOKEN.sub("", column.heading)
+        courses.setdefault(stem, []).append(column)
+    if len(courses) < 2 or run.evidence == _TIMES or min(map(len, courses.values())) < 3:
+        return run
+    values = [np.abs(np.concatenate([each.numbers for each in own])) for own in courses.values()]
+    sizes = [own.mean() if len(own) else 0 for own in values]
+    if not (all("(" in stem for stem in courses) or max(sizes) > _OTHER_SCALE * min(sizes) > 0):
+        return run
+    variety = [len(np.unique(own)) for own in values]
+    chosen = list(courses.values())[[_UNLIKE * count > max(variety) for count in variety].index(True)]
+    return replace(run, texts={column.at: run.texts[column.at] for column in chosen})
 
 
 def _with_baseline(run: Run, headings: dict[int, str]) -> Run:

@@ -64,7 +64,7 @@ def _may_name(table: Table, body: Body, at: int) -> bool:
     if timely or at in table.plan.time or words.says_remark(column.heading):
         return False
     if at in body.labels:
-        return True
+        return not (column.is_patchy and at > table.plan.values[-1])
     values = body.column(at)[:_TRIED]
     values = values[np.isfinite(values)]
     if not is_whole(values):  # Depths, doses and fixed places each come about equally often.
@@ -87,7 +87,7 @@ def _as_keys(table: Table, grid: Grid, numbers: list[int]) -> Evidence:
     return weigh(
         (apart >= _MOST_ROWS, GOOD, "they tell the rows of one time apart"),
         (full, STRONG, "each series has rows at each time"),
-        (numbered and panel and not full, HINT, "the numbers come again and again"),
+        (panel and not full and (numbered or grid.is_experiment()), HINT, "they come again and again"),
         (numbered and not (panel and set(table.plan.values) - set(grid.keys)), -SURE, "they are values"),
     )
 
@@ -99,10 +99,9 @@ def _runs(coded: Coded) -> tuple[int, int]:
 
 def _key_without_shared_times(table: Table, labels: Keys, rows: Grid) -> Keys:
     """Where hardly any rows share a time, a label that repeats names series only if they overlap in time."""
-    repeating = [
-        at for at, coded in labels.items() if coded.texts[1:] and np.median(np.bincount(coded.codes)) >= 2
-    ]
-    named = [at for at in repeating if words.says_name(table.columns[at].heading)]
+    several = [at for at, coded in labels.items() if sum(map(bool, coded.texts)) > 1]
+    repeating = [at for at in several if np.median(np.bincount(labels[at].codes)) >= 2]
+    named = [at for at in repeating if words.says_name(table.columns[at].heading) and not table.per_file]
     keys = [at for at in named if not _belongs_to_values(table, at, labels[at])]
     if len(table.plan.values) == 1 or table.plan.layout == "long" or not is_sorted(rows.positions):
         for at in repeating:

@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.engine.readers.formats.body import Body
 from explorer.engine.readers.infer.column import Column
-from explorer.engine.readers.infer.grid import Grid, Keys
+from explorer.engine.readers.infer.grid import Grid, Keys, is_regular
 from explorer.engine.readers.infer.roles import ENOUGH, is_graded, note_set_aside
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
@@ -21,6 +21,9 @@ _FULL = 0.8
 _UNEVEN = 0.2
 """The number of events varies from day to day by this share."""
 _FEWEST_EVENTS = 50
+_FEWEST_ANSWERS = 4
+_AS_FINE = 0.8
+"""Of columns with about as many things as any, such as where rides start and end, the first is followed."""
 
 
 def plan_log(table: Table, body: Body, grid: Grid, codes: list[int]) -> Grid | None:
@@ -30,15 +33,18 @@ def plan_log(table: Table, body: Body, grid: Grid, codes: list[int]) -> Grid | N
         return None
     numbered = [at for at in plan.values if _is_code(table.columns[at])]
     measures = [table.columns[at] for at in sorted(set(plan.values).difference(grid.keys, codes, numbered))]
-    amount = words.amount_among([column.heading for column in measures])
-    if not amount and ("value_columns" in table.options or not all(map(_sorts_events, measures))):
+    complete = [column.heading for column in measures if not column.is_patchy]
+    amount = words.amount_among(complete) or words.amount_among([column.heading for column in measures])
+    sorted_only = all(map(_sorts_events, measures)) and not are_answers(measures)
+    if not amount and ("value_columns" in table.options or not sorted_only):
         return None
-    things = _followed(table, body.labels) or _followed(table, {at: body.coded(at) for at in numbered})
+    ids = {at: body.coded(at) for at in numbered}
+    things = _followed(table, grid, body.labels) or _followed(table, grid, ids)
     things = grid.keys if "name_columns" in table.options else things
     if not things:
         return None
     log = grid.keyed(things).by_day()
-    keyed = amount and (grid.keys or _is_regular(grid))
+    keyed = amount and (grid.keys or is_regular(grid.axis))
     evidence = _as_log(table, grid if keyed else grid.keyed(things), log, valued=bool(measures))
     if evidence.weight < ENOUGH:
         return None
@@ -70,14 +76,14 @@ def _as_log(table: Table, grid: Grid, log: Grid, *, valued: bool) -> Evidence:
     )
 
 
-def _is_regular(grid: Grid) -> bool:
-    """Whether most times follow the last by the same step, as events do not."""
-    steps = np.diff([] if grid.axis.times is None else grid.axis.times)
-    return not len(steps) or bool(np.isclose(steps, np.median(steps), rtol=0.05).mean() > 0.5)
-
-
 def _is_code(column: Column) -> bool:
     return column.says_label and not words.may_be_measure(column.heading) and column.whole
+
+
+def are_answers(columns: list[Column]) -> bool:
+    """Whether these are several grades from 1 up, as on a form."""
+    graded = (is_graded(column.numbers) and column.numbers.min() > 0 for column in columns)
+    return len(columns) >= _FEWEST_ANSWERS and all(graded)
 
 
 def _sorts_events(column: Column) -> bool:
@@ -86,14 +92,22 @@ def _sorts_events(column: Column) -> bool:
     return not measured and is_graded(column.numbers)
 
 
-def _followed(table: Table, columns: Keys) -> Keys:
+def _returns(log: Grid) -> bool:
+    """Whether the things come back on other days, as customers do and orders do not."""
+    return log.filled >= max(2 * log.count, _FEWEST_EVENTS)
+
+
+def _followed(table: Table, grid: Grid, columns: Keys) -> Keys:
     """The finest of the columns that have several rows for each thing: goods first, and names before codes."""
     able = [at for at in columns if at not in table.plan.time and table.columns[at].kind != "d"]
-    able = [at for at in able if 1 < len(columns[at].texts) <= len(columns[at].codes) / _ROWS_A_THING]
+    able = [at for at in able if len(columns[at].texts) > 1]
+    frequent = [at for at in able if _ROWS_A_THING * len(columns[at].texts) <= len(grid)]
+    able = frequent or [at for at in able if _returns(grid.keyed({at: columns[at]}).by_day())]
 
-    def merit(at: int) -> tuple[bool, bool, bool, int]:
+    def merit(at: int) -> tuple[bool, bool, bool]:
         heading = table.columns[at].heading
-        named = words.says_name(heading)
-        return words.says_goods(heading), not words.says_id(heading), named, len(columns[at].texts)
+        return words.says_goods(heading), not words.says_id(heading), words.says_name(heading)
 
-    return {at: columns[at] for at in sorted(able, key=merit)[-1:]}
+    sizes = {at: len(columns[at].texts) for at in able if merit(at) == max(map(merit, able))}
+    finest = [at for at, size in sizes.items() if size > _AS_FINE * max(sizes.values())]
+    return {at: columns[at] for at in finest[:1]}

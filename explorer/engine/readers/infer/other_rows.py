@@ -17,17 +17,21 @@ _ROUNDING = 0.02
 
 
 def other_rows(table: Table, body: Body) -> Bools:
-    """Blank rows, subtotals, a plate's temperature, and the notes and totals below the table."""
+    """Blank rows, subtotals, rows about the columns, and the notes and totals below the table."""
     plan = table.plan
     values = body.block(plan.values)
     held = body.held(plan.values)
     said = body.label_counts()
     strayed = body.stray_counts(plan.values) > 0
     dropped = ~(held | strayed | (said > 0))
-    first = next(iter(body.labels.values()), Coded(np.zeros(len(body), np.int64), [""]))
-    summary = first.matching(words.is_total)
+    first = _captions(body)
+    dropped[:1] |= len(body) > 3 and _is_about_columns(first.at(held), values[0])
+    summary = first.matching(_says_summary)
+    group = np.arange(0)
     for above, row in pairwise([-1, *np.flatnonzero(summary & held).tolist()]):
-        dropped[row] = row - above > 2 and sums_up(values, row, np.arange(above + 1, row), named=True)
+        between = above + 1 + np.flatnonzero((held & ~dropped)[above + 1 : row])
+        group = between if len(between) else group  # Mean and SD have one group.
+        dropped[row] = len(group) > 1 and sums_up(values, row, group, named=True)
     for row in np.flatnonzero(~dropped)[:0:-1].tolist():
         footnote = words.is_footnote(first.texts[first.codes[row]])
         if held[row]:
@@ -38,18 +42,30 @@ def other_rows(table: Table, body: Body) -> Bools:
             dropped[row] = not typo and (said[row] < 2 or strayed[row])
         if not dropped[row]:
             break
-    dropped[:1] |= len(body) > 3 and _is_about_columns(first.at(held & ~dropped), values[0])
     if names := [quoted(name) if name else "without a name" for name in first.at(held & dropped)]:
         plan.notes.append(f"the {'rows' if names[1:] else 'row'} {listed(names, 3)} left out")
     return dropped
 
 
+def _captions(body: Body) -> Coded:
+    """What each row is called: its first label, or the second where it has no first."""
+    labels = [*body.labels.values()][:2] or [Coded(np.zeros(len(body), np.int64), [""])]
+    if all(labels[0].texts):
+        return labels[0]
+    return Coded.of_texts([one or other for one, other in zip(labels[0].at(), labels[-1].at(), strict=True)])
+
+
+def _says_summary(name: str) -> bool:
+    return words.is_total(name) or words.says_spread(name)
+
+
 def _is_about_columns(names: list[str], first: Floats) -> bool:
-    """Whether the first row gives the temperature of a plate, or the weights of the columns."""
+    """Whether the first row gives the temperature of a plate, or the weights or full marks of the columns."""
     if len(names) < 2:
         return False
     weights = names[0].lower().endswith("weight") and bool((first == 1).all())
-    return weights or ((words.says_condition(names[0]) or not names[0]) and words.are_wells(names[1:]))
+    condition = (words.says_condition(names[0]) or not names[0]) and words.are_wells(names[1:])
+    return weights or condition or words.is_full_marks(names[0])
 
 
 def sums_up(values: Floats, row: int, others: Ints, *, named: bool) -> bool:

@@ -1,20 +1,17 @@
 """Which columns hold values, and which only say something about them."""
 
 import re
-from functools import partial
-from itertools import pairwise
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.arrays import Floats
 from explorer.engine.core.text import listed
 from explorer.engine.readers.formats.body import Body
 from explorer.engine.readers.infer.column import Column, is_whole
-from explorer.engine.readers.infer.grid import Grid
-from explorer.engine.readers.infer.other_rows import sums_up
+from explorer.engine.readers.infer.heading_rows import counts_round
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
-from explorer.engine.readers.parse.numbers import quoted
+from explorer.engine.readers.parse.times import is_sorted
 from explorer.engine.readers.signs import GOOD, HINT, STRONG, Evidence, weigh
 
 ENOUGH = GOOD + HINT
@@ -25,8 +22,6 @@ _TRIED = 2000
 _FEW_CODES = 10
 _UNLIKE = 5
 _GRADES = 5
-_FEWEST_SUMMED = 3
-"""Beside fewer series, their total is a series too."""
 _MANY_ROWS = 30
 _CODE = re.compile(r"0\d+|\d{16,}").fullmatch
 _DECIMAL = re.compile(r"-?\d+[.,]\d+").fullmatch
@@ -115,7 +110,8 @@ def _by_heading(table: Table, column: Column, values: Floats) -> Evidence:
     if table.plan.time:
         part = whole and words.time_unit(heading) not in (None, "interval") and not _are_varied(values)
         twin = column.cells[:_LEADING] == table.columns[table.plan.time[0]].cells[:_LEADING]
-        timely = timely and (part or twin or bool((np.diff(values) >= 0).all()))
+        ordered = counts_round(values) or is_sorted(values) or bool((np.diff(values) >= 0).all())
+        timely = timely and (part or twin or ordered)
         timely |= column.family == "day" or (words.mentions_time(heading) and _keeps_rising(values))
         timely |= words.says_year(heading) and whole and bool(((values > 1800) & (values < 2100)).all())
     paired = column.parts[0] == table.columns[column.at - 1].parts[0] and (column.parts[1:] or not heading)
@@ -208,81 +204,3 @@ def is_graded(values: Floats) -> bool:
 def note_set_aside(table: Table, columns: list[int]) -> None:
     if shown := [str(table.columns[at]) for at in columns if not words.is_index(table.columns[at].heading)]:
         table.plan.notes.append(f"{listed(shown, 3)} kept apart from the values")
-
-
-def choose_measures(table: Table, body: Body, grid: Grid, columns: list[int], codes: list[int]) -> list[int]:
-    """Of quotes the closing price, of channels the one called Value, and else all but `codes` and conditions."""
-    plan = table.plan
-    plan.reasons.setdefault("value_columns", "they hold numbers that are neither times nor codes")
-    places = [at for at in columns if words.says_place(table.columns[at].heading)]
-    measures = [at for at in columns if at not in codes] or places or columns[-1:]
-    if "value_columns" not in table.options and len(measures) > 1:
-        conditions = _conditions(table, body, grid, measures)
-        measures = [at for at in measures if at not in conditions] or measures
-    note_set_aside(table, sorted(set(columns) - set(measures)))
-    close = words.closing_price([part for column in table.columns for part in column.parts])
-    closes = [at for at in measures if close in table.columns[at].parts]
-    headings = [table.columns[at].heading for at in measures]
-    plan.prices = bool(closes) or (len(measures) == 1 and "price" in words.words(headings[0]))
-    if "value_columns" in table.options or len(measures) < 2:
-        return measures
-    if close and closes and closes != measures and (plan.names or table.per_file or len(closes) > 1):
-        plan.tell("value_columns", f"values from {quoted(close)}")
-        return closes
-    if plan.names and list(filter(words.says_value, headings)) == headings[-1:]:
-        plan.tell("value_columns", f"values from {quoted(headings[-1])}")
-        return measures[-1:]
-    pairs = pairwise(measures if plan.names else [])
-    copies = [at for before, at in pairs if _is_copy(body.column(before), body.column(at))]
-    note_set_aside(table, copies)
-    return [at for at in measures if at not in copies]
-
-
-def _conditions(table: Table, body: Body, grid: Grid, columns: list[int]) -> list[int]:
-    """The conditions beside a plate's wells, totals beside series, or channels that are flags, counters or shared."""
-    headings = {at: table.columns[at].heading for at in columns}
-    conditions = [at for at in columns if words.says_condition(headings[at])]
-    if words.are_wells([heading for at, heading in headings.items() if at not in conditions]):
-        return conditions
-    if not (table.plan.names or table.per_file):
-        return _summaries(body, headings)
-    signs = (is_graded, partial(_counts_readings, grid.owners), partial(_is_shared, grid.positions))
-    return [at for at in columns if any(shows(body.column(at)) for shows in signs)]
-
-
-def _is_copy(values: Floats, other: Floats) -> bool:
-    return all(np.array_equal(values[:rows], other[:rows], equal_nan=True) for rows in (_TRIED, None))
-
-
-def _summaries(body: Body, headings: dict[int, str]) -> list[int]:
-    """The columns that are headed as a total, mean or spread, and are that of all others or of those just before."""
-    named = [words.is_total(heading) or words.says_spread(heading) for heading in headings.values()]
-    if not any(named) or named.count(False) < _FEWEST_SUMMED:
-        return []
-    columns = list(headings)
-    values = body.block(columns)[:: len(body) // _TRIED + 1].T
-    others = np.flatnonzero(np.logical_not(named))
-
-    def is_summary(place: int) -> bool:
-        before = others[others < place]
-        groups = [others, *(before[-count:] for count in range(2, min(len(before), _LEADING) + 1))]
-        return any(len(group) > 1 and sums_up(values, place, group, named=True) for group in groups)
-
-    return [columns[place] for place in np.flatnonzero(named).tolist() if is_summary(place)]
-
-
-def _is_shared(positions: Ints, values: Floats) -> bool:
-    """Whether all the series have the same value at each time, so that it cannot tell them apart."""
-    if len(values) < 2 * (positions.max() + 1):
-        return False
-    common = np.empty(positions.max() + 1)
-    common[positions] = values
-    return np.array_equal(common[positions], values, equal_nan=True)
-
-
-def _counts_readings(owners: Ints, values: Floats) -> bool:
-    """Whether the column numbers the rows of the first series and of the last."""
-    if values[0] not in (0, 1):
-        return False
-    steps = np.concatenate([np.diff(values[owners == owner]) for owner in owners[[0, -1]]])
-    return len(steps) >= _LEADING and bool((steps == 1).all())

@@ -23,7 +23,7 @@ from explorer.engine.readers.plan import Plan
 _CURE = "Choose them with ", Keyword("value_columns"), ", or check the ", Keyword("separator"), "."
 NO_VALUE_COLUMNS = "No column holds values. ", *_CURE
 _FEW_KINDS = 60
-_GENE_COLUMNS = 5
+_GENE_COLUMNS = 8
 
 
 class CellError(InputError):

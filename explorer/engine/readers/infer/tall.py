@@ -13,10 +13,11 @@ from explorer.engine.readers.build.assemble import joined_names, numbered, uniqu
 from explorer.engine.readers.formats.body import Body
 from explorer.engine.readers.infer import clock
 from explorer.engine.readers.infer.gaps import plan_values
-from explorer.engine.readers.infer.grid import Grid
+from explorer.engine.readers.infer.grid import Grid, is_regular
 from explorer.engine.readers.infer.keys import keyed_rows, steady_labels
-from explorer.engine.readers.infer.logs import plan_log
-from explorer.engine.readers.infer.roles import choose_measures, numeric_labels, text_columns
+from explorer.engine.readers.infer.logs import are_answers, plan_log
+from explorer.engine.readers.infer.measures import choose_measures
+from explorer.engine.readers.infer.roles import numeric_labels, text_columns
 from explorer.engine.readers.infer.table import NO_VALUE_COLUMNS, Doubt, Table
 from explorer.engine.readers.parse.numbers import quoted
 
@@ -77,6 +78,8 @@ def _doubt(table: Table, grid: Grid) -> str:
     if grid.keys and _ROWS_A_SERIES * grid.count > len(grid) and (table.cells.whole or len(grid.axis) > 2):
         return f"the names hardly repeat, so {name} is only something known of each row"
     measures = set(table.plan.values) - set(grid.keys)
+    if not is_regular(grid.axis) and not grid.keys and are_answers([table.columns[at] for at in measures]):
+        return f"the rows are answers, and {name} only says when each came"
     if len(measures) < 2 or grid.family in ("day", "month") or grid.filled == len(grid):
         return ""
     falls = np.count_nonzero(np.diff(grid.positions) < 0) / len(grid)

@@ -66,7 +66,7 @@ def unit_of(table: Table, at: int) -> str:
 
 
 def _unit_by_place(table: Table, at: int) -> str:
-    """Whatever their headings, numbers that count round beside a year are its months, then days and hours."""
+    """Whatever their headings, numbers that count round beside a year are its months, days and hours."""
     if not 0 < at < min(_LEADING + len(_ROUNDS), len(table.columns)) or table.kinds[at] != "n":
         return ""
     column = table.columns[at]
@@ -75,13 +75,16 @@ def _unit_by_place(table: Table, at: int) -> str:
     stays = 2 * sum(a == b for a, b in pairwise(table.columns[at - 1].cells)) > len(values)
     if stays and column.whole and _is_clock(values) and unit_of(table, at - 1) in ("date", "day"):
         return "hour"
-    if not (steps == 1).any() or np.mean((steps == 0) | (steps == 1) | (values[1:] <= 1)) < _ORDERLY:
+    counts = (steps == 1).any() and np.mean((steps == 0) | (steps == 1) | (values[1:] <= 1)) >= _ORDERLY
+    initial = column.heading.lower() in ("m", "d", "h")
+    if not (counts or initial):
         return ""
     coarser = unit_of(table, at - 1) if table.kinds[at - 1] == "n" else ""
     if coarser == "year" and not table.headed and _are_days_of_year(table, column):
         return "day"
     unit, least, most = _ROUNDS.get(coarser, ("", 0, 0))
-    return unit if column.whole and least <= values.min() <= values.max() <= most < len(values) else ""
+    within = column.whole and least <= values.min() <= values.max() <= most
+    return unit if within and (initial or most < len(values)) else ""
 
 
 def _are_days_of_year(table: Table, column: Column) -> bool:
@@ -122,6 +125,7 @@ def _as_time(table: Table, column: Column, run: Run | None) -> Evidence:
         return possible
     return weigh(
         (family in DATED and (column.says_time or column.distinct > 1), SURE + GOOD, f"{column} holds dates"),
+        (family in DATED and column.is_patchy, -HINT, f"{column} is empty in many rows"),
         (family == "year", SURE, f"{column} holds times"),
         (column.says_time, STRONG, f"{column} is headed as a time"),
         (not column.says_time and words.mentions_time(column.heading), HINT, f"{column} is headed as a time"),

@@ -17,8 +17,9 @@ _TRIED = 20
 
 def column_titles(cells: Cells, block: list[int], first: int, kinds: str) -> tuple[int, list[Parts]]:
     """The row with the main headings, and each column's heading in as many parts as tell the columns apart."""
-    reach = Counter(len(line.rstrip()) for line in cells.kinds[first:] if "n" in line).most_common(1)
-    levels = [_over_pairs(_level(cells, row, reach[0][0] if reach else 0), kinds) for row in block]
+    reaches = Counter(len(line.rstrip()) for line in cells.kinds[first:] if "n" in line).most_common(1)
+    reach = reaches[0][0] if reaches else 0
+    levels = [_over_pairs(_level(cells, row, reach), kinds) for row in block]
     counts = [len(set(_over_values(level, kinds))) for level in levels]
     weights = [
         weigh(
@@ -27,6 +28,7 @@ def column_titles(cells: Cells, block: list[int], first: int, kinds: str) -> tup
             ("t" in cells.kinds[row][1:], HINT, "it has words"),
             ({"t", "n"} <= set(under(cells.kinds[row], kinds)), -HINT, "it mixes words and numbers"),
             (words.says_time(level[0]), HINT, "it heads the times"),
+            (len(cells.kinds[row].rstrip()) > 2 * reach, -STRONG, "it is far wider than the data"),
         ).weight
         for row, level, count in zip(block, levels, counts, strict=True)
     ]
@@ -36,14 +38,16 @@ def column_titles(cells: Cells, block: list[int], first: int, kinds: str) -> tup
     if used[1:] or 2 * counts[main] > kinds.count("n") or counts[main] < 2:
         spread[-1] = levels[used[-1]]  # Its blanks are no merged cells.
     corner_is_time = _is_timed(levels[main], kinds) and _has_time_corner(levels[main], kinds)
+    start = next((at for at, cell in enumerate(levels[main]) if cell), 0)
+    timely = [level[0] for level in levels if kinds[0] == "n" and words.says_time(level[0])]
     parts = []
     for column, kind in enumerate(kinds):
         own = [] if corner_is_time else [levels[main][column]]
-        own += [level[column] for level in reversed(levels) if kind in "td"]
+        own += [level[column] for level in reversed(levels) if kind in "td" or column < start]
         own += [cells.cell(row, column) for row in range(block[-1] + 1, first)]
         told = tuple(level[column] for level in spread if level[column])
         parts.append(told if told and kind not in "td" else (next(filter(None, own), ""),))
-    return block[main], parts
+    return block[main], [(timely[-1],), *parts[1:]] if timely else parts
 
 
 def _over_values(level: list[str], kinds: str) -> list[str]:

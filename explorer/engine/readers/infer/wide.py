@@ -89,6 +89,8 @@ def _plan_columns(table: Table, body: Body, steps: list[int]) -> Body:
     body = _with_labels(table, body, unheaded_label(table, body))
     plan.reasons["value_columns"] = "their headings follow one another" if steps else "they hold numbers"
     kept = {at: coded for at, coded in body.labels.items() if _is_kept(table, at, coded)}
+    for at in list(kept)[:-1][:1]:  # A group may be written once, above its members.
+        kept[at] = kept[at].filled_down(at < plan.values[0] and table.columns[at].is_patchy)
     return replace(body, labels=kept)
 
 
@@ -157,7 +159,8 @@ def _name_columns(table: Table, labels: Keys, rows: int) -> list[int]:
     named = [at for at in able if words.says_name(table.columns[at].heading)]
     ids = sorted({*able[:1], *named})
     weighed = []
-    for columns in (wordy, *([at] for at in wordy), ids, sorted({*ids, *wordy})):
+    grouped = list(labels) if plan.layout == "rows" and table.headed and len(labels) == 2 else []
+    for columns in (wordy, *([at] for at in wordy), ids, sorted({*ids, *wordy}), grouped):
         grid = Grid.timeless(rows).fewest({at: labels[at] for at in columns})
         keys = list(grid.keys)
         mixed = not (set(keys) <= set(wordy) or set(keys) <= set(ids))

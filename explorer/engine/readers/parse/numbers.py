@@ -10,11 +10,12 @@ from functools import lru_cache
 from explorer.engine.core.errors import AmbiguousError
 
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿]|USD|EUR|GBP|CHF|JPY|CNY|kr\.?|zł|Kč|元|円)"
-_FLAG = r"(?: [bcdefnprsuz]{1,4}| [EPR]| ?\([a-zA-Z]{1,2}\)| ?\[\w{1,2}\]| ?[*†‡]+)"
+_FLAG = r"(?: [bcdefnprsuz]{1,4}| [EPR]| ?\([a-zA-Z]{1,2}\)| ?\[\w{1,2}\]| ?[*†‡#]+)"
+_REMARK = r"(?:(?:(?<=\.\d)|(?<=[-*#])) +(?i:provisional|preliminary|estimated|revised))"
 _MISSING = re.compile(
     r"(?:|[-.:?_*/]+|:-+:?|-+:|:[a-z]{1,3}|n[./]?[ad]\.?|\(?na\)?|nan|nat|null|none|nil|missing|no data"
     r"|not available|<na>|\\n|\([a-z]\)|\[[a-z]\]|#(?:n/[ad]|nv|n/b|н/д|[\w/¡¿]+[!?]))"
-    rf"{_FLAG}?",
+    rf"{_FLAG}?{_REMARK}?",
     re.IGNORECASE,
 )
 _STATUS = re.compile(
@@ -35,7 +36,7 @@ def _numeral(mark: str, other: str) -> re.Pattern[str]:
     return re.compile(
         rf"(?P<before>(?:<|[-+(]? ?(?:{_CURRENCY}|%)? ?[-+(]?)) ?"
         rf"(?P<digits>(?:{whole})(?:{mark}\d*)?|{mark}\d+)(?P<power>[eE][-+]?\d+|[kKMB])?"
-        rf"(?P<after> ?(?:%|‰|{_CURRENCY}|{_UNIT})?[-)]?%?){_FLAG}?"
+        rf"(?P<after> ?(?:%|‰|{_CURRENCY}|{_UNIT})?[-)]?%?){_FLAG}?{_REMARK}?"
     )
 
 
@@ -92,6 +93,13 @@ def _dressed(text: str, decimal: str) -> float | None:
 def is_status(text: str) -> bool:
     """Whether an instrument or an office says in a word that there is no value."""
     return bool(_STATUS.fullmatch(text))
+
+
+def is_out_of_range(text: str) -> bool:
+    """Whether a word among numbers stands for one that could not be measured. Elsewhere it may be a heading."""
+    return bool(
+        re.fullmatch(r"(?i)low?|hi(gh)?|sat(urated)?|under|out|oor|bdl|bl?q|[<>] ?(lo[dq]|m?dl)", text)
+    )
 
 
 def has_digit(text: str) -> bool:

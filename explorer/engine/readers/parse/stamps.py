@@ -33,7 +33,7 @@ _MARKS = {
     **dict.fromkeys(["w", "wk", "week", "kw", "cw"], "w"),
     **dict.fromkeys(["h", "s"], "h"),
     "d": "d",
-    **dict.fromkeys(["st", "nd", "rd", "th", "de", "of", "fy", "jj", "年", "月", "日", "年第", "月份"], ""),
+    **dict.fromkeys(["st", "nd", "rd", "th", "de", "of", "fy", "年", "月", "日", "年第", "月份"], ""),
     **dict.fromkeys(["год", "года", "г", "년", "월", "일"], ""),
 }
 _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4"}
@@ -53,8 +53,8 @@ _AMOUNT = re.compile(rf"(-?\d{{1,6}}(?:\.\d+)?) ?({'|'.join(_HOURS_IN)})s? ?")
 _SPAN = re.compile(r"(.*\d:\d\d[:.\d]*Z?) ?(?:[-–/]|to) ?(?:\S+[ T])?\d\d?:\d\d[:.\d]*Z?(?: \(\D+\))?")
 _HOUR_SPAN = re.compile(r"([01]?\d|2[0-3])h?\s[-–]\s(\d\d?)h?")
 _TOKENS = re.compile(r"[0-9]+|[^\W_0-9]+").findall
-_NOTE = re.compile(r"(?<=.)(\[.*\]|\(.*\)|\*+)$|(?<=\d{4}) ?[pref]$")
-"""Such as marks a provisional or revised year."""
+_NOTE = re.compile(r"(?<=.)(\[.*\]|\(.*\)|\*+)$|(?<=\d{4}) ?([pref]|jj00)$")
+"""Such as marks a provisional, revised or whole year."""
 _EPOCH = date(1970, 1, 1).toordinal()
 _HOUR = timedelta(hours=1)
 _SHEET_ZERO = datetime(1899, 12, 31)

@@ -136,7 +136,17 @@ def read_times(
     times = _stamped(texts, order or plain_way(probe), progress)
     if np.isnan(times.values).all():
         return Times(texts, np.where(list(map(bool, texts)), np.arange(len(texts)), np.nan), "named")
-    return _mended(replace(times, order=order)) if slashed else times
+    return _mended(replace(times, order=order)) if slashed else _from_baseline(times)
+
+
+def _from_baseline(times: Times) -> Times:
+    """Among steps such as Week 2, a baseline comes first, and visits with other names last."""
+    early = [times.family == "step" and words.says_baseline(text) for text in times.texts]
+    if not any(early):
+        return times
+    late = np.isnan(times.values) & [bool(text) and not words.is_total(text) for text in times.texts]
+    order = np.arange(len(early))
+    return Times(times.texts, np.select([early, late], [order - 1e9, order + 1e9], times.values), "named")
 
 
 def respelled(texts: Sequence[str], heading: str) -> Sequence[str]:
@@ -201,7 +211,7 @@ def _stamped(texts: Sequence[str], way: str, progress: Progress) -> Times:
     if family == "clock":
         whole_days = np.array([found.value + _SHEET_EPOCH - 1 if found else np.nan for found in stamps])
         values = np.where(np.isnan(values) & (whole_days < 60), 24 * whole_days, values)  # Dates in 1900.
-        colons = np.array([text.count(":") for text in texts])
+        colons = np.array([text.count(":") for text in texts]) * ~np.isnan(values)
         if colons.max() == 2 and colons[0] == 1:  # A stopwatch shows 59:30, and then 1:00:00.
             values[colons == 1] /= 60
     offsets = {found.offset for found in kept if found}

@@ -43,13 +43,13 @@ _UNIT_OF = {word: unit for unit, names in _UNITS.items() for word in names.split
 _DATE = "date datetime datum fecha data dt ds дата 日期 日付 날짜 yyyymmdd"
 _TIME = (
     "timestamp t ts periodo período période periode perioden zeit temps tiempo 时间 timestep timepoint epoch "
-    "frame tick seconds sec ms minutes hours days weeks months years visit wave wavelength uhrzeit tijd "
+    "frame slice tick seconds sec ms minutes hours days weeks months years visit wave wavelength uhrzeit tijd "
     "время elapsed zeitstempel unix hpi dpi hpf dpf zt"
 )
 _TIME_QUALIFIERS = (
     "s h min utc local fiscal calendar observation obs ref reference trade report "
     "of the in idx index id no num number code decimal stamp point start end ending key nu "
-    "settlement kinetic"
+    "settlement kinetic nth"
 )
 _ID = "id ids uid uuid code cd key nr idx fips iso zip zipcode sku stn kod код codigo código"
 _ID_FIRST = ("code", "cod", "codigo", "código", "codice", "id", "код")
@@ -58,7 +58,7 @@ _THING = (
     "station store shop item product customer client user subject patient participant sensor device meter "
     "gene sample unit case dept department variable indicator room machine trial run rank record obs "
     "individual identifier firm company 名称 地区 member transaction order invoice ticket receipt account well "
-    "no index number nbr num row"
+    "no index number nbr num row col column district ward beat precinct tract community postcode"
 )
 _AMOUNTS = (
     "total sales revenue amount money paid umsatz betrag gesamtpreis importe ventas montant ventes importo "
@@ -80,8 +80,8 @@ says_class = _topic(
     beside="true known id name val value",
 )
 says_place = _topic(
-    "lat latitude lon long lng longitude elevation altitude",
-    beside="start end pickup dropoff site station decimal deg",
+    "lat latitude lon long lng longitude elevation altitude coordinate",
+    beside="start end pickup dropoff site station decimal deg x y",
 )
 says_remark = _topic(
     "flag flags status note notes comment comments footnote footnotes remark remarks quality qual qn qc holiday"
@@ -89,7 +89,7 @@ says_remark = _topic(
 says_spread = _topic("conf ci sd se sem std stdev stderr pval pvalue")
 says_value = _topic("value valor valeur wert", beside="obs observation")
 says_goods = _topic(
-    "product products item items article sku category description artikel produkt produit producto"
+    "product products lineitem item items article sku category description artikel produkt produit producto"
 )
 says_genes = _topic(
     "gene genes geneid probe probeid probeset transcript protein orf ensembl entrez otu padj fdr"
@@ -98,24 +98,30 @@ describes_gene = _topic(
     "chr chromosome start end strand length gweight stat fc lfc change padj pvalue pval qvalue fdr base"
 )
 """Whether the column says where a gene lies, how long it is, or how it fared in a test."""
-says_baseline = _topic("baseline base pre before untreated control ctrl")
+says_activity = _topic("tpm fpkm rpkm cpm", beside="")
+"""Whether the column gives how active a gene is, allowing for the depth of the sample."""
+says_usage = _topic("usage consumption kwh verbrauch consumo consommation verbruik")
+says_cost = _topic("cost costs charge price tariff kosten coste coût")
+says_baseline = _topic("baseline screening fasting base pre before untreated control ctrl")
 says_replicate = _topic("rep replicate repl")
 may_be_measure = _topic("state number num rank unit obs index", beside="")
 """These name things in one table, and head the values in another."""
-_says_thing = _topic(_THING, beside=_ID)
+_says_thing = _topic(_THING, beside=f"{_ID} area")
 _says_range = _topic(
     "open high low 开盘价 开盘 最高价 最高 始値 eröffnung eröffn hoch apertura máximo ouv", ""
 )
 
 says_condition = _spelling(r"(temp|t ?°|c?o2|humid).*")
 """Whether this is what a plate reader records beside the wells."""
+mentions_spread = _spelling(r"(.*[\W_])?(sd|se|sem|std|stdev|stddev|stderr|err|error)([\W\d_].*)?")
 is_index = _spelling(r"|unnamed: 0|index|rownames|#")
 """Whether this is what R and pandas put above their row numbers."""
 is_gene = _spelling(r"ENS[A-Z]*\d{9,}(\.\d+)?|.+_[as]t|(FBgn|WBGene|ILMN_|NM_)\d+|AT\dG\d{5}")
 is_well = _spelling(r"(?-i:[A-P])\d\d?")
 is_total = _spelling(
-    r"((.+ |sub-?)?totals?|totale|totaal|summe?|gesamt|average|mean|合计|总计|(max|min)(imum)?):?"
+    r"((.+ |sub-?)?totals?|totale|totaal|summe?|gesamt|(.+ )?(average|mean)|avg|合计|总计|(max|min)(imum)?):?"
 )
+is_full_marks = _spelling(r"(out of|points possible|(max(imum)?|total|full) (marks?|points|score)):?")
 is_footnote = _spelling(r"(sources?|notes?|last updated?|quelle|fuente)(:.*)?|(©|copyright).*|.*[:：]")
 _ends_as_id = _spelling(rf"{_ID.replace(' ', '|')}|.*(代码|编号|コード|番号|코드)")
 
