@@ -73,6 +73,15 @@ def mixtures(random: Generator, n: int) -> Floats:
     return share * waves(1) + (1 - share) * waves(3) + noise(random, n, 0.1)
 
 
+def switched_on(at: Floats) -> Floats:
+    """For 20 of a day's 96 quarters of an hour."""
+    return 1.0 * (abs(np.arange(96) - at - 10) < 10)
+
+
+def ringing(since: Floats) -> Floats:
+    return (since > 0) * np.exp(-abs(since) / 10) * np.cos(since / 2)
+
+
 Family = Callable[[Generator, int], Dataset]
 
 WITHOUT_GROUPS: dict[str, Family] = {
@@ -146,6 +155,12 @@ WITHOUT_GROUPS: dict[str, Family] = {
         r, TIME - evenly(r, n, 0.3, 1.5) * peaks(evenly(r, n, 0.2, 0.8)), 0.15
     ),
     "saw teeth of every period": lambda r, n: noisy(r, times(72) * evenly(r, n, 1.5, 3) % 1, 0.08),
+    "square waves of every period": lambda r, n: noisy(r, times(96) * evenly(r, n, 1.5, 3.5) % 1 < 0.5, 0.1),
+    "boxes of any duration": lambda r, n: noisy(r, abs(times(60) - 0.5) < evenly(r, n, 0.05, 0.4), 0.05),
+    "a ramp that drops at any time": lambda r, n: noisy(r, TIME * (evenly(r, n, 0.4, 0.9) > TIME), 0.02),
+    "a load switched on at any time": lambda r, n: noisy(r, switched_on(evenly(r, n, 20, 60)), 0.05),
+    "an impulse at any time": lambda r, n: noisy(r, ringing(np.arange(80) - evenly(r, n, 5, 50)), 0.03),
+    "a tank emptied at any time": lambda r, n: noisy(r, (times(56) + evenly(r, n)) % 1, 0.03),
     "one blob of points": lambda r, n: series(r.normal(size=(n, 2)) * (3, 1)),
     "an even square": lambda r, n: series(r.random((n, 2))),
     "an even line": lambda r, n: series(evenly(r, n)),
@@ -189,6 +204,11 @@ def lopsided_peaks(at: Floats) -> Floats:
     """Every other series rises fast and falls slowly, and the rest do the reverse."""
     since = (TIME - at) * (-1) ** np.arange(len(at))[:, None]
     return np.exp(np.where(since > 0, -8, 60) * since)
+
+
+def overshooting(at: Floats) -> Floats:
+    """Every other series goes too far before it settles."""
+    return expit(40 * (TIME - at)) + np.arange(len(at))[:, None] % 2 * 0.5 * peaks(at + 0.08, 0.04)
 
 
 def blobs(random: Generator, sizes: list[int], apart: float = 12) -> Floats:
@@ -236,6 +256,13 @@ WITH_GROUPS: dict[str, Callable[[Generator], Dataset]] = {
     ),
     "one or two peaks of any width": lambda r: noisy(r, one_or_two_peaks(evenly(r, 40, 0.04, 0.12)), 0.05),
     "fast rise or fast fall": lambda r: noisy(r, lopsided_peaks(evenly(r, 40, 0.35, 0.6)), 0.04),
+    "steps at any time, half overshooting": lambda r: noisy(r, overshooting(evenly(r, 80, 0.3, 0.7)), 0.03),
+    "steps at any time, half with a spike": lambda r: noisy(
+        r, (evenly(r, 60, 0.4, 0.8) < TIME) + kinds(30, 30)[:, None] * peaks(0.15, 0.03), 0.05
+    ),
+    "switched off at 4 hours in a row": lambda r: noisy(
+        r, (np.arange(24) - 6) % 24 // (3 + kinds(15, 15, 15, 15)[:, None]) == 0, 0.05
+    ),
     "4 doses": lambda r: noisy(r, doses(kinds(8, 8, 8, 8)[:, None] - 1.5), 0.02),
     "a range and a rare kind": lambda r: noisy(
         r, np.vstack([peaks(evenly(r, 80, 0.3, 0.7)), np.tile(waves(3), (6, 1))]), 0.05

@@ -24,6 +24,13 @@ LINKS = range(3, 15)
 MUTUAL_LINKS = 18
 FEWEST_APART = 4
 """This many objects are a rare group if mutual links to that many nearest neighbours leave them apart."""
+FEW_LUMPS = 7
+"""Up to this many parts may be groups one step apart, if links to 2 and to 5 neighbours leave the same."""
+OUTLINE_MODES = 6
+ALONG = 0.96
+"""Those modes of the outline account for at least this share of a split that only slices the range."""
+ABRUPT = 0.98
+"""One step accounts for more than this share of the slowest mode of two kinds, and for 0.81 of a range's."""
 CHANGE_OVER = 1 / 16
 """Changes are taken over this share of the length, since those of single steps are mostly noise."""
 
@@ -39,7 +46,34 @@ def is_continuum(block: Floats, *, shaped: bool) -> bool:
     thin = _is_curve(square) or (shaped and _is_sheet(ranks))
     if not thin or _has_gaps(ranks) or _has_rare_group(ranks):
         return False
-    return not (shaped and _has_gaps(_ranks_among(_untimed(block))))
+    if not shaped:
+        return True
+    traits = _untimed(block)
+    outline = _outline(square, min(OUTLINE_MODES, len(block) // 3))
+    two_kinds = any(_splits_lengthwise(trait, outline) for trait in traits)
+    return not (two_kinds or _has_gaps(_ranks_among(np.hstack(traits))))
+
+
+def between_steps(block: Floats) -> Floats:
+    """The series, each shifted and then widened or narrowed by up to half a step, unless they form a few solid lumps.
+
+    A sharp edge moves by whole steps, so that a smooth range of such shapes is recorded as a string of lumps.
+    """
+    ranks = _ranks_among(block)
+    if _parts(ranks, 5) == _parts(ranks, 2) <= FEW_LUMPS:
+        return block
+    shifts, widenings = np.random.default_rng(0).uniform(-0.5, 0.5, (2, len(block), 1, 1))
+    before, _, after = _around(block)
+    block = block + np.abs(shifts) * (np.where(shifts < 0, before, after) - block)
+    around = _around(block)
+    extremes = np.where(widenings < 0, around.min(axis=0), around.max(axis=0))
+    return np.asarray(block + np.abs(widenings) * (extremes - block))
+
+
+def _around(block: Floats) -> Floats:
+    """The values one step earlier, the values themselves, and those one step later."""
+    padded = np.pad(block, ((0, 0), (1, 1), (0, 0)), "edge")
+    return np.stack([padded[:, :-2], block, padded[:, 2:]])
 
 
 def own_dimensions(square: Floats, points: Floats) -> int:
@@ -57,9 +91,13 @@ def _ranks_among(block: Floats) -> Ints:
     return neighbour_ranks(euclidean(block))
 
 
+def _outline(square: Floats, modes: int) -> Floats:
+    return slowest_modes(neighbour_graph(square, OUTLINE_SCALE * len(square)), modes)[1]
+
+
 def _is_curve(square: Floats) -> bool:
     """The slowest modes of a curve's graph are the harmonics of a string or of a ring. Those of groups are steps."""
-    _, modes = slowest_modes(neighbour_graph(square, OUTLINE_SCALE * len(square)), 4)
+    modes = _outline(square, 4)
     along = np.pi * _places(modes[:, 0]) * (1, 2, 3)
     around = 2 * np.pi * _places(np.arctan2(modes[:, 0], modes[:, 1])) * (1, 2)
     as_string = _overlap(modes[:, :3], np.cos(along))
@@ -85,11 +123,16 @@ def _has_gaps(ranks: Ints) -> bool:
     There, a gap is wider than the k before it together with a chance of 2⁻ᵏ. So about n 2⁻ᵏ gaps at most stay open,
     and their number follows Poisson's law. Ranks hold even where distances level off along a bend.
     """
-    from scipy.sparse.csgraph import connected_components
     from scipy.special import gammainc
 
-    open_gaps = {k: connected_components(ranks <= k, directed=False)[0] - 1 for k in LINKS}
+    open_gaps = {k: _parts(ranks, k) - 1 for k in LINKS}
     return any(gammainc(gaps, len(ranks) / 2**k) < CHANCE_OF_GAPS for k, gaps in open_gaps.items() if gaps)
+
+
+def _parts(ranks: Ints, links: int) -> int:
+    from scipy.sparse.csgraph import connected_components
+
+    return int(connected_components(ranks <= links, directed=False)[0])
 
 
 def _has_rare_group(ranks: Ints) -> bool:
@@ -101,14 +144,21 @@ def _has_rare_group(ranks: Ints) -> bool:
     return bool((np.bincount(parts) >= FEWEST_APART).sum() > 1)
 
 
-def _untimed(block: Floats) -> Floats:
+def _splits_lengthwise(trait: Floats, outline: Floats) -> bool:
+    """Whether the trait parts two kinds that run side by side: abruptly, and wherever they lie in the range."""
+    split = _outline(euclidean(trait), 1)
+    sides = np.sign(split - (split.min() + split.max()) / 2)
+    return _overlap(split, sides) > ABRUPT and _overlap(split, outline) < ALONG
+
+
+def _untimed(block: Floats) -> list[Floats]:
     """The sorted values, the sorted changes and the amplitude spectrum."""
     length = block.shape[1]
     lag = max(1, int(CHANGE_OVER * length))
     changes = block[:, lag:] - block[:, :-lag]
     padded = 2 * length  # Or spectra would bunch at whole numbers of cycles.
     amplitudes = np.abs(np.fft.rfft(block, padded, axis=1)) / math.sqrt(length)
-    return np.hstack([np.sort(block, axis=1), np.sort(changes, axis=1), amplitudes])
+    return [np.sort(block, axis=1), np.sort(changes, axis=1), amplitudes]
 
 
 def _places(values: Floats) -> Floats:

@@ -9,8 +9,8 @@ import numpy as np
 from explorer.engine.core.arrays import Floats
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.prepare.blocks import Transform
-from explorer.engine.validity.continuum import is_continuum, own_dimensions
-from explorer.engine.validity.references import Cloud, Lopsided, along_a_line
+from explorer.engine.validity.continuum import between_steps, is_continuum, own_dimensions
+from explorer.engine.validity.references import Cloud, Lopsided, along_a_line, euclidean
 from explorer.engine.validity.separation import clearance, isolation, partedness
 
 REFERENCE_SETS = 19
@@ -18,8 +18,16 @@ REFERENCE_SETS = 19
 LEVEL = 0.05
 """Groups are claimed below this p-value."""
 
-Draw = Callable[[np.random.Generator], Floats]
-"""Gives the square table of distances within one reference set."""
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    """One kind of reference set."""
+
+    label: str
+    draw: Callable[[np.random.Generator], Floats]
+    """Gives the square table of distances within one set."""
+    data: Floats
+    """The data's distances that are set against those."""
 
 
 @dataclass(frozen=True)
@@ -96,35 +104,42 @@ class Trial:
 
 def run_trials(specimen: Specimen, progress: Progress) -> tuple[Trial, ...]:
     """For each sign, the trial in which the data did worst. They stop once no sign is left standing."""
-    found = [sign.measure(specimen.square) for sign in SIGNS]
     worst: dict[Sign, Trial] = {}
-    for against, draw in _references(specimen):
+    for reference in _references(specimen):
         progress.stage("Looking for groups")
-        drawn = progress.map(partial(_signs, draw), range(1, REFERENCE_SETS + 1))
+        found = _signs(reference.data)
+        drawn = progress.map(partial(_drawn_signs, reference), range(1, REFERENCE_SETS + 1))
         for sign, data, references in zip(SIGNS, found, zip(*drawn, strict=True), strict=True):
-            trial = _trial(sign, against, data, np.array(references))
+            trial = _trial(sign, reference.label, data, np.array(references))
             worst[sign] = min(worst.get(sign, trial), trial, key=lambda each: each.data)
         if not any(trial.passed for trial in worst.values()):
             break
     return tuple(worst.values())
 
 
-def _references(specimen: Specimen) -> Iterator[tuple[str, Draw]]:
+def _references(specimen: Specimen) -> Iterator[Reference]:
+    def like_data(trait: str, cloud: Cloud | Lopsided) -> Reference:
+        label = f"one cloud with the data's {trait}"
+        return Reference(label, lambda random: specimen.measure(cloud.draw(random)), specimen.square)
+
+    block = specimen.block
     if not specimen.binary:
-        cloud = Cloud(specimen.block, specimen.scale)
-        yield "one cloud with the data's spread", lambda random: specimen.measure(cloud.draw(random))
+        yield like_data("spread", Cloud(block, specimen.scale))
     if specimen.embedded:
-        flat = Cloud(specimen.block[:, : own_dimensions(specimen.square, specimen.block)])
-        yield "one cloud with the data's dimensions", lambda random: specimen.measure(flat.draw(random))
-    if is_continuum(specimen.block, shaped=specimen.shaped):
-        yield "an even spread along a curve", partial(along_a_line, len(specimen.square))
-    lopsided = Lopsided(specimen.block, specimen.scale)
-    yield "one cloud with the data's skew and tails", lambda random: specimen.measure(lopsided.draw(random))
+        yield like_data("dimensions", Cloud(block[:, : own_dimensions(specimen.square, block)]))
+    smooth = between_steps(block) if specimen.shaped else block
+    if is_continuum(smooth, shaped=specimen.shaped):
+        data = specimen.square if smooth is block else euclidean(smooth)  # Warping would make lumps again.
+        yield Reference("an even spread along a curve", partial(along_a_line, len(block)), data)
+    yield like_data("skew and tails", Lopsided(block, specimen.scale))
 
 
-def _signs(draw: Draw, seed: int) -> list[Floats]:
-    square = draw(np.random.default_rng(seed))
+def _signs(square: Floats) -> list[Floats]:
     return [sign.measure(square) for sign in SIGNS]
+
+
+def _drawn_signs(reference: Reference, seed: int) -> list[Floats]:
+    return _signs(reference.draw(np.random.default_rng(seed)))
 
 
 def _trial(sign: Sign, against: str, data: Floats, references: Floats) -> Trial:

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from benchmarks.invented import blobs, evenly, kinds, noise, peaks, shapes, waves
-from explorer.engine.validity.continuum import is_continuum
+from benchmarks.invented import blobs, evenly, kinds, noise, overshooting, peaks, shapes, waves
+from explorer.engine.validity.continuum import between_steps, is_continuum
 
 
 @pytest.fixture
@@ -41,3 +41,16 @@ def test_a_rare_group_beside_a_range_is_no_part_of_it(random):
 def test_groups_whose_timing_varies_are_no_continuum(random):
     rings = waves(2 + 3 * kinds(15, 15)[:, None], evenly(random, 30))
     assert not is_continuum(rings + noise(random, 30, 0.1), shaped=True)
+
+
+def test_two_kinds_side_by_side_are_no_continuum(random):
+    steps = overshooting(evenly(random, 120, 0.3, 0.7)) + noise(random, 120, 0.03)
+    assert is_continuum(steps[::2], shaped=True)
+    assert not is_continuum(steps, shaped=True)
+
+
+@pytest.mark.parametrize(("places", "smooth"), [(4, False), (25, True)])
+def test_edges_one_step_apart_are_a_continuum_only_if_there_are_many(places, smooth, random):
+    edges = (np.arange(64) > 20 + random.integers(places, size=(250, 1))) + noise(random, 250, 0.02)
+    assert not is_continuum(edges, shaped=True)
+    assert is_continuum(between_steps(edges[:, :, None]), shaped=True) == smooth

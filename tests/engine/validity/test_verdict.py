@@ -142,6 +142,13 @@ def test_chance_gaps_in_a_thin_sample_of_a_range_are_no_groups(name, random):
     assert sum(verdict(WITHOUT_GROUPS[name](random, 20)).groups for _ in range(8)) <= 1
 
 
+@pytest.mark.parametrize(
+    "name", ["saw teeth of every period", "square waves of every period", "boxes of any duration"]
+)
+def test_a_sharp_edge_that_moves_by_whole_steps_makes_no_groups(name, random):
+    assert not verdict(WITHOUT_GROUPS[name](random, 250)).groups
+
+
 def test_groups_that_noise_hides_from_warping_are_found_under_the_blend():
     hours = np.arange(24 * 84) % 24
     days = np.exp(-(((hours - np.array([[2], [8], [13], [19]])) / 2) ** 2))
