@@ -24,8 +24,9 @@ from explorer.engine.readers.formats.cells import Cells
 from explorer.engine.readers.formats.files import File, Request, files_in
 from explorer.engine.readers.formats.frames import frame_cells, is_frame
 from explorer.engine.readers.formats.plates import unstacked
-from explorer.engine.readers.formats.stacked import joined_tables
+from explorer.engine.readers.formats.stacked import joined_pairs, joined_tables
 from explorer.engine.readers.formats.text import TextCells, read_text
+from explorer.engine.readers.infer.column import own_dates
 from explorer.engine.readers.infer.layouts import read_alike, read_table
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.options import Guess, Options, checked
@@ -83,12 +84,21 @@ class Reading:
         self.cells = cells
         self.table = table = Table(cells, request.options, title, request.progress, per_file=self.per_file)
         data = read_table(table)
-        header = table.frame.header
-        followed = table.plan.last_row and table.plan.layout == "columns" and table.plan.time[:1] == [0]
-        if not followed or header is None or "header_row" in request.options:
-            return data
-        joined = joined_tables(cells, header, table.frame.first, len(data), request)
+        joined = self._with_other_tables(cells, table, len(data))
         return self._read_cells(joined, title) if joined else data
+
+    def _with_other_tables(self, cells: Cells, table: Table, series: int) -> Cells | None:
+        """One long table, if others like the first lie below or beside it."""
+        plan = table.plan
+        frame = table.frame
+        told = {"header_row", "time_columns", "value_columns"} & self.request.options.keys()
+        if told or plan.layout != "columns":
+            return None
+        if len(pairs := own_dates(table.columns)) > 1:
+            return joined_pairs(cells, frame.first, pairs, self.request)
+        if plan.last_row and plan.time[:1] == [0] and frame.header is not None:
+            return joined_tables(cells, frame.header, frame.first, series, self.request)
+        return None
 
     def _like(self, earlier: Table) -> Dataset | None:
         timed = earlier.plan.layout == "columns" and earlier.plan.time

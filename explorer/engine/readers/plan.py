@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from explorer.engine.core.arrays import Bools, Ints
+from explorer.engine.core.arrays import Bools, Floats, Ints
 from explorer.engine.data.dataset import Axis
 
 
@@ -36,10 +36,12 @@ class Plan:
     """Each row's series, where a series has several rows."""
     codes: dict[float, Bools] = field(default_factory=dict)
     """The numbers that mean no value, and the value columns in which they do."""
-    fractions: Bools | None = None
-    """The values that are written as 0.13 among others written as 12%."""
+    factors: Floats | None = None
+    """What each value is multiplied by, where some are written on another scale: 0.13 among 12%, or MW among kW."""
     replicated: bool = False
     """Whether a column numbers the replicates of each time."""
+    crosswise: bool = False
+    """Whether the value columns are the series of a long table, and the names their channels."""
     zeros: bool = False
     """Whether a time without a row means 0, as in a log."""
     series_names: Sequence[str] = ()

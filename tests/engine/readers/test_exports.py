@@ -13,6 +13,7 @@ NOISE = RNG.normal(10, 1, (200, 12)).round(2)
 HOURS = pd.date_range("2024-04-09", periods=200, freq="h").strftime("%Y-%m-%d %H:%M").tolist()
 EVENTS = pd.Timestamp("2024-03-13") + pd.to_timedelta(np.sort(RNG.choice(3_000_000, 200, False)), unit="s")
 VISITS = ["Screening", "Baseline", *(f"Week {week}" for week in range(1, 10)), "End of study"]
+MONTHS = pd.date_range("2021-01", periods=12, freq="MS").strftime("%b").tolist()
 MINUTES = [f"{10 * step} min" for step in STEPS]
 
 
@@ -83,6 +84,49 @@ SAME_VALUES = {
         ["name", "date", "level", "age"],
         *([*row, 30 + at if row[1] == DATES[0] else ""] for at, n in enumerate(NAMES) for row in rows_of(n)),
     ),
+    "doses down": down("Concentration (nM)", [3**step for step in STEPS]),
+    "ages beside a date of birth": lines(
+        ["id", "dob", "age_months", "weight"],
+        *([at + 1, DATES[at], step**2, VALUES[at, step]] for at in range(4) for step in STEPS),
+    ),
+    "ages beside the depths": down("Depth,Age", [f"{2 * step},{step**2 + 40}" for step in STEPS]),
+    "numbers about the columns, below the headings": down(
+        "time", ["", "", *STEPS], values=np.hstack([NOISE[:4, :2], VALUES])
+    ),
+    "a sum under another name": down("date", DATES, [*NAMES, "sum_cases"], [*VALUES, VALUES.sum(axis=0)]),
+    "a subtotal that names its group": across(
+        [["Account", *DATES]],
+        [*NAMES[:3], "Total Income", NAMES[3]],
+        [*VALUES[:3], VALUES[:3].sum(axis=0), VALUES[3]],
+    ),
+    "two measures under each month": across(
+        [["", *(cell for month in MONTHS for cell in (month, ""))], ["Team", *["Budget", "Actual"] * 12]],
+        ["HR", *NAMES[1:]],
+        np.dstack([VALUES, NOISE[:4]]).reshape(4, -1),
+    ),
+    "months under their years": lines(
+        ["Row Labels", *NAMES],
+        *(
+            row
+            for year, steps in ((2021, range(6)), (2022, range(6, 12)))
+            for row in [
+                [year, *VALUES[:, steps].sum(axis=1)],
+                *([MONTHS[(6 + at) % 12], *VALUES[:, at]] for at in steps),
+            ]
+        ),
+    ),
+    "a date merged over its rows": lines(
+        ["Date", "Store", "Level"],
+        *(
+            [DATES[step] * (not at), name, VALUES[at, step]]
+            for step in STEPS
+            for at, name in enumerate(NAMES)
+        ),
+    ),
+    "a subtotal with no time for each name": lines(
+        ["Notes", "Site", "Date", "Level"],
+        *(row for name in NAMES for row in [*(["", *own] for own in rows_of(name)), ["Total", name, "", 99]]),
+    ),
     "a second table with blank headings": (
         down("Time", STEPS) + lines([], ["Reference"]) + down("Time", STEPS, [""] * 4, NOISE[:4])
     ),
@@ -122,6 +166,19 @@ SENTENCES = {
             RNG.integers(1, 6, (4, 200)),
         ),
         "200 rows of 4 features",
+    ),
+    "stations across, and what they measure down": (
+        lines(
+            ["time", "kind", *(f"{1000 + at}A" for at in STEPS)],
+            *([HOURS[at // 2], ["PM10", "SO2"][at % 2], *row] for at, row in enumerate(NOISE)),
+        ),
+        "12 series, 2024-04-09 00:00 to 2024-04-13 03:00, 2 channels (PM10, SO2)",
+    ),
+    "thousands beside hundreds of dollars": (
+        down("date", DATES, values=[[f"${950 + 40 * step:,}".replace(",", "_") for step in STEPS]] * 4)
+        .replace(",", "\t")
+        .replace("_", ","),
+        "4 series",
     ),
     "customers who seldom come": (
         lines(["date", "id"], *([time.date(), at % 60] for at, time in enumerate(EVENTS))),
@@ -171,3 +228,45 @@ def test_sheets_that_are_named_as_years_are_joined(spelling, tmp_path):
     data = load(tmp_path / "levels.xlsx")
     assert np.array_equal(data.series.block[:, :, 0], VALUES)
     assert data.notes == ["2 sheets joined"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [(["996 MiB", "1.5 GiB", "985 MiB"], [996, 1536, 985]), (["800 W", "1.2 kW", "2 MW"], [800, 1200, 2e6])],
+)
+def test_values_with_unlike_prefixes_get_one_unit(cells, values):
+    data = load(Pasted(down("date", DATES[:3], "ab", [cells, cells[::-1]])))
+    assert data.series.block[:, :, 0].tolist() == [values, values[::-1]]
+
+
+def test_durations_side_by_side_are_seconds():
+    rows = ([name, "15:59", "31:00", "47:00", f"1:0{at}:44"] for at, name in enumerate(NAMES))
+    data = load(Pasted(lines(["Name", "Lap 1", "Lap 2", "Lap 3", "Lap 4"], *rows)))
+    assert data.series[1].ravel().tolist() == [959, 1860, 2820, 3704]
+
+
+def test_each_series_may_have_dates_of_its_own():
+    columns = [
+        cells for at in range(4) for cells in (np.delete(DATES, at + 1), np.delete(VALUES[at], at + 1))
+    ]
+    heading = [cell for name in NAMES for cell in (name, "")]
+    data = load(Pasted(lines(heading, ["Date", "Last"] * 4, *zip(*columns, strict=True))))
+    assert list(data.names) == NAMES
+    np.testing.assert_array_equal(data.series.block[:, :, 0], np.where(np.eye(4, 12, 1), np.nan, VALUES))
+
+
+def test_a_file_for_each_thing_and_period_gives_a_series_for_each_thing(tmp_path):
+    for name, values in zip(NAMES, VALUES, strict=True):
+        for part in (slice(6), slice(6, 12)):
+            text = down("date", DATES[part], ["level"], [values[part]])
+            (tmp_path / f"{name}_{DATES[part][0]}.csv").write_text(text)
+    data = load(tmp_path)
+    assert list(data.names) == NAMES
+    assert np.array_equal(data.series.block[:, :, 0], VALUES)
+
+
+@pytest.mark.parametrize("day", ["2024-03-01", "2024-01-03"])
+def test_the_date_in_a_file_s_name_settles_the_order(day, tmp_path):
+    path = tmp_path / f"prices_{day.replace('-', '')}.csv"
+    path.write_text(down("time", [f"03/01/2024 {hour}:00" for hour in STEPS]))
+    assert load(path).axis.labels[0] == f"{day} 00:00"

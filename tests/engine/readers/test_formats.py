@@ -31,7 +31,7 @@ def test_a_workbook_opens_at_the_sheet_with_the_data(tmp_path):
         other.write_row(0, 0, ["a", 1, 2])
         other.write_row(1, 0, ["b", 4, "oops"])
     data = load(path)
-    assert describe(data) == '2 series, 2020-02-01 to 2020-02-03, from sheet "Data"'
+    assert describe(data) == '2 series, 2020-02-01 to 2020-02-03, from sheet "Data" of 4'
     assert (data.names, values(data)) == (["007", "South"], [[1 / 3, 2 / 3, 1], [1.234] * 3])
     assert preview(path).cells[3] == ["", "Day", "007", "South"]
     with pytest.raises(InputError, match="Row 2, column 3"):

@@ -22,17 +22,15 @@ from explorer.engine.readers.parse.times import read_times
 
 _APPEND = "Set ", Keyword("files"), " to append."
 _YEAR = re.compile(r"(19|20)\d\d")
+_PERIOD = re.compile(r"[-_ ]?(?<!\d)(19|20)\d\d([-_]?\d\d){0,2}(?!\d)")
 
 
 def guess_files(parts: Sequence[Dataset], by_column: bool) -> Guess:
     """A value of the option `files`. `by_column` says that each file had a series in each column."""
     shared = set(parts[0].names).intersection(*(part.names for part in parts[1:]))
-    timed = [part.axis.times for part in parts if part.axis and part.axis.times is not None]
-    spans = sorted((times[0], times[-1]) for times in timed)
-    in_turn = len(spans) == len(parts) and all(a[1] < b[0] for a, b in pairwise(spans))
     one_name = len({re.sub(r"\d", "", part.title) for part in parts}) == 1
     dated = one_name and all(_YEAR.search(part.title) for part in parts)
-    if in_turn and shared and (not by_column or (dated and len(shared) > 1)):
+    if _are_in_turn(parts) and shared and (not by_column or (dated and len(shared) > 1)):
         return Guess("join", "they hold the same series, for one period after another")
     if 2 * len(shared) > len(parts[0]) > 1 and _are_snapshots(parts):
         return Guess("join", "each holds one value for the same names")
@@ -43,6 +41,12 @@ def guess_files(parts: Sequence[Dataset], by_column: bool) -> Guess:
     if by_column and alike:
         return Guess("series", "each has a column of times and the same measures")
     return Guess("append", "they hold different series")
+
+
+def _are_in_turn(parts: Sequence[Dataset]) -> bool:
+    timed = [part.axis.times for part in parts if part.axis and part.axis.times is not None]
+    spans = sorted((times[0], times[-1]) for times in timed)
+    return len(spans) == len(parts) and all(a[1] < b[0] for a, b in pairwise(spans))
 
 
 def _are_snapshots(parts: Sequence[Dataset]) -> bool:
@@ -57,9 +61,10 @@ def in_its_period(part: Dataset) -> Dataset:
     """With Jan to Dec made the months of the year that is its title, or 1 to 31 the days of its month."""
     if part.axis is None or len(part.axis) > 366 or not any_stamp(part.title):
         return part
-    times = read_times([f"{label} {part.title}" for label in part.axis.labels], "", "dmy", ".", Progress())
-    dated = times.family in DATED and (np.diff(times.values) > 0).all()
-    return replace(part, axis=times.axis()[0]) if dated else part
+    used = part.axis.labels[: axis_positions(part).max() + 1]  # February may have columns up to 31.
+    times = read_times([f"{label} {part.title}" for label in used], "", None, ".", Progress())
+    dated = times.family in (*DATED, "day of year") and (np.diff(times.values) > 0).all()
+    return replace(part, axis=Axis(times.axis()[0].labels, times.values)) if dated else part
 
 
 def combine(parts: Sequence[Dataset], way: str) -> Dataset:
@@ -83,7 +88,9 @@ def combine(parts: Sequence[Dataset], way: str) -> Dataset:
         for heading in headings
     }
     owners = np.arange(len(names))
-    if way == "join":
+    if way == "series":
+        names = _without_periods(parts) or names
+    if way == "join" or (way == "series" and len(set(names)) < len(names)):
         places = {name: place for place, name in enumerate(dict.fromkeys(names))}
         owners = np.array([places[name] for name in names])
         names = list(places)
@@ -129,6 +136,15 @@ def _short_names(parts: Sequence[Dataset]) -> list[str]:
     return unique(titles)
 
 
+def _without_periods(parts: Sequence[Dataset]) -> list[str] | None:
+    """The files' names less their dates, where each of several things has a file for one period after another."""
+    names = [_PERIOD.sub("", part.title).strip("-_ ") for part in parts]
+    own: dict[str, list[Dataset]] = {}
+    for name, part in zip(names, parts, strict=True):
+        own.setdefault(name, []).append(part)
+    return names if 1 < len(own) < len(parts) and all(map(_are_in_turn, own.values())) else None
+
+
 def _as_one_series(data: Dataset, name: str) -> Dataset:
     """A file's series as the channels of one."""
     series = series_of(data)
@@ -142,11 +158,12 @@ def _as_one_series(data: Dataset, name: str) -> Dataset:
 
 
 def _as_one_time(data: Dataset) -> Dataset:
-    """A table's features as the channels of series with one value. Of genes, only how active they are."""
+    """A table's features as the channels of series with one value. Of quotes and genes, only the main one."""
     headings = list(_labels(data) or ())
     if len(headings) == 1:
         return replace(data, kind="series", axis=None)
-    used = [at for at, heading in enumerate(headings) if words.says_activity(heading)][:1]
+    close = words.closing_price(headings)
+    used = [at for at, heading in enumerate(headings) if heading == close or words.says_activity(heading)][:1]
     notes = [*data.notes, *(f"values from {quoted(headings[at])}" for at in used)]
     used = used or list(range(len(headings)))
     series = Series.of(series_of(data).values.reshape(len(data), 1, -1)[:, :, used])

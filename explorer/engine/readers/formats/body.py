@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.core.arrays import Bools, Floats, Ints
-from explorer.engine.readers.parse.numbers import Figure, has_digit, is_out_of_range, is_status, number
+from explorer.engine.readers.parse.numbers import Figure, has_digit, is_excuse, is_status, number, seconds
 from explorer.engine.readers.parse.times import Dates
 
 NARROW: Any = np.int32
@@ -172,6 +172,10 @@ class Body:
         odd: Counter[str] = Counter()
         for column, coded in self.written.items():
             values = [np.nan if text in marks else number(text, decimal) for text in coded.texts]
+            if None in values and 2 * sum(":" in text for text in coded.texts) > len(values):
+                values = [
+                    seconds(text) if v is None else v for text, v in zip(coded.texts, values, strict=True)
+                ]
             np.copyto(self.column(column), np.array(values, float)[coded.codes], where=coded.matching(bool))
             counts = np.bincount(coded.codes) * np.isfinite(self.column(column)).any()
             odd.update({coded.texts[at]: counts[at] for at, value in enumerate(values) if value is None})
@@ -188,4 +192,4 @@ class Body:
 
 def _says_why(text: str, count: int) -> bool:
     """Whether a text that stands so often among the numbers is no typo, but says why there is no value."""
-    return is_status(text) or is_out_of_range(text) or (count >= _STATUS_REPEATS and not has_digit(text))
+    return is_status(text) or is_excuse(text) or (count >= _STATUS_REPEATS and not has_digit(text))

@@ -1,4 +1,4 @@
-"""Tables with the same headings, one below another and each under its own title, turned into one long table."""
+"""Like tables, one below or beside another and each under its own title, turned into one long table."""
 
 from collections.abc import Sequence
 
@@ -27,6 +27,16 @@ def joined_tables(cells: Cells, header: int, first: int, series: int, request: R
     ]
     request.notes.append(f"from {counted(len(starts), 'table')}, named by their titles")
     return TypedCells(list(np.array(long, object).T), [["Name", *rows[header]]], request.options)
+
+
+def joined_pairs(cells: Cells, first: int, pairs: dict[str, tuple[int, int]], request: Request) -> TypedCells:
+    """`pairs` gives each series' columns of times and of values. Their data begins in the row `first`."""
+    rows = cells.all_rows(request.progress)[first:]
+    long = [
+        (name, row[time], row[value]) for name, (time, value) in pairs.items() for row in rows if row[time]
+    ]
+    request.notes.append(f"from {counted(len(pairs), 'pair')} of columns")
+    return TypedCells(list(np.array(long, object).T), [["Name", "Time", "Value"]], request.options)
 
 
 def _names(rows: Sequence[Sequence[str]], starts: list[int]) -> list[str] | None:

@@ -42,7 +42,7 @@ def read_workbook(request: Request) -> TypedCells:
         name = _fullest(request.visible_sheets or request.sheets, columns_of)
     if len(request.sheets) > 1:
         request.guesses["sheet"] = Guess(name, "the first visible sheet that is full of numbers")
-        request.notes.append(f'from sheet "{name}"')
+        request.notes.append(f'from sheet "{name}" of {len(request.sheets):,}')
     return TypedCells(columns_of(name), [], request.options)
 
 

@@ -1,5 +1,6 @@
 """The time of each row, where time runs down a table."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -12,18 +13,23 @@ from explorer.engine.data.dataset import Axis
 from explorer.engine.readers.build.assemble import numbered
 from explorer.engine.readers.formats.body import Body, Coded, first_rows
 from explorer.engine.readers.formats.cells import kind_of
+from explorer.engine.readers.infer.column import Column
 from explorer.engine.readers.infer.grid import Grid, crossed, is_regular
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.infer.time_columns import FINER, unit_of
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
 from explorer.engine.readers.parse.parts import composed
-from explorer.engine.readers.parse.stamps import any_stamp
+from explorer.engine.readers.parse.stamps import any_stamp, is_month
 from explorer.engine.readers.parse.times import MILLISECOND, Times, read_times, unwrapped
 
 _CHANGE_MONTHS = (3, 4, 9, 10, 11)
 """Clocks go back on a Sunday in these months, north or south, and never later than `_CHANGE_HOUR`."""
 _CHANGE_HOUR = 3
+_MOST_ABOVE = 3
+"""So many rows with no time may stand above the others, and say something about the columns."""
+_YEAR = re.compile(r"(19|20)\d\d").fullmatch
+_MOST_PERIODS = 200
 _RARE = 0.01
 """This share of the rows may have lost their time."""
 
@@ -43,7 +49,7 @@ def row_times(table: Table, body: Body, columns: list[int]) -> tuple[Times, Code
     units = [unit_of(table, at) for at in columns]
     read = partial(
         read_times,
-        order=table.options.get("date_order"),
+        order=table.options.get("date_order") or _order_in_title(table.title, table.columns[columns[0]]),
         decimal=table.plan.decimal,
         progress=table.progress,
         hourly=units[-1] in FINER["date"],
@@ -51,6 +57,9 @@ def row_times(table: Table, body: Body, columns: list[int]) -> tuple[Times, Code
     cells = [body.coded(at) for at in columns]
     for place in reversed(range(len(cells) - 1)):
         cells[place] = cells[place].filled_down(cells[place + 1].matching(bool))
+    if len(cells) == 1:
+        merged = table.columns[columns[0]].is_patchy and len(body.labels) > 1
+        cells = [_under_years(cells[0].filled_down(body.held()) if merged else cells[0])]
     parts = [read(coded.texts, table.columns[at].heading) for coded, at in zip(cells, columns, strict=True)]
     if len(parts) == 1:
         return unwrapped(parts[0]), cells[0]
@@ -64,6 +73,30 @@ def row_times(table: Table, body: Body, columns: list[int]) -> tuple[Times, Code
     ]
     times = composed(units, parts)
     return times, Coded(codes, times.texts)
+
+
+def _order_in_title(title: str, column: Column) -> str | None:
+    """The order of day and month, where a file is named after the date with which it begins."""
+    named = re.search(r"(?<!\d)(20\d\d)[-_]?(\d\d)[-_]?(\d\d)(?!\d)", title)
+    if not (named and column.cells) or named[2] == named[3]:
+        return None
+    year, month, day = (digits.lstrip("0") for digits in named.groups())
+    start = tuple(digits.lstrip("0") for digits in re.findall(r"\d+", column.cells[0])[:3])
+    return "dmy" if start == (day, month, year) else "mdy" if start == (month, day, year) else None
+
+
+def _under_years(coded: Coded) -> Coded:
+    """A pivot table writes a year once, above its months."""
+    if not (
+        0 < len(coded.texts) < _MOST_PERIODS and _YEAR(coded.texts[0]) and any(map(is_month, coded.texts))
+    ):
+        return coded
+    texts = []
+    year = ""
+    for text in coded.at():
+        year = text if _YEAR(text) else year
+        texts.append(f"{text} {year}" if is_month(text) else text)
+    return Coded.of_texts(texts)
 
 
 def timed_rows(table: Table, body: Body) -> tuple[Body, Grid]:
@@ -107,13 +140,14 @@ def _between_steps(table: Table, body: Body, axis: Axis, positions: Ints) -> Boo
 
 def _check_untimed(table: Table, body: Body, stamps: Coded, timed: Bools, family: str) -> None:
     """A row with values and no time may be a total, a note below the table, of another kind, or a rare loss."""
-    last = np.flatnonzero(timed)[-1]
+    first, last = np.flatnonzero(timed)[[0, -1]]
     suspects = np.flatnonzero(~timed & body.held())
     texts = stamps.at(suspects)
     rare = len(suspects) <= _RARE * len(body)
     for row, text in zip(suspects.tolist(), texts, strict=True):
         other = (found := any_stamp(text)) is not None and found.family != family
-        lost = rare and kind_of(text) in " -"
+        total = any(words.is_total(coded.texts[coded.codes[row]]) for coded in body.labels.values())
+        lost = (rare or total or row < first <= _MOST_ABOVE) and kind_of(text) in " -"
         if not (other or lost or words.is_total(text) or (row > last and not text[:1].isdecimal())):
             what = f"{quoted(text)} is not a time like the others" if text else "the time is missing"
             raise table.fault(body.rows[row], table.plan.time[0], f"{what}. Correct it, or remove the row.")

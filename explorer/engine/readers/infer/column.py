@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.engine.core.arrays import Floats
+from explorer.engine.readers.build.assemble import unique
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import any_number, quoted
 from explorer.engine.readers.parse.stamps import Stamp, any_stamp
@@ -105,3 +106,15 @@ class Column:
 
 def is_whole(values: Floats) -> bool:
     return bool((values == np.round(values)).all())
+
+
+def own_dates(columns: Sequence[Column]) -> dict[str, tuple[int, int]]:
+    """The columns of dates and of values, by name, where the table is nothing but such pairs."""
+    filled = [column for column in columns if column.kind != " "]
+    if [column.kind for column in filled] != ["d", "n"] * (len(filled) // 2):
+        return {}
+    names = [column.parts[0] for column in filled[1::2]]
+    if len(set(names)) < len(names):
+        names = [column.heading for column in filled[1::2]]
+    pairs = zip(unique(names), filled[::2], filled[1::2], strict=True)
+    return {name: (dates.at, values.at) for name, dates, values in pairs}

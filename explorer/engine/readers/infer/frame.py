@@ -1,5 +1,6 @@
 """Where the table lies among its titles and notes."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +12,7 @@ from explorer.engine.readers.infer.heading_rows import as_scale, as_words, cover
 from explorer.engine.readers.infer.titles import column_titles
 from explorer.engine.readers.options import Options
 from explorer.engine.readers.parse import words
-from explorer.engine.readers.parse.numbers import has_digit
+from explorer.engine.readers.parse.numbers import has_digit, seconds
 
 _LOOKED_AT = 200
 """Headings are looked for this many rows either side of the first row that is like data."""
@@ -56,6 +57,7 @@ def find_frame(cells: Cells, options: Options) -> Frame:
     rows = range(first, min(len(cells.rows), int(options.get("last_row", len(cells.rows)))))
     kinds = _column_kinds(cells, [row for row in filled if row in rows])
     sample = _sample(cells, rows)
+    kinds = re.sub("d{4,}", partial(_as_durations, sample[len(sample) // 2 :]), kinds)
     if not block:
         columns = [Column(at, kind, rows=sample) for at, kind in enumerate(kinds)]
         return Frame(None, "no row stands out from the data", [], first, columns)
@@ -87,6 +89,12 @@ def _sample(cells: Cells, rows: range) -> list[list[str]]:
     data = [row for row in rows if "n" in kinds[row]] or [row for row in rows if is_data(kinds[row])]
     full = [row for row in data if _breadth(cells, row) > 1]
     return [cells.rows[row] for row in (full if len(full) > 1 else data)]
+
+
+def _as_durations(rows: list[list[str]], stretch: re.Match[str]) -> str:
+    """So many clock times side by side are values, as the splits of a race are."""
+    cells = [cell for row in rows[:3] for cell in row[stretch.start() : stretch.end()] if has_digit(cell)]
+    return stretch[0] if None in map(seconds, cells) else "n" * len(stretch[0])
 
 
 def _breadth(cells: Cells, row: int) -> int:
@@ -148,7 +156,9 @@ def _are_details(cells: Cells, kinds: str, passed: list[int], row: int, *, heade
     worded = 1 < cells.kinds[row].count("t") == breadth
     wide = len(passed) == 1 and worded and breadth <= _NARROW * _breadth(cells, passed[0])
     keyed = kinds[0] in "nd" and all(cells.kinds[other][0] == "t" for other in [*passed, row])
-    return not passed or keyed or narrow or wide
+    nameless = kinds[0] == "t" and all(cells.kinds[other][0] == " " for other in passed)
+    timed = "d" not in kinds and any(map(words.says_time, cells.rows[row][:2]))
+    return not passed or (nameless and timed) or keyed or narrow or wide
 
 
 def _heading_rows(cells: Cells, kinds: str, first: int, weighed: Collection[int]) -> list[int]:

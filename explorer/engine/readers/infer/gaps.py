@@ -1,4 +1,4 @@
-"""Values that are not what they seem: codes and words for a gap, limits, and fractions among percentages."""
+"""Values that are not what they seem: codes and words for a gap, limits, and values on another scale."""
 
 import re
 
@@ -6,9 +6,9 @@ import numpy as np
 
 from explorer.engine.core.arrays import Bools, Floats
 from explorer.engine.core.text import counted, listed
-from explorer.engine.readers.formats.body import Body
+from explorer.engine.readers.formats.body import Body, Coded
 from explorer.engine.readers.infer.table import Table
-from explorer.engine.readers.parse.numbers import quoted
+from explorer.engine.readers.parse.numbers import prefixed, quoted
 
 _USUAL_CODE = re.compile(r"-99+(\.9+)?|-9\.99+|-3276[78]|-9\.\d+e\+\d\d")
 _LIKELY_CODE = re.compile(r"-[1-9]0*|-?[5-8]99+|-?(77|88)+[78]?|99+(\.9+)?|32767|65535|\d(\.\d+)?e\+[23]\d")
@@ -36,9 +36,26 @@ def plan_values(table: Table, body: Body, *, by_column: bool) -> None:
             plan.notes.append(f"{listed(marks)} read as missing")
             plan.reasons["missing"] = "far outside all other values"
     if any("%" in text for coded in written for text in coded.texts):
-        plan.fractions = _fractions(table, body, values)
-        if count := int(plan.fractions.sum()):
+        fractions = _fractions(table, body, values)
+        if count := int(fractions.sum()):
+            plan.factors = np.where(fractions, 100.0, 1.0)
             plan.notes.append(f"{counted(count, 'fraction')} among percentages multiplied by 100")
+    _in_one_unit(table, body, written)
+
+
+def _in_one_unit(table: Table, body: Body, written: list[Coded]) -> None:
+    """A dashboard writes each value with the prefix that suits it: 996 MiB, then 1.04 GiB."""
+    units = {text: unit for coded in written for text in coded.texts if (unit := prefixed(text))}
+    least = dict(sorted(set(units.values()), reverse=True))
+    factors = {text: factor / least[base] for text, (base, factor) in units.items() if factor > least[base]}
+    if not factors:
+        return
+    plan = table.plan
+    plan.factors = np.ones((len(body), len(plan.values))) if plan.factors is None else plan.factors
+    for place, at in enumerate(plan.values):
+        if coded := body.written.get(at):
+            plan.factors[:, place] *= np.array([factors.get(text, 1) for text in coded.texts])[coded.codes]
+    plan.notes.append(f"values like {quoted(min(factors))} converted to the smallest unit")
 
 
 def _is_limit(text: str) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.engine.core.arrays import Ints
+from explorer.engine.core.arrays import Bools, Ints
 from explorer.engine.data.dataset import Axis
 from explorer.engine.readers.formats.body import Coded, factorize
 from explorer.engine.readers.parse.times import Dates
@@ -15,6 +15,7 @@ Keys = dict[int, Coded]
 """Columns of labels, by their place in the table."""
 
 MOST_REPLICATES = 6
+_NEARLY_ALWAYS = 0.9
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,11 @@ class Grid:
         assert self.axis.times is not None
         days, places = np.unique(np.floor(self.axis.times), return_inverse=True)
         return replace(self, axis=Axis(Dates(days).labels(), days), positions=places[self.positions])
+
+
+def falls_between(falls: Bools, changes: Bools) -> bool:
+    """Whether the time falls only where the name changes, and nearly always there."""
+    return bool(falls.any() and changes[falls].all() and falls[changes].mean() >= _NEARLY_ALWAYS)
 
 
 def is_regular(axis: Axis) -> bool:

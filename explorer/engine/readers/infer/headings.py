@@ -13,7 +13,7 @@ from explorer.engine.readers.infer.column import Column
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import has_digit
-from explorer.engine.readers.parse.stamps import any_stamp, names_period, stamp
+from explorer.engine.readers.parse.stamps import any_stamp, is_month, names_period, stamp
 from explorer.engine.readers.parse.times import is_sorted, plain_way
 from explorer.engine.readers.signs import GOOD, HINT, STRONG, SURE, Evidence, weigh
 
@@ -34,7 +34,7 @@ _SKEW = 20
 """The largest of many genes is this many times as large as the typical one, and of a few `_UNLIKE` times."""
 _UNLIKE = 3
 _OTHER_SCALE = 10
-_FEATURE_STEMS = {"feature", "feat", "pc", "dim", "component", "factor", "item"}
+_FEATURE_STEMS = {"feature", "feat", "pc", "dim", "component", "factor", "item", "otu", "asv"}
 _TIMES = Evidence(SURE, "the headings are times")
 _STEPS = Evidence(GOOD + HINT, "the headings are steps in time")
 _IN_ORDER = Evidence(HINT, "the headings follow one another")
@@ -148,17 +148,22 @@ def _dates(headings: dict[int, str]) -> Run | None:
 
 
 def _without_affixes(headings: dict[int, str]) -> dict[int, str]:
-    """The dates in X1990 or "Jan 2020 Units". Where several measures have the same dates, those of the first."""
+    """The dates in X1990 or "Jan Budget". Where several measures have the same dates, those of the first."""
     measures: dict[str, dict[int, str]] = {}
     for at, heading in headings.items():
-        if (match := _AFFIXED.fullmatch(heading[:100])) and not any_stamp(heading):
-            date = match[2] + match[3] if any_stamp(match[2] + match[3]) else match[3]
+        if (date := _date_in(heading[:100])) and not any_stamp(heading):
             measures.setdefault(heading.replace(date, ""), {})[at] = date
     dates = {at: date for own in measures.values() for at, date in own.items()}
     if 3 * len(dates) < 2 * sum(map(has_digit, headings.values())) or any(map(names_period, measures)):
         return {}
     following = len(set(dates.values())) == len(dates) >= 2 * len(measures)
     return dates if following else max(measures.values(), key=len, default={})
+
+
+def _date_in(heading: str) -> str | None:
+    if match := _AFFIXED.fullmatch(heading):
+        return match[2] + match[3] if any_stamp(match[2] + match[3]) else match[3]
+    return None if has_digit(heading) else next(filter(is_month, heading.split()), None)
 
 
 def _periods(headings: dict[int, str]) -> Run | None:
@@ -193,7 +198,13 @@ def _numbered(headings: dict[int, str]) -> Run | None:
     covered = sum(len(steps) for _, steps in courses)
     timely = words.says_time(stem) or stem in ("h", "d", "w", "m")
     several = sum(len(steps) > 2 for _, steps in courses) > 1 and not (timely and 2 * len(longest) >= covered)
-    most = len(longest) >= _FEWEST_STEPS and (covered if several else len(longest)) >= _MOST * len(headings)
+    start = min(longest.values())
+    told = (
+        len(longest) > 3 and len(stem) > 1 and not several and start != 1 and start < 20
+    )  # Features count from 1.
+    most = (told or len(longest) >= _FEWEST_STEPS) and (covered if several else len(longest)) >= _MOST * len(
+        headings
+    )
     counted = all((np.diff(list(steps.values())) == 1).all() for _, steps in courses)  # As replicates are.
     plain = not several and (len(stem) > 1 or (len(longest) >= 24 and stem != "t"))
     evidence = weigh(

@@ -9,7 +9,7 @@ from explorer.engine.core.text import counted
 from explorer.engine.readers.formats.body import Body, Coded, first_rows
 from explorer.engine.readers.infer.clock import second_pass
 from explorer.engine.readers.infer.column import is_whole
-from explorer.engine.readers.infer.grid import MOST_REPLICATES, Grid, Keys
+from explorer.engine.readers.infer.grid import MOST_REPLICATES, Grid, Keys, falls_between
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import has_digit, quoted
@@ -33,7 +33,7 @@ def keyed_rows(table: Table, body: Body, rows: Grid) -> Grid:
     labels, numbers = _possible_keys(table, body)
     best = rows.fewest(labels)
     if best.filled < _MOST_ROWS * len(rows) or not _are_repeated(best):
-        repeating = {at: coded for at, coded in labels.items() if len(coded.texts) < len(rows)}
+        repeating = {at: coded for at, coded in labels.items() if _recurs(rows.keyed({at: coded}))}
         numbered = dict(sorted(((at, body.coded(at)) for at in numbers), key=lambda item: _runs(item[1])))
         candidates = [best, rows.fewest(repeating), rows.fewest(repeating | numbered)]
         best = max(candidates, key=lambda grid: _as_keys(table, grid, numbers).weight)
@@ -74,6 +74,11 @@ def _may_name(table: Table, body: Body, at: int) -> bool:
     return coded and not (len(values) > 2 and (np.diff(values) == 1).all())
 
 
+def _recurs(grid: Grid) -> bool:
+    """Whether the names come at several times, as that of a sample does not."""
+    return grid.filled > grid.count
+
+
 def _are_repeated(grid: Grid) -> bool:
     return 2 * grid.count <= len(grid)
 
@@ -81,7 +86,8 @@ def _are_repeated(grid: Grid) -> bool:
 def _as_keys(table: Table, grid: Grid, numbers: list[int]) -> Evidence:
     """The signs that the keys name series. Those among `numbers` may well be values."""
     apart = grid.filled / len(grid)
-    panel = apart >= 0.99 and _are_repeated(grid) and grid.size <= 3 * len(grid)
+    in_turn = falls_between(np.diff(grid.positions) < 0, np.diff(grid.owners) != 0)
+    panel = apart >= 0.99 and _are_repeated(grid) and (in_turn or grid.size <= 3 * len(grid))
     full = len(grid.axis) > 2 and grid.filled == grid.size and (panel or grid.has_replicates())
     numbered = grid.keys.keys() & numbers
     return weigh(

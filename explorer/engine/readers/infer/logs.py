@@ -33,6 +33,7 @@ def plan_log(table: Table, body: Body, grid: Grid, codes: list[int]) -> Grid | N
         return None
     numbered = [at for at in plan.values if _is_code(table.columns[at])]
     measures = [table.columns[at] for at in sorted(set(plan.values).difference(grid.keys, codes, numbered))]
+    measures = [column for column in measures if column.kind != " "]
     complete = [column.heading for column in measures if not column.is_patchy]
     amount = words.amount_among(complete) or words.amount_among([column.heading for column in measures])
     sorted_only = all(map(_sorts_events, measures)) and not are_answers(measures)

@@ -10,7 +10,7 @@ import numpy as np
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.readers.formats.body import Body
 from explorer.engine.readers.infer.grid import Grid
-from explorer.engine.readers.infer.other_rows import sums_up
+from explorer.engine.readers.infer.other_rows import says_summary, sums_up
 from explorer.engine.readers.infer.roles import is_graded, note_set_aside
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
@@ -94,7 +94,8 @@ def _is_copy(values: Floats, other: Floats) -> bool:
 
 def _summaries(body: Body, headings: dict[int, str]) -> list[int]:
     """The columns that are headed as a total, mean or spread, and are that of all others or of those just before."""
-    named = [words.is_total(heading) or words.says_spread(heading) for heading in headings.values()]
+    plain = list(map(says_summary, headings.values()))
+    named = [says_summary(heading) or words.mentions_total(heading) for heading in headings.values()]
     if not any(named) or named.count(False) < _FEWEST_SUMMED:
         return []
     columns = list(headings)
@@ -104,7 +105,7 @@ def _summaries(body: Body, headings: dict[int, str]) -> list[int]:
     def is_summary(place: int) -> bool:
         before = others[others < place]
         groups = [others, *(before[-count:] for count in range(2, min(len(before), _MOST_SUMMED) + 1))]
-        return any(len(group) > 1 and sums_up(values, place, group, named=True) for group in groups)
+        return any(len(group) > 1 and sums_up(values, place, group, named=plain[place]) for group in groups)
 
     return [columns[place] for place in np.flatnonzero(named).tolist() if is_summary(place)]
 

@@ -26,16 +26,17 @@ def other_rows(table: Table, body: Body) -> Bools:
     dropped = ~(held | strayed | (said > 0))
     first = _captions(body)
     dropped[:1] |= len(body) > 3 and _is_about_columns(first.at(held), values[0])
-    summary = first.matching(_says_summary)
+    named = first.matching(says_summary)
+    summary = named | first.matching(words.mentions_total)
     group = np.arange(0)
     for above, row in pairwise([-1, *np.flatnonzero(summary & held).tolist()]):
         between = above + 1 + np.flatnonzero((held & ~dropped)[above + 1 : row])
         group = between if len(between) else group  # Mean and SD have one group.
-        dropped[row] = len(group) > 1 and sums_up(values, row, group, named=True)
+        dropped[row] = len(group) > 1 and sums_up(values, row, group, named=named[row])
     for row in np.flatnonzero(~dropped)[:0:-1].tolist():
         footnote = words.is_footnote(first.texts[first.codes[row]])
         if held[row]:
-            total = sums_up(values, row, np.flatnonzero(~(dropped | summary)[:row]), named=summary[row])
+            total = sums_up(values, row, np.flatnonzero(~(dropped | summary)[:row]), named=named[row])
             dropped[row] = (total or footnote) and (first.codes == first.codes[row]).sum() == 1
         else:
             typo = strayed[row] and held[row - 1] and len(plan.values) == 1 and not footnote
@@ -55,7 +56,7 @@ def _captions(body: Body) -> Coded:
     return Coded.of_texts([one or other for one, other in zip(labels[0].at(), labels[-1].at(), strict=True)])
 
 
-def _says_summary(name: str) -> bool:
+def says_summary(name: str) -> bool:
     return words.is_total(name) or words.says_spread(name)
 
 

@@ -22,6 +22,8 @@ _TRIED = 2000
 _FEW_CODES = 10
 _UNLIKE = 5
 _GRADES = 5
+_FLAGS = 3
+_MOSTLY = 0.8
 _MANY_ROWS = 30
 _CODE = re.compile(r"0\d+|\d{16,}").fullmatch
 _DECIMAL = re.compile(r"-?\d+[.,]\d+").fullmatch
@@ -95,7 +97,7 @@ def _about_genes(table: Table, body: Body) -> list[int]:
 
 
 def _is_suspect(column: Column) -> bool:
-    asides = (words.says_label, words.says_remark, words.says_time)
+    asides = (words.says_label, words.says_remark, words.says_time, words.says_position)
     return bool(column.declared or column.parts[1:]) or any(says(column.parts[-1]) for says in asides)
 
 
@@ -108,12 +110,7 @@ def _by_heading(table: Table, column: Column, values: Floats) -> Evidence:
         words.says_time(column.parts[-1]) if column.parts[1:] else column.says_time
     )
     if table.plan.time:
-        part = whole and words.time_unit(heading) not in (None, "interval") and not _are_varied(values)
-        twin = column.cells[:_LEADING] == table.columns[table.plan.time[0]].cells[:_LEADING]
-        ordered = counts_round(values) or is_sorted(values) or bool((np.diff(values) >= 0).all())
-        timely = timely and (part or twin or ordered)
-        timely |= column.family == "day" or (words.mentions_time(heading) and _keeps_rising(values))
-        timely |= words.says_year(heading) and whole and bool(((values > 1800) & (values < 2100)).all())
+        timely = _follows_time(table, column, values, headed_so=timely)
     paired = column.parts[0] == table.columns[column.at - 1].parts[0] and (column.parts[1:] or not heading)
     others = {other.heading for other in table.columns[max(column.at - 2, 0) : column.at + 3]} - {heading}
     return weigh(
@@ -125,19 +122,41 @@ def _by_heading(table: Table, column: Column, values: Floats) -> Evidence:
         (whole and column.says_label, GOOD, "is headed as a name or a class"),
         (whole and first and table.headed and words.is_index(heading), GOOD, "is an index"),
         (words.says_id(heading) or (column.says_class and (values < 100).all()), HINT, "holds codes"),
+        (paired and heading and table.plan.time and _are_flags(values), GOOD, "flags the column before it"),
         (paired, HINT, "goes with the column before it"),
         (column.says_time and len(heading) > 1, HINT, "tells of the time"),
         (sum(map(_is_initials, others)) > 1 and _is_initials(heading), -HINT, "is headed like the values"),
     )
 
 
+def _follows_time(table: Table, column: Column, values: Floats, *, headed_so: bool) -> bool:
+    """Whether a column gives the time once more, or a part of it. `headed_so` says that its heading is a time's."""
+    heading = column.heading
+    time = table.columns[table.plan.time[0]]
+    whole = is_whole(values)
+    steps = np.diff(values)
+    part = whole and words.time_unit(heading) not in (None, "interval") and not _are_varied(values)
+    ordered = counts_round(values) or is_sorted(values) or (steps >= 0).all()
+    twin = column.cells[:_LEADING] == time.cells[:_LEADING]
+    signs = (
+        headed_so and (part or ordered or twin),
+        twin and heading == time.heading,
+        column.family == "day",
+        words.mentions_time(heading) and len(values) >= _MANY_ROWS and (steps > 0).all(),
+        words.says_position(heading) and len(values) > 4 and np.mean(steps > 0) > _MOSTLY,
+        words.says_year(heading) and whole and ((values > 1800) & (values < 2100)).all(),
+    )
+    return any(signs)
+
+
+def _are_flags(values: Floats) -> bool:
+    """Not the counts of something rare, which have zeros."""
+    return is_graded(values) and len(np.unique(values)) <= _FLAGS and bool(values.all())
+
+
 def _are_varied(values: Floats) -> bool:
     """Whether they lie further apart than years, days or clock times can."""
     return len(values) > 0 and bool(np.ptp(values) > 2400)
-
-
-def _keeps_rising(values: Floats) -> bool:
-    return len(values) >= _MANY_ROWS and bool((np.diff(values) > 0).all())
 
 
 def _is_initials(heading: str) -> bool:

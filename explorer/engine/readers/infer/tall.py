@@ -1,5 +1,6 @@
 """Tables in which time runs down: a series in each column, a row for each series and time, or a log."""
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -19,10 +20,12 @@ from explorer.engine.readers.infer.logs import are_answers, plan_log
 from explorer.engine.readers.infer.measures import choose_measures
 from explorer.engine.readers.infer.roles import numeric_labels, text_columns
 from explorer.engine.readers.infer.table import NO_VALUE_COLUMNS, Doubt, Table
+from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
 
 _ROWS_A_SERIES = 1.6
 """With fewer rows than this for each name, the rows are items of their own."""
+_MANY_COLUMNS = 10
 _SHUFFLED = 0.3
 """Times in no order fall in at least this share of their steps, and rise in as many."""
 
@@ -102,9 +105,21 @@ def _plan_series(table: Table, body: Body, grid: Grid, codes: list[int]) -> None
         plan.reasons["name_columns"] = "the fewest columns that tell the rows of one time apart"
         plan.series_names = joined_names(steady[at] for at in grid.keys)
         plan.channels = unique([table.columns[at].caption for at in plan.values]) or ["count"]
+        plan.crosswise = _are_things(table, grid)
         table.annotate(steady)
     else:
         plan.series_names = _own_headings(table)
+
+
+def _are_things(table: Table, grid: Grid) -> bool:
+    """Whether the columns are many numbered things, such as stations, and the few names say what was measured."""
+    named = any(words.says_name(table.columns[at].heading) for at in grid.keys)
+    if named or not table.headed or "name_columns" in table.options:
+        return False
+    headings = table.plan.channels
+    stems = {re.sub(r"\d+", "", heading) for heading in headings}
+    many = len(headings) >= _MANY_COLUMNS and len(headings) > 2 * grid.count
+    return many and len(stems) == 1 and grid.size <= 2 * len(grid)
 
 
 def _own_headings(table: Table) -> list[str]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 from itertools import pairwise
+from string import digits
 
 import numpy as np
 
 from explorer.engine.core.arrays import Floats
 from explorer.engine.readers.infer.column import Column
+from explorer.engine.readers.infer.grid import falls_between
 from explorer.engine.readers.infer.headings import Run
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
@@ -16,6 +18,7 @@ from explorer.engine.readers.signs import GOOD, HINT, STRONG, SURE, Evidence, we
 
 _LEADING = 4
 """Numbers under a heading that does not speak of time are only tried in this many first columns."""
+_DATES_TRIED = 12
 _MOSTLY = 0.8
 _ORDERLY = 0.97
 _JITTER = 0.01
@@ -44,7 +47,7 @@ def find_time(table: Table, run: Run | None) -> tuple[list[int], Evidence]:
         column.at: evidence
         for place, column in enumerate(filled)
         if column.at not in taken
-        and (place < _LEADING or column.kind == "d" or column.says_time or _unit_by_place(table, column.at))
+        and (place < _LEADING or column.kind == "d" or column.says_time or _may_be_time(table, column))
         if (evidence := _as_time(table, column, run))
     }
     chains = [_with_finer(table, table.columns[at], found) for at in found]
@@ -53,6 +56,11 @@ def find_time(table: Table, run: Run | None) -> tuple[list[int], Evidence]:
     counts = [len(set(zip(*(table.columns[at].cells for at in chain), strict=True))) for chain in chains]
     best = next((chain for chain, count in zip(chains, counts, strict=True) if 2 * count > max(counts)), [])
     return best, found[best[0]] if best else Evidence()
+
+
+def _may_be_time(table: Table, column: Column) -> bool:
+    dated = column.at < _DATES_TRIED and column.family in DATED
+    return dated or words.says_position(column.heading) or bool(_unit_by_place(table, column.at))
 
 
 def unit_of(table: Table, at: int) -> str:
@@ -120,6 +128,8 @@ def _as_time(table: Table, column: Column, run: Run | None) -> Evidence:
     family = column.family
     if column.says_label and ((run and run.family) or (words.says_id(column.heading) and column.kind != "d")):
         return Evidence()
+    if words.says_birth(column.heading) and column.kind == "d" and table.kinds[: column.at].strip():
+        return Evidence()
     worded = weigh((family or (column.says_time and not run), HINT, f"{column} holds times"))
     if not (possible := _as_numbered_time(table, column) if column.kind == "n" else worded):
         return possible
@@ -129,6 +139,7 @@ def _as_time(table: Table, column: Column, run: Run | None) -> Evidence:
         (family == "year", SURE, f"{column} holds times"),
         (column.says_time, STRONG, f"{column} is headed as a time"),
         (not column.says_time and words.mentions_time(column.heading), HINT, f"{column} is headed as a time"),
+        (words.says_position(column.heading), HINT, possible.reason),
         (True, GOOD if family else HINT, possible.reason),
         (family not in DATED and not column.repeats, HINT, f"{column} differs in each row"),
     )
@@ -158,6 +169,8 @@ def _as_numbered_time(table: Table, column: Column) -> Evidence:
     dense = family in DATED and len(days) > 1 and np.median(np.diff(days)) <= _QUARTER
     rising = first and not (table.headed or column.whole) and len(steps) >= _MANY_TICKS and steps.min() > 0
     alone = rising and not any(is_sorted(other.numbers) for other in table.columns[column.at + 1 :][:1])
+    curves = len(values) > 4 and table.kinds.count("n") > 3
+    scale = first and curves and words.says_position(column.heading) and is_sorted(values)
     holds = f"{column} holds times"
     return weigh(
         (column.says_time and (family or ordered or repeats or counted or unix), GOOD, holds),
@@ -167,6 +180,7 @@ def _as_numbered_time(table: Table, column: Column) -> Evidence:
         (_unit_by_place(table, column.at), HINT, f"{column} counts round"),
         (_restarts(table, column), HINT, f"{column} rises again for each name"),
         (leads and (ticks or unix or words.says_position(column.heading)), HINT, f"{column} rises evenly"),
+        (scale, HINT, f"{column} runs one way"),
         (alone, HINT, f"{column} rises in every row"),
     )
 
@@ -180,4 +194,6 @@ def _restarts(table: Table, column: Column) -> bool:
     if not cycles or words.says_replicate(column.heading):
         return False
     others = (other.cells for other in table.columns[:6] if other is not column)
-    return any([a != b for a, b in pairwise(cells)] == falls.tolist() for cells in others)
+    changes = (np.array([a != b for a, b in pairwise(cells)]) for cells in others)
+    alike = falls_between if words.says_position(column.heading.rstrip(digits)) else np.array_equal
+    return len(values) == len(column.cells) and any(alike(falls, each) for each in changes)

@@ -24,6 +24,8 @@ from explorer.engine.readers.parse.times import is_sorted, read_times, unwrapped
 from explorer.engine.readers.signs import GOOD, HINT, STRONG, weigh
 
 _NEARLY_ALL = 0.9
+_FEW_ROWS = 9
+"""Fewer rows than this may each be of another class. Among more, such a column gives names."""
 
 
 def plan_wide(table: Table, run: Run | None, insist: bool) -> Floats:
@@ -56,7 +58,7 @@ def plan_wide(table: Table, run: Run | None, insist: bool) -> Floats:
     if plan.layout == "features":
         plan.axis = Axis(unique([table.columns[at].caption for at in plan.values]))
     elif table.headed and (order := _plan_axis(table, run)) is not None:
-        plan.fractions = None if plan.fractions is None else plan.fractions[:, order]
+        plan.factors = None if plan.factors is None else plan.factors[:, order]
         return values[:, order]
     return values
 
@@ -89,6 +91,8 @@ def _plan_columns(table: Table, body: Body, steps: list[int]) -> Body:
     body = _with_labels(table, body, unheaded_label(table, body))
     plan.reasons["value_columns"] = "their headings follow one another" if steps else "they hold numbers"
     kept = {at: coded for at, coded in body.labels.items() if _is_kept(table, at, coded)}
+    if unheaded := sum(table.kinds[at : at + 1] == "n" for at in body.labels.keys() - kept):
+        plan.notes.append(f"{counted(unheaded, 'column')} with no heading left out")
     for at in list(kept)[:-1][:1]:  # A group may be written once, above its members.
         kept[at] = kept[at].filled_down(at < plan.values[0] and table.columns[at].is_patchy)
     return replace(body, labels=kept)
@@ -154,12 +158,18 @@ def _name_columns(table: Table, labels: Keys, rows: int) -> list[int]:
     if table.cells.index and labels.keys() >= set(table.cells.index):
         return list(table.cells.index)
     classes = {plan.known_class, *(table.given("class_column") or [])}
-    able = [at for at in labels if at not in classes and not table.columns[at].says_class]
+    classes |= {
+        at for at in labels if table.columns[at].says_class and len(labels[at].texts) < max(rows, _FEW_ROWS)
+    }
+    able = [at for at in labels if at not in classes]
     wordy = [at for at in able if table.kinds[at] != "n"]
     named = [at for at in able if words.says_name(table.columns[at].heading)]
     ids = sorted({*able[:1], *named})
     weighed = []
-    grouped = list(labels) if plan.layout == "rows" and table.headed and len(labels) == 2 else []
+    told = [
+        at for at in labels if len(labels) == 2 or table.columns[at].says_label or table.columns[at].says_time
+    ]
+    grouped = told if plan.layout == "rows" and table.headed else []
     for columns in (wordy, *([at] for at in wordy), ids, sorted({*ids, *wordy}), grouped):
         grid = Grid.timeless(rows).fewest({at: labels[at] for at in columns})
         keys = list(grid.keys)

@@ -24,6 +24,11 @@ _STATUS = re.compile(
     r"|dry|ice|frozen|maint(enance)?|calib(ration)?|n/e|lücke|fehlt|ausfall|lacune|manquant|sin datos?|s/d|欠測",
     re.IGNORECASE,
 )
+_EXCUSE = re.compile(
+    r"low?|hi(gh)?|sat(urated)?|under|out|oor|bdl|bl?q|[<>] ?(lo[dq]|m?dl)"
+    r"|dead|died|sacrificed|culled|euthani[sz]ed|withdrawn|dropped|abs(ent)?|closed|lost|broken",
+    re.IGNORECASE,
+)
 _UNIT = (
     r"(?:[kMG]?(?:Wh?|VA|[Vv][Aa][Rr]h?|Hz)|° ?[CF]?|[ck]m|mm|[mk]g|m3(?:/[sh])?|pp[mb]|[hk]Pa|m?bar|psi|m/s|km/h"
     r"|mph|ms|dB[Am]?|lu?x|rpm|[kKMGT]i?B|[μum]g/(?:m3|[lL])|(?<= )m?[AVlLm])"
@@ -90,16 +95,28 @@ def _dressed(text: str, decimal: str) -> float | None:
     return factor * float(found["digits"].translate(_DIGITS[decimal]) + _POWERS.get(power, power))
 
 
+def seconds(text: str) -> float | None:
+    """Of a duration such as 1:03:44 or 15:59."""
+    if not re.fullmatch(r"\d+(:[0-5]\d){1,2}(\.\d+)?", text):
+        return None
+    return sum(float(part) * 60.0**place for place, part in enumerate(reversed(text.split(":"))))
+
+
+def prefixed(text: str) -> tuple[str, float] | None:
+    """The unit of a number such as 1.2 MWh without its prefix, and what the prefix stands for."""
+    if not (found := re.search(r"\d ?([kKMGT]?)(Wh?|i?B|g)$", text)):
+        return None
+    return found[2], (1024.0 if found[2] == "iB" else 1000.0) ** "_KMGT".index(found[1].upper() or "_")
+
+
 def is_status(text: str) -> bool:
     """Whether an instrument or an office says in a word that there is no value."""
     return bool(_STATUS.fullmatch(text))
 
 
-def is_out_of_range(text: str) -> bool:
+def is_excuse(text: str) -> bool:
     """Whether a word among numbers stands for one that could not be measured. Elsewhere it may be a heading."""
-    return bool(
-        re.fullmatch(r"(?i)low?|hi(gh)?|sat(urated)?|under|out|oor|bdl|bl?q|[<>] ?(lo[dq]|m?dl)", text)
-    )
+    return bool(_EXCUSE.fullmatch(text))
 
 
 def has_digit(text: str) -> bool:
@@ -123,7 +140,7 @@ def guess_decimal(cells: Iterable[str], separator: str) -> str:
         if isinstance(cell, Figure):
             continue
         if "," not in cell and "." not in cell:
-            small += cell.isdecimal() and 0 < int(cell[:4]) < 1000
+            small += 0 < (number(cell) or 0) < 1000
             continue
         point = number(cell)
         comma = number(cell, ",")

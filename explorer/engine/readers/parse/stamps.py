@@ -46,7 +46,7 @@ _DECIMAL = re.compile(r"-\d*\.?\d+|\d{1,3}\.\d{3}|\d+\.\d{5,}").fullmatch
 _ELAPSED = re.compile(
     r"(-)?(?:(\d+)(?: days?,? |d ?|[.:](?=\d\d:\d\d:)))?(\d{1,5}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?"
 )
-_STEP = re.compile(r"(?:day|week|wk|month|year|hour|period|step|time|visit|wave)[ _]?(-?\d{1,6})")
+_STEP = re.compile(r"(?:day|week|wk|month|year|hour|period|step|time|visit|wave)[ _.]?(-?\d{1,6})")
 _HOURS_IN = {"sec": 1 / 3600, "s": 1 / 3600, "min": 1 / 60, "hour": 1, "hr": 1, "h": 1, "day": 24, "d": 24}
 _HOURS_IN |= {"week": 168, "month": 730, "mo": 730, "year": 8760, "yr": 8760}
 _AMOUNT = re.compile(rf"(-?\d{{1,6}}(?:\.\d+)?) ?({'|'.join(_HOURS_IN)})s? ?")
@@ -189,6 +189,10 @@ def _calendar(text: str, way: str) -> Stamp | None:
         return _from_shape(shape, numbers, way)
     except ValueError:  # No such day.
         return None
+
+
+def is_month(text: str) -> bool:
+    return text.lower() in _MONTH
 
 
 def names_period(text: str) -> bool:

@@ -49,7 +49,7 @@ _TIME = (
 _TIME_QUALIFIERS = (
     "s h min utc local fiscal calendar observation obs ref reference trade report "
     "of the in idx index id no num number code decimal stamp point start end ending key nu "
-    "settlement kinetic nth"
+    "settlement kinetic nth sub"
 )
 _ID = "id ids uid uuid code cd key nr idx fips iso zip zipcode sku stn kod код codigo código"
 _ID_FIRST = ("code", "cod", "codigo", "código", "codice", "id", "код")
@@ -65,7 +65,7 @@ _AMOUNTS = (
     "totale omzet bedrag wartość kwota сумма 金额 金額 売上 debit spend spent payment quantity qty menge "
     "anzahl cantidad quantité quantità quantidade aantal antal ilość adet количество 数量 units"
 )
-_CLOSE = "close|close last|closing price|收盘价|收盘|終値|schluss|schlusskurs|cierre"
+_CLOSE = "close|close last|close price|closing price|收盘价|收盘|終値|schluss|schlusskurs|cierre"
 _LAST = "adj close|adjusted close|last|price|último|dernier|zuletzt"
 
 says_date = _topic(_DATE)
@@ -73,7 +73,10 @@ says_year = _topic(_UNITS["year"])
 says_week = _topic(_UNITS["week"])
 _says_time = _topic(" ".join([*_UNIT_OF, _DATE, _TIME]), beside=_TIME_QUALIFIERS)
 mentions_time = _topic("time date zeit temps tiempo seconds minutes hours days")
-says_position = _topic("x age depth distance position lag cycle iteration", beside="")
+says_position = _topic(
+    "x age depth distance position lag cycle iteration dose conc concentration log wavenumber",
+    beside="years yr months mo weeks days in at visit sed gait m",
+)
 """Whether the column could stand in for time along a curve."""
 says_class = _topic(
     "class classes label target group category cluster species type klasse classe clase 类别",
@@ -102,6 +105,8 @@ says_activity = _topic("tpm fpkm rpkm cpm", beside="")
 """Whether the column gives how active a gene is, allowing for the depth of the sample."""
 says_usage = _topic("usage consumption kwh verbrauch consumo consommation verbruik")
 says_cost = _topic("cost costs charge price tariff kosten coste coût")
+mentions_total = _topic("total totals sum summe gesamt")
+says_birth = _topic("dob birth birthdate birthday born geburtsdatum naissance nacimiento")
 says_baseline = _topic("baseline screening fasting base pre before untreated control ctrl")
 says_replicate = _topic("rep replicate repl")
 may_be_measure = _topic("state number num rank unit obs index", beside="")
@@ -111,7 +116,7 @@ _says_range = _topic(
     "open high low 开盘价 开盘 最高价 最高 始値 eröffnung eröffn hoch apertura máximo ouv", ""
 )
 
-says_condition = _spelling(r"(temp|t ?°|c?o2|humid).*")
+says_condition = _spelling(r"(temp|t\W+\d|t ?°|c?o2|humid).*")
 """Whether this is what a plate reader records beside the wells."""
 mentions_spread = _spelling(r"(.*[\W_])?(sd|se|sem|std|stdev|stddev|stderr|err|error)([\W\d_].*)?")
 is_index = _spelling(r"|unnamed: 0|index|rownames|#")
@@ -128,8 +133,9 @@ _ends_as_id = _spelling(rf"{_ID.replace(' ', '|')}|.*(代码|编号|コード|�
 
 @lru_cache(maxsize=1 << 15)
 def says_time(heading: str) -> bool:
-    """Not the first or last year that a figure covers."""
-    return _says_time(heading) and not (says_year(heading) and {"start", "end"}.intersection(words(heading)))
+    """Not the first or last year that a figure covers, nor HR, which may be a heart rate or a department."""
+    bound = says_year(heading) and {"start", "end"}.intersection(words(heading))
+    return _says_time(heading) and not bound and heading != "HR"
 
 
 def time_unit(heading: str) -> str | None:
