@@ -25,7 +25,9 @@ MUTUAL_LINKS = 18
 FEWEST_APART = 4
 """This many objects are a rare group if mutual links to that many nearest neighbours leave them apart."""
 FEW_LUMPS = 7
-"""Up to this many parts may be groups one step apart, if links to 2 and to 5 neighbours leave the same."""
+"""Up to this many parts may be groups one step apart, if links to 3 and to 6 neighbours leave the same."""
+SHARP = 2.5
+"""At a sharp edge, a series changes this many times as much as in the steps before and after together."""
 OUTLINE_MODES = 6
 ALONG = 0.96
 """Those modes of the outline account for at least this share of a split that only slices the range."""
@@ -55,12 +57,13 @@ def is_continuum(block: Floats, *, shaped: bool) -> bool:
 
 
 def between_steps(block: Floats) -> Floats:
-    """The series, each shifted and then widened or narrowed by up to half a step, unless they form a few solid lumps.
+    """The series, each shifted and then widened or narrowed by up to half a step, if they have sharp edges.
 
     A sharp edge moves by whole steps, so that a smooth range of such shapes is recorded as a string of lumps.
+    A few solid lumps are left as they are.
     """
     ranks = _ranks_among(block)
-    if _parts(ranks, 5) == _parts(ranks, 2) <= FEW_LUMPS:
+    if not _has_edges(block) or 1 < _parts(ranks, 6) == _parts(ranks, 3) <= FEW_LUMPS:
         return block
     shifts, widenings = np.random.default_rng(0).uniform(-0.5, 0.5, (2, len(block), 1, 1))
     before, _, after = _around(block)
@@ -68,6 +71,14 @@ def between_steps(block: Floats) -> Floats:
     around = _around(block)
     extremes = np.where(widenings < 0, around.min(axis=0), around.max(axis=0))
     return np.asarray(block + np.abs(widenings) * (extremes - block))
+
+
+def _has_edges(block: Floats) -> bool:
+    """Whether the largest change of most series is sharp."""
+    around = _around(np.abs(np.diff(block, axis=1)))
+    largest = around[1].argmax(axis=1)
+    before, change, after = np.take_along_axis(around, largest[None, :, None], axis=2)
+    return bool(np.mean(change > SHARP * (before + after)) > 0.5)
 
 
 def _around(block: Floats) -> Floats:
