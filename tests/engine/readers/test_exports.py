@@ -180,6 +180,15 @@ SENTENCES = {
         .replace("_", ","),
         "4 series",
     ),
+    "a logger with no headings": (
+        lines(
+            *(
+                [2016, at // 60, at % 60, f"{np.sin(at / 30):.3f}", 0, f"{at**0.5:.3f}", at // 190]
+                for at in range(200)
+            )
+        ),
+        '2 series of 200 values, time taken to run down the rows, "column 1", "column 2", "column 3" and 2 more',
+    ),
     "customers who seldom come": (
         lines(["date", "id"], *([time.date(), at % 60] for at, time in enumerate(EVENTS))),
         'rows counted for each "id" and day',

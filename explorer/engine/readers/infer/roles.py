@@ -18,11 +18,13 @@ ENOUGH = GOOD + HINT
 """Numbers are values unless the signs against that weigh this much."""
 _LEADING = 12
 """Further right, only a column's heading can say that it holds no values."""
+_LEADING_UNHEADED = 100
 _TRIED = 2000
 _FEW_CODES = 10
 _UNLIKE = 5
 _GRADES = 5
 _FLAGS = 3
+_JITTER = 0.1
 _MOSTLY = 0.8
 _MANY_ROWS = 30
 _CODE = re.compile(r"0\d+|\d{16,}").fullmatch
@@ -63,10 +65,17 @@ def numeric_labels(table: Table, body: Body) -> list[int]:
         return []
     step = len(body) // _TRIED + 1
     about_genes = _about_genes(table, body) if table.has_genes() else []
+    leading = _LEADING if table.headed else _LEADING_UNHEADED
     found: dict[int, str] = {}
     for place, at in enumerate(plan.values):
         column = table.columns[at]
-        if place < _LEADING or at == plan.values[-1] or at in about_genes or _is_suspect(column):
+        if (
+            place < _LEADING
+            or not table.headed
+            or at == plan.values[-1]
+            or at in about_genes
+            or _is_suspect(column)
+        ):
             values = body.column(at)[::step]
             values = values[np.isfinite(values)]
             leads = at < plan.time[0] < plan.values[-1] if plan.time else place == len(found)
@@ -171,7 +180,10 @@ def _by_cells(table: Table, body: Body, column: Column, values: Floats, leads: b
     from_one = len(values) > 4 and values[0] in (0, 1) and table.headed and not timed
     lettered = body.strays[column.at][body.held()].sum() > 1 if column.at in body.strays else False
     counter = counts and (column.says_label or from_one or (timed and len(values) >= _LEADING))
+    bare = table.plan.layout == "columns" and not table.headed and len(values) >= _MANY_ROWS
     return weigh(
+        (bare and leads and _ticks(values), ENOUGH, "ticks like a clock"),
+        (bare and _is_among_flags(table, column), ENOUGH, "flags the column before it"),
         (leads and (whole or timed), HINT, "stands before the values"),
         (counter, GOOD, "numbers the rows"),
         (timed and len(values) and np.ptp(values) == 0, GOOD, "is the same in every row"),
@@ -181,6 +193,21 @@ def _by_cells(table: Table, body: Body, column: Column, values: Floats, leads: b
             "holds codes, some with letters",
         ),
     )
+
+
+def _ticks(values: Floats) -> bool:
+    """Whether the numbers only stand, start again, or go on by one and the same step."""
+    steps = np.diff(values)
+    rises = steps[steps > 0]
+    even = not len(rises) or np.ptp(rises) <= _JITTER * rises.min()
+    return bool(even and (values[1:][steps < 0] <= 1).all() and _FEW_CODES * (steps < 0).sum() < len(steps))
+
+
+def _is_among_flags(table: Table, column: Column) -> bool:
+    """Whether it holds grades, as does the next but one on either side, and each follows values with decimals."""
+    pairs = (table.columns[max(at - 1, 0) : at + 1] for at in (column.at - 2, column.at, column.at + 2))
+    left, own, right = (len(pair) == 2 and not pair[0].whole and is_graded(pair[1].numbers) for pair in pairs)
+    return own and (left or right)
 
 
 def unheaded_label(table: Table, body: Body) -> list[int]:
@@ -221,5 +248,6 @@ def is_graded(values: Floats) -> bool:
 
 
 def note_set_aside(table: Table, columns: list[int]) -> None:
-    if shown := [str(table.columns[at]) for at in columns if not words.is_index(table.columns[at].heading)]:
+    told = [at for at in columns if not (table.headed and words.is_index(table.columns[at].heading))]
+    if shown := [str(table.columns[at]) for at in told]:
         table.plan.notes.append(f"{listed(shown, 3)} kept apart from the values")
