@@ -4,7 +4,6 @@ import io
 import os
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import Any
@@ -17,23 +16,25 @@ from explorer.engine.core.text import listed, readable
 from explorer.engine.data.dataset import Dataset
 from explorer.engine.data.reshape.periods import calendar_times
 from explorer.engine.readers.build.matrices import from_condensed, from_square
-from explorer.engine.readers.build.several import combine, common_title, guess_files, in_its_period
+from explorer.engine.readers.build.several import combine, common_title, guess_files
 from explorer.engine.readers.formats.arrays import floats, from_array, from_list
 from explorer.engine.readers.formats.catalogue import SUFFIXES, TEXT, format_of
 from explorer.engine.readers.formats.cells import Cells
 from explorer.engine.readers.formats.files import File, Request, files_in
 from explorer.engine.readers.formats.frames import frame_cells, is_frame
 from explorer.engine.readers.formats.plates import unstacked
-from explorer.engine.readers.formats.stacked import joined_pairs, joined_tables
+from explorer.engine.readers.formats.stacked import joined_blocks, joined_pairs, joined_tables
 from explorer.engine.readers.formats.text import TextCells, read_text
 from explorer.engine.readers.infer.column import own_dates
 from explorer.engine.readers.infer.layouts import read_alike, read_table
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.options import Guess, Options, checked
-from explorer.engine.readers.parse.stamps import any_stamp
+from explorer.engine.readers.sheets import joined_sheets
 
 _PREVIEW_FILES = 12
 _FEWEST_QUOTES = 20
+_OF_CELLS = ("decimal", "date_order", "missing", "duplicates")
+"""The options that hold however the cells are arranged."""
 _PASTED = "Pasted table"
 _NO_SOURCE = "Give a file, several files or a folder to open."
 
@@ -65,6 +66,8 @@ class Reading:
     per_file: bool
     cells: Cells | None = None
     table: Table | None = None
+    in_parts: bool = False
+    """Whether the plan of `table` covers only its first part."""
 
     def read(self, earlier: Table | None) -> Dataset:
         """A file that is like the `earlier` one is spared most of the guessing."""
@@ -84,21 +87,15 @@ class Reading:
         self.cells = cells
         self.table = table = Table(cells, request.options, title, request.progress, per_file=self.per_file)
         data = read_table(table)
-        joined = self._with_other_tables(cells, table, len(data))
-        return self._read_cells(joined, title) if joined else data
-
-    def _with_other_tables(self, cells: Cells, table: Table, series: int) -> Cells | None:
-        """One long table, if others like the first lie below or beside it."""
-        plan = table.plan
-        frame = table.frame
-        told = {"header_row", "time_columns", "value_columns"} & self.request.options.keys()
-        if told or plan.layout != "columns":
-            return None
-        if len(pairs := own_dates(table.columns)) > 1:
-            return joined_pairs(cells, frame.first, pairs, self.request)
-        if plan.last_row and plan.time[:1] == [0] and frame.header is not None:
-            return joined_tables(cells, frame.header, frame.first, series, self.request)
-        return None
+        if "header_row" in request.options or "time_columns" in request.options:
+            return data
+        if below := _like_tables_below(cells, table, len(data), request):
+            return self._read_cells(below, title)
+        if whole := _other_parts(cells, table, request):
+            self.in_parts = True
+            options = {key: request.options[key] for key in _OF_CELLS if key in request.options}
+            return read_table(Table(whole, options, title, request.progress))
+        return data
 
     def _like(self, earlier: Table) -> Dataset | None:
         timed = earlier.plan.layout == "columns" and earlier.plan.time
@@ -108,6 +105,30 @@ class Reading:
         data = read_alike(earlier, cells) if cells else None
         self.table = earlier if data else None
         return data
+
+
+def _like_tables_below(cells: Cells, table: Table, series: int, request: Request) -> Cells | None:
+    plan = table.plan
+    frame = table.frame
+    if plan.layout == "columns" and plan.last_row and plan.time[:1] == [0] and frame.header is not None:
+        return joined_tables(cells, frame.header, frame.first, series, request)
+    return None
+
+
+def _other_parts(cells: Cells, table: Table, request: Request) -> Cells | None:
+    """All of a table that is laid out in parts: a block for each period, or a pair of columns for each series."""
+    plan = table.plan
+    frame = table.frame
+    if plan.layout == "rows" and plan.last_row and plan.names == [0] and frame.header is not None:
+        return joined_blocks(cells, frame.header, plan.values, request)
+    wanted = table.given("value_columns")
+    pairs = own_dates(table.columns) if plan.layout == "columns" else {}
+    used = {name: pair for name, pair in pairs.items() if wanted is None or pair[1] in wanted}
+    if len(pairs) < 2 or not used:
+        return None
+    plan.time, plan.values = map(list, zip(*used.values(), strict=True))
+    plan.reasons["value_columns"] = "each stands beside its own dates"
+    return joined_pairs(cells, frame.first, used, request)
 
 
 class Loading:
@@ -136,13 +157,14 @@ class Loading:
         parts: list[Dataset] = []
         by_column = True
         for file in self.files:
-            earlier = self.current.table
+            earlier = None if self.current.in_parts else self.current.table
             reading = self.current = self._reading(file) if parts else first
             try:
                 parts.append(reading.read(earlier))
             finally:
                 self.whole &= reading.request.whole
-            by_column &= reading.table is not None and reading.table.plan.layout == "columns"
+            layout = reading.table and reading.table.plan.layout
+            by_column &= layout == "columns" and not reading.in_parts
             self.progress.update(len(parts) / len(self.files))
         self.current = first
         if len(parts) == 1:
@@ -155,26 +177,16 @@ class Loading:
         return replace(data, paths=[str(path) for path in self.paths], options=self.options)
 
     def _with_other_sheets(self, data: Dataset, request: Request) -> Dataset:
-        """Sheets that are named as periods are joined. Those that hold a lone series each give one."""
-        lone = len(data) == 1
-        sheets = request.visible_sheets if lone else list(filter(any_stamp, request.visible_sheets))
-        if "sheet" in self.options or len(sheets) < 2 or request.guesses["sheet"].value not in sheets:
-            return data
-        parts = []
-        for sheet in sheets:
+        def read(sheet: str) -> Dataset:
             own = Request(request.file, {**self.options, "sheet": sheet}, self.progress.quiet())
-            with suppress(InputError):
-                part = Reading(own, per_file=False).read(None)
-                notes = [note for note in part.notes if note not in own.notes]
-                part = replace(part, title=sheet, notes=notes)
-                parts += [part if lone else in_its_period(part)] if (len(part) == 1) == lone else []
-        if len(parts) > 1 and (lone or guess_files(parts, by_column=False).value == "join"):
-            with suppress(InputError):  # The sheets are unlike one another.
-                together = combine(parts, "series" if lone else "join")
-                request.guesses["sheet"] = Guess(None)
-                note = "a series from each sheet" if lone else f"{len(parts):,} sheets joined"
-                data = replace(together, title=data.title, notes=[*together.notes, note])
-        return data
+            part = Reading(own, per_file=False).read(None)
+            return replace(part, notes=[note for note in part.notes if note not in own.notes])
+
+        if "sheet" in self.options or len(request.visible_sheets) < 2:
+            return data
+        if joined := joined_sheets(data, request.guesses["sheet"].value, request.visible_sheets, read):
+            request.guesses["sheet"] = Guess(None)
+        return joined or data
 
 
 def _files(source: Source, paths: list[Path]) -> list[File]:

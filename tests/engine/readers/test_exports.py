@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from explorer.engine.core.errors import InputError
-from explorer.engine.readers import Pasted, describe, load
+from explorer.engine.readers import Pasted, describe, load, preview
 from tests.engine.readers.test_kinds import DATES, NAMES, STEPS, VALUES, across, down, lines, long
 
 RNG = np.random.default_rng(8)
@@ -127,6 +127,37 @@ SAME_VALUES = {
         ["Notes", "Site", "Date", "Level"],
         *(row for name in NAMES for row in [*(["", *own] for own in rows_of(name)), ["Total", name, "", 99]]),
     ),
+    "a financial year down": down("Year,Month", [f"2022-23,{MONTHS[(at + 3) % 12]}" for at in STEPS]),
+    "financial years by name": down(
+        "Year,Month", [f"FY2{at // 6},{MONTHS[(at % 6 + 9) % 12]}" for at in STEPS]
+    ),
+    "a financial year across": across([["", "FY2023", *[""] * 11], ["Site", *MONTHS[6:], *MONTHS[:6]]]),
+    "weeks over New Year": long("site,week,value", [*range(47, 53), *range(1, 7)]),
+    "midnight closing its day": down(
+        "Date,Time", [f"{DATES[at // 4]},{(at + 1) % 4 * 6:02}:00" for at in STEPS]
+    ),
+    "weeks as ranges, newest first": down(
+        "Week", [f'"Jan {2 * at + 1} - Jan {2 * at + 2}, 2024"' for at in STEPS[::-1]], values=VALUES[:, ::-1]
+    ),
+    "visits in two units": long(
+        "id,visit,score", [*(f"Week {at}" for at in range(6)), *(f"Month {at}" for at in range(2, 8))]
+    ),
+    "a block for each year": "\n".join(
+        across([[year, *MONTHS[6 * half : 6 * half + 6]]], values=VALUES[:, 6 * half : 6 * half + 6])
+        for year, half in ((2021, 0), (2022, 1))
+    ),
+    "a misspelt month": across([["Site", "Jan", "Febuary", *MONTHS[2:]]]),
+    "a list beside the table": down(
+        "Date",
+        DATES,
+        [*NAMES, "", "Site", "Average"],
+        [*VALUES, [""] * 12, [*NAMES, *[""] * 8], [1, 2, 3, 4, *[""] * 8]],
+    ),
+    "the groups of a pivot table": across(
+        [["Row Labels", *MONTHS]],
+        ["Near", *NAMES[:2], "Far", *NAMES[2:]],
+        [VALUES[:2].sum(axis=0), *VALUES[:2], VALUES[2:].sum(axis=0), *VALUES[2:]],
+    ),
     "a second table with blank headings": (
         down("Time", STEPS) + lines([], ["Reference"]) + down("Time", STEPS, [""] * 4, NOISE[:4])
     ),
@@ -181,13 +212,38 @@ SENTENCES = {
         "4 series",
     ),
     "a logger with no headings": (
-        lines(
-            *(
-                [2016, at // 60, at % 60, f"{np.sin(at / 30):.3f}", 0, f"{at**0.5:.3f}", at // 190]
-                for at in range(200)
-            )
-        ),
+        lines(*([12, 1, at, f"{np.sin(at / 30):.3f}", 0, f"{at**0.5:.3f}", 0] for at in range(200))),
         '2 series of 200 values, time taken to run down the rows, "column 1", "column 2", "column 3" and 2 more',
+    ),
+    "a later series that begins with January": (
+        lines(
+            ["site", "month", "value"],
+            *(
+                [name, month, 1.5 + at]
+                for name, first in (("a", 1), ("b", 0))
+                for at, month in enumerate(MONTHS[first:])
+            ),
+        ),
+        "Jan to Dec",
+    ),
+    "Sweden, near the mean of the others": (
+        across([["Country", *DATES]], ["AT", "BE", "DE", "SE"], [*VALUES[:3], VALUES[:3].mean(axis=0)]),
+        "4 series",
+    ),
+    "conditions in brackets": (
+        across([["Gene", *(f"{at}h ({kind})" for kind in ("WT", "KO") for at in range(6))]]),
+        "0h (WT) to 5h (KO)",
+    ),
+    "numbered questions for a few people": (
+        lines(
+            ["person", "week", *(f"q{at + 1}" for at in STEPS)],
+            *([NAMES[at % 4], at // 4, *row] for at, row in enumerate(NOISE)),
+        ),
+        "4 series, 0 to 49, 12 channels",
+    ),
+    "a column of units": (
+        lines(["date", "yield", "unit"], *zip(DATES, VALUES[0], ["kWh", "kWh", "MWh"] * 4, strict=True)),
+        "converted to the smallest unit",
     ),
     "customers who seldom come": (
         lines(["date", "id"], *([time.date(), at % 60] for at, time in enumerate(EVENTS))),
@@ -279,3 +335,19 @@ def test_the_date_in_a_file_s_name_settles_the_order(day, tmp_path):
     path = tmp_path / f"prices_{day.replace('-', '')}.csv"
     path.write_text(down("time", [f"03/01/2024 {hour}:00" for hour in STEPS]))
     assert load(path).axis.labels[0] == f"{day} 00:00"
+
+
+def test_a_sheet_that_cannot_be_joined_is_named(tmp_path):
+    with pd.ExcelWriter(tmp_path / "levels.xlsx", engine="xlsxwriter") as book:
+        for year in (2023, 2022, 2021):
+            table = pd.DataFrame(VALUES, NAMES, MONTHS, object)
+            table.iloc[1, 3] = "1o.5" if year == 2022 else 10.5
+            table.to_excel(book, sheet_name=f"Levels {year}")
+    assert describe(load(tmp_path / "levels.xlsx")).endswith('2 sheets joined, "Levels 2022" not read')
+
+
+def test_one_of_the_pairs_of_columns_can_be_left_out():
+    columns = [cells for at in range(3) for cells in (DATES[at : at + 9], VALUES[at, :9])]
+    text = Pasted(lines([cell for name in NAMES[:3] for cell in ("Date", name)], *zip(*columns, strict=True)))
+    data = load(text, **preview(text).with_role([3], "unused"))
+    assert (list(data.names), data.starts.tolist()) == (["Alder", "Cedar"], [0, 2])

@@ -102,7 +102,7 @@ SAME_VALUES = {
     ),
     "a gauge's number": down("gauge,date", [f"4711,{day}" for day in DATES]),
     "the same names again below": across([YEARS]) + "\nShares\n" + across([YEARS], values=VALUES / 100),
-    "other years below": across([YEARS]) + "\nLater\n" + across([["name", *range(2013, 2025)]]),
+    "another measure below": across([YEARS]) + "\nDepths\n" + across([YEARS], values=VALUES + 1),
     "a page break": across([YEARS], NAMES[:2], VALUES[:2])
     + "\nContinued\n"
     + across([YEARS], NAMES[2:], VALUES[2:]),

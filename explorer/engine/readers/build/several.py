@@ -17,7 +17,8 @@ from explorer.engine.readers.build.assemble import assemble, scatter, unique
 from explorer.engine.readers.options import Guess
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
-from explorer.engine.readers.parse.stamps import DATED, any_stamp
+from explorer.engine.readers.parse.order import in_order
+from explorer.engine.readers.parse.stamps import is_month, period_in
 from explorer.engine.readers.parse.times import read_times
 
 _APPEND = "Set ", Keyword("files"), " to append."
@@ -28,14 +29,14 @@ _PERIOD = re.compile(r"[-_ ]?(?<!\d)(19|20)\d\d([-_]?\d\d){0,2}(?!\d)")
 def guess_files(parts: Sequence[Dataset], by_column: bool) -> Guess:
     """A value of the option `files`. `by_column` says that each file had a series in each column."""
     shared = set(parts[0].names).intersection(*(part.names for part in parts[1:]))
-    one_name = len({re.sub(r"\d", "", part.title) for part in parts}) == 1
-    dated = one_name and all(_YEAR.search(part.title) for part in parts)
+    dated = len({stem_of(part.title) for part in parts}) == 1 and all(map(_is_dated, parts))
     if _are_in_turn(parts) and shared and (not by_column or (dated and len(shared) > 1)):
         return Guess("join", "they hold the same series, for one period after another")
     if 2 * len(shared) > len(parts[0]) > 1 and _are_snapshots(parts):
         return Guess("join", "each holds one value for the same names")
     named = 2 * sum(not name.isdecimal() for name in shared) > len(parts[0]) > 1
-    if named and len(parts) > 2 and all(part.kind == "features" for part in parts):
+    featured = len(parts) > 2 and all(part.kind == "features" for part in parts)
+    if named and featured and (dated or _main_measure(parts[0])):
         return Guess("join", "each holds the features of the same names")
     alike = all(2 * len(shared) >= len(part) for part in parts) or all(len(part) == 1 for part in parts)
     if by_column and alike:
@@ -43,10 +44,27 @@ def guess_files(parts: Sequence[Dataset], by_column: bool) -> Guess:
     return Guess("append", "they hold different series")
 
 
+def stem_of(title: str) -> tuple[str, ...]:
+    """Its words, but for numbers and months."""
+    return tuple(word for word in re.findall(r"[^\W\d_]+", title) if not is_month(word))
+
+
+def _is_dated(part: Dataset) -> bool:
+    return bool(_YEAR.search(part.title) or period_in(part.title))
+
+
 def _are_in_turn(parts: Sequence[Dataset]) -> bool:
     timed = [part.axis.times for part in parts if part.axis and part.axis.times is not None]
     spans = sorted((times[0], times[-1]) for times in timed)
     return len(spans) == len(parts) and all(a[1] < b[0] for a, b in pairwise(spans))
+
+
+def _are_unbroken(parts: Sequence[Dataset]) -> bool:
+    """Whether each begins about where another ends, as separate recordings do not."""
+    if not _are_in_turn(parts):
+        return False
+    timed = sorted((part.axis.times for part in parts if part.axis and part.axis.times is not None), key=min)
+    return all(later[0] - earlier[-1] < np.ptp(earlier) / 2 for earlier, later in pairwise(timed))
 
 
 def _are_snapshots(parts: Sequence[Dataset]) -> bool:
@@ -57,16 +75,6 @@ def _is_timed(data: Dataset) -> bool:
     return data.axis is not None and data.axis.times is not None
 
 
-def in_its_period(part: Dataset) -> Dataset:
-    """With Jan to Dec made the months of the year that is its title, or 1 to 31 the days of its month."""
-    if part.axis is None or len(part.axis) > 366 or not any_stamp(part.title):
-        return part
-    used = part.axis.labels[: axis_positions(part).max() + 1]  # February may have columns up to 31.
-    times = read_times([f"{label} {part.title}" for label in used], "", None, ".", Progress())
-    dated = times.family in (*DATED, "day of year") and (np.diff(times.values) > 0).all()
-    return replace(part, axis=Axis(times.axis()[0].labels, times.values)) if dated else part
-
-
 def combine(parts: Sequence[Dataset], way: str) -> Dataset:
     for part in parts:
         if part.series is None:
@@ -74,7 +82,7 @@ def combine(parts: Sequence[Dataset], way: str) -> Dataset:
     if way == "series":
         parts = [_as_one_series(part, name) for part, name in zip(parts, _short_names(parts), strict=True)]
     if way == "join":
-        parts = [_as_one_time(part) if part.kind == "features" else part for part in parts]
+        parts = [_as_one_time(part) if part.kind == "features" else part for part in _oldest_first(parts)]
     parts = _with_shared_channels(parts)
     first = parts[0]
     for part in parts:
@@ -142,7 +150,7 @@ def _without_periods(parts: Sequence[Dataset]) -> list[str] | None:
     own: dict[str, list[Dataset]] = {}
     for name, part in zip(names, parts, strict=True):
         own.setdefault(name, []).append(part)
-    return names if 1 < len(own) < len(parts) and all(map(_are_in_turn, own.values())) else None
+    return names if 1 < len(own) < len(parts) and all(map(_are_unbroken, own.values())) else None
 
 
 def _as_one_series(data: Dataset, name: str) -> Dataset:
@@ -157,13 +165,24 @@ def _as_one_series(data: Dataset, name: str) -> Dataset:
     return replace(one, title=data.title, prices=data.prices)
 
 
+def _main_measure(data: Dataset) -> str | None:
+    headings = list(_labels(data) or ())
+    return words.closing_price(headings) or next(filter(words.says_activity, headings), None)
+
+
+def _oldest_first(parts: Sequence[Dataset]) -> Sequence[Dataset]:
+    """By the periods in their titles, if all have one."""
+    periods = [period_in(part.title) or "" for part in parts]
+    times = in_order(read_times(periods, "", "dmy", ".", Progress())).values
+    return parts if np.isnan(times).any() else [parts[at] for at in np.argsort(times, kind="stable")]
+
+
 def _as_one_time(data: Dataset) -> Dataset:
     """A table's features as the channels of series with one value. Of quotes and genes, only the main one."""
     headings = list(_labels(data) or ())
     if len(headings) == 1:
         return replace(data, kind="series", axis=None)
-    close = words.closing_price(headings)
-    used = [at for at, heading in enumerate(headings) if heading == close or words.says_activity(heading)][:1]
+    used = [at for at, heading in enumerate(headings) if heading == _main_measure(data)]
     notes = [*data.notes, *(f"values from {quoted(headings[at])}" for at in used)]
     used = used or list(range(len(headings)))
     series = Series.of(series_of(data).values.reshape(len(data), 1, -1)[:, :, used])

@@ -42,8 +42,10 @@ class Coded:
         return cls(codes, Dates(days[firsts]))
 
     def at(self, rows: Any = slice(None)) -> list[str]:
-        texts = list(self.texts) if isinstance(self.texts, Dates) else self.texts
-        return [texts[code] for code in self.codes[rows].tolist()]
+        codes = self.codes[rows]
+        if isinstance(self.texts, Dates):
+            return list(Dates(self.texts.days[codes], unit=self.texts.unit))
+        return [self.texts[code] for code in codes.tolist()]
 
     def take(self, rows: Any) -> "Coded":
         kept = self.codes[rows]

@@ -19,16 +19,17 @@ from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.infer.time_columns import FINER, unit_of
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
+from explorer.engine.readers.parse.order import in_order
 from explorer.engine.readers.parse.parts import composed
 from explorer.engine.readers.parse.stamps import any_stamp, is_month
-from explorer.engine.readers.parse.times import MILLISECOND, Times, read_times, unwrapped
+from explorer.engine.readers.parse.times import MILLISECOND, Times, read_times
 
 _CHANGE_MONTHS = (3, 4, 9, 10, 11)
 """Clocks go back on a Sunday in these months, north or south, and never later than `_CHANGE_HOUR`."""
 _CHANGE_HOUR = 3
 _MOST_ABOVE = 3
 """So many rows with no time may stand above the others, and say something about the columns."""
-_YEAR = re.compile(r"(19|20)\d\d").fullmatch
+_YEAR = re.compile(r"\b(19|20)\d\d\b").search
 _MOST_PERIODS = 200
 _RARE = 0.01
 """This share of the rows may have lost their time."""
@@ -62,7 +63,9 @@ def row_times(table: Table, body: Body, columns: list[int]) -> tuple[Times, Code
         cells = [_under_years(cells[0].filled_down(body.held()) if merged else cells[0])]
     parts = [read(coded.texts, table.columns[at].heading) for coded, at in zip(cells, columns, strict=True)]
     if len(parts) == 1:
-        return unwrapped(parts[0]), cells[0]
+        return parts[0], cells[0]
+    if parts[0].family == "named":  # Such as FY23, whose months may begin with any.
+        parts = [in_order(part) if part.family == "month of year" else part for part in parts]
     codes = crossed(cells)
     firsts = first_rows(codes)
     parts = [
@@ -86,7 +89,7 @@ def _order_in_title(title: str, column: Column) -> str | None:
 
 
 def _under_years(coded: Coded) -> Coded:
-    """A pivot table writes a year once, above its months."""
+    """A year may be written once, above its months or beside the first."""
     if not (
         0 < len(coded.texts) < _MOST_PERIODS and _YEAR(coded.texts[0]) and any(map(is_month, coded.texts))
     ):
@@ -94,7 +97,7 @@ def _under_years(coded: Coded) -> Coded:
     texts = []
     year = ""
     for text in coded.at():
-        year = text if _YEAR(text) else year
+        year = found[0] if (found := _YEAR(text)) else year
         texts.append(f"{text} {year}" if is_month(text) else text)
     return Coded.of_texts(texts)
 
@@ -103,6 +106,8 @@ def timed_rows(table: Table, body: Body) -> tuple[Body, Grid]:
     """The rows that have a time, and where each lies on the axis."""
     plan = table.plan
     times, stamps = row_times(table, body, plan.time)
+    if _ends_alike(times, stamps):
+        times = in_order(times)
     plan.date_order = times.order
     plan.reasons["date_order"] = "only this order makes a calendar of all the dates"
     plan.notes += times.notes
@@ -121,6 +126,13 @@ def timed_rows(table: Table, body: Body) -> tuple[Body, Grid]:
         body = table.leave_out(body, dropped)
         axis = axis.take(used)
     return body, Grid(axis, positions, times.family, {})
+
+
+def _ends_alike(times: Times, stamps: Coded) -> bool:
+    """Whether the last series ends with the time that came last, and did not just begin before the first."""
+    known = ~np.isnan(times.values)
+    last = next((code for code in stamps.codes[::-1] if known[code]), None)
+    return last is not None and not known[last + 1 :].any()
 
 
 def _between_steps(table: Table, body: Body, axis: Axis, positions: Ints) -> Bools:
@@ -146,7 +158,8 @@ def _check_untimed(table: Table, body: Body, stamps: Coded, timed: Bools, family
     rare = len(suspects) <= _RARE * len(body)
     for row, text in zip(suspects.tolist(), texts, strict=True):
         other = (found := any_stamp(text)) is not None and found.family != family
-        total = any(words.is_total(coded.texts[coded.codes[row]]) for coded in body.labels.values())
+        labels = [coded.texts[coded.codes[row]] for coded in body.labels.values()]
+        total = any(words.is_total(label) or label.lower().startswith("week ") for label in labels)
         lost = (rare or total or row < first <= _MOST_ABOVE) and kind_of(text) in " -"
         if not (other or lost or words.is_total(text) or (row > last and not text[:1].isdecimal())):
             what = f"{quoted(text)} is not a time like the others" if text else "the time is missing"

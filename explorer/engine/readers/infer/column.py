@@ -10,7 +10,7 @@ from explorer.engine.core.arrays import Floats
 from explorer.engine.readers.build.assemble import unique
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import any_number, quoted
-from explorer.engine.readers.parse.stamps import Stamp, any_stamp
+from explorer.engine.readers.parse.stamps import DATED, Stamp, any_stamp
 from explorer.engine.readers.parse.times import respelled
 
 _TRIED = 60
@@ -93,6 +93,8 @@ class Column:
     @property
     def says_time(self) -> bool:
         """Data means a date in several languages, but not above small decimals. HR may be a heart rate."""
+        if words.words(self.heading) == ("slice",):
+            return self.kind == "n"
         if words.words(self.heading) == ("hr",):
             return bool(self.numbers.min(initial=np.inf) <= 24 or self.family)
         if words.words(self.heading) == ("data",) and not (self.whole or all(self.stamps)):
@@ -112,6 +114,8 @@ def own_dates(columns: Sequence[Column]) -> dict[str, tuple[int, int]]:
     """The columns of dates and of values, by name, where the table is nothing but such pairs."""
     filled = [column for column in columns if column.kind != " "]
     if [column.kind for column in filled] != ["d", "n"] * (len(filled) // 2):
+        return {}
+    if any(column.family not in DATED for column in filled[::2]):
         return {}
     names = [column.parts[0] for column in filled[1::2]]
     if len(set(names)) < len(names):

@@ -57,7 +57,7 @@ def find_frame(cells: Cells, options: Options) -> Frame:
     rows = range(first, min(len(cells.rows), int(options.get("last_row", len(cells.rows)))))
     kinds = _column_kinds(cells, [row for row in filled if row in rows])
     sample = _sample(cells, rows)
-    kinds = re.sub("d{4,}", partial(_as_durations, sample[len(sample) // 2 :]), kinds)
+    kinds = _with_durations(kinds, sample)
     if not block:
         columns = [Column(at, kind, rows=sample) for at, kind in enumerate(kinds)]
         return Frame(None, "no row stands out from the data", [], first, columns)
@@ -91,10 +91,13 @@ def _sample(cells: Cells, rows: range) -> list[list[str]]:
     return [cells.rows[row] for row in (full if len(full) > 1 else data)]
 
 
-def _as_durations(rows: list[list[str]], stretch: re.Match[str]) -> str:
-    """So many clock times side by side are values, as the splits of a race are."""
-    cells = [cell for row in rows[:3] for cell in row[stretch.start() : stretch.end()] if has_digit(cell)]
-    return stretch[0] if None in map(seconds, cells) else "n" * len(stretch[0])
+def _with_durations(kinds: str, rows: list[list[str]]) -> str:
+    """Four or more clock times side by side are values, as the splits of a race are."""
+    marked = list(kinds)
+    for at in (at for at, kind in enumerate(kinds) if kind == "d"):
+        cells = [row[at] for row in rows[-3:] if at < len(row) and has_digit(row[at])]
+        marked[at] = "d" if None in map(seconds, cells) else "c"
+    return re.sub("c{4,}", lambda run: "n" * len(run[0]), "".join(marked)).replace("c", "d")
 
 
 def _breadth(cells: Cells, row: int) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.engine.core.arrays import Bools, Floats
 from explorer.engine.core.text import counted, listed
-from explorer.engine.readers.formats.body import Body, Coded
+from explorer.engine.readers.formats.body import Body
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse.numbers import prefixed, quoted
 
@@ -14,6 +14,7 @@ _USUAL_CODE = re.compile(r"-99+(\.9+)?|-9\.99+|-3276[78]|-9\.\d+e\+\d\d")
 _LIKELY_CODE = re.compile(r"-[1-9]0*|-?[5-8]99+|-?(77|88)+[78]?|99+(\.9+)?|32767|65535|\d(\.\d+)?e\+[23]\d")
 _FAR = 2
 """A likely code lies this many times the range of the other values away from them."""
+_MOST_UNITS = 6
 _VARIED = 6
 """So many different values show their range."""
 
@@ -40,21 +41,25 @@ def plan_values(table: Table, body: Body, *, by_column: bool) -> None:
         if count := int(fractions.sum()):
             plan.factors = np.where(fractions, 100.0, 1.0)
             plan.notes.append(f"{counted(count, 'fraction')} among percentages multiplied by 100")
-    _in_one_unit(table, body, written)
+    _in_one_unit(table, body)
 
 
-def _in_one_unit(table: Table, body: Body, written: list[Coded]) -> None:
-    """A dashboard writes each value with the prefix that suits it: 996 MiB, then 1.04 GiB."""
-    units = {text: unit for coded in written for text in coded.texts if (unit := prefixed(text))}
+def _in_one_unit(table: Table, body: Body) -> None:
+    """Each value may have the prefix that suits it, in its cell or in a column of units: 996 kW, then 1.04 MW."""
+    plan = table.plan
+    written = {at: body.written[at] for at in plan.values if at in body.written}
+    for coded in body.labels.values() if len(plan.values) == 1 and not written else ():
+        if 1 < len(coded.texts) < _MOST_UNITS and all(prefixed(f"1 {text}") for text in coded.texts):
+            written = {plan.values[0]: coded.respelled("1 {}".format)}
+    units = {text: unit for coded in written.values() for text in coded.texts if (unit := prefixed(text))}
     least = dict(sorted(set(units.values()), reverse=True))
     factors = {text: factor / least[base] for text, (base, factor) in units.items() if factor > least[base]}
     if not factors:
         return
-    plan = table.plan
     plan.factors = np.ones((len(body), len(plan.values))) if plan.factors is None else plan.factors
     for place, at in enumerate(plan.values):
-        if coded := body.written.get(at):
-            plan.factors[:, place] *= np.array([factors.get(text, 1) for text in coded.texts])[coded.codes]
+        if own := written.get(at):
+            plan.factors[:, place] *= np.array([factors.get(text, 1) for text in own.texts])[own.codes]
     plan.notes.append(f"values like {quoted(min(factors))} converted to the smallest unit")
 
 

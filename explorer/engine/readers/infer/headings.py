@@ -10,6 +10,7 @@ import numpy as np
 from explorer.engine.core.arrays import Floats
 from explorer.engine.readers.formats.cells import kind_of
 from explorer.engine.readers.infer.column import Column
+from explorer.engine.readers.infer.other_rows import may_sum_up
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import has_digit
@@ -33,7 +34,7 @@ _MANY_ROWS = 100
 _SKEW = 20
 """The largest of many genes is this many times as large as the typical one, and of a few `_UNLIKE` times."""
 _UNLIKE = 3
-_OTHER_SCALE = 10
+_OTHER_SCALE = 100
 _FEATURE_STEMS = {"feature", "feat", "pc", "dim", "component", "factor", "item", "otu", "asv"}
 _TIMES = Evidence(SURE, "the headings are times")
 _STEPS = Evidence(GOOD + HINT, "the headings are steps in time")
@@ -67,7 +68,7 @@ def heading_run(table: Table) -> Run | None:
         runs = [run for run in runs if run.evidence == _TIMES]
     longest = max((len(run.texts) for run in runs), default=0)
     run = next((run for run in runs if 2 * len(run.texts) > longest), None)
-    return run and _with_baseline(_one_measure(table, run), headings)
+    return run and _with_strays(_one_measure(table, run), headings)
 
 
 def _one_measure(table: Table, run: Run) -> Run:
@@ -80,21 +81,29 @@ def _one_measure(table: Table, run: Run) -> Run:
         return run
     values = [np.abs(np.concatenate([each.numbers for each in own])) for own in courses.values()]
     sizes = [own.mean() if len(own) else 0 for own in values]
-    if not (all("(" in stem for stem in courses) or max(sizes) > _OTHER_SCALE * min(sizes) > 0):
+    units = all("(" in stem for stem in courses) and len({stem.partition("(")[0] for stem in courses}) > 1
+    if not (units or max(sizes) > _OTHER_SCALE * min(sizes) > 0):
         return run
     variety = [len(np.unique(own)) for own in values]
     chosen = list(courses.values())[[_UNLIKE * count > max(variety) for count in variety].index(True)]
     return replace(run, texts={column.at: run.texts[column.at] for column in chosen})
 
 
-def _with_baseline(run: Run, headings: dict[int, str]) -> Run:
-    """What was measured before the first time of an experiment is part of its course."""
+def _with_strays(run: Run, headings: dict[int, str]) -> Run:
+    """What was measured before the first time of an experiment is part of its course, as is a misspelt time."""
     first = min(run.texts)
     earlier = [at for at in reversed(headings) if at < first]
     before = list(takewhile(lambda at: words.says_baseline(headings[at]), earlier))
-    if not before or run.evidence.weight < GOOD or run.family not in ("", "step"):
-        return run
-    return Run({at: headings[at] for at in sorted([*before, *run.texts])}, run.evidence)
+    before = before if run.evidence.weight >= GOOD and run.family in ("", "step") else []
+    last = max(run.texts)
+    amid = [at for at in headings if first < at < last and at not in run.texts]
+    derived = any(any_stamp(headings[at]) or may_sum_up(headings[at]) for at in amid[:1])
+    amid = amid if len(amid) == 1 and len(run.texts) >= _FEWEST_STEPS and not derived else []
+    return (
+        Run({at: headings[at] for at in sorted([*before, *amid, *run.texts])}, run.evidence)
+        if before or amid
+        else run
+    )
 
 
 def _may_be_step(column: Column, rows: list[str]) -> bool:
@@ -198,13 +207,7 @@ def _numbered(headings: dict[int, str]) -> Run | None:
     covered = sum(len(steps) for _, steps in courses)
     timely = words.says_time(stem) or stem in ("h", "d", "w", "m")
     several = sum(len(steps) > 2 for _, steps in courses) > 1 and not (timely and 2 * len(longest) >= covered)
-    start = min(longest.values())
-    told = (
-        len(longest) > 3 and len(stem) > 1 and not several and start != 1 and start < 20
-    )  # Features count from 1.
-    most = (told or len(longest) >= _FEWEST_STEPS) and (covered if several else len(longest)) >= _MOST * len(
-        headings
-    )
+    most = len(longest) >= _FEWEST_STEPS and (covered if several else len(longest)) >= _MOST * len(headings)
     counted = all((np.diff(list(steps.values())) == 1).all() for _, steps in courses)  # As replicates are.
     plain = not several and (len(stem) > 1 or (len(longest) >= 24 and stem != "t"))
     evidence = weigh(

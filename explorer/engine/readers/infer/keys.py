@@ -64,7 +64,8 @@ def _may_name(table: Table, body: Body, at: int) -> bool:
     if timely or at in table.plan.time or words.says_remark(column.heading):
         return False
     if at in body.labels:
-        return not (column.is_patchy and at > table.plan.values[-1])
+        flags = column.is_patchy and at > table.plan.values[-1] and all(map(_FLAG, body.labels[at].texts))
+        return not flags
     values = body.column(at)[:_TRIED]
     values = values[np.isfinite(values)]
     if not is_whole(values):  # Depths, doses and fixed places each come about equally often.

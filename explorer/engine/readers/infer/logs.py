@@ -78,7 +78,8 @@ def _as_log(table: Table, grid: Grid, log: Grid, *, valued: bool) -> Evidence:
 
 
 def _is_code(column: Column) -> bool:
-    return column.says_label and not words.may_be_measure(column.heading) and column.whole
+    coded = column.says_label or words.says_locality(column.heading)
+    return coded and not words.may_be_measure(column.heading) and column.whole
 
 
 def are_answers(columns: list[Column]) -> bool:

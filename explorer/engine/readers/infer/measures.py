@@ -10,7 +10,7 @@ import numpy as np
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.readers.formats.body import Body
 from explorer.engine.readers.infer.grid import Grid
-from explorer.engine.readers.infer.other_rows import says_summary, sums_up
+from explorer.engine.readers.infer.other_rows import may_sum_up, sums_up
 from explorer.engine.readers.infer.roles import is_graded, note_set_aside
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
@@ -18,6 +18,7 @@ from explorer.engine.readers.parse.numbers import quoted
 
 _TRIED = 2000
 _MOST_SUMMED = 12
+_MOST_SUMMARIES = 400
 _FEWEST_SUMMED = 3
 """Beside fewer series, their total is a series too."""
 _FEWEST_COUNTED = 12
@@ -94,9 +95,8 @@ def _is_copy(values: Floats, other: Floats) -> bool:
 
 def _summaries(body: Body, headings: dict[int, str]) -> list[int]:
     """The columns that are headed as a total, mean or spread, and are that of all others or of those just before."""
-    plain = list(map(says_summary, headings.values()))
-    named = [says_summary(heading) or words.mentions_total(heading) for heading in headings.values()]
-    if not any(named) or named.count(False) < _FEWEST_SUMMED:
+    named = list(map(may_sum_up, headings.values()))
+    if not 0 < sum(named) <= _MOST_SUMMARIES or named.count(False) < _FEWEST_SUMMED:
         return []
     columns = list(headings)
     values = body.block(columns)[:: len(body) // _TRIED + 1].T
@@ -105,7 +105,9 @@ def _summaries(body: Body, headings: dict[int, str]) -> list[int]:
     def is_summary(place: int) -> bool:
         before = others[others < place]
         groups = [others, *(before[-count:] for count in range(2, min(len(before), _MOST_SUMMED) + 1))]
-        return any(len(group) > 1 and sums_up(values, place, group, named=plain[place]) for group in groups)
+        return any(
+            len(group) > 1 and sums_up(values, place, group, headings[columns[place]]) for group in groups
+        )
 
     return [columns[place] for place in np.flatnonzero(named).tolist() if is_summary(place)]
 

@@ -12,6 +12,7 @@ from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
 
 _TRIED = 50
+_MOST_MEMBERS = 200
 _ROUNDING = 0.02
 """The share by which a row of totals may miss the sum or the mean of the rows."""
 
@@ -26,17 +27,20 @@ def other_rows(table: Table, body: Body) -> Bools:
     dropped = ~(held | strayed | (said > 0))
     first = _captions(body)
     dropped[:1] |= len(body) > 3 and _is_about_columns(first.at(held), values[0])
-    named = first.matching(says_summary)
-    summary = named | first.matching(words.mentions_total)
+    summary = first.matching(may_sum_up)
     group = np.arange(0)
     for above, row in pairwise([-1, *np.flatnonzero(summary & held).tolist()]):
         between = above + 1 + np.flatnonzero((held & ~dropped)[above + 1 : row])
         group = between if len(between) else group  # Mean and SD have one group.
-        dropped[row] = len(group) > 1 and sums_up(values, row, group, named=named[row])
+        dropped[row] = len(group) > 1 and sums_up(values, row, group, first.texts[first.codes[row]])
+    if words.words(table.headings[0]) == ("row", "labels"):
+        dropped |= _above_members(np.nan_to_num(values))
     for row in np.flatnonzero(~dropped)[:0:-1].tolist():
         footnote = words.is_footnote(first.texts[first.codes[row]])
         if held[row]:
-            total = sums_up(values, row, np.flatnonzero(~(dropped | summary)[:row]), named=named[row])
+            total = sums_up(
+                values, row, np.flatnonzero(~(dropped | summary)[:row]), first.texts[first.codes[row]]
+            )
             dropped[row] = (total or footnote) and (first.codes == first.codes[row]).sum() == 1
         else:
             typo = strayed[row] and held[row - 1] and len(plan.values) == 1 and not footnote
@@ -48,6 +52,15 @@ def other_rows(table: Table, body: Body) -> Bools:
     return dropped
 
 
+def _above_members(values: Floats) -> Bools:
+    """The rows that are the sum of the two or more that follow, as the groups of a pivot table are."""
+    found = np.zeros(len(values), bool)
+    for row in np.flatnonzero(values.any(axis=1)).tolist():
+        sums = values[row + 1 : row + _MOST_MEMBERS, :_TRIED].cumsum(axis=0)[1:]
+        found[row] = np.isclose(sums, values[row, :_TRIED]).all(axis=1).any()
+    return found
+
+
 def _captions(body: Body) -> Coded:
     """What each row is called: its first label, or the second where it has no first."""
     labels = [*body.labels.values()][:2] or [Coded(np.zeros(len(body), np.int64), [""])]
@@ -56,7 +69,11 @@ def _captions(body: Body) -> Coded:
     return Coded.of_texts([one or other for one, other in zip(labels[0].at(), labels[-1].at(), strict=True)])
 
 
-def says_summary(name: str) -> bool:
+def may_sum_up(name: str) -> bool:
+    return _says_summary(name) or words.mentions_total(name)
+
+
+def _says_summary(name: str) -> bool:
     return words.is_total(name) or words.says_spread(name)
 
 
@@ -69,18 +86,21 @@ def _is_about_columns(names: list[str], first: Floats) -> bool:
     return weights or condition or words.is_full_marks(names[0])
 
 
-def sums_up(values: Floats, row: int, others: Ints, *, named: bool) -> bool:
-    """Whether a row is the sum of the others or, if it is `named` so, their mean, spread or an extreme."""
+def sums_up(values: Floats, row: int, others: Ints, name: str) -> bool:
+    """Whether a row is the sum of the others or, if its `name` says so, their mean, spread or an extreme."""
+    named = _says_summary(name)
     tried = np.flatnonzero(np.isfinite(values[row]))
     tried = tried[:: len(tried) // _TRIED + 1]
     if len(others) < (1 if named else 3) or not (named or np.count_nonzero(values[row, tried]) > 3):
         return False
     block = np.ma.masked_invalid(values[np.ix_(others, tried)])
     sums = block.sum(axis=0)
-    totals = [sums]
-    if named:
+    if words.is_total(name):
+        totals = [sums, sums / 2, block.mean(axis=0), block.max(axis=0), block.min(axis=0)]
+    elif named:
         spread = block.std(axis=0, ddof=1)
-        totals += [sums / 2, block.mean(axis=0), block.max(axis=0), block.min(axis=0)]
-        totals += [spread, block.std(axis=0), spread / len(others) ** 0.5]
-    tolerance = _ROUNDING if named else _ROUNDING / 20
+        totals = [spread, block.std(axis=0), spread / len(others) ** 0.5]
+    else:
+        totals = [sums]
+    tolerance = _ROUNDING if named and len(words.words(name)) < 3 else _ROUNDING / 20
     return any(np.isclose(values[row, tried], total.filled(0), tolerance).mean() > 0.8 for total in totals)

@@ -69,13 +69,7 @@ def numeric_labels(table: Table, body: Body) -> list[int]:
     found: dict[int, str] = {}
     for place, at in enumerate(plan.values):
         column = table.columns[at]
-        if (
-            place < _LEADING
-            or not table.headed
-            or at == plan.values[-1]
-            or at in about_genes
-            or _is_suspect(column)
-        ):
+        if place < leading or at == plan.values[-1] or at in about_genes or _is_suspect(column):
             values = body.column(at)[::step]
             values = values[np.isfinite(values)]
             leads = at < plan.time[0] < plan.values[-1] if plan.time else place == len(found)
@@ -152,7 +146,7 @@ def _follows_time(table: Table, column: Column, values: Floats, *, headed_so: bo
         twin and heading == time.heading,
         column.family == "day",
         words.mentions_time(heading) and len(values) >= _MANY_ROWS and (steps > 0).all(),
-        words.says_position(heading) and len(values) > 4 and np.mean(steps > 0) > _MOSTLY,
+        words.says_age(heading) and len(values) > 4 and np.mean(steps > 0) > _MOSTLY,
         words.says_year(heading) and whole and ((values > 1800) & (values < 2100)).all(),
     )
     return any(signs)

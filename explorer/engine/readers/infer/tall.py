@@ -58,7 +58,7 @@ def plan_tall(table: Table, time: list[int], reason: str, insist: bool) -> Float
 
 
 def _numeric_columns(table: Table, body: Body) -> list[int]:
-    """Those of the first table: one to its right begins with a column like that of the times, with other times."""
+    """Those of the first table: one to its right begins with other times, or is a short list."""
     if (given := table.given("value_columns")) is not None:
         return [at for at in given if at in body.numeric]
     headed = [at for at in body.numeric if table.columns[at].heading and at not in body.strays]
@@ -67,9 +67,14 @@ def _numeric_columns(table: Table, body: Body) -> list[int]:
         return columns
     time = table.columns[table.plan.time[0]]
     for before, other in pairwise(table.columns[max(time.at, columns[0]) : columns[-1]]):
-        apart = other.kind == "d" and before.kind == " " and not before.heading
+        apart = (
+            (other.kind == "d" or (other.kind == "t" and other.is_patchy))
+            and before.kind == " "
+            and not before.heading
+        )
         if (apart or other.heading == time.heading != "") and other.cells != time.cells:
-            note = f"the table from column {other.at + 1} on has other times and is not read"
+            why = "" if other.kind == "t" else "has other times and "
+            note = f"the table from column {other.at + 1} on {why}is not read"
             table.plan.tell("value_columns", note)
             return [at for at in columns if at < other.at]
     return columns
@@ -81,7 +86,8 @@ def _doubt(table: Table, grid: Grid) -> str:
     if grid.keys and _ROWS_A_SERIES * grid.count > len(grid) and (table.cells.whole or len(grid.axis) > 2):
         return f"the names hardly repeat, so {name} is only something known of each row"
     measures = set(table.plan.values) - set(grid.keys)
-    if not is_regular(grid.axis) and not grid.keys and are_answers([table.columns[at] for at in measures]):
+    stamped = table.plan.time and table.columns[table.plan.time[0]].has_clock and not is_regular(grid.axis)
+    if stamped and not grid.keys and are_answers([table.columns[at] for at in measures]):
         return f"the rows are answers, and {name} only says when each came"
     if len(measures) < 2 or grid.family in ("day", "month") or grid.filled == len(grid):
         return ""
@@ -113,8 +119,8 @@ def _plan_series(table: Table, body: Body, grid: Grid, codes: list[int]) -> None
 
 def _are_things(table: Table, grid: Grid) -> bool:
     """Whether the columns are many numbered things, such as stations, and the few names say what was measured."""
-    named = any(words.says_name(table.columns[at].heading) for at in grid.keys)
-    if named or not table.headed or "name_columns" in table.options:
+    kinds = all(words.says_measure(table.columns[at].heading) for at in grid.keys)
+    if not kinds or "name_columns" in table.options:
         return False
     headings = table.plan.channels
     stems = {re.sub(r"\d+", "", heading) for heading in headings}

@@ -128,10 +128,10 @@ def _as_time(table: Table, column: Column, run: Run | None) -> Evidence:
     family = column.family
     if column.says_label and ((run and run.family) or (words.says_id(column.heading) and column.kind != "d")):
         return Evidence()
-    if words.says_birth(column.heading) and column.kind == "d" and table.kinds[: column.at].strip():
+    if words.says_birth(column.heading) and any(map(words.says_age, table.headings[:_DATES_TRIED])):
         return Evidence()
     worded = weigh((family or (column.says_time and not run), HINT, f"{column} holds times"))
-    if not (possible := _as_numbered_time(table, column) if column.kind == "n" else worded):
+    if not (possible := _as_numbered_time(table, column, run) if column.kind == "n" else worded):
         return possible
     return weigh(
         (family in DATED and (column.says_time or column.distinct > 1), SURE + GOOD, f"{column} holds dates"),
@@ -145,7 +145,7 @@ def _as_time(table: Table, column: Column, run: Run | None) -> Evidence:
     )
 
 
-def _as_numbered_time(table: Table, column: Column) -> Evidence:
+def _as_numbered_time(table: Table, column: Column, run: Run | None) -> Evidence:
     """The signs that plain numbers are times."""
     values = column.numbers
     if len(values) < 2 or table.is_year_by_month():
@@ -169,7 +169,7 @@ def _as_numbered_time(table: Table, column: Column) -> Evidence:
     dense = family in DATED and len(days) > 1 and np.median(np.diff(days)) <= _QUARTER
     rising = first and not (table.headed or column.whole) and len(steps) >= _MANY_TICKS and steps.min() > 0
     alone = rising and not any(is_sorted(other.numbers) for other in table.columns[column.at + 1 :][:1])
-    curves = len(values) > 4 and table.kinds.count("n") > 3
+    curves = not run and len(values) > 4 and table.kinds.count("n") > 3
     scale = first and curves and words.says_position(column.heading) and is_sorted(values)
     holds = f"{column} holds times"
     return weigh(

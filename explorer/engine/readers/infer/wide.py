@@ -1,6 +1,7 @@
 """Tables with an item in each row: series across the columns, or features."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -20,7 +21,8 @@ from explorer.engine.readers.infer.other_rows import other_rows
 from explorer.engine.readers.infer.roles import note_set_aside, numeric_labels, text_columns, unheaded_label
 from explorer.engine.readers.infer.table import NO_VALUE_COLUMNS, Doubt, Table
 from explorer.engine.readers.parse import words
-from explorer.engine.readers.parse.times import is_sorted, read_times, unwrapped
+from explorer.engine.readers.parse.order import in_order
+from explorer.engine.readers.parse.times import is_sorted, read_times
 from explorer.engine.readers.signs import GOOD, HINT, STRONG, weigh
 
 _NEARLY_ALL = 0.9
@@ -93,8 +95,9 @@ def _plan_columns(table: Table, body: Body, steps: list[int]) -> Body:
     kept = {at: coded for at, coded in body.labels.items() if _is_kept(table, at, coded)}
     if unheaded := sum(table.kinds[at : at + 1] == "n" for at in body.labels.keys() - kept):
         plan.notes.append(f"{counted(unheaded, 'column')} with no heading left out")
-    for at in list(kept)[:-1][:1]:  # A group may be written once, above its members.
-        kept[at] = kept[at].filled_down(at < plan.values[0] and table.columns[at].is_patchy)
+    for group, member in list(pairwise(table.columns[at] for at in kept))[:1]:
+        if member.at < plan.values[0] and group.is_patchy and member.repeats:  # It is written only once.
+            kept[group.at] = kept[group.at].filled_down()
     return replace(body, labels=kept)
 
 
@@ -198,7 +201,7 @@ def _plan_axis(table: Table, run: Run | None) -> Ints | None:
     if not all(at in texts for at in plan.values):
         return None
     given = table.options.get("date_order")
-    times = unwrapped(read_times([texts[at] for at in plan.values], "", given, plan.decimal, table.progress))
+    times = in_order(read_times([texts[at] for at in plan.values], "", given, plan.decimal, table.progress))
     plan.date_order = times.order
     axis, positions = times.axis()
     if len(axis) < len(headings) or (times.family == "number" and not is_sorted(times.values)):

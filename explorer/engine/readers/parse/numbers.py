@@ -26,14 +26,14 @@ _STATUS = re.compile(
 )
 _EXCUSE = re.compile(
     r"low?|hi(gh)?|sat(urated)?|under|out|oor|bdl|bl?q|[<>] ?(lo[dq]|m?dl)"
-    r"|dead|died|sacrificed|culled|euthani[sz]ed|withdrawn|dropped|abs(ent)?|closed|lost|broken",
+    r"|dead|died|sacrificed|culled|euthani[sz]ed|withdrawn|dropped|abs(ent)?|closed|lost|broken|tr(ace)?",
     re.IGNORECASE,
 )
 _UNIT = (
     r"(?:[kMG]?(?:Wh?|VA|[Vv][Aa][Rr]h?|Hz)|° ?[CF]?|[ck]m|mm|[mk]g|m3(?:/[sh])?|pp[mb]|[hk]Pa|m?bar|psi|m/s|km/h"
     r"|mph|ms|dB[Am]?|lu?x|rpm|[kKMGT]i?B|[μum]g/(?:m3|[lL])|(?<= )m?[AVlLm])"
 )
-_SPELLING = str.maketrans("−–—’", "---'", "¹²³⁴⁵⁶⁷⁸⁹⁰\u200b\u200e\u200f")
+_SPELLING = str.maketrans("−–—△▲’", "-----'", "¹²³⁴⁵⁶⁷⁸⁹⁰\u200b\u200e\u200f")
 
 
 def _numeral(mark: str, other: str) -> re.Pattern[str]:
@@ -156,8 +156,8 @@ def guess_decimal(cells: Iterable[str], separator: str) -> str:
     if (mark == ",") == (separator == ";"):
         return mark
     # Decimals dropped from 987 would also make 1,230 shorter.
-    if mark == "," and small and len(doubtful) >= 10:
-        return "."
+    if small and len(doubtful) >= 10:
+        return "." if mark == "," else ","
     raise AmbiguousError(
         f'Is the mark in "{doubtful[0]}" a decimal mark, or does it group thousands?',
         "decimal",

@@ -52,8 +52,10 @@ _HOURS_IN |= {"week": 168, "month": 730, "mo": 730, "year": 8760, "yr": 8760}
 _AMOUNT = re.compile(rf"(-?\d{{1,6}}(?:\.\d+)?) ?({'|'.join(_HOURS_IN)})s? ?")
 _SPAN = re.compile(r"(.*\d:\d\d[:.\d]*Z?) ?(?:[-–/]|to) ?(?:\S+[ T])?\d\d?:\d\d[:.\d]*Z?(?: \(\D+\))?")
 _HOUR_SPAN = re.compile(r"([01]?\d|2[0-3])h?\s[-–]\s(\d\d?)h?")
+_TO = re.compile(r" (?:[-–]|to|bis) ").split
+_HALF_DAY = re.compile(r"(오전|오후|上午|下午|午前|午後) ?([\d:]+)")
 _TOKENS = re.compile(r"[0-9]+|[^\W_0-9]+").findall
-_NOTE = re.compile(r"(?<=.)(\[.*\]|\(.*\)|\*+)$|(?<=\d{4}) ?([pref]|jj00)$")
+_NOTE = re.compile(r"(?<=.)(\[.*\]|\(.*\)|\*+)$|(?<=\d{4}) ?([pref]|jj00| \d\))$|(?<=q\d\d)[aef]$|^w/[ce] ")
 """Such as marks a provisional, revised or whole year."""
 _EPOCH = date(1970, 1, 1).toordinal()
 _HOUR = timedelta(hours=1)
@@ -127,6 +129,10 @@ def stamp(text: str, way: str = "dmy") -> Stamp | None:
         return Stamp("clock", int(slot[1]))
     if (span := _SPAN.fullmatch(text)) and (re.search(" - |/.*T", text) or not re.search(r"\d{4}", text)):
         text = span[1]  # An interval is known by its start.
+    if len(ends := _TO(text)) == 2 and (last := stamp(ends[1], way)) and last.family == "day":
+        first = stamp(ends[0], way)
+        return first if first and first.family == "day" else last
+    text = _HALF_DAY.sub(lambda half: f"{half[2]} {'AM' if half[1] in '오전上午午前' else 'PM'}", text)
     if run_on := _RUN_ON.fullmatch(text):
         text = f"{run_on[1]} {run_on[2]}:{run_on[3] or '00'}:{run_on[4] or '00'}"
     clock = _CLOCK.search(text)
@@ -160,7 +166,7 @@ def any_stamp(text: str) -> Stamp | None:
 
 @lru_cache(maxsize=1 << 14)
 def _calendar(text: str, way: str) -> Stamp | None:
-    text = _NOTE.sub("", unicodedata.normalize("NFKC", text).lower()).strip()
+    text = _NOTE.sub("", unicodedata.normalize("NFKC", text.rstrip("¹²³⁴⁵⁶⁷⁸⁹")).lower()).strip()
     if step := _STEP.fullmatch(text):
         return Stamp("step", float(step[1]))
     if text and not _AMOUNT.sub("", text):
@@ -191,8 +197,22 @@ def _calendar(text: str, way: str) -> Stamp | None:
         return None
 
 
+def hours_in_step(text: str) -> float:
+    """What each counts for in a step such as Week 2; 1 for any other text."""
+    unit = re.match(r"[a-z]*", text.lower().replace("wk", "week"))
+    return _HOURS_IN.get(unit[0], 1) if unit else 1
+
+
 def is_month(text: str) -> bool:
     return text.lower() in _MONTH
+
+
+def period_in(title: str) -> str | None:
+    """The title of a sheet or a table if it is a time, or else the year or the month in it."""
+    if any_stamp(title):
+        return title
+    found = [word for word in _TOKENS(title) if is_month(word) or re.fullmatch(r"(19|20)\d\d", word)]
+    return " ".join(found) if found and any_stamp(" ".join(found)) else None
 
 
 def names_period(text: str) -> bool:

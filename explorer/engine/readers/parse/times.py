@@ -16,7 +16,7 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import MONTHS, Axis
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import any_number, number, quoted, spelled
-from explorer.engine.readers.parse.stamps import CYCLIC, DATED, Moment, any_stamp, stamp
+from explorer.engine.readers.parse.stamps import DATED, Moment, any_stamp, hours_in_step, stamp
 
 _SLASHED = re.compile(r"(?:[A-Za-z]+,? |\d\d?:[\d:]+ )?\d\d?([-/. ])\d\d?\1(\d\d|\d{4})\b")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?(Z|\+00:00)?")
@@ -136,17 +136,21 @@ def read_times(
     times = _stamped(texts, order or plain_way(probe), progress)
     if np.isnan(times.values).all():
         return Times(texts, np.where(list(map(bool, texts)), np.arange(len(texts)), np.nan), "named")
-    return _mended(replace(times, order=order)) if slashed else _from_baseline(times)
+    return _mended(replace(times, order=order)) if slashed else _as_visits(times)
 
 
-def _from_baseline(times: Times) -> Times:
-    """Among steps such as Week 2, a baseline comes first, and visits with other names last."""
-    early = [times.family == "step" and words.says_baseline(text) for text in times.texts]
-    if not any(early):
+def _as_visits(times: Times) -> Times:
+    """Among steps such as Week 2 and Month 3, a baseline comes first, and visits with other names last."""
+    if times.family != "step":
+        return times
+    early = list(map(words.says_baseline, times.texts))
+    hours = np.array(list(map(hours_in_step, times.texts)))
+    if not any(early) and len(set(hours[~np.isnan(times.values)])) == 1:
         return times
     late = np.isnan(times.values) & [bool(text) and not words.is_total(text) for text in times.texts]
     order = np.arange(len(early))
-    return Times(times.texts, np.select([early, late], [order - 1e9, order + 1e9], times.values), "named")
+    values = np.select([early, late & any(early)], [order - 1e9, order + 1e9], times.values * hours)
+    return Times(times.texts, values, "named")
 
 
 def respelled(texts: Sequence[str], heading: str) -> Sequence[str]:
@@ -273,12 +277,3 @@ def _mended(times: Times) -> Times:
         return Times(times.texts, values, times.family, times.order, [note])
     values = np.where(known, np.cumsum(known) * np.sign(steps[0]), np.nan)
     return Times(times.texts, values, "named", times.order, ["dates in mixed spellings kept in file order"])
-
-
-def unwrapped(times: Times) -> Times:
-    """October to September, or 22:00 to 06:00, is in order as it stands."""
-    known = times.values[~np.isnan(times.values)]
-    once = len(known) > 2 and (np.diff(known) < 0).sum() == 1 and known[-1] < known[0]
-    if times.family not in CYCLIC or not once or known.max() > 400:
-        return times
-    return Times(times.texts, np.where(times.values < known[0], times.values + 1e3, times.values), "named")

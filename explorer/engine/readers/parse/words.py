@@ -43,7 +43,7 @@ _UNIT_OF = {word: unit for unit, names in _UNITS.items() for word in names.split
 _DATE = "date datetime datum fecha data dt ds дата 日期 日付 날짜 yyyymmdd"
 _TIME = (
     "timestamp t ts periodo período période periode perioden zeit temps tiempo 时间 timestep timepoint epoch "
-    "frame slice tick seconds sec ms minutes hours days weeks months years visit wave wavelength uhrzeit tijd "
+    "frame tick seconds sec ms minutes hours days weeks months years visit wave wavelength uhrzeit tijd "
     "время elapsed zeitstempel unix hpi dpi hpf dpf zt"
 )
 _TIME_QUALIFIERS = (
@@ -58,7 +58,7 @@ _THING = (
     "station store shop item product customer client user subject patient participant sensor device meter "
     "gene sample unit case dept department variable indicator room machine trial run rank record obs "
     "individual identifier firm company 名称 地区 member transaction order invoice ticket receipt account well "
-    "no index number nbr num row col column district ward beat precinct tract community postcode"
+    "no index number nbr num row col column district ward beat precinct tract postcode"
 )
 _AMOUNTS = (
     "total sales revenue amount money paid umsatz betrag gesamtpreis importe ventas montant ventes importo "
@@ -83,8 +83,8 @@ says_class = _topic(
     beside="true known id name val value",
 )
 says_place = _topic(
-    "lat latitude lon long lng longitude elevation altitude coordinate",
-    beside="start end pickup dropoff site station decimal deg x y",
+    "lat latitude lon long lng longitude elevation altitude",
+    beside="start end pickup dropoff site station decimal deg",
 )
 says_remark = _topic(
     "flag flags status note notes comment comments footnote footnotes remark remarks quality qual qn qc holiday"
@@ -107,18 +107,21 @@ says_usage = _topic("usage consumption kwh verbrauch consumo consommation verbru
 says_cost = _topic("cost costs charge price tariff kosten coste coût")
 mentions_total = _topic("total totals sum summe gesamt")
 says_birth = _topic("dob birth birthdate birthday born geburtsdatum naissance nacimiento")
+says_measure = _topic("type kind parameter param pollutant variable measure metric indicator element", "name")
+says_age = _topic("age", beside="years yr months mo weeks days in at visit")
+says_locality = _topic("coordinate community", beside="x y area")
 says_baseline = _topic("baseline screening fasting base pre before untreated control ctrl")
 says_replicate = _topic("rep replicate repl")
 may_be_measure = _topic("state number num rank unit obs index", beside="")
 """These name things in one table, and head the values in another."""
-_says_thing = _topic(_THING, beside=f"{_ID} area")
+_says_thing = _topic(_THING, beside=_ID)
 _says_range = _topic(
     "open high low 开盘价 开盘 最高价 最高 始値 eröffnung eröffn hoch apertura máximo ouv", ""
 )
 
 says_condition = _spelling(r"(temp|t\W+\d|t ?°|c?o2|humid).*")
 """Whether this is what a plate reader records beside the wells."""
-mentions_spread = _spelling(r"(.*[\W_])?(sd|se|sem|std|stdev|stddev|stderr|err|error)([\W\d_].*)?")
+mentions_spread = _spelling(r".+[\W_](sd|se|sem|std|stdev|stddev|stderr)([\W\d_].*)?")
 is_index = _spelling(r"|unnamed: 0|index|rownames|#")
 """Whether this is what R and pandas put above their row numbers."""
 is_gene = _spelling(r"ENS[A-Z]*\d{9,}(\.\d+)?|.+_[as]t|(FBgn|WBGene|ILMN_|NM_)\d+|AT\dG\d{5}")
