@@ -7,9 +7,9 @@ import numpy as np
 
 from explorer.engine.core.text import counted
 from explorer.engine.readers.formats.body import Body, Coded, first_rows
-from explorer.engine.readers.infer.clock import second_pass
 from explorer.engine.readers.infer.column import is_whole
 from explorer.engine.readers.infer.grid import MOST_REPLICATES, Grid, Keys, falls_between
+from explorer.engine.readers.infer.repeats import second_pass
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import has_digit, quoted

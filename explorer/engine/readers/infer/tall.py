@@ -12,7 +12,7 @@ from explorer.engine.core.text import counted, listed
 from explorer.engine.data.dataset import Axis
 from explorer.engine.readers.build.assemble import joined_names, numbered, unique
 from explorer.engine.readers.formats.body import Body
-from explorer.engine.readers.infer import clock
+from explorer.engine.readers.infer import clock, repeats
 from explorer.engine.readers.infer.gaps import plan_values
 from explorer.engine.readers.infer.grid import Grid, is_regular
 from explorer.engine.readers.infer.keys import keyed_rows, steady_labels
@@ -148,15 +148,15 @@ def _one_value_each(table: Table, body: Body, values: Floats, grid: Grid) -> Gri
     plan = table.plan
     rule = table.options.get("duplicates")
     repeated = len(grid) - grid.filled
-    if rule is None and (unrolled := clock.past_midnight(grid)):
+    if rule is None and (unrolled := repeats.past_midnight(grid)):
         plan.notes.append("the clock taken to run on past midnight")
         return unrolled
     if plan.duplicates or not (repeated or rule == "count"):
         return grid
-    if rule is None and (again := clock.second_pass(grid)) is not None:
+    if rule is None and (again := repeats.second_pass(grid)) is not None:
         days = sorted({grid.axis.labels[at][:10] for at in set(grid.positions[again].tolist())})
         plan.notes.append(f"the hour that repeats when clocks go back kept twice on {listed(days, 3)}")
-        return clock.with_second_pass(grid, again)
+        return repeats.with_second_pass(grid, again)
     if rule is None and (plan.replicated or grid.has_replicates()):
         plan.duplicates = "mean"
         plan.tell("duplicates", "the replicates of each time averaged")
