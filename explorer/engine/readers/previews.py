@@ -146,7 +146,7 @@ def _measures(table: Table, roles: dict[int, ColumnRole]) -> list[int]:
         return []
     numeric = [at for at, kind in enumerate(table.kinds) if kind == "n" and roles.get(at, "value") == "value"]
     if table.plan.zeros:  # A log, in which only amounts add up.
-        return [at for at in numeric if words.amount_among([table.columns[at].heading])]
+        return [at for at in numeric if words.says_amount(table.columns[at].heading)]
     asides = (words.says_time, words.says_remark, words.says_id)
     return [
         at for at in numeric if at in roles or not any(says(table.columns[at].heading) for says in asides)

@@ -14,7 +14,7 @@ from explorer.engine.readers.build.assemble import numbered
 from explorer.engine.readers.formats.body import Body, Coded, first_rows
 from explorer.engine.readers.formats.cells import kind_of
 from explorer.engine.readers.infer.column import Column
-from explorer.engine.readers.infer.grid import Grid, crossed, is_regular
+from explorer.engine.readers.infer.grid import Grid, crossed, falls_between, is_regular
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.infer.time_columns import FINER, unit_of
 from explorer.engine.readers.parse import words
@@ -28,6 +28,7 @@ _MOST_ABOVE = 3
 """So many rows with no time may stand above the others, and say something about the columns."""
 _YEAR = re.compile(r"\b(19|20)\d\d\b").search
 _MOST_PERIODS = 200
+_NAMES_TRIED = 12
 _RARE = 0.01
 """This share of the rows may have lost their time."""
 
@@ -102,8 +103,8 @@ def timed_rows(table: Table, body: Body) -> tuple[Body, Grid]:
     """The rows that have a time, and where each lies on the axis."""
     plan = table.plan
     times, stamps = row_times(table, body, plan.time)
-    if _ends_alike(times, stamps):
-        times = in_order(times)
+    if (as_filed := in_order(times)) is not times and _keep_one_order(table, body, times, stamps):
+        times = as_filed
     plan.date_order = times.order
     plan.reasons["date_order"] = "only this order makes a calendar of all the dates"
     plan.notes += times.notes
@@ -124,11 +125,13 @@ def timed_rows(table: Table, body: Body) -> tuple[Body, Grid]:
     return body, Grid(axis, positions, times.family, {})
 
 
-def _ends_alike(times: Times, stamps: Coded) -> bool:
-    """Whether the last series ends with the time that came last, and did not just begin before the first."""
-    known = ~np.isnan(times.values)
-    last = next((code for code in stamps.codes[::-1] if known[code]), None)
-    return last is not None and not known[last + 1 :].any()
+def _keep_one_order(table: Table, body: Body, times: Times, stamps: Coded) -> bool:
+    """Whether every series has the times in the order in which they first come: they go back only with a new name."""
+    timed = ~np.isnan(times.values)[stamps.codes]
+    falls = np.diff(stamps.codes[timed].astype(np.int64)) < 0
+    others = [column.at for column in table.columns[:_NAMES_TRIED] if column.at not in table.plan.time]
+    names = (body.coded(at).filled_down().codes[timed] for at in others)
+    return not falls.any() or any(falls_between(falls, codes[1:] != codes[:-1]) for codes in names)
 
 
 def _between_steps(table: Table, body: Body, axis: Axis, positions: Ints) -> Bools:

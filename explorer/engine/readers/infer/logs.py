@@ -34,8 +34,7 @@ def plan_log(table: Table, body: Body, grid: Grid, codes: list[int]) -> Grid | N
     numbered = [at for at in plan.values if _is_code(table.columns[at])]
     measures = [table.columns[at] for at in sorted(set(plan.values).difference(grid.keys, codes, numbered))]
     measures = [column for column in measures if column.kind != " "]
-    complete = [column.heading for column in measures if not column.is_patchy]
-    amount = words.amount_among(complete) or words.amount_among([column.heading for column in measures])
+    amount = _amount(measures)
     sorted_only = all(map(_sorts_events, measures)) and not are_answers(measures)
     if not amount and ("value_columns" in table.options or not sorted_only):
         return None
@@ -58,6 +57,13 @@ def plan_log(table: Table, body: Body, grid: Grid, codes: list[int]) -> Grid | N
     plan.tell("duplicates", f"{what} for each {table.columns[min(things)]} and day")
     plan.reasons["layout"] = evidence.reason
     return log
+
+
+def _amount(measures: list[Column]) -> str | None:
+    """The heading of what is added up. A column that is filled in every row comes first."""
+    amounts = [column for column in measures if words.says_amount(column.heading)]
+    amounts.sort(key=lambda column: (column.is_patchy, words.amount_rank(column.heading)))
+    return amounts[0].heading if amounts else None
 
 
 def _as_log(table: Table, grid: Grid, log: Grid, *, valued: bool) -> Evidence:

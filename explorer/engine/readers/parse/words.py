@@ -114,6 +114,7 @@ says_baseline = _topic("baseline screening fasting base pre before untreated con
 says_replicate = _topic("rep replicate repl")
 may_be_measure = _topic("state number num rank unit obs index", beside="")
 """These name things in one table, and head the values in another."""
+_says_amount = _topic(_AMOUNTS)
 _says_thing = _topic(_THING, beside=_ID)
 _says_range = _topic(
     "open high low 开盘价 开盘 最高价 最高 始値 eröffnung eröffn hoch apertura máximo ouv", ""
@@ -170,10 +171,14 @@ def are_wells(names: list[str]) -> bool:
     return len(names) > 2 and all(map(is_well, names))
 
 
-def amount_among(headings: list[str]) -> str | None:
-    """The heading of what a log of sales adds up."""
-    found = (heading for amount in _AMOUNTS.split() for heading in headings if amount in words(heading))
-    return next((heading for heading in found if not says_name(heading)), None)
+def says_amount(heading: str) -> bool:
+    """Whether a log of sales would add the column up."""
+    return _says_amount(heading) and not says_name(heading)
+
+
+def amount_rank(heading: str) -> int:
+    """Lower for the amount that tells more: money before quantities."""
+    return next(rank for rank, amount in enumerate(_AMOUNTS.split()) if amount in words(heading))
 
 
 def closing_price(headings: list[str]) -> str | None:
