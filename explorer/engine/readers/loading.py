@@ -29,6 +29,7 @@ from explorer.engine.readers.infer.column import own_dates
 from explorer.engine.readers.infer.layouts import read_alike, read_table
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.options import Guess, Options, checked
+from explorer.engine.readers.parse.stamps import any_stamp
 from explorer.engine.readers.sheets import joined_sheets
 
 _PREVIEW_FILES = 12
@@ -119,8 +120,9 @@ def _other_parts(cells: Cells, table: Table, request: Request) -> Cells | None:
     """All of a table that is laid out in parts: a block for each period, or a pair of columns for each series."""
     plan = table.plan
     frame = table.frame
-    if plan.layout == "rows" and plan.last_row and plan.names == [0] and frame.header is not None:
-        return joined_blocks(cells, frame.header, plan.values, request)
+    if plan.layout == "rows" and plan.last_row and plan.names == [0]:
+        time = any_stamp(table.columns[plan.values[0]].parts[-1])
+        return joined_blocks(cells, time.family, request) if time else None
     wanted = table.given("value_columns")
     pairs = own_dates(table.columns) if plan.layout == "columns" else {}
     used = {name: pair for name, pair in pairs.items() if wanted is None or pair[1] in wanted}

@@ -12,9 +12,9 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.core.text import listed
 from explorer.engine.data.dataset import Axis, Dataset
 from explorer.engine.data.reshape.cells import axis_positions
-from explorer.engine.readers.build.several import combine, guess_files, stem_of
+from explorer.engine.readers.build.several import combine, guess_files
 from explorer.engine.readers.parse.numbers import quoted
-from explorer.engine.readers.parse.stamps import DATED, is_month, period_in
+from explorer.engine.readers.parse.stamps import DATED, is_month, period_in, stem_of
 from explorer.engine.readers.parse.times import read_times
 
 _SHORTEST_MONTH = 28

@@ -35,9 +35,6 @@ SAME_VALUES = {
         + "Saved: 3/14: 10:04:22\n"
     ),
     "initials for month and day": down("Yr,M,D", [f"2024,4,{day + 1}" for day in STEPS]),
-    "a date with no clock at midnight": down(
-        "Date,Time", [f"{DATES[at // 4]},{f'{at % 4 * 6}:00' if at % 4 else ''}" for at in STEPS]
-    ),
     "provisional values": down("date", DATES, values=[*VALUES[:3], [f"{v}# Provisional" for v in VALUES[3]]]),
     "a column of errors for each": down(
         "date", DATES, [*NAMES, *(f"{name} (Std Err)" for name in NAMES)], [*VALUES, *NOISE[:4]]
@@ -305,9 +302,9 @@ def test_values_with_unlike_prefixes_get_one_unit(cells, values):
 
 
 def test_durations_side_by_side_are_seconds():
-    rows = ([name, "15:59", "31:00", "47:00", f"1:0{at}:44"] for at, name in enumerate(NAMES))
+    rows = ([name, f"1{at}:59", f"3{at}:00", f"4{at}:00", f"1:0{at}:44"] for at, name in enumerate(NAMES))
     data = load(Pasted(lines(["Name", "Lap 1", "Lap 2", "Lap 3", "Lap 4"], *rows)))
-    assert data.series[1].ravel().tolist() == [959, 1860, 2820, 3704]
+    assert data.series[1].ravel().tolist() == [719, 1860, 2460, 3704]
 
 
 def test_each_series_may_have_dates_of_its_own():
@@ -328,13 +325,6 @@ def test_a_file_for_each_thing_and_period_gives_a_series_for_each_thing(tmp_path
     data = load(tmp_path)
     assert list(data.names) == NAMES
     assert np.array_equal(data.series.block[:, :, 0], VALUES)
-
-
-@pytest.mark.parametrize("day", ["2024-03-01", "2024-01-03"])
-def test_the_date_in_a_file_s_name_settles_the_order(day, tmp_path):
-    path = tmp_path / f"prices_{day.replace('-', '')}.csv"
-    path.write_text(down("time", [f"03/01/2024 {hour}:00" for hour in STEPS]))
-    assert load(path).axis.labels[0] == f"{day} 00:00"
 
 
 def test_a_sheet_that_cannot_be_joined_is_named(tmp_path):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
-from explorer.engine.core.errors import InputError, Keyword
+from explorer.engine.core.errors import AmbiguousError, InputError, Keyword
 from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import Axis, Dataset, Series
 from explorer.engine.data.reshape.cells import axis_positions, series_of
@@ -18,7 +18,7 @@ from explorer.engine.readers.options import Guess
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
 from explorer.engine.readers.parse.order import in_order
-from explorer.engine.readers.parse.stamps import is_month, period_in
+from explorer.engine.readers.parse.stamps import period_in, stem_of
 from explorer.engine.readers.parse.times import read_times
 
 _APPEND = "Set ", Keyword("files"), " to append."
@@ -42,11 +42,6 @@ def guess_files(parts: Sequence[Dataset], by_column: bool) -> Guess:
     if by_column and alike:
         return Guess("series", "each has a column of times and the same measures")
     return Guess("append", "they hold different series")
-
-
-def stem_of(title: str) -> tuple[str, ...]:
-    """Its words, but for numbers and months."""
-    return tuple(word for word in re.findall(r"[^\W\d_]+", title) if not is_month(word))
 
 
 def _is_dated(part: Dataset) -> bool:
@@ -171,9 +166,12 @@ def _main_measure(data: Dataset) -> str | None:
 
 
 def _oldest_first(parts: Sequence[Dataset]) -> Sequence[Dataset]:
-    """By the periods in their titles, if all have one."""
+    """By the periods in their titles, if all have one that leaves no doubt."""
     periods = [period_in(part.title) or "" for part in parts]
-    times = in_order(read_times(periods, "", "dmy", ".", Progress())).values
+    try:
+        times = in_order(read_times(periods, "", None, ".", Progress())).values
+    except AmbiguousError:
+        return parts
     return parts if np.isnan(times).any() else [parts[at] for at in np.argsort(times, kind="stable")]
 
 

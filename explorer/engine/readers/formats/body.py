@@ -174,7 +174,7 @@ class Body:
         odd: Counter[str] = Counter()
         for column, coded in self.written.items():
             values = [np.nan if text in marks else number(text, decimal) for text in coded.texts]
-            if None in values and 2 * sum(":" in text for text in coded.texts) > len(values):
+            if None in values and 4 * sum(":" in text for text in coded.texts) > len(values):
                 values = [
                     seconds(text) if v is None else v for text, v in zip(coded.texts, values, strict=True)
                 ]

@@ -13,7 +13,6 @@ from explorer.engine.data.dataset import Axis
 from explorer.engine.readers.build.assemble import numbered
 from explorer.engine.readers.formats.body import Body, Coded, first_rows
 from explorer.engine.readers.formats.cells import kind_of
-from explorer.engine.readers.infer.column import Column
 from explorer.engine.readers.infer.grid import Grid, crossed, falls_between, is_regular
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.infer.time_columns import FINER, unit_of
@@ -48,7 +47,7 @@ def row_times(table: Table, body: Body, columns: list[int]) -> tuple[Times, Code
     units = [unit_of(table, at) for at in columns]
     read = partial(
         read_times,
-        order=table.options.get("date_order") or _order_in_title(table.title, table.columns[columns[0]]),
+        order=table.options.get("date_order"),
         decimal=table.plan.decimal,
         progress=table.progress,
         hourly=units[-1] in FINER["date"],
@@ -74,16 +73,6 @@ def row_times(table: Table, body: Body, columns: list[int]) -> tuple[Times, Code
     ]
     times = composed(units, parts)
     return times, Coded(codes, times.texts)
-
-
-def _order_in_title(title: str, column: Column) -> str | None:
-    """The order of day and month, where a file is named after the date with which it begins."""
-    named = re.search(r"(?<!\d)(20\d\d)[-_]?(\d\d)[-_]?(\d\d)(?!\d)", title)
-    if not (named and column.cells) or named[2] == named[3]:
-        return None
-    year, month, day = (digits.lstrip("0") for digits in named.groups())
-    start = tuple(digits.lstrip("0") for digits in re.findall(r"\d+", column.cells[0])[:3])
-    return "dmy" if start == (day, month, year) else "mdy" if start == (month, day, year) else None
 
 
 def _under_years(coded: Coded) -> Coded:
@@ -161,8 +150,10 @@ def _check_untimed(table: Table, body: Body, stamps: Coded, timed: Bools, family
         total = any(words.is_total(label) or words.says_week(label) for label in labels)  # Or a week's.
         lost = (rare or total or row < first <= _MOST_ABOVE) and kind_of(text) in " -"
         if not (other or lost or words.is_total(text) or (row > last and not text[:1].isdecimal())):
-            what = f"{quoted(text)} is not a time like the others" if text else "the time is missing"
-            raise table.fault(body.rows[row], table.plan.time[0], f"{what}. Correct it, or remove the row.")
+            empty = [at for at in table.plan.time if not body.coded(at).at([row])[0]]
+            what = "the time is missing" if empty else f"{quoted(text)} is not a time like the others"
+            column = empty[-1] if empty else table.plan.time[0]
+            raise table.fault(body.rows[row], column, f"{what}. Correct it, or remove the row.")
     if texts:
         like = f"like {quoted(texts[0])}" if texts[0] else "without a time"
         table.plan.notes.append(f"{counted(len(texts), 'row')} {like} left out")

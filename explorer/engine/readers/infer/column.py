@@ -9,7 +9,7 @@ import numpy as np
 from explorer.engine.core.arrays import Floats
 from explorer.engine.readers.build.assemble import unique
 from explorer.engine.readers.parse import words
-from explorer.engine.readers.parse.numbers import any_number, quoted
+from explorer.engine.readers.parse.numbers import any_number, quoted, seconds
 from explorer.engine.readers.parse.stamps import DATED, Stamp, any_stamp
 from explorer.engine.readers.parse.times import respelled
 
@@ -47,6 +47,8 @@ class Column:
     @cached_property
     def numbers(self) -> Floats:
         values = np.array([any_number(cell) for cell in self.cells], np.float64)
+        if self.kind == "n" and np.isnan(values).all():
+            values = np.array(list(map(seconds, self.cells)), np.float64)
         return values[np.isfinite(values)]
 
     @cached_property
@@ -111,14 +113,19 @@ def is_whole(values: Floats) -> bool:
 
 
 def own_dates(columns: Sequence[Column]) -> dict[str, tuple[int, int]]:
-    """The columns of dates and of values, by name, where the table is nothing but such pairs."""
+    """The columns of dates and of values, by name, where the table is nothing but such pairs, whose dates differ."""
     filled = [column for column in columns if column.kind != " "]
     if [column.kind for column in filled] != ["d", "n"] * (len(filled) // 2):
         return {}
-    if any(column.family not in DATED for column in filled[::2]):
+    times = filled[::2]
+    alike = len({column.has_clock for column in times}) == 1 and all(
+        column.family in DATED for column in times
+    )
+    said = {tuple(filter(None, column.cells)) for column in times}
+    if not alike or len(said) == 1 or any(2 * len(set(cells)) <= len(cells) for cells in said):
         return {}
     names = [column.parts[0] for column in filled[1::2]]
     if len(set(names)) < len(names):
         names = [column.heading for column in filled[1::2]]
-    pairs = zip(unique(names), filled[::2], filled[1::2], strict=True)
+    pairs = zip(unique(names), times, filled[1::2], strict=True)
     return {name: (dates.at, values.at) for name, dates, values in pairs}

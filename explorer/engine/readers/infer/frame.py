@@ -1,6 +1,5 @@
 """Where the table lies among its titles and notes."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +11,7 @@ from explorer.engine.readers.infer.heading_rows import as_scale, as_words, cover
 from explorer.engine.readers.infer.titles import column_titles
 from explorer.engine.readers.options import Options
 from explorer.engine.readers.parse import words
-from explorer.engine.readers.parse.numbers import has_digit, seconds
+from explorer.engine.readers.parse.numbers import has_digit
 
 _LOOKED_AT = 200
 """Headings are looked for this many rows either side of the first row that is like data."""
@@ -57,7 +56,6 @@ def find_frame(cells: Cells, options: Options) -> Frame:
     rows = range(first, min(len(cells.rows), int(options.get("last_row", len(cells.rows)))))
     kinds = _column_kinds(cells, [row for row in filled if row in rows])
     sample = _sample(cells, rows)
-    kinds = _with_durations(kinds, sample)
     if not block:
         columns = [Column(at, kind, rows=sample) for at, kind in enumerate(kinds)]
         return Frame(None, "no row stands out from the data", [], first, columns)
@@ -89,15 +87,6 @@ def _sample(cells: Cells, rows: range) -> list[list[str]]:
     data = [row for row in rows if "n" in kinds[row]] or [row for row in rows if is_data(kinds[row])]
     full = [row for row in data if _breadth(cells, row) > 1]
     return [cells.rows[row] for row in (full if len(full) > 1 else data)]
-
-
-def _with_durations(kinds: str, rows: list[list[str]]) -> str:
-    """Four or more clock times side by side are values, as the splits of a race are."""
-    marked = list(kinds)
-    for at in (at for at, kind in enumerate(kinds) if kind == "d"):
-        cells = [row[at] for row in rows[-3:] if at < len(row) and has_digit(row[at])]
-        marked[at] = "d" if None in map(seconds, cells) else "c"
-    return re.sub("c{4,}", lambda run: "n" * len(run[0]), "".join(marked)).replace("c", "d")
 
 
 def _breadth(cells: Cells, row: int) -> int:
@@ -134,7 +123,7 @@ def _guessed_start(cells: Cells, kinds: str, filled: list[int]) -> tuple[dict[in
         if len(passed) > _DETAILS or is_comment(cells.rows[row]):
             continue
         scale = partial(as_scale, headings=headings)
-        headed = any(_breadth(cells, other) > _NARROW * _breadth(cells, row) for other in headings)
+        headed = any(_is_main(cells, other, row) for other in headings)
         possible = _are_details(cells, kinds, passed, row, headed=headed)
         if possible and (evidence := (scale if row in data else as_words)(cells, kinds, row)):
             headings[row] = evidence.reason
@@ -143,6 +132,11 @@ def _guessed_start(cells: Cells, kinds: str, filled: list[int]) -> tuple[dict[in
             passed.append(row)
     rows = [row for row in data if row > max(headings, default=-1)]
     return headings, rows[not headings and _is_stub([cells.kinds[row].rstrip() for row in rows[:4]])]
+
+
+def _is_main(cells: Cells, heading: int, row: int) -> bool:
+    """Whether a row of headings is that of a table, not of a few details above the `row`."""
+    return cells.kinds[heading].count("d") > 2 or _breadth(cells, heading) > _NARROW * _breadth(cells, row)
 
 
 def _is_stub(lines: list[str]) -> bool:

@@ -1,6 +1,7 @@
 """Values that are not what they seem: codes and words for a gap, limits, and values on another scale."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -45,11 +46,11 @@ def plan_values(table: Table, body: Body, *, by_column: bool) -> None:
 
 
 def _in_one_unit(table: Table, body: Body) -> None:
-    """Each value may have the prefix that suits it, in its cell or in a column of units: 996 kW, then 1.04 MW."""
+    """Each value may have the prefix that suits it, in its cell or in a column that changes: 996 kW, then 1.04 MW."""
     plan = table.plan
     written = {at: body.written[at] for at in plan.values if at in body.written}
-    for coded in body.labels.values() if len(plan.values) == 1 and not written else ():
-        if 1 < len(coded.texts) < _MOST_UNITS and all(prefixed(f"1 {text}") for text in coded.texts):
+    for at, coded in body.labels.items() if len(plan.values) == 1 and not written else ():
+        if table.columns[at].caption not in plan.annotations and _are_units(coded.texts):
             written = {plan.values[0]: coded.respelled("1 {}".format)}
     units = {text: unit for coded in written.values() for text in coded.texts if (unit := prefixed(text))}
     least = dict(sorted(set(units.values()), reverse=True))
@@ -61,6 +62,10 @@ def _in_one_unit(table: Table, body: Body) -> None:
         if own := written.get(at):
             plan.factors[:, place] *= np.array([factors.get(text, 1) for text in own.texts])[own.codes]
     plan.notes.append(f"values like {quoted(min(factors))} converted to the smallest unit")
+
+
+def _are_units(texts: Sequence[str]) -> bool:
+    return len(texts) < _MOST_UNITS and all(text.isalpha() and prefixed(f"1 {text}") for text in texts)
 
 
 def _is_limit(text: str) -> bool:

@@ -10,7 +10,6 @@ import numpy as np
 from explorer.engine.core.arrays import Floats
 from explorer.engine.readers.formats.cells import kind_of
 from explorer.engine.readers.infer.column import Column
-from explorer.engine.readers.infer.other_rows import may_sum_up
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import has_digit
@@ -90,20 +89,15 @@ def _one_measure(table: Table, run: Run) -> Run:
 
 
 def _with_strays(run: Run, headings: dict[int, str]) -> Run:
-    """What was measured before the first time of an experiment is part of its course, as is a misspelt time."""
+    """What was measured before the first time of an experiment is part of its course, as is a misspelt month."""
     first = min(run.texts)
     earlier = [at for at in reversed(headings) if at < first]
     before = list(takewhile(lambda at: words.says_baseline(headings[at]), earlier))
     before = before if run.evidence.weight >= GOOD and run.family in ("", "step") else []
-    last = max(run.texts)
-    amid = [at for at in headings if first < at < last and at not in run.texts]
-    derived = any(any_stamp(headings[at]) or may_sum_up(headings[at]) for at in amid[:1])
-    amid = amid if len(amid) == 1 and len(run.texts) >= _FEWEST_STEPS and not derived else []
-    return (
-        Run({at: headings[at] for at in sorted([*before, *amid, *run.texts])}, run.evidence)
-        if before or amid
-        else run
-    )
+    months = {at: found.value for at, text in run.texts.items() if is_month(text) and (found := stamp(text))}
+    skipped = [at for at in headings if months.get(at + 1, 0) - months.get(at - 1, 99) == 2]
+    texts = {at: headings[at] for at in sorted({*before, *skipped, *run.texts})}
+    return run if len(texts) == len(run.texts) else Run(texts, run.evidence)
 
 
 def _may_be_step(column: Column, rows: list[str]) -> bool:

@@ -53,11 +53,16 @@ def other_rows(table: Table, body: Body) -> Bools:
 
 
 def _above_members(values: Floats) -> Bools:
-    """The rows that are the sum of the two or more that follow, as the groups of a pivot table are."""
+    """The groups of a pivot table: each is the sum of the rows that follow it, up to the next."""
     found = np.zeros(len(values), bool)
-    for row in np.flatnonzero(values.any(axis=1)).tolist():
-        sums = values[row + 1 : row + _MOST_MEMBERS, :_TRIED].cumsum(axis=0)[1:]
-        found[row] = np.isclose(sums, values[row, :_TRIED]).all(axis=1).any()
+    row = 0
+    while row < len(values) - 1:
+        sums = values[row + 1 : row + _MOST_MEMBERS, :_TRIED].cumsum(axis=0)
+        ends = np.flatnonzero(np.isclose(sums, values[row, :_TRIED]).all(axis=1))
+        if not len(ends):
+            return np.zeros(len(values), bool)
+        found[row] = True
+        row += ends[-1] + 2
     return found
 
 

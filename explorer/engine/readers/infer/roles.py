@@ -23,7 +23,7 @@ _TRIED = 2000
 _FEW_CODES = 10
 _UNLIKE = 5
 _GRADES = 5
-_FLAGS = 3
+_USUAL_FLAG = 0.6
 _JITTER = 0.1
 _MOSTLY = 0.8
 _MANY_ROWS = 30
@@ -153,8 +153,8 @@ def _follows_time(table: Table, column: Column, values: Floats, *, headed_so: bo
 
 
 def _are_flags(values: Floats) -> bool:
-    """Not the counts of something rare, which have zeros."""
-    return is_graded(values) and len(np.unique(values)) <= _FLAGS and bool(values.all())
+    """Mostly the same, unlike ratings, and never 0, unlike the counts of something rare."""
+    return is_graded(values) and np.mean(values == np.median(values)) > _USUAL_FLAG and bool(values.all())
 
 
 def _are_varied(values: Floats) -> bool:

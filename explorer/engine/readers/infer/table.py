@@ -13,6 +13,7 @@ from explorer.engine.readers.build.assemble import unique
 from explorer.engine.readers.formats.body import Body
 from explorer.engine.readers.formats.cells import Cells, is_comment
 from explorer.engine.readers.infer.column import Column
+from explorer.engine.readers.infer.durations import with_durations
 from explorer.engine.readers.infer.extent import first_table, repeats_headings, table_end
 from explorer.engine.readers.infer.frame import find_frame
 from explorer.engine.readers.options import Options
@@ -48,6 +49,7 @@ class Table:
         self.title = title
         self.progress = progress
         self.per_file = per_file
+        cells = with_durations(cells)
         self.cells = cells.within(first_table(cells, self.options))
         self.frame = find_frame(self.cells, self.options)
         self.columns = self.frame.columns
@@ -159,8 +161,8 @@ class Table:
             return "," if self.options["decimal"] == "comma" else "."
         self.plan.reasons["decimal"] = "it makes numbers of most cells"
         rows = range(self.frame.first, len(self.cells.rows))
-        cells = (self.cells.cell(row, at) for row in rows for at in numeric[:500])
-        return guess_decimal(cells, self.cells.separator)
+        columns = ([self.cells.cell(row, at) for row in rows] for at in numeric[:500])
+        return guess_decimal(columns, self.cells.separator)
 
     def _first_of_several(self, body: Body) -> Body:
         if (found := table_end(body, self.headings, self.plan.decimal)) is None:

@@ -13,6 +13,7 @@ from explorer.engine.data.dataset import Axis
 from explorer.engine.readers.build.assemble import joined_names, numbered, unique
 from explorer.engine.readers.formats.body import Body
 from explorer.engine.readers.infer import clock, repeats
+from explorer.engine.readers.infer.column import Column
 from explorer.engine.readers.infer.gaps import plan_values
 from explorer.engine.readers.infer.grid import Grid, is_regular
 from explorer.engine.readers.infer.keys import keyed_rows, steady_labels
@@ -67,17 +68,22 @@ def _numeric_columns(table: Table, body: Body) -> list[int]:
         return columns
     time = table.columns[table.plan.time[0]]
     for before, other in pairwise(table.columns[max(time.at, columns[0]) : columns[-1]]):
-        apart = (
-            (other.kind == "d" or (other.kind == "t" and other.is_patchy))
-            and before.kind == " "
-            and not before.heading
-        )
-        if (apart or other.heading == time.heading != "") and other.cells != time.cells:
+        if _begins_table(table, time, before, other):
             why = "" if other.kind == "t" else "has other times and "
             note = f"the table from column {other.at + 1} on {why}is not read"
             table.plan.tell("value_columns", note)
             return [at for at in columns if at < other.at]
     return columns
+
+
+def _begins_table(table: Table, time: Column, before: Column, other: Column) -> bool:
+    """Whether the column has other times than `time`, or begins a short list after an empty column."""
+    spaced = before.kind == " " and not before.heading
+    if other.kind == "t":
+        return spaced and other.is_patchy and table.columns[other.at + 1].is_patchy
+    return (
+        (spaced and other.kind == "d") or other.heading == time.heading != ""
+    ) and other.cells != time.cells
 
 
 def _doubt(table: Table, grid: Grid) -> str:

@@ -160,7 +160,7 @@ def _as_numbered_time(table: Table, column: Column, run: Run | None) -> Evidence
     many = len(values) >= _FEWEST_TICKS
     pair = not table.headed and table.kinds.strip() == "nn"
     ticks = many and (usual != 1 or not column.whole or pair) and "t" not in table.kinds
-    ordered = max(np.mean(steps >= 0), np.mean(steps <= 0)) >= (_MOSTLY if len(values) > 10 else 1)
+    ordered = max(np.mean(steps >= 0), np.mean(steps <= 0)) >= (_MOSTLY if len(values) > 6 else 1)
     repeats = 2 * len(set(values)) <= len(values) + 1
     counted = column.whole and words.time_unit(column.heading) not in (None, "interval")
     unix = 3e8 < values.min() <= values.max() < 2e12

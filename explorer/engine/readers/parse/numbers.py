@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from explorer.engine.core.errors import AmbiguousError
@@ -31,7 +31,7 @@ _EXCUSE = re.compile(
 )
 _UNIT = (
     r"(?:[kMG]?(?:Wh?|VA|[Vv][Aa][Rr]h?|Hz)|° ?[CF]?|[ck]m|mm|[mk]g|m3(?:/[sh])?|pp[mb]|[hk]Pa|m?bar|psi|m/s|km/h"
-    r"|mph|ms|dB[Am]?|lu?x|rpm|[kKMGT]i?B|[μum]g/(?:m3|[lL])|(?<= )m?[AVlLm])"
+    r"|mph|ms|dB[Am]?|lu?x|rpm|[kKMGT]i?B|[μum]g/(?:m3|[lL])|(?<= )m?[AVlLmg])"
 )
 _SPELLING = str.maketrans("−–—△▲’", "-----'", "¹²³⁴⁵⁶⁷⁸⁹⁰\u200b\u200e\u200f")
 
@@ -46,6 +46,10 @@ def _numeral(mark: str, other: str) -> re.Pattern[str]:
 
 
 _NUMERALS = {".": _numeral(r"\.", ","), ",": _numeral(",", r"\.")}
+_ENOUGH_VOTES = 200
+_FEWEST_GROUPED = 10
+_FEWEST_BESIDE = 100
+"""Whole numbers from here up are like those with a mark for thousands. Lower ones may have lost their decimals."""
 _POWERS = {"k": "e3", "K": "e3", "M": "e6", "B": "e9"}
 _DIGITS = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 
@@ -129,40 +133,49 @@ def any_number(text: str) -> float | None:
     return number(text, ",") if value is None and "," in text else value
 
 
-def guess_decimal(cells: Iterable[str], separator: str) -> str:
+def guess_decimal(columns: Iterable[Sequence[str]], separator: str) -> str:
     """The decimal mark of these value cells. Only a lone mark before three digits leaves doubt."""
     votes: Counter[str] = Counter()
-    doubtful = []
-    small = 0
-    for cell in cells:
-        if votes.total() > 200:
+    doubtful: list[str] = []
+    grouped = False
+    for cells in columns:
+        marked = [cell for cell in cells if ("," in cell or "." in cell) and not isinstance(cell, Figure)]
+        marks = [_only_mark(cell) for cell in marked]
+        votes.update(filter(None, marks))
+        if votes.total() > _ENOUGH_VOTES:
             break
-        if isinstance(cell, Figure):
-            continue
-        if "," not in cell and "." not in cell:
-            small += 0 < (number(cell) or 0) < 1000
-            continue
-        point = number(cell)
-        comma = number(cell, ",")
-        if (point is None) != (comma is None):
-            votes["." if comma is None else ","] += 1
-        elif point is not None and point != comma and not math.isnan(point):
-            doubtful.append(cell)
+        own = [cell for cell, mark in zip(marked, marks, strict=True) if mark == ""]
+        doubtful += own
+        grouped = grouped or _are_thousands(own, cells)
     if votes:
         return votes.most_common(1)[0][0]
     if not doubtful or separator == ",":
         return "."
-    mark = "," if "," in doubtful[0] else "."
+    mark, other = (",", ".") if "," in doubtful[0] else (".", ",")
     if (mark == ",") == (separator == ";"):
         return mark
-    # Decimals dropped from 987 would also make 1,230 shorter.
-    if small and len(doubtful) >= 10:
-        return "." if mark == "," else ","
+    if grouped and len(doubtful) >= _FEWEST_GROUPED:
+        return other
     raise AmbiguousError(
         f'Is the mark in "{doubtful[0]}" a decimal mark, or does it group thousands?',
         "decimal",
         ["point", "comma"],
     )
+
+
+def _only_mark(cell: str) -> str | None:
+    """The one decimal mark that makes a number of the cell. Empty if both do, and None if the mark is no matter."""
+    point = number(cell)
+    comma = number(cell, ",")
+    if (point is None) != (comma is None):
+        return "." if comma is None else ","
+    return "" if point is not None and point != comma and not math.isnan(point) else None
+
+
+def _are_thousands(doubtful: Sequence[str], column: Sequence[str]) -> bool:
+    """Whether such as 1,230 stand in one column with 987. Decimals would be dropped from both or neither."""
+    bare = (number(cell) or 0 for cell in column if "," not in cell and "." not in cell)
+    return bool(doubtful) and any(_FEWEST_BESIDE <= abs(value) < 1000 for value in bare)
 
 
 def spelled(value: float) -> str:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.engine.core.arrays import Floats, Ints
+from explorer.engine.core.arrays import Bools, Floats, Ints
 from explorer.engine.readers.parse.stamps import CYCLIC, DATED
 from explorer.engine.readers.parse.times import Times
 
@@ -14,24 +14,26 @@ _ROUNDS = (12, 23, 24, 52, 53, 365, 366)
 
 
 def in_order(times: Times) -> Times:
-    """`times` are in the order in which each series has them."""
-    known = ~np.isnan(times.values)
-    values = times.values[known]
+    """`times` are in the order in which each series has them, oldest or newest first."""
+    places = np.flatnonzero(~np.isnan(times.values))
+    if 2 * np.count_nonzero(np.diff(times.values[places]) < 0) >= len(places):
+        places = places[::-1]
+    values = times.values[places]
     falls = np.flatnonzero(np.diff(values) < 0)
     if not 0 < 2 * len(falls) < len(values) - 1:
         return times
+    mended = times.values.copy()
     if times.family == "day" and _close_days(values, falls):
-        mended = times.values.copy()
-        mended[np.flatnonzero(known)[falls + 1]] += 1
+        mended[places[falls + 1]] += 1
         return replace(times, values=mended, notes=[*times.notes, "00:00 taken as the end of its day"])
-    fiscal = times.family in DATED and _lose_a_year(values, falls)
-    if not (fiscal or _go_round_once(times, values, falls)):
-        return times
-    notes = [
-        *times.notes,
-        *["times kept in the file's order, although some lie a year back"] * fiscal,
-    ]
-    return replace(times, values=np.where(known, np.cumsum(known), np.nan), family="named", notes=notes)
+    if times.family in DATED and (late := _after_new_year(values, falls)).any():
+        mended[places[late]] += _YEAR
+        note = "January taken to follow December of the same year"
+        return replace(times, values=mended, family="named", notes=[*times.notes, note])
+    if _go_round_once(times.family, values, falls):
+        mended[places] = np.arange(len(places))
+        return replace(times, values=mended, family="named")
+    return times
 
 
 def _close_days(days: Floats, falls: Ints) -> bool:
@@ -39,17 +41,25 @@ def _close_days(days: Floats, falls: Ints) -> bool:
     return len(falls) > 1 and bool((days[falls + 1] == np.floor(days[falls])).all())
 
 
-def _lose_a_year(days: Floats, falls: Ints) -> bool:
-    """Whether January follows December under the same year, as in a financial one."""
+def _after_new_year(days: Floats, falls: Ints) -> Bools:
+    """The days from January on that follow December under the same year, as in a financial one."""
+    years = days.astype(np.int64).astype("M8[D]").astype("M8[Y]")
+    turns = falls[years[falls] == years[falls + 1]]
     steps = np.diff(days)
     usual = np.median(steps[steps > 0])
-    onward = steps[falls] + _YEAR
-    return bool(usual < _YEAR / 3 and ((onward > -2) & (onward < 1.2 * usual)).all())
+    onward = steps[turns] + _YEAR
+    late = np.zeros(len(days), bool)
+    if usual < _YEAR / 3 and ((onward > -2) & (onward < 1.2 * usual)).all():
+        for turn in turns.tolist():
+            late[turn + 1 :] |= years[turn + 1 :] == years[turn]
+    return late
 
 
-def _go_round_once(times: Times, values: Floats, falls: Ints) -> bool:
+def _go_round_once(family: str, values: Floats, falls: Ints) -> bool:
     """As October to September, 22:00 to 06:00, or weeks 40 to 39 do."""
     if len(falls) > 1 or values[-1] >= values[0]:
         return False
-    counted = values.max() in _ROUNDS and values.min() in (0, 1)
-    return values.max() <= 400 if times.family in CYCLIC else counted and times.family in ("number", "step")
+    if family in CYCLIC:
+        return bool(values.max() <= 400)
+    counted = values.max() in _ROUNDS and values.min() in (0, 1) and np.diff(values).max() == 1
+    return bool(counted) and family in ("number", "step")

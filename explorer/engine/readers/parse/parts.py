@@ -16,8 +16,6 @@ _MARKS = {"quarter": "Q{}", "week": "W{}", "hour": "{}:00"}
 def composed(units: Sequence[str], parts: Sequence[Times]) -> Times:
     """One time from each row of the parts. Those on no calendar, such as day 3 hour 14, keep their order."""
     values = np.array([part.values for part in parts])
-    if units[-1] == "clock":  # A date with no clock beside it is at its start.
-        values[-1, [not text for text in parts[-1].texts]] = 0
     known = ~np.isnan(values).any(axis=0)
     columns = [[_marked(text, unit) for text in part.texts] for unit, part in zip(units, parts, strict=True)]
     texts = [" ".join(cells).strip() for cells in zip(*columns, strict=True)]

@@ -129,14 +129,20 @@ def stamp(text: str, way: str = "dmy") -> Stamp | None:
         return Stamp("clock", int(slot[1]))
     if (span := _SPAN.fullmatch(text)) and (re.search(" - |/.*T", text) or not re.search(r"\d{4}", text)):
         text = span[1]  # An interval is known by its start.
-    if len(ends := _TO(text)) == 2 and (last := stamp(ends[1], way)) and last.family == "day":
-        first = stamp(ends[0], way)
-        return first if first and first.family == "day" else last
+    text = range_end(text)
     text = _HALF_DAY.sub(lambda half: f"{half[2]} {'AM' if half[1] in '오전上午午前' else 'PM'}", text)
     if run_on := _RUN_ON.fullmatch(text):
         text = f"{run_on[1]} {run_on[2]}:{run_on[3] or '00'}:{run_on[4] or '00'}"
     clock = _CLOCK.search(text)
     return _with_clock(text, clock, way) if clock else _calendar(text, way)
+
+
+def range_end(text: str) -> str:
+    """The last day of a range of days, which alone is sure to have its year. Any other text stays as it is."""
+    if len(ends := _TO(text)) != 2 or not (last := any_stamp(ends[1])) or last.family != "day":
+        return text
+    begins = any_stamp(ends[0]) or stamp(ends[0], "yearless") or re.fullmatch(r"[\d./]{1,6}", ends[0])
+    return ends[1] if begins else text
 
 
 def _with_clock(text: str, clock: re.Match[str], way: str) -> Stamp | None:
@@ -208,11 +214,17 @@ def is_month(text: str) -> bool:
 
 
 def period_in(title: str) -> str | None:
-    """The title of a sheet or a table if it is a time, or else the year or the month in it."""
-    if any_stamp(title):
-        return title
+    """The title of a sheet or a table if it is a time, or else the date, year or month in it."""
+    dates = [date.replace("_", "-") for date in re.findall(r"\d{1,4}[-._]\d\d?[-._]\d{1,4}", title)]
+    if whole := next(filter(any_stamp, [title, *dates]), None):
+        return whole
     found = [word for word in _TOKENS(title) if is_month(word) or re.fullmatch(r"(19|20)\d\d", word)]
     return " ".join(found) if found and any_stamp(" ".join(found)) else None
+
+
+def stem_of(title: str) -> tuple[str, ...]:
+    """Its words, but for numbers and months."""
+    return tuple(word for word in _TOKENS(title) if not (word.isdecimal() or is_month(word)))
 
 
 def names_period(text: str) -> bool:

@@ -16,7 +16,7 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import MONTHS, Axis
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import any_number, number, quoted, spelled
-from explorer.engine.readers.parse.stamps import DATED, Moment, any_stamp, hours_in_step, stamp
+from explorer.engine.readers.parse.stamps import DATED, Moment, any_stamp, hours_in_step, range_end, stamp
 
 _SLASHED = re.compile(r"(?:[A-Za-z]+,? |\d\d?:[\d:]+ )?\d\d?([-/. ])\d\d?\1(\d\d|\d{4})\b")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?(Z|\+00:00)?")
@@ -143,13 +143,17 @@ def _as_visits(times: Times) -> Times:
     """Among steps such as Week 2 and Month 3, a baseline comes first, and visits with other names last."""
     if times.family != "step":
         return times
-    early = list(map(words.says_baseline, times.texts))
+    early = [words.says_baseline("".join(words.words(text)[:1])) for text in times.texts]
     hours = np.array(list(map(hours_in_step, times.texts)))
     if not any(early) and len(set(hours[~np.isnan(times.values)])) == 1:
         return times
     late = np.isnan(times.values) & [bool(text) and not words.is_total(text) for text in times.texts]
+    late &= np.equal(early, list(map(words.says_baseline, times.texts)))  # Not the change from baseline.
     order = np.arange(len(early))
-    values = np.select([early, late & any(early)], [order - 1e9, order + 1e9], times.values * hours)
+    values = times.values * hours
+    if (np.diff(values[~np.isnan(values)]) > 0).all() and any(early[: len(early) // 2 + 1]):
+        return Times(times.texts, np.where(late | ~np.isnan(values), order, np.nan), "named")
+    values = np.select([early, late & any(early)], [order - 1e9, order + 1e9], values)
     return Times(times.texts, values, "named")
 
 
@@ -158,6 +162,8 @@ def respelled(texts: Sequence[str], heading: str) -> Sequence[str]:
     probe = [text for text in texts[:_PROBE] if text]
     if all(map(_DOTTED_CLOCK.fullmatch, probe)):
         return [text.replace(".", ":") for text in texts]
+    if probe and range_end(probe[0]) != probe[0] and ":" not in probe[0]:
+        return list(map(range_end, texts))
     if words.says_time(heading) and all(map(_MONTH_CODES.__contains__, probe)):
         return [_MONTH_CODES.get(text, text) for text in texts]
     return texts

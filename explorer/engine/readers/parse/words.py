@@ -110,7 +110,9 @@ says_birth = _topic("dob birth birthdate birthday born geburtsdatum naissance na
 says_measure = _topic("type kind parameter param pollutant variable measure metric indicator element", "name")
 says_age = _topic("age", beside="years yr months mo weeks days in at visit")
 says_locality = _topic("coordinate community", beside="x y area")
-says_baseline = _topic("baseline screening fasting base pre before untreated control ctrl")
+says_baseline = _topic(
+    "baseline screening randomisation randomization fasting base pre before untreated control ctrl"
+)
 says_replicate = _topic("rep replicate repl")
 may_be_measure = _topic("state number num rank unit obs index", beside="")
 """These name things in one table, and head the values in another."""
