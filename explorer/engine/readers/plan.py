@@ -40,8 +40,6 @@ class Plan:
     """What each value is multiplied by, where some are written on another scale: 0.13 among 12%, or MW among kW."""
     replicated: bool = False
     """Whether a column numbers the replicates of each time."""
-    crosswise: bool = False
-    """Whether the value columns are the series of a long table, and the names their channels."""
     zeros: bool = False
     """Whether a time without a row means 0, as in a log."""
     series_names: Sequence[str] = ()

@@ -72,7 +72,7 @@ SAME_VALUES = {
     "a numbered key beside a rare flag": lines(
         ["ID", "PARAM", "Date", "Value", "SYM"],
         *(
-            ["XY"[at // 2], at % 2 + 1, day, value, "B" * (step % 2 == at % 2)]
+            ["XY"[at // 2], at % 2 + 1, day, value, "B" * (step % 3 == at % 2)]
             for at, name in enumerate(NAMES)
             for step, (_, day, value) in enumerate(rows_of(name))
         ),
@@ -194,13 +194,6 @@ SENTENCES = {
             RNG.integers(1, 6, (4, 200)),
         ),
         "200 rows of 4 features",
-    ),
-    "stations across, and what they measure down": (
-        lines(
-            ["time", "kind", *(f"{1000 + at}A" for at in STEPS)],
-            *([HOURS[at // 2], ["PM10", "SO2"][at % 2], *row] for at, row in enumerate(NOISE)),
-        ),
-        "12 series, 2024-04-09 00:00 to 2024-04-13 03:00, 2 channels (PM10, SO2)",
     ),
     "thousands beside hundreds of dollars": (
         down("date", DATES, values=[[f"${950 + 40 * step:,}".replace(",", "_") for step in STEPS]] * 4)

@@ -35,7 +35,7 @@ SHAPES = {
         "AUS,Australia,2019,2019,0,,5.1,\nAUS,Australia,2020,2020,0,,6.5,\n"
         "AUT,Austria,2019,2019,0,,4.5,\nAUT,Austria,2020,2020,0,,5.4,Break\n",
         '2 series, 2019 to 2020, "Time" kept apart from the values',
-        ["AUS", "AUT"],
+        ["Australia", "Austria"],
         [5.1, 6.5],
     ),
     "SDMX": (

@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.engine.core.arrays import Floats, Ints
 from explorer.engine.data.dataset import Dataset, Series
-from explorer.engine.readers.build.assemble import assemble, scatter, unique
+from explorer.engine.readers.build.assemble import assemble, scatter
 from explorer.engine.readers.build.matrices import from_square
 from explorer.engine.readers.plan import Plan
 
@@ -51,11 +51,6 @@ def _from_observations(values: Floats, plan: Plan, fields: dict[str, Any]) -> Da
             values = values[np.argsort(positions, kind="stable")]
         fields["axis"] = axis if plan.time else None
         return assemble(Series.of(values.T), plan.series_names, unit="column", **fields)
-    if plan.crosswise:
-        block = np.full((values.shape[1], len(axis), len(plan.series_names)), np.nan)
-        block[:, positions, owners] = values.T
-        fields |= {"channels": unique(plan.series_names), "annotations": {}, "class_column": None}
-        return assemble(Series.of(block), plan.channels, unit="column", **fields)
     fields |= {"channels": plan.channels, "keep_empty": False}
     return scatter(owners, positions, values, names=plan.series_names, zeros=plan.zeros, **fields)
 

@@ -61,7 +61,7 @@ def row_times(table: Table, body: Body, columns: list[int]) -> tuple[Times, Code
     parts = [read(coded.texts, table.columns[at].heading) for coded, at in zip(cells, columns, strict=True)]
     if len(parts) == 1:
         return parts[0], cells[0]
-    if parts[0].family == "named":  # Such as FY23, whose months may begin with any.
+    if parts[0].family in ("named", "step"):  # Such as FY23, whose months may begin with any.
         parts = [in_order(part) if part.family == "month of year" else part for part in parts]
     codes = crossed(cells)
     firsts = first_rows(codes)

@@ -1,5 +1,6 @@
 """One column, as its heading and its first cells show it."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,7 @@ from explorer.engine.readers.build.assemble import unique
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import any_number, quoted, seconds
 from explorer.engine.readers.parse.stamps import DATED, Stamp, any_stamp
-from explorer.engine.readers.parse.times import respelled
+from explorer.engine.readers.parse.times import counted_steps, respelled
 
 _TRIED = 60
 _MOSTLY = 0.8
@@ -77,11 +78,19 @@ class Column:
     @cached_property
     def family(self) -> str | None:
         """What kind of times it holds, as in `Stamp`. Numbers are times only if nearly all of them spell one."""
+        if self.kind == "t" and self.says_time and self._counts_steps():
+            return "step"
         found = [stamp.family for stamp in self.stamps if stamp]
         mostly = len(found) >= _MOSTLY * len(self.stamps)
         possible = self.kind != "n" or (self.whole and (self.numbers > 1500).all())
         spelled = self.kind == "d" or (mostly and possible)
         return found[len(found) // 2] if found and spelled else None
+
+    def _counts_steps(self) -> bool:
+        """Whether it holds such as W1 and W2, and their letters stand for its heading."""
+        stem = "".join(words.words(re.sub(r"\d", " ", self.cells[0])))
+        shortened = len(stem) == 1 or self.heading.lower().startswith(stem) or words.says_time(stem)
+        return shortened and self.distinct > 1 and bool(counted_steps(self.cells)) and not any(self.stamps)
 
     @property
     def has_clock(self) -> bool:
@@ -89,16 +98,29 @@ class Column:
         return any(found.value % 1 for cell in self.cells if ":" in cell and (found := any_stamp(cell)))
 
     @property
+    def is_daily(self) -> bool:
+        """Whether any of its first dates lie within a few days of each other, as weeks and months do not."""
+        days = np.unique([found.value for found in self.stamps if found])
+        return len(days) < 3 or np.diff(days).min() < 7
+
+    @property
     def says_class(self) -> bool:
         return "class" in self.declared or words.says_class(self.heading)
 
     @property
     def says_time(self) -> bool:
-        """Data means a date in several languages, but not above small decimals. HR may be a heart rate."""
+        """Some headings mean a time only above fitting cells: Data in Italian, Tag in German, and HR."""
         if words.words(self.heading) == ("slice",):
             return self.kind == "n"
+        if words.words(self.heading) == ("tag",):
+            named = self.kind == "t" and not self.cells[0].lower().startswith("tag ")
+            return not named and bool(any(self.stamps) or self.numbers.max(initial=0) <= 366)
         if words.words(self.heading) == ("hr",):
-            return bool(self.numbers.min(initial=np.inf) <= 24 or self.family)
+            return bool(
+                self.numbers.min(initial=np.inf) <= 24
+                or any(self.stamps)
+                or len(np.unique(np.diff(self.numbers))) <= 2
+            )
         if words.words(self.heading) == ("data",) and not (self.whole or all(self.stamps)):
             return bool(self.numbers.max() >= 1000)
         return words.says_time(self.heading)
@@ -122,7 +144,10 @@ def own_dates(columns: Sequence[Column]) -> dict[str, tuple[int, int]]:
         column.family in DATED for column in times
     )
     said = {tuple(filter(None, column.cells)) for column in times}
-    if not alike or len(said) == 1 or any(2 * len(set(cells)) <= len(cells) for cells in said):
+    within = (
+        len({column.family for column in times}) > 1 and len(set(map(len, said))) == 1
+    )  # Month and day of a peak.
+    if not alike or within or len(said) == 1 or any(2 * len(set(cells)) <= len(cells) for cells in said):
         return {}
     names = [column.parts[0] for column in filled[1::2]]
     if len(set(names)) < len(names):

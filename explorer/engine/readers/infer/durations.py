@@ -6,6 +6,7 @@ from copy import copy
 from explorer.engine.readers.formats.cells import Cells, is_data
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import seconds
+from explorer.engine.readers.parse.stamps import any_stamp
 
 _FEWEST = 4
 """So many columns of them side by side are no times of the rows."""
@@ -36,7 +37,8 @@ def _duration_columns(cells: Cells) -> set[int]:
     )
     columns: set[int] = set()
     for run in re.finditer("c+", marks):
-        timely = any(words.says_time(cells.cell(row, run.start())) for row in range(rows[-1]))
+        above = (cells.cell(row, run.start()) for row in range(rows[-1]))
+        timely = any(words.says_time(cell) and not any_stamp(cell) for cell in above)  # Mon may be a month.
         own = range(run.start() + timely, run.end())
         columns.update(own if len(own) >= _FEWEST else ())
     return columns

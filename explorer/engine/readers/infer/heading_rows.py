@@ -141,9 +141,13 @@ def _marks_off(run: Floats, body: Floats) -> bool:
     """Whether sorted numbers go in even, round steps, or differ from all the values below in size or decimals."""
     steps = np.diff(body, axis=1)
     even = _is_even(run) and (run.round(3) == run).all()
+    decimals = np.mean(np.nan_to_num(body) % 1 != 0) > 0.5
+    whole = decimals and (run % 1 == 0).all()
     if even and np.isclose(steps, steps[:, :1]).all(axis=1).mean() < _RARE:
-        whole = (run % 1 == 0).all() and np.mean(np.nan_to_num(body) % 1 != 0) > 0.5
-        return len(run) >= (3 if whole and run[0] in (0, 1) else 8)
+        counts = run.min() in (0, 1) and (whole or (abs(run[1] - run[0]) == 1 and len(run) > 3))
+        return len(run) >= (3 if counts else 8)
+    if whole and len(run) > 3:
+        return True
     monotone = np.any((steps >= 0).all(axis=1) | (steps <= 0).all(axis=1))
     apart = np.abs(run).min() > _APART * np.abs(np.nan_to_num(body)).max()
     rounder = (run.round(1) == run).all() and np.mean(body.round(1) != body) > 0.5

@@ -157,6 +157,8 @@ def _without_affixes(headings: dict[int, str]) -> dict[int, str]:
         if (date := _date_in(heading[:100])) and not any_stamp(heading):
             measures.setdefault(heading.replace(date, ""), {})[at] = date
     dates = {at: date for own in measures.values() for at, date in own.items()}
+    if all(map(is_month, dates.values())) and len(set(dates.values())) < 3:
+        return {}  # Such as the temperatures of January and July, among other features.
     if 3 * len(dates) < 2 * sum(map(has_digit, headings.values())) or any(map(names_period, measures)):
         return {}
     following = len(set(dates.values())) == len(dates) >= 2 * len(measures)
@@ -203,7 +205,7 @@ def _numbered(headings: dict[int, str]) -> Run | None:
     several = sum(len(steps) > 2 for _, steps in courses) > 1 and not (timely and 2 * len(longest) >= covered)
     most = len(longest) >= _FEWEST_STEPS and (covered if several else len(longest)) >= _MOST * len(headings)
     counted = all((np.diff(list(steps.values())) == 1).all() for _, steps in courses)  # As replicates are.
-    plain = not several and (len(stem) > 1 or (len(longest) >= 24 and stem != "t"))
+    plain = not several and (len(stem) > 1 or (len(longest) >= 24 and stem in ("h", "d")))
     evidence = weigh(
         (timely and plain, *_TIMES),
         (timely or (most and several and not counted), *_STEPS),

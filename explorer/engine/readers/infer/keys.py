@@ -8,7 +8,7 @@ import numpy as np
 from explorer.engine.core.text import counted
 from explorer.engine.readers.formats.body import Body, Coded, first_rows
 from explorer.engine.readers.infer.column import is_whole
-from explorer.engine.readers.infer.grid import MOST_REPLICATES, Grid, Keys, falls_between
+from explorer.engine.readers.infer.grid import MOST_REPLICATES, Grid, Keys, falls_between, is_regular
 from explorer.engine.readers.infer.repeats import second_pass
 from explorer.engine.readers.infer.table import Table
 from explorer.engine.readers.parse import words
@@ -17,9 +17,11 @@ from explorer.engine.readers.parse.times import is_sorted
 from explorer.engine.readers.signs import GOOD, HINT, STRONG, SURE, Evidence, weigh
 
 _MOST_ROWS = 0.7
+_NEARLY_ALL = 0.97
 _FEW_SHARED = 1.25
 """With fewer rows than this for each time, those that share one may be mere repeats."""
 _FEW_SERIES = 3
+_UNEVEN = 2
 _TRIED = 5000
 _FLAG = re.compile(r"\D{0,3}").fullmatch
 
@@ -32,12 +34,18 @@ def keyed_rows(table: Table, body: Body, rows: Grid) -> Grid:
         return rows
     labels, numbers = _possible_keys(table, body)
     best = rows.fewest(labels)
-    if best.filled < _MOST_ROWS * len(rows) or not _are_repeated(best):
+    if best.filled < len(rows) and (
+        flags := [at for at in best.keys if _are_rare_flags(table, at, labels[at])]
+    ):
+        labels = {at: coded for at, coded in labels.items() if at not in flags}
+        best = rows.fewest(labels)
+    hardly_shared = len(rows) < _FEW_SHARED * len(rows.axis)
+    if best.filled < (_MOST_ROWS if hardly_shared else _NEARLY_ALL) * len(rows) or not _are_repeated(best):
         repeating = {at: coded for at, coded in labels.items() if _recurs(rows.keyed({at: coded}))}
         numbered = dict(sorted(((at, body.coded(at)) for at in numbers), key=lambda item: _runs(item[1])))
         candidates = [best, rows.fewest(repeating), rows.fewest(repeating | numbered)]
         best = max(candidates, key=lambda grid: _as_keys(table, grid, numbers).weight)
-    elif len(rows.axis) == len(rows) or (best.filled < len(rows) < _FEW_SHARED * len(rows.axis)):
+    elif len(rows.axis) == len(rows) or (best.filled < len(rows) and hardly_shared):
         best = rows.keyed(_key_without_shared_times(table, labels, rows))
     if list(best.keys) != sorted(best.keys):
         best = best.keyed(dict(sorted(best.keys.items())))
@@ -50,7 +58,13 @@ def _possible_keys(table: Table, body: Body) -> tuple[Keys, list[int]]:
     able = values if len(values) > 1 else []
     able = sorted(body.numeric.keys() - values) if "value_columns" in table.options else able
     able = [at for at in dict.fromkeys([*body.labels, *able[:12], *able[-3:]]) if _may_name(table, body, at)]
-    able.sort(key=lambda at: (table.columns[at].says_class, table.columns[at].kind == "n"))
+    able.sort(
+        key=lambda at: (
+            table.columns[at].says_class,
+            table.columns[at].kind == "n",
+            not table.columns[at].says_label,
+        )
+    )
     named = [at for at in able if at in body.labels or at in body.strays or table.columns[at].says_label]
     labels = {at: body.coded(at).filled_down(at < values[0]) for at in named}
     return labels, [at for at in able if at not in named]
@@ -64,8 +78,7 @@ def _may_name(table: Table, body: Body, at: int) -> bool:
     if timely or at in table.plan.time or words.says_remark(column.heading):
         return False
     if at in body.labels:
-        flags = column.is_patchy and at > table.plan.values[-1] and all(map(_FLAG, body.labels[at].texts))
-        return not flags
+        return True
     values = body.column(at)[:_TRIED]
     values = values[np.isfinite(values)]
     if not is_whole(values):  # Depths, doses and fixed places each come about equally often.
@@ -73,6 +86,10 @@ def _may_name(table: Table, body: Body, at: int) -> bool:
         return bool(np.median(counts) >= max(3, counts.max() / 2))
     coded = at not in body.strays or column.says_label or at < min(table.plan.time, default=0)
     return coded and not (len(values) > 2 and (np.diff(values) == 1).all())
+
+
+def _are_rare_flags(table: Table, at: int, coded: Coded) -> bool:
+    return table.columns[at].is_patchy and at > table.plan.values[-1] and all(map(_FLAG, coded.texts))
 
 
 def _recurs(grid: Grid) -> bool:
@@ -108,13 +125,22 @@ def _key_without_shared_times(table: Table, labels: Keys, rows: Grid) -> Keys:
     """Where hardly any rows share a time, a label that repeats names series only if they overlap in time."""
     several = [at for at, coded in labels.items() if sum(map(bool, coded.texts)) > 1]
     repeating = [at for at in several if np.median(np.bincount(labels[at].codes)) >= 2]
-    named = [at for at in repeating if words.says_name(table.columns[at].heading) and not table.per_file]
-    keys = [at for at in named if not _belongs_to_values(table, at, labels[at])]
+    named = [at for at in repeating if words.says_name(table.columns[at].heading)]
+    counts = [
+        at for at in named if table.kinds[at] == "n" and is_regular(rows.axis) and _are_uneven(labels[at])
+    ]
+    keys = [at for at in named if at not in counts and not _belongs_to_values(table, at, labels[at])]
     if len(table.plan.values) == 1 or table.plan.layout == "long" or not is_sorted(rows.positions):
         for at in repeating:
             changes, names = _runs(labels[at].take(np.argsort(rows.positions)))
             keys += [at] if changes >= 2 * names and at < table.plan.values[-1] else []
     return {at: labels[at] for at in keys[:1]}
+
+
+def _are_uneven(coded: Coded) -> bool:
+    """Whether some come far less often than others, as small counts do and things that take turns do not."""
+    sizes = np.bincount(coded.codes)
+    return bool(_UNEVEN * sizes.min() < sizes.max())
 
 
 def _belongs_to_values(table: Table, at: int, coded: Coded) -> bool:

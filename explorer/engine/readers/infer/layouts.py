@@ -99,6 +99,7 @@ def _across(table: Table, run: Run | None, time: list[int]) -> Evidence:
     counted = run.family == "step" or (run.family == "number" and first <= _LATEST_FIRST)
     counted |= repeated and unit != "year"  # A yearly panel may well have twelve variables.
     parts = len(run.texts) in _PARTS.get(unit, ()) and not any(column.has_clock for column in columns)
+    parts &= unit != "date" or not columns or repeated or columns[0].is_daily
     finer = len(time) == 1 and unit in FINER.get(UNIT_OF_FAMILY.get(run.family, ""), ())
     if finer and (unit == "clock" or not repeated):
         return Evidence(HINT, "each heading is a period, whose parts run down")

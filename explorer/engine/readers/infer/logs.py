@@ -44,7 +44,7 @@ def plan_log(table: Table, body: Body, grid: Grid, codes: list[int]) -> Grid | N
     if not things:
         return None
     log = grid.keyed(things).by_day()
-    keyed = amount and (grid.keys or is_regular(grid.axis))
+    keyed = measures and (grid.keys or is_regular(grid.axis))
     evidence = _as_log(table, grid if keyed else grid.keyed(things), log, valued=bool(measures))
     if evidence.weight < ENOUGH:
         return None

@@ -22,8 +22,6 @@ _MOST_SUMMARIES = 400
 _FEWEST_SUMMED = 3
 """Beside fewer series, their total is a series too."""
 _FEWEST_COUNTED = 12
-_SPARSE = 0.25
-"""A channel with values in less than this share of the rows that the fullest has only holds remarks."""
 
 
 def choose_measures(table: Table, body: Body, grid: Grid, columns: list[int], codes: list[int]) -> list[int]:
@@ -62,16 +60,23 @@ def _asides(table: Table, body: Body, grid: Grid, columns: list[int]) -> list[in
         return conditions
     if not (table.plan.names or table.per_file):
         return beside_means(headings) or _spreads(headings) or _costs(headings) or _summaries(body, headings)
-    held = {at: np.isfinite(body.column(at)).sum() for at in columns}
-    sparse = {at for at in columns if 0 < held[at] < _SPARSE * max(held.values())}
+    once = {at for at in columns if 0 < np.isfinite(body.column(at)).sum() <= grid.count < len(grid)}
     signs = (is_graded, partial(_counts_readings, grid.owners), partial(_is_shared, grid.positions))
-    return [at for at in columns if at in sparse or any(shows(body.column(at)) for shows in signs)]
+    return [at for at in columns if at in once or any(shows(body.column(at)) for shows in signs)]
 
 
 def _spreads(headings: dict[int, str]) -> list[int]:
     """The columns of errors, where each series has one."""
     spreads = [at for at, heading in headings.items() if words.mentions_spread(heading)]
-    return spreads if 1 < len(spreads) == len(headings) / 2 else []
+    if not 1 < len(spreads) == len(headings) / 2:
+        return []
+    means = [heading for at, heading in headings.items() if at not in spreads]
+    pairs = zip(spreads, means, strict=True)
+    return spreads if all(_stem(mean) <= _stem(headings[at]) for at, mean in pairs) else []
+
+
+def _stem(heading: str) -> set[str]:
+    return set(words.words(heading)) - {"mean", "average", "avg"}
 
 
 def _costs(headings: dict[int, str]) -> list[int]:

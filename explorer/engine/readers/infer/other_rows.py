@@ -107,5 +107,5 @@ def sums_up(values: Floats, row: int, others: Ints, name: str) -> bool:
         totals = [spread, block.std(axis=0), spread / len(others) ** 0.5]
     else:
         totals = [sums]
-    tolerance = _ROUNDING if named and len(words.words(name)) < 3 else _ROUNDING / 20
+    tolerance = _ROUNDING if named else _ROUNDING / 20
     return any(np.isclose(values[row, tried], total.filled(0), tolerance).mean() > 0.8 for total in totals)

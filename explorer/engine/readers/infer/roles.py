@@ -23,7 +23,6 @@ _TRIED = 2000
 _FEW_CODES = 10
 _UNLIKE = 5
 _GRADES = 5
-_USUAL_FLAG = 0.6
 _JITTER = 0.1
 _MOSTLY = 0.8
 _MANY_ROWS = 30
@@ -44,7 +43,8 @@ def text_columns(table: Table) -> list[int]:
             return remark
         if column.kind != "n":  # Unless it is a measure with more words than numbers.
             return remark or not (time and column.at > values and any(map(_DECIMAL, column.cells)))
-        if not (column.at <= min(time, default=first) or column.says_label or remark):
+        keys = column.at == values and table.headed and column.repeats and "n" in table.kinds[values + 1 :]
+        if not (column.at <= min(time, default=first) or column.says_label or remark or (time and keys)):
             return False
         if not column.whole:  # Among codes, 1.10 is not 1.1.
             return column.at < min(time, default=0) and _is_name(column.heading)
@@ -125,7 +125,6 @@ def _by_heading(table: Table, column: Column, values: Floats) -> Evidence:
         (whole and column.says_label, GOOD, "is headed as a name or a class"),
         (whole and first and table.headed and words.is_index(heading), GOOD, "is an index"),
         (words.says_id(heading) or (column.says_class and (values < 100).all()), HINT, "holds codes"),
-        (paired and heading and table.plan.time and _are_flags(values), GOOD, "flags the column before it"),
         (paired, HINT, "goes with the column before it"),
         (column.says_time and len(heading) > 1, HINT, "tells of the time"),
         (sum(map(_is_initials, others)) > 1 and _is_initials(heading), -HINT, "is headed like the values"),
@@ -150,11 +149,6 @@ def _follows_time(table: Table, column: Column, values: Floats, *, headed_so: bo
         words.says_year(heading) and whole and ((values > 1800) & (values < 2100)).all(),
     )
     return any(signs)
-
-
-def _are_flags(values: Floats) -> bool:
-    """Mostly the same, unlike ratings, and never 0, unlike the counts of something rare."""
-    return is_graded(values) and np.mean(values == np.median(values)) > _USUAL_FLAG and bool(values.all())
 
 
 def _are_varied(values: Floats) -> bool:

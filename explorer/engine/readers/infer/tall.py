@@ -1,6 +1,5 @@
 """Tables in which time runs down: a series in each column, a row for each series and time, or a log."""
 
-import re
 from dataclasses import replace
 from itertools import pairwise
 
@@ -19,14 +18,15 @@ from explorer.engine.readers.infer.grid import Grid, is_regular
 from explorer.engine.readers.infer.keys import keyed_rows, steady_labels
 from explorer.engine.readers.infer.logs import are_answers, plan_log
 from explorer.engine.readers.infer.measures import choose_measures
-from explorer.engine.readers.infer.roles import numeric_labels, text_columns
+from explorer.engine.readers.infer.roles import note_set_aside, numeric_labels, text_columns
 from explorer.engine.readers.infer.table import NO_VALUE_COLUMNS, Doubt, Table
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import quoted
 
 _ROWS_A_SERIES = 1.6
 """With fewer rows than this for each name, the rows are items of their own."""
-_MANY_COLUMNS = 10
+_DAYS_A_ROW = 0.9
+"""With fewer days than this for each row, a table is no diary."""
 _SHUFFLED = 0.3
 """Times in no order fall in at least this share of their steps, and rise in as many."""
 
@@ -80,7 +80,7 @@ def _begins_table(table: Table, time: Column, before: Column, other: Column) -> 
     """Whether the column has other times than `time`, or begins a short list after an empty column."""
     spaced = before.kind == " " and not before.heading
     if other.kind == "t":
-        return spaced and other.is_patchy and table.columns[other.at + 1].is_patchy
+        return spaced and all(column.is_patchy for column in table.columns[other.at :])
     return (
         (spaced and other.kind == "d") or other.heading == time.heading != ""
     ) and other.cells != time.cells
@@ -93,7 +93,8 @@ def _doubt(table: Table, grid: Grid) -> str:
         return f"the names hardly repeat, so {name} is only something known of each row"
     measures = set(table.plan.values) - set(grid.keys)
     stamped = table.plan.time and table.columns[table.plan.time[0]].has_clock and not is_regular(grid.axis)
-    if stamped and not grid.keys and are_answers([table.columns[at] for at in measures]):
+    several_a_day = stamped and grid.family == "day" and len(grid.by_day().axis) < _DAYS_A_ROW * len(grid)
+    if several_a_day and not grid.keys and are_answers([table.columns[at] for at in measures]):
         return f"the rows are answers, and {name} only says when each came"
     if len(measures) < 2 or grid.family in ("day", "month") or grid.filled == len(grid):
         return ""
@@ -113,25 +114,27 @@ def _plan_series(table: Table, body: Body, grid: Grid, codes: list[int]) -> None
     plan.values = choose_measures(table, body, grid, [at for at in plan.values if at not in steady], codes)
     if not (plan.values or plan.zeros):
         raise InputError(*NO_VALUE_COLUMNS)
+    unused = (
+        table.columns[at] for at in body.labels if at not in {*plan.time, *steady, *table.told_labels()}
+    )
+    note_set_aside(table, [column.at for column in unused if _may_be_measured(column)])
     if grid.keys:
         plan.reasons["name_columns"] = "the fewest columns that tell the rows of one time apart"
         plan.series_names = joined_names(steady[at] for at in grid.keys)
         plan.channels = unique([table.columns[at].caption for at in plan.values]) or ["count"]
-        plan.crosswise = _are_things(table, grid)
         table.annotate(steady)
     else:
         plan.series_names = _own_headings(table)
 
 
-def _are_things(table: Table, grid: Grid) -> bool:
-    """Whether the columns are many numbered things, such as stations, and the few names say what was measured."""
-    kinds = all(words.says_measure(table.columns[at].heading) for at in grid.keys)
-    if not kinds or "name_columns" in table.options:
-        return False
-    headings = table.plan.channels
-    stems = {re.sub(r"\d+", "", heading) for heading in headings}
-    many = len(headings) >= _MANY_COLUMNS and len(headings) > 2 * grid.count
-    return many and len(stems) == 1 and grid.size <= 2 * len(grid)
+def _may_be_measured(column: Column) -> bool:
+    """Whether text such as 5 oz or 2:07 is left unused, which the user may have meant as values."""
+    figures = all(cell[:1].isdecimal() for cell in column.cells if cell) and column.distinct > 2
+    return (
+        figures
+        and column.family in (None, "clock")
+        and not (column.says_label or words.mentions_time(column.heading) or column.says_time)
+    )
 
 
 def _own_headings(table: Table) -> list[str]:

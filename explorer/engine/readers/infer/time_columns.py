@@ -59,8 +59,7 @@ def find_time(table: Table, run: Run | None) -> tuple[list[int], Evidence]:
 
 
 def _may_be_time(table: Table, column: Column) -> bool:
-    dated = column.at < _DATES_TRIED and column.family in DATED
-    return dated or words.says_position(column.heading) or bool(_unit_by_place(table, column.at))
+    return words.says_position(column.heading) or bool(_unit_by_place(table, column.at))
 
 
 def unit_of(table: Table, at: int) -> str:
@@ -83,9 +82,13 @@ def _unit_by_place(table: Table, at: int) -> str:
     stays = 2 * sum(a == b for a, b in pairwise(table.columns[at - 1].cells)) > len(values)
     if stays and column.whole and _is_clock(values) and unit_of(table, at - 1) in ("date", "day"):
         return "hour"
-    counts = (steps == 1).any() and np.mean((steps == 0) | (steps == 1) | (values[1:] <= 1)) >= _ORDERLY
-    initial = column.heading.lower() in ("m", "d", "h")
-    if not (counts or initial):
+    counts = (
+        stays and (steps == 1).any() and np.mean((steps == 0) | (steps == 1) | (values[1:] <= 1)) >= _ORDERLY
+    )
+    initial = column.heading.lower() in ("m", "d", "h") and {"m", "d"} <= set(
+        map(str.lower, table.headings[:_LEADING])
+    )
+    if not (counts or initial) or column.says_label:
         return ""
     coarser = unit_of(table, at - 1) if table.kinds[at - 1] == "n" else ""
     if coarser == "year" and not table.headed and _are_days_of_year(table, column):
@@ -128,7 +131,8 @@ def _as_time(table: Table, column: Column, run: Run | None) -> Evidence:
     family = column.family
     if column.says_label and ((run and run.family) or (words.says_id(column.heading) and column.kind != "d")):
         return Evidence()
-    if words.says_birth(column.heading) and any(map(words.says_age, table.headings[:_DATES_TRIED])):
+    born = family == "day" and words.says_birth(column.heading)
+    if born and any(map(words.says_age, table.headings[:_DATES_TRIED])):
         return Evidence()
     worded = weigh((family or (column.says_time and not run), HINT, f"{column} holds times"))
     if not (possible := _as_numbered_time(table, column, run) if column.kind == "n" else worded):
@@ -160,25 +164,40 @@ def _as_numbered_time(table: Table, column: Column, run: Run | None) -> Evidence
     many = len(values) >= _FEWEST_TICKS
     pair = not table.headed and table.kinds.strip() == "nn"
     ticks = many and (usual != 1 or not column.whole or pair) and "t" not in table.kinds
-    ordered = max(np.mean(steps >= 0), np.mean(steps <= 0)) >= (_MOSTLY if len(values) > 6 else 1)
+    ordered = max(np.mean(steps >= 0), np.mean(steps <= 0)) >= (
+        _MOSTLY if len(values) > (10 if "t" in table.kinds else 6) else 1
+    )
     repeats = 2 * len(set(values)) <= len(values) + 1
     counted = column.whole and words.time_unit(column.heading) not in (None, "interval")
+    spaced = first and len(values) > 3 and np.ptp(np.diff(np.sort(values))) == 0
+    crossed = (column.says_time or words.says_position(column.heading)) and _crosses_names(table, column)
     unix = 3e8 < values.min() <= values.max() < 2e12
     periods = table.kinds[column.at + 1 : column.at + 2] == "d" and ordered and np.ptp(values) < len(values)
     days = np.unique([stamp.value for stamp in column.stamps if stamp])
     dense = family in DATED and len(days) > 1 and np.median(np.diff(days)) <= _QUARTER
     rising = first and not (table.headed or column.whole) and len(steps) >= _MANY_TICKS and steps.min() > 0
     alone = rising and not any(is_sorted(other.numbers) for other in table.columns[column.at + 1 :][:1])
-    curves = not run and len(values) > 4 and table.kinds.count("n") > 3
-    scale = first and curves and words.says_position(column.heading) and is_sorted(values)
+    curves = not run and len(values) > 4 and table.kinds.count("n") > 3 and "t" not in table.kinds
+    scale = (
+        first
+        and curves
+        and not column.says_label
+        and words.says_position(column.heading)
+        and is_sorted(values)
+    )
     holds = f"{column} holds times"
     return weigh(
-        (column.says_time and (family or ordered or repeats or counted or unix), GOOD, holds),
+        (
+            column.says_time and (family or ordered or repeats or counted or unix or spaced or crossed),
+            GOOD,
+            holds,
+        ),
         (words.mentions_time(column.heading) and many and (steps > 0).all(), GOOD, holds),
         (dense or (family and (periods or (leads and len(values) > 2))), GOOD, holds),
         (family == "year" and _unit_by_place(table, column.at + 1), GOOD, holds),
         (_unit_by_place(table, column.at), HINT, f"{column} counts round"),
         (_restarts(table, column), HINT, f"{column} rises again for each name"),
+        (crossed, HINT, f"{column} comes once for each name"),
         (leads and (ticks or unix or words.says_position(column.heading)), HINT, f"{column} rises evenly"),
         (scale, HINT, f"{column} runs one way"),
         (alone, HINT, f"{column} rises in every row"),
@@ -190,10 +209,20 @@ def _restarts(table: Table, column: Column) -> bool:
     values = column.numbers
     falls = np.diff(values) < 0
     rises = np.count_nonzero(np.diff(values) > 0)
-    cycles = 0 < 2 * falls.sum() <= rises and column.distinct <= 0.6 * len(values)
+    cycles = 0 < 2 * falls.sum() <= rises and column.repeats
     if not cycles or words.says_replicate(column.heading):
         return False
     others = (other.cells for other in table.columns[:6] if other is not column)
     changes = (np.array([a != b for a, b in pairwise(cells)]) for cells in others)
     alike = falls_between if words.says_position(column.heading.rstrip(digits)) else np.array_equal
     return len(values) == len(column.cells) and any(alike(falls, each) for each in changes)
+
+
+def _crosses_names(table: Table, column: Column) -> bool:
+    """Whether its values come again, but never twice with the same name, in whatever order."""
+    rows = len(column.cells)
+    names = (other for other in table.columns[:6] if other.kind == "t" or other.says_label)
+    crossed = (
+        len(set(zip(other.cells, column.cells, strict=True))) for other in names if 3 * other.distinct <= rows
+    )
+    return 2 < column.distinct <= _MOSTLY * rows and rows in crossed

@@ -22,7 +22,7 @@ from explorer.engine.readers.infer.roles import note_set_aside, numeric_labels, 
 from explorer.engine.readers.infer.table import NO_VALUE_COLUMNS, Doubt, Table
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.order import in_order
-from explorer.engine.readers.parse.times import is_sorted, read_times
+from explorer.engine.readers.parse.times import counted_steps, is_sorted, read_times
 from explorer.engine.readers.signs import GOOD, HINT, STRONG, weigh
 
 _NEARLY_ALL = 0.9
@@ -196,7 +196,8 @@ def _plan_axis(table: Table, run: Run | None) -> Ints | None:
     """Plan the axis that the headings make. Gives the order of the columns along it, if that is another."""
     plan = table.plan
     headings = [str(table.columns[at].heading) for at in plan.values]
-    texts = run.texts if run and run.family else {}
+    steps = run and run.evidence.weight > HINT and counted_steps(list(run.texts.values()))
+    texts = run.texts if run and (run.family or steps) else {}
     plan.axis = Axis(headings) if all(headings) else None
     if not all(at in texts for at in plan.values):
         return None

@@ -10,8 +10,8 @@ from functools import lru_cache
 from explorer.engine.core.errors import AmbiguousError
 
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿]|USD|EUR|GBP|CHF|JPY|CNY|kr\.?|zł|Kč|元|円)"
-_FLAG = r"(?: [bcdefnprsuz]{1,4}| [EPR]| ?\([a-zA-Z]{1,2}\)| ?\[\w{1,2}\]| ?[*†‡#]+)"
-_REMARK = r"(?:(?:(?<=\.\d)|(?<=[-*#])) +(?i:provisional|preliminary|estimated|revised))"
+_FLAG = r"(?: [bcdefnprsuz]{1,4}| [EPR]| ?\([a-zA-Z]{1,2}\)| ?\[\w{1,2}\]| ?[*†‡]+)"
+_REMARK = r"(?:(?:(?<=\.\d)|(?<=[-*])|#) +(?i:provisional|preliminary|estimated|revised))"
 _MISSING = re.compile(
     r"(?:|[-.:?_*/]+|:-+:?|-+:|:[a-z]{1,3}|n[./]?[ad]\.?|\(?na\)?|nan|nat|null|none|nil|missing|no data"
     r"|not available|<na>|\\n|\([a-z]\)|\[[a-z]\]|#(?:n/[ad]|nv|n/b|н/д|[\w/¡¿]+[!?]))"
@@ -31,9 +31,9 @@ _EXCUSE = re.compile(
 )
 _UNIT = (
     r"(?:[kMG]?(?:Wh?|VA|[Vv][Aa][Rr]h?|Hz)|° ?[CF]?|[ck]m|mm|[mk]g|m3(?:/[sh])?|pp[mb]|[hk]Pa|m?bar|psi|m/s|km/h"
-    r"|mph|ms|dB[Am]?|lu?x|rpm|[kKMGT]i?B|[μum]g/(?:m3|[lL])|(?<= )m?[AVlLmg])"
+    r"|mph|ms|dB[Am]?|lu?x|rpm|[kKMGT]i?B|[μum]g/(?:m3|[lL])|(?<= )m?[AVlLm])"
 )
-_SPELLING = str.maketrans("−–—△▲’", "-----'", "¹²³⁴⁵⁶⁷⁸⁹⁰\u200b\u200e\u200f")
+_SPELLING = str.maketrans("−–—’", "---'", "¹²³⁴⁵⁶⁷⁸⁹⁰\u200b\u200e\u200f")
 
 
 def _numeral(mark: str, other: str) -> re.Pattern[str]:
@@ -48,8 +48,6 @@ def _numeral(mark: str, other: str) -> re.Pattern[str]:
 _NUMERALS = {".": _numeral(r"\.", ","), ",": _numeral(",", r"\.")}
 _ENOUGH_VOTES = 200
 _FEWEST_GROUPED = 10
-_FEWEST_BESIDE = 100
-"""Whole numbers from here up are like those with a mark for thousands. Lower ones may have lost their decimals."""
 _POWERS = {"k": "e3", "K": "e3", "M": "e6", "B": "e9"}
 _DIGITS = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 
@@ -173,9 +171,10 @@ def _only_mark(cell: str) -> str | None:
 
 
 def _are_thousands(doubtful: Sequence[str], column: Sequence[str]) -> bool:
-    """Whether such as 1,230 stand in one column with 987. Decimals would be dropped from both or neither."""
-    bare = (number(cell) or 0 for cell in column if "," not in cell and "." not in cell)
-    return bool(doubtful) and any(_FEWEST_BESIDE <= abs(value) < 1000 for value in bare)
+    """Whether such as 1,230 are money, or stand with 987 and 54. Decimals would be dropped from all or none."""
+    bare = {number(cell) or 0 for cell in column if "," not in cell and "." not in cell}
+    several = sum(0 < value < 999 for value in bare) > 1
+    return any(several or re.search(_CURRENCY, cell) for cell in doubtful[:1])
 
 
 def spelled(value: float) -> str:

@@ -5,12 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.engine.core.arrays import Bools, Floats, Ints
-from explorer.engine.readers.parse.stamps import CYCLIC, DATED
+from explorer.engine.readers.parse.stamps import DATED
 from explorer.engine.readers.parse.times import Times
 
 _YEAR = 365
-_ROUNDS = (12, 23, 24, 52, 53, 365, 366)
-"""The numbers after which months, hours, weeks and days start again."""
+_CYCLES = {"month of year": 12, "quarter of year": 4, "day of year": 366}
+_CYCLES |= {"weekday": 7, "time of week": 168, "clock": 24}
+_SKIPPED = 3
+"""So many steps may pass between the end of a cycle and the start of the next, as from Friday to Monday."""
+_ROUNDS = (12, 13, 23, 24, 52, 53, 365, 366)
+"""The numbers after which months, periods, hours, weeks and days start again."""
 
 
 def in_order(times: Times) -> Times:
@@ -59,7 +63,7 @@ def _go_round_once(family: str, values: Floats, falls: Ints) -> bool:
     """As October to September, 22:00 to 06:00, or weeks 40 to 39 do."""
     if len(falls) > 1 or values[-1] >= values[0]:
         return False
-    if family in CYCLIC:
-        return bool(values.max() <= 400)
+    if family in _CYCLES:
+        return bool(0 <= _CYCLES[family] - np.ptp(values) <= _SKIPPED * np.diff(values).max())
     counted = values.max() in _ROUNDS and values.min() in (0, 1) and np.diff(values).max() == 1
     return bool(counted) and family in ("number", "step")

@@ -47,9 +47,9 @@ _ELAPSED = re.compile(
     r"(-)?(?:(\d+)(?: days?,? |d ?|[.:](?=\d\d:\d\d:)))?(\d{1,5}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?"
 )
 _STEP = re.compile(r"(?:day|week|wk|month|year|hour|period|step|time|visit|wave)[ _.]?(-?\d{1,6})")
-_HOURS_IN = {"sec": 1 / 3600, "s": 1 / 3600, "min": 1 / 60, "hour": 1, "hr": 1, "h": 1, "day": 24, "d": 24}
-_HOURS_IN |= {"week": 168, "month": 730, "mo": 730, "year": 8760, "yr": 8760}
-_AMOUNT = re.compile(rf"(-?\d{{1,6}}(?:\.\d+)?) ?({'|'.join(_HOURS_IN)})s? ?")
+HOURS_IN = {"sec": 1 / 3600, "s": 1 / 3600, "min": 1 / 60, "hour": 1, "hr": 1, "h": 1, "day": 24, "d": 24}
+HOURS_IN |= {"week": 168, "month": 730, "mo": 730, "year": 8760, "yr": 8760}
+_AMOUNT = re.compile(rf"(-?\d{{1,6}}(?:\.\d+)?) ?({'|'.join(HOURS_IN)})s? ?")
 _SPAN = re.compile(r"(.*\d:\d\d[:.\d]*Z?) ?(?:[-–/]|to) ?(?:\S+[ T])?\d\d?:\d\d[:.\d]*Z?(?: \(\D+\))?")
 _HOUR_SPAN = re.compile(r"([01]?\d|2[0-3])h?\s[-–]\s(\d\d?)h?")
 _TO = re.compile(r" (?:[-–]|to|bis) ").split
@@ -64,12 +64,11 @@ _LONGEST_RUN = timedelta(59)
 """A spreadsheet holds a duration of more than a day as a date early in 1900."""
 
 DATED = ("day", "week", "month", "quarter", "half")
-CYCLIC = ("month of year", "quarter of year", "day of year", "weekday", "time of week", "clock")
 
 
 class Stamp(NamedTuple):
     family: str
-    """One of DATED (`value` is days since 1970), one of CYCLIC, "year" or "step"."""
+    """One of DATED (`value` is days since 1970), "year", "step", or a place in a cycle, such as "clock"."""
     value: float
     offset: float = 0.0
     """Days ahead of UTC."""
@@ -176,7 +175,7 @@ def _calendar(text: str, way: str) -> Stamp | None:
     if step := _STEP.fullmatch(text):
         return Stamp("step", float(step[1]))
     if text and not _AMOUNT.sub("", text):
-        return Stamp("step", sum(float(count) * _HOURS_IN[unit] for count, unit in _AMOUNT.findall(text)))
+        return Stamp("step", sum(float(count) * HOURS_IN[unit] for count, unit in _AMOUNT.findall(text)))
     if (hour := re.fullmatch(r"([a-z]+)[-_ ]?h?([01]?\d|2[0-4])h?", text)) and hour[1] in _WEEKDAY:
         return Stamp("time of week", 24 * (_WEEKDAY[hour[1]] - 1) + int(hour[2]))
     if text in _WEEKDAY:
@@ -203,10 +202,9 @@ def _calendar(text: str, way: str) -> Stamp | None:
         return None
 
 
-def hours_in_step(text: str) -> float:
-    """What each counts for in a step such as Week 2; 1 for any other text."""
-    unit = re.match(r"[a-z]*", text.lower().replace("wk", "week"))
-    return _HOURS_IN.get(unit[0], 1) if unit else 1
+def step_unit(text: str) -> str:
+    """What a step such as Week 2 counts. Nothing for an amount such as 2 h, whose value is in hours."""
+    return re.sub(r"(?s)[^a-z].*", "", text.lower().replace("wk", "week"))
 
 
 def is_month(text: str) -> bool:

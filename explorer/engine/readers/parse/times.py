@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any
 
 import numpy as np
@@ -16,10 +16,19 @@ from explorer.engine.core.progress import Progress
 from explorer.engine.data.dataset import MONTHS, Axis
 from explorer.engine.readers.parse import words
 from explorer.engine.readers.parse.numbers import any_number, number, quoted, spelled
-from explorer.engine.readers.parse.stamps import DATED, Moment, any_stamp, hours_in_step, range_end, stamp
+from explorer.engine.readers.parse.stamps import (
+    DATED,
+    HOURS_IN,
+    Moment,
+    any_stamp,
+    range_end,
+    stamp,
+    step_unit,
+)
 
 _SLASHED = re.compile(r"(?:[A-Za-z]+,? |\d\d?:[\d:]+ )?\d\d?([-/. ])\d\d?\1(\d\d|\d{4})\b")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?(Z|\+00:00)?")
+_COUNTED = re.compile(r"(\D*)([0-9]{1,9})(\D*)").fullmatch
 _SLICE = 20_000  # Texts handled between two checks for Cancel.
 _DAY = 86_400_000_000
 _SHEET_EPOCH = 25569
@@ -135,26 +144,38 @@ def read_times(
         order = order or _best_order(texts, slashed, hourly, progress)
     times = _stamped(texts, order or plain_way(probe), progress)
     if np.isnan(times.values).all():
+        if (steps := counted_steps(texts)) and len(set(steps)) == len(steps):
+            return Times(texts, np.array(steps), "step")
         return Times(texts, np.where(list(map(bool, texts)), np.arange(len(texts)), np.nan), "named")
     return _mended(replace(times, order=order)) if slashed else _as_visits(times)
 
 
 def _as_visits(times: Times) -> Times:
-    """Among steps such as Week 2 and Month 3, a baseline comes first, and visits with other names last."""
+    """Among steps such as Week 2 and Month 3, a baseline comes first, and the end of the study last."""
     if times.family != "step":
         return times
-    early = [words.says_baseline("".join(words.words(text)[:1])) for text in times.texts]
-    hours = np.array(list(map(hours_in_step, times.texts)))
-    if not any(early) and len(set(hours[~np.isnan(times.values)])) == 1:
+    stepped = ~np.isnan(times.values)
+    firsts = ["".join(words.words(text)[:1]) for text in times.texts]
+    early = ~stepped & list(map(words.says_baseline, firsts))
+    late = ~stepped & list(map(words.says_last_visit, firsts))
+    amid = ~(stepped | early | late) & (stepped.cumsum() % stepped.sum() > 0) & early[0]
+    amid &= [bool(text) and not words.is_total(text) for text in times.texts]
+    units = set(map(step_unit, compress(times.texts, stepped)))
+    if len(units) == 1 and not (early | late).any():
         return times
-    late = np.isnan(times.values) & [bool(text) and not words.is_total(text) for text in times.texts]
-    late &= np.equal(early, list(map(words.says_baseline, times.texts)))  # Not the change from baseline.
-    order = np.arange(len(early))
-    values = times.values * hours
-    if (np.diff(values[~np.isnan(values)]) > 0).all() and any(early[: len(early) // 2 + 1]):
-        return Times(times.texts, np.where(late | ~np.isnan(values), order, np.nan), "named")
-    values = np.select([early, late & any(early)], [order - 1e9, order + 1e9], values)
-    return Times(times.texts, values, "named")
+    order = np.arange(len(stepped))
+    hours = times.values * [HOURS_IN.get(step_unit(text), 1) for text in times.texts]
+    unplaced = (amid.any() or (hours < 0).any()) and (np.diff(hours[stepped]) > 0).all()
+    if unplaced or (len(units) > 1 and "visit" in units):  # Only the file can tell.
+        return Times(times.texts, np.where(stepped | early | late | amid, order, np.nan), "named")
+    return Times(times.texts, np.select([early, late], [order - 1e9, order + 1e9], hours), "named")
+
+
+def counted_steps(texts: Sequence[str]) -> list[float] | None:
+    """The numbers in texts that differ in nothing else, such as W1 and W2."""
+    found = [_COUNTED(text) for text in texts if text]
+    alike = all(found) and len({(match[1], match[3]) for match in found if match}) == 1
+    return [float(match[2]) if (match := _COUNTED(text)) else np.nan for text in texts] if alike else None
 
 
 def respelled(texts: Sequence[str], heading: str) -> Sequence[str]:

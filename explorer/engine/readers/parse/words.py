@@ -33,10 +33,10 @@ _UNITS = {
     "year": "year yr yy yyyy jahr année annee año ano anno jaar år rok год 年 年份 年度 西暦 연도",
     "quarter": "quarter qtr quartal trimestre kwartaal 季度",
     "month": "month mo mon mm monat mois mes mês mese maand 月 月份 месяц",
-    "week": "week wk woche kw semaine semana settimana 周",
-    "day": "day dy dd doy dom mday mdate tag jour día dia giorno dag 日 weekday dow",
-    "hour": "hour hr hh hhmm he stunde heure hora ora uur час",
-    "minute": "minute minuto mn",
+    "week": "week wk woche kw semaine semana settimana неделя 周",
+    "day": "day dy dd doy dom mday mdate tag jour día dia giorno dag день 天 日 weekday dow",
+    "hour": "hour hr hh hhmm he stunde heure hora ora uur час 小时",
+    "minute": "minute minuto minuut mn минута 分钟",
     "interval": "period interval step time",
 }
 _UNIT_OF = {word: unit for unit, names in _UNITS.items() for word in names.split()}
@@ -44,7 +44,7 @@ _DATE = "date datetime datum fecha data dt ds дата 日期 日付 날짜 yyyy
 _TIME = (
     "timestamp t ts periodo período période periode perioden zeit temps tiempo 时间 timestep timepoint epoch "
     "frame tick seconds sec ms minutes hours days weeks months years visit wave wavelength uhrzeit tijd "
-    "время elapsed zeitstempel unix hpi dpi hpf dpf zt"
+    "время elapsed zeitstempel unix hpi dpi hpf dpf zt tempo tijdstip schritt paso étape шаг round"
 )
 _TIME_QUALIFIERS = (
     "s h min utc local fiscal calendar observation obs ref reference trade report "
@@ -58,7 +58,9 @@ _THING = (
     "station store shop item product customer client user subject patient participant sensor device meter "
     "gene sample unit case dept department variable indicator room machine trial run rank record obs "
     "individual identifier firm company 名称 地区 member transaction order invoice ticket receipt account well "
-    "no index number nbr num row col column district ward beat precinct tract postcode"
+    "no index number nbr num district postcode mouse animal branch outlet "
+    "filiale stadt kunde artikel messstelle pays ville magasin produit "
+    "tienda ciudad país producto estación loja município gemeente winkel город 城市 门店 产品"
 )
 _AMOUNTS = (
     "total sales revenue amount money paid umsatz betrag gesamtpreis importe ventas montant ventes importo "
@@ -74,7 +76,7 @@ says_week = _topic(_UNITS["week"])
 _says_time = _topic(" ".join([*_UNIT_OF, _DATE, _TIME]), beside=_TIME_QUALIFIERS)
 mentions_time = _topic("time date zeit temps tiempo seconds minutes hours days")
 says_position = _topic(
-    "x age depth distance position lag cycle iteration dose conc concentration log wavenumber",
+    "x age depth distance position lag cycle trial iteration dose conc concentration log wavenumber",
     beside="years yr months mo weeks days in at visit sed gait m",
 )
 """Whether the column could stand in for time along a curve."""
@@ -104,15 +106,15 @@ describes_gene = _topic(
 says_activity = _topic("tpm fpkm rpkm cpm", beside="")
 """Whether the column gives how active a gene is, allowing for the depth of the sample."""
 says_usage = _topic("usage consumption kwh verbrauch consumo consommation verbruik")
-says_cost = _topic("cost costs charge price tariff kosten coste coût")
+says_cost = _topic("cost costs price kosten coste coût")
 mentions_total = _topic("total totals sum summe gesamt")
 says_birth = _topic("dob birth birthdate birthday born geburtsdatum naissance nacimiento")
-says_measure = _topic("type kind parameter param pollutant variable measure metric indicator element", "name")
 says_age = _topic("age", beside="years yr months mo weeks days in at visit")
-says_locality = _topic("coordinate community", beside="x y area")
+says_locality = _topic("coordinate community ward beat precinct tract", beside="x y area")
 says_baseline = _topic(
     "baseline screening randomisation randomization fasting base pre before untreated control ctrl"
 )
+says_last_visit = _topic("end endpoint eos eot final last exit follow followup post after discharge recovery")
 says_replicate = _topic("rep replicate repl")
 may_be_measure = _topic("state number num rank unit obs index", beside="")
 """These name things in one table, and head the values in another."""
