@@ -7,7 +7,7 @@ import pytest
 from explorer.engine.core.errors import AmbiguousError, InputError
 from explorer.engine.readers import Pasted, describe, load
 from tests.engine.readers.test_exports import MONTHS, NOISE
-from tests.engine.readers.test_kinds import DATES, NAMES, STEPS, VALUES, across, down, lines
+from tests.engine.readers.test_kinds import DATES, NAMES, STEPS, VALUES, across, down, lines, long
 
 JULY_TO_JUNE = pd.date_range("2022-07", periods=12, freq="MS")
 AS_TEXT = np.argsort(JULY_TO_JUNE.strftime("%m/%Y"))
@@ -26,7 +26,25 @@ def named(names, *unit):
     return lines(["Date", "Product", *["Unit"] * len(unit), "Sold"], *rows)
 
 
+def by_time(heading, times, names=NAMES):
+    rows = (
+        [time, name, value]
+        for time, row in zip(times, VALUES.T, strict=True)
+        for name, value in zip(names, row, strict=True)
+    )
+    return lines([heading], *rows)
+
+
+UNEVEN = [0, 0.25, 0.5, 1, 1.5, 2, 3, 4, 6, 8, 12, 24]
 SAME_VALUES = {
+    "times under an unknown heading, taking turns": by_time("TAD,Subject,Conc", UNEVEN),
+    "financial years, taking turns": by_time("FY,Region,Sales", range(2001, 2013)),
+    "uneven times across, beside an unknown heading": across([["Reactor", *UNEVEN]]),
+    "ear tags, which are no German days": long("tag,Date,Weight", DATES, [101, 104, 107, 110]),
+    "German days": long("Tier,Tag,Gewicht", range(1, 13)),
+    "counted weeks, sorted as text": down(
+        "Week", sorted(f"W{step}" for step in STEPS), values=VALUES[:, np.argsort(list(map(str, STEPS)))]
+    ),
     "sizes in the names": named(["Coffee 250g", "Sugar 1kg", "Tea 100g", "Rice 2kg"]),
     "countries that spell units": named(["GB", "TW", "KW", "MW"]),
     "twelve months sorted as text": down(
@@ -143,3 +161,37 @@ def test_files_are_joined_in_the_order_of_the_dates_in_their_names(spelling, tmp
         text = across([["Name", "Stock"]], values=VALUES[:, [step]])
         (tmp_path / f"stock_{day:{spelling}}.csv").write_text(text)
     assert np.array_equal(load(tmp_path).series.block[:, :, 0], VALUES)
+
+
+def test_numbered_outlets_beside_a_date_are_no_clock():
+    rows = (
+        [day, 1001 + outlet, NOISE[outlet, step]]
+        for step, day in enumerate(DATES[:4])
+        for outlet in range(48)
+    )
+    assert describe(load(Pasted(lines(["Time", "Outlet", "Sales"], *rows)))).startswith(
+        "48 series, 2022-03-14"
+    )
+
+
+def test_values_that_seldom_repeat_are_no_times_whatever_their_heading():
+    values = NOISE[:8].round(1)
+    rows = ([f"R{at}", step, value] for at, own in enumerate(values) for step, value in enumerate(own))
+    data = load(Pasted(lines(["Reactor", "Reading", "Concentration"], *rows)))
+    assert np.array_equal(data.series.block[:, :, 0], values)
+
+
+@pytest.mark.parametrize("gap", ["NaN", ""])
+def test_first_rows_without_values_are_no_headings(gap):
+    rows = (
+        [name, "north", f"W{step}", gap if name == "Alder" and step < 6 else own[step]]
+        for name, own in zip(NAMES, VALUES, strict=True)
+        for step in STEPS
+    )
+    data = load(Pasted(lines(["Store", "Area", "Week", "Sales"], *rows)))
+    assert (list(data.names), data.series.lengths.tolist()) == (NAMES, [6, 12, 12, 12])
+
+
+def test_a_first_reading_at_time_zero_is_no_row_of_headings():
+    rows = [[0, 1.5, 2.5, 3.5, 4.5], *zip(np.arange(1, 13) / 2, *VALUES, strict=True)]
+    assert load(Pasted(lines(*rows))).series.lengths.tolist() == [13] * 4

@@ -114,7 +114,8 @@ class Column:
             return self.kind == "n"
         if words.words(self.heading) == ("tag",):
             named = self.kind == "t" and not self.cells[0].lower().startswith("tag ")
-            return not named and bool(any(self.stamps) or self.numbers.max(initial=0) <= 366)
+            counted = self.numbers.min(initial=np.inf) <= 31 and self.numbers.max() <= 366
+            return not named and bool(any(self.stamps) or counted)
         if words.words(self.heading) == ("hr",):
             return bool(
                 self.numbers.min(initial=np.inf) <= 24
@@ -144,9 +145,8 @@ def own_dates(columns: Sequence[Column]) -> dict[str, tuple[int, int]]:
         column.family in DATED for column in times
     )
     said = {tuple(filter(None, column.cells)) for column in times}
-    within = (
-        len({column.family for column in times}) > 1 and len(set(map(len, said))) == 1
-    )  # Month and day of a peak.
+    # Such as the month and the day of a peak.
+    within = len({column.family for column in times}) > 1 and len(set(map(len, said))) == 1
     if not alike or within or len(said) == 1 or any(2 * len(set(cells)) <= len(cells) for cells in said):
         return {}
     names = [column.parts[0] for column in filled[1::2]]

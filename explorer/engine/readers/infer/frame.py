@@ -171,8 +171,9 @@ def _heading_rows(cells: Cells, kinds: str, first: int, weighed: Collection[int]
             continue
         merged = rows and (len(under(line, kinds, "nd").replace(" ", "")) > 1 or fits(line, kinds))
         wide = line.count("t") > 2 and not is_data(line) and 2 * line.rindex("t") >= len(kinds.rstrip())
+        wide &= row == first - 1 and set(under(line, kinds)) != {"-"} and line != cells.kinds[row - 1]
         numbers = fits(line, kinds) and (covers(line, kinds) or row in weighed)
-        if merged or (wide and row == first - 1) or as_words(cells, kinds, row) or numbers:
+        if merged or wide or as_words(cells, kinds, row) or numbers:
             rows.insert(0, row)
         elif rows and not (line.strip() and kinds.count("n") > 2 and "d" in kinds):
             break

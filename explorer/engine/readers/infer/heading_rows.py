@@ -92,7 +92,7 @@ def as_scale(cells: Cells, kinds: str, row: int, *, headings: Collection[int]) -
     return weigh(
         (short and numbered, GOOD, "it has no cell above the row numbers"),
         (years and (_is_even(run) or 2 * len(set(above)) <= len(run) + 2), SURE, "its numbers are years"),
-        (timely and any(words.says_time(cell) for cell in own if len(cell) > 1), SURE, "it gives the times"),
+        (timely and any(words.says_time(cell) for cell in own if len(cell) > 2), SURE, "it gives the times"),
         (grouped and (telling or nameless), SURE, "it tells columns with one heading apart"),
         (telling, GOOD, "it begins with a word such as Name"),
         (worded, GOOD, "it has a word above a column of numbers"),
@@ -138,7 +138,7 @@ def _are_years(run: Floats, body: Floats) -> bool:
 
 
 def _marks_off(run: Floats, body: Floats) -> bool:
-    """Whether sorted numbers go in even, round steps, or differ from all the values below in size or decimals."""
+    """Whether sorted numbers go in even steps, alone rise from 0, or are unlike the values below."""
     steps = np.diff(body, axis=1)
     even = _is_even(run) and (run.round(3) == run).all()
     decimals = np.mean(np.nan_to_num(body) % 1 != 0) > 0.5
@@ -149,6 +149,9 @@ def _marks_off(run: Floats, body: Floats) -> bool:
     if whole and len(run) > 3:
         return True
     monotone = np.any((steps >= 0).all(axis=1) | (steps <= 0).all(axis=1))
+    from_zero = len(run) > 4 and run[0] == 0 and (np.diff(body[:, 0]) < 0).any()  # No column of times.
+    if from_zero and (not monotone or body[:, 0].all()):
+        return True
     apart = np.abs(run).min() > _APART * np.abs(np.nan_to_num(body)).max()
     rounder = (run.round(1) == run).all() and np.mean(body.round(1) != body) > 0.5
     return len(run) >= 12 and len(body) >= 5 and bool((apart or rounder) and not monotone)

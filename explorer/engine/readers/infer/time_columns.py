@@ -24,6 +24,8 @@ _ORDERLY = 0.97
 _JITTER = 0.01
 _FEWEST_TICKS = 8
 _MANY_TICKS = 24
+_FEWEST_CROSSED = 6
+"""Fewer numbers that every name has may well be blocks or replicates."""
 _QUARTER = 92
 """Numbers such as 20200131 that lie within so many days of each other are no dates by chance."""
 UNIT_OF_FAMILY = {"day": "date", "month of year": "month", "quarter of year": "quarter"}
@@ -80,14 +82,14 @@ def _unit_by_place(table: Table, at: int) -> str:
     values = column.numbers
     steps = np.diff(values)
     stays = 2 * sum(a == b for a, b in pairwise(table.columns[at - 1].cells)) > len(values)
-    if stays and column.whole and _is_clock(values) and unit_of(table, at - 1) in ("date", "day"):
+    clocked = stays and column.whole and not column.says_label and _is_clock(values)
+    if clocked and unit_of(table, at - 1) in ("date", "day"):
         return "hour"
     counts = (
         stays and (steps == 1).any() and np.mean((steps == 0) | (steps == 1) | (values[1:] <= 1)) >= _ORDERLY
     )
-    initial = column.heading.lower() in ("m", "d", "h") and {"m", "d"} <= set(
-        map(str.lower, table.headings[:_LEADING])
-    )
+    leading = {heading.lower() for heading in table.headings[:_LEADING]}
+    initial = column.heading.lower() in ("m", "d", "h") and {"m", "d"} <= leading
     if not (counts or initial) or column.says_label:
         return ""
     coarser = unit_of(table, at - 1) if table.kinds[at - 1] == "n" else ""
@@ -107,8 +109,10 @@ def _are_days_of_year(table: Table, column: Column) -> bool:
 
 
 def _is_clock(values: Floats) -> bool:
-    """Whether numbers such as 850, 900 and 910 go on by the same number of minutes."""
+    """Whether numbers such as 850, 900 and 910 pass the hour by the same number of minutes."""
     if len(values) < _FEWEST_TICKS or not 300 < values.max() <= 2400 or (values % 100 >= 60).any():
+        return False
+    if np.ptp(values // 100) == 0:
         return False
     steps = np.diff(values // 100 * 60 + values % 100) % 1440
     return bool(np.mean(steps == np.median(steps)) >= _ORDERLY and np.median(steps) > 0)
@@ -154,54 +158,90 @@ def _as_numbered_time(table: Table, column: Column, run: Run | None) -> Evidence
     values = column.numbers
     if len(values) < 2 or table.is_year_by_month():
         return Evidence()
-    family = column.family
-    steps = np.diff(values)
-    usual = np.median(steps)
-    even = np.mean(np.abs(steps - usual) <= _JITTER * abs(usual)) > _MOSTLY and is_sorted(values)
-    before = (other for other in table.columns[: column.at] if other.kind != " ")
-    first = all(other.kind == "n" and (np.diff(other.numbers) == 1).all() for other in before)
-    leads = even and first and (family or not column.says_label)
-    many = len(values) >= _FEWEST_TICKS
-    pair = not table.headed and table.kinds.strip() == "nn"
-    ticks = many and (usual != 1 or not column.whole or pair) and "t" not in table.kinds
-    ordered = max(np.mean(steps >= 0), np.mean(steps <= 0)) >= (
-        _MOSTLY if len(values) > (10 if "t" in table.kinds else 6) else 1
-    )
-    repeats = 2 * len(set(values)) <= len(values) + 1
-    counted = column.whole and words.time_unit(column.heading) not in (None, "interval")
-    spaced = first and len(values) > 3 and np.ptp(np.diff(np.sort(values))) == 0
-    crossed = (column.says_time or words.says_position(column.heading)) and _crosses_names(table, column)
-    unix = 3e8 < values.min() <= values.max() < 2e12
-    periods = table.kinds[column.at + 1 : column.at + 2] == "d" and ordered and np.ptp(values) < len(values)
-    days = np.unique([stamp.value for stamp in column.stamps if stamp])
-    dense = family in DATED and len(days) > 1 and np.median(np.diff(days)) <= _QUARTER
-    rising = first and not (table.headed or column.whole) and len(steps) >= _MANY_TICKS and steps.min() > 0
-    alone = rising and not any(is_sorted(other.numbers) for other in table.columns[column.at + 1 :][:1])
-    curves = not run and len(values) > 4 and table.kinds.count("n") > 3 and "t" not in table.kinds
-    scale = (
-        first
-        and curves
-        and not column.says_label
-        and words.says_position(column.heading)
-        and is_sorted(values)
-    )
+    crossed = _crosses_names(table, column)
+    rises = len(values) >= _FEWEST_TICKS and (np.diff(values) > 0).all()
     holds = f"{column} holds times"
     return weigh(
-        (
-            column.says_time and (family or ordered or repeats or counted or unix or spaced or crossed),
-            GOOD,
-            holds,
-        ),
-        (words.mentions_time(column.heading) and many and (steps > 0).all(), GOOD, holds),
-        (dense or (family and (periods or (leads and len(values) > 2))), GOOD, holds),
-        (family == "year" and _unit_by_place(table, column.at + 1), GOOD, holds),
+        (column.says_time and (crossed or _fits_its_heading(table, column)), GOOD, holds),
+        (words.mentions_time(column.heading) and rises, GOOD, holds),
+        (column.family and _spells_times(table, column), GOOD, holds),
+        (column.family == "year" and _unit_by_place(table, column.at + 1), GOOD, holds),
         (_unit_by_place(table, column.at), HINT, f"{column} counts round"),
         (_restarts(table, column), HINT, f"{column} rises again for each name"),
         (crossed, HINT, f"{column} comes once for each name"),
-        (leads and (ticks or unix or words.says_position(column.heading)), HINT, f"{column} rises evenly"),
-        (scale, HINT, f"{column} runs one way"),
-        (alone, HINT, f"{column} rises in every row"),
+        (_ticks(table, column), HINT, f"{column} rises evenly"),
+        (not run and _is_scale(table, column), HINT, f"{column} runs one way"),
+        (_rises_alone(table, column), HINT, f"{column} rises in every row"),
     )
+
+
+def _fits_its_heading(table: Table, column: Column) -> bool:
+    """Whether numbers under a word for time are times, and no measure such as the time that a task took."""
+    values = column.numbers
+    repeats = 2 * len(set(values)) <= len(values) + 1
+    counted = column.whole and words.time_unit(column.heading) not in (None, "interval")
+    spaced = _is_first(table, column) and len(values) > 3 and np.ptp(np.diff(np.sort(values))) == 0
+    return bool(
+        column.family or repeats or counted or spaced or _is_ordered(table, column) or _is_unix(values)
+    )
+
+
+def _spells_times(table: Table, column: Column) -> bool:
+    """Whether numbers that look like dates or years are so by more than chance."""
+    values = column.numbers
+    days = np.unique([stamp.value for stamp in column.stamps if stamp])
+    dense = column.family in DATED and len(days) > 1 and np.median(np.diff(days)) <= _QUARTER
+    before_periods = table.kinds[column.at + 1 : column.at + 2] == "d" and np.ptp(values) < len(values)
+    leads = _leads_evenly(table, column) and len(values) > 2
+    return bool(dense or leads or (before_periods and _is_ordered(table, column)))
+
+
+def _ticks(table: Table, column: Column) -> bool:
+    """Whether it rises evenly as a clock does, and does more than number the rows."""
+    values = column.numbers
+    pair = not table.headed and table.kinds.strip() == "nn"
+    counter = np.median(np.diff(values)) == 1 and column.whole and not pair
+    ticks = len(values) >= _FEWEST_TICKS and not counter and "t" not in table.kinds
+    return _leads_evenly(table, column) and (ticks or _is_unix(values) or words.says_position(column.heading))
+
+
+def _is_scale(table: Table, column: Column) -> bool:
+    """Whether it gives such as the depth or the dose, beside several curves."""
+    curves = len(column.numbers) > 4 and table.kinds.count("n") > 3 and "t" not in table.kinds
+    headed = words.says_position(column.heading) and not column.says_label
+    return curves and headed and _is_first(table, column) and is_sorted(column.numbers)
+
+
+def _rises_alone(table: Table, column: Column) -> bool:
+    """Without headings, whether decimals rise in the first column and not in the next."""
+    steps = np.diff(column.numbers)
+    rises = not (table.headed or column.whole) and len(steps) >= _MANY_TICKS and steps.min() > 0
+    next_too = any(is_sorted(other.numbers) for other in table.columns[column.at + 1 :][:1])
+    return bool(rises and not next_too and _is_first(table, column))
+
+
+def _is_first(table: Table, column: Column) -> bool:
+    """Whether nothing but row numbers stands before it."""
+    before = (other for other in table.columns[: column.at] if other.kind != " ")
+    return all(other.kind == "n" and (np.diff(other.numbers) == 1).all() for other in before)
+
+
+def _leads_evenly(table: Table, column: Column) -> bool:
+    steps = np.diff(column.numbers)
+    usual = np.median(steps)
+    even = np.mean(np.abs(steps - usual) <= _JITTER * abs(usual)) > _MOSTLY and is_sorted(column.numbers)
+    return bool(even and _is_first(table, column) and (column.family or not column.says_label))
+
+
+def _is_ordered(table: Table, column: Column) -> bool:
+    """A few numbers, above all beside names, may be nearly in order by chance."""
+    steps = np.diff(column.numbers)
+    few = len(steps) < (10 if "t" in table.kinds else 6)
+    return bool(max(np.mean(steps >= 0), np.mean(steps <= 0)) >= (1 if few else _MOSTLY))
+
+
+def _is_unix(values: Floats) -> bool:
+    return bool(3e8 < values.min() <= values.max() < 2e12)
 
 
 def _restarts(table: Table, column: Column) -> bool:
@@ -219,10 +259,15 @@ def _restarts(table: Table, column: Column) -> bool:
 
 
 def _crosses_names(table: Table, column: Column) -> bool:
-    """Whether its values come again, but never twice with the same name, in whatever order."""
+    """Whether each name has each value just once, in whatever order. Under a heading of time, many may be lacking."""
     rows = len(column.cells)
+    plain = not (column.says_time or words.says_position(column.heading))
+    if plain and (column.says_label or words.says_replicate(column.heading) or table.kinds.count("n") > 3):
+        return False
     names = (other for other in table.columns[:6] if other.kind == "t" or other.says_label)
-    crossed = (
-        len(set(zip(other.cells, column.cells, strict=True))) for other in names if 3 * other.distinct <= rows
+    return (_FEWEST_CROSSED if plain else 3) <= column.distinct <= _MOSTLY * rows and any(
+        len(set(zip(other.cells, column.cells, strict=True))) == rows
+        for other in names
+        if 3 * other.distinct <= rows
+        and (column.says_time or rows >= _MOSTLY * other.distinct * column.distinct)
     )
-    return 2 < column.distinct <= _MOSTLY * rows and rows in crossed

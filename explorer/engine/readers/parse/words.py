@@ -30,7 +30,7 @@ def _spelling(pattern: str) -> Callable[[str], bool]:
 
 
 _UNITS = {
-    "year": "year yr yy yyyy jahr année annee año ano anno jaar år rok год 年 年份 年度 西暦 연도",
+    "year": "year yr yy yyyy fy jahr année annee año ano anno jaar år rok год 年 年份 年度 西暦 연도",
     "quarter": "quarter qtr quartal trimestre kwartaal 季度",
     "month": "month mo mon mm monat mois mes mês mese maand 月 月份 месяц",
     "week": "week wk woche kw semaine semana settimana неделя 周",
@@ -42,7 +42,7 @@ _UNITS = {
 _UNIT_OF = {word: unit for unit, names in _UNITS.items() for word in names.split()}
 _DATE = "date datetime datum fecha data dt ds дата 日期 日付 날짜 yyyymmdd"
 _TIME = (
-    "timestamp t ts periodo período période periode perioden zeit temps tiempo 时间 timestep timepoint epoch "
+    "timestamp clock t ts periodo período période periode perioden zeit temps tiempo 时间 timestep timepoint epoch "
     "frame tick seconds sec ms minutes hours days weeks months years visit wave wavelength uhrzeit tijd "
     "время elapsed zeitstempel unix hpi dpi hpf dpf zt tempo tijdstip schritt paso étape шаг round"
 )
@@ -76,7 +76,7 @@ says_week = _topic(_UNITS["week"])
 _says_time = _topic(" ".join([*_UNIT_OF, _DATE, _TIME]), beside=_TIME_QUALIFIERS)
 mentions_time = _topic("time date zeit temps tiempo seconds minutes hours days")
 says_position = _topic(
-    "x age depth distance position lag cycle trial iteration dose conc concentration log wavenumber",
+    "x age depth distance position lag cycle trial session iteration dose conc concentration log wavenumber",
     beside="years yr months mo weeks days in at visit sed gait m",
 )
 """Whether the column could stand in for time along a curve."""
