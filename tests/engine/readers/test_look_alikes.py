@@ -195,3 +195,23 @@ def test_first_rows_without_values_are_no_headings(gap):
 def test_a_first_reading_at_time_zero_is_no_row_of_headings():
     rows = [[0, 1.5, 2.5, 3.5, 4.5], *zip(np.arange(1, 13) / 2, *VALUES, strict=True)]
     assert load(Pasted(lines(*rows))).series.lengths.tolist() == [13] * 4
+
+
+def workbook(path, sheets, headings, block):
+    with pd.ExcelWriter(path, engine="xlsxwriter") as book:
+        for sheet, values in zip(sheets, block, strict=True):
+            pd.DataFrame(values, pd.Index(DATES, name="Date"), headings).to_excel(book, sheet_name=sheet)
+    return path
+
+
+def test_a_sheet_for_each_store_gives_its_measures_as_channels(tmp_path):
+    block = np.stack([VALUES * 100, VALUES[::-1]], axis=2).round(2)
+    data = load(workbook(tmp_path / "stores.xlsx", NAMES, ["Sales", "Visits"], block))
+    assert (list(data.names), list(data.channels)) == (NAMES, ["Sales", "Visits"])
+    assert np.array_equal(data.series.block, block)
+
+
+def test_a_sheet_for_each_measure_is_read_alone(tmp_path):
+    block = [VALUES[:2].T * size for size in (1, 4, 50)]
+    data = load(workbook(tmp_path / "weather.xlsx", ["Warmth", "Damp", "Pressure"], NAMES[:2], block))
+    assert np.array_equal(data.series.block[:, :, 0], VALUES[:2])

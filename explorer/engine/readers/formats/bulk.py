@@ -40,6 +40,9 @@ class _Cancellable(io.BytesIO):
         self.progress.check()
         return super().read1(size)
 
+    read = read1
+    """Some releases of pandas call the one, and some the other."""
+
 
 class BulkReader:
     def __init__(
