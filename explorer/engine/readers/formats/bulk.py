@@ -91,9 +91,10 @@ class BulkReader:
         import pandas as pd
 
         # Without a made-up first row, pandas would cut a long one short in silence, and turn 007 into 7.
+        # Its numbers are no integers, which spares pandas trying every column as such.
         clocks = self.clocks if width < _WIDE else {}
         made_up = dict.fromkeys(self.text, "_") | clocks
-        block = self.delimiter.join(made_up.get(at, "0") for at in range(width)).encode() + b"\n" + rows
+        block = self.delimiter.join(made_up.get(at, "0e0") for at in range(width)).encode() + b"\n" + rows
         # Any dtype costs time for every column, and a converter for every row. Categories pay where
         # texts repeat, which those of a lone column of names or times do not.
         dtypes = {at: str if len(self.text) == 1 else "category" for at in self.text if at not in clocks}
