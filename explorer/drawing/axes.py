@@ -106,7 +106,7 @@ class Axes:
         rect = self.rect
         labels = []
         for x, text in sorted((self.x(float(value)), text) for value, text in ticks):
-            width = min(painter.width(text, SMALL), rect.width() / 2)
+            width = min(painter.width(text, SMALL), rect.width() / min(len(ticks), 2))
             left = max(rect.left() - 6, min(x - width / 2, rect.right() + 6 - width))
             labels.append(_Label(x, QRectF(left, rect.bottom() + 3, width, 1.1 * painter.em), text))
         return labels
