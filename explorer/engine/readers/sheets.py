@@ -27,29 +27,29 @@ def joined_sheets(
     data: Dataset, chosen: str, sheets: list[str], read: Callable[[str], Dataset]
 ) -> Dataset | None:
     """The `data` of the `chosen` sheet with its like: a series from each, or periods one after another."""
-    if len(data) > 1 and period_in(chosen):
+    by_period = len(data) > 1 and period_in(chosen)
+    if by_period:
         sheets = [sheet for sheet in sheets if period_in(sheet) and stem_of(sheet) == stem_of(chosen)]
+    if len(sheets) < 2 or chosen not in sheets:
+        return None
+    if by_period:
         parts = _periods(_readable(sheets, read))
-        way = "join"
-        note = f"{len(parts):,} sheets joined"
     else:
         parts = _things(data, _readable(sheets, read)) if len(sheets) > len(data) else []
-        way = "series"
-        note = "a series from each sheet"
-    if len(parts) < 2 or chosen not in sheets:
+    if len(parts) < 2:
         return None
     try:
-        together = combine(parts, way)
+        together = combine(parts, "join" if by_period else "series")
     except InputError:  # The sheets are unlike one another.
         return None
-    notes = [*together.notes, note]
+    notes = [*together.notes, f"{len(parts):,} sheets joined" if by_period else "a series from each sheet"]
     if others := [quoted(sheet) for sheet in sheets if all(part.title != sheet for part in parts)]:
         notes.append(f"{listed(others, 3)} not read")
     return replace(together, title=data.title, notes=notes)
 
 
 def _readable(sheets: list[str], read: Callable[[str], Dataset]) -> Iterator[Dataset]:
-    for sheet in sheets if sheets[1:] else []:
+    for sheet in sheets:
         with suppress(InputError):
             yield replace(read(sheet), title=sheet)
 

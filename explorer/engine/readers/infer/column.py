@@ -97,11 +97,15 @@ class Column:
         """Whether any of its dates has a time of day."""
         return any(found.value % 1 for cell in self.cells if ":" in cell and (found := any_stamp(cell)))
 
+    @cached_property
+    def spacings(self) -> Floats:
+        """From each of its first different times to the next later one."""
+        return np.diff(np.unique([found.value for found in self.stamps if found]))
+
     @property
     def is_daily(self) -> bool:
         """Whether any of its first dates lie within a few days of each other, as weeks and months do not."""
-        days = np.unique([found.value for found in self.stamps if found])
-        return len(days) < 3 or np.diff(days).min() < 7
+        return len(self.spacings) < 2 or self.spacings.min() < 7
 
     @property
     def says_class(self) -> bool:

@@ -114,10 +114,10 @@ def _plan_series(table: Table, body: Body, grid: Grid, codes: list[int]) -> None
     plan.values = choose_measures(table, body, grid, [at for at in plan.values if at not in steady], codes)
     if not (plan.values or plan.zeros):
         raise InputError(*NO_VALUE_COLUMNS)
-    unused = (
-        table.columns[at] for at in body.labels if at not in {*plan.time, *steady, *table.told_labels()}
+    used = {*plan.time, *steady, *table.told_labels()}
+    note_set_aside(
+        table, [at for at in body.labels if at not in used and _may_be_measured(table.columns[at])]
     )
-    note_set_aside(table, [column.at for column in unused if _may_be_measured(column)])
     if grid.keys:
         plan.reasons["name_columns"] = "the fewest columns that tell the rows of one time apart"
         plan.series_names = joined_names(steady[at] for at in grid.keys)

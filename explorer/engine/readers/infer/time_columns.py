@@ -18,7 +18,8 @@ from explorer.engine.readers.signs import GOOD, HINT, STRONG, SURE, Evidence, we
 
 _LEADING = 4
 """Numbers under a heading that does not speak of time are only tried in this many first columns."""
-_DATES_TRIED = 12
+_AGES_TRIED = 12
+"""A column of ages among so many first ones shows that a date of birth is only known of each row."""
 _MOSTLY = 0.8
 _ORDERLY = 0.97
 _JITTER = 0.01
@@ -79,18 +80,19 @@ def _unit_by_place(table: Table, at: int) -> str:
     if not 0 < at < min(_LEADING + len(_ROUNDS), len(table.columns)) or table.kinds[at] != "n":
         return ""
     column = table.columns[at]
+    if column.says_label:
+        return ""
     values = column.numbers
     steps = np.diff(values)
     stays = 2 * sum(a == b for a, b in pairwise(table.columns[at - 1].cells)) > len(values)
-    clocked = stays and column.whole and not column.says_label and _is_clock(values)
-    if clocked and unit_of(table, at - 1) in ("date", "day"):
+    if stays and column.whole and _is_clock(values) and unit_of(table, at - 1) in ("date", "day"):
         return "hour"
     counts = (
         stays and (steps == 1).any() and np.mean((steps == 0) | (steps == 1) | (values[1:] <= 1)) >= _ORDERLY
     )
     leading = {heading.lower() for heading in table.headings[:_LEADING]}
     initial = column.heading.lower() in ("m", "d", "h") and {"m", "d"} <= leading
-    if not (counts or initial) or column.says_label:
+    if not (counts or initial):
         return ""
     coarser = unit_of(table, at - 1) if table.kinds[at - 1] == "n" else ""
     if coarser == "year" and not table.headed and _are_days_of_year(table, column):
@@ -136,7 +138,7 @@ def _as_time(table: Table, column: Column, run: Run | None) -> Evidence:
     if column.says_label and ((run and run.family) or (words.says_id(column.heading) and column.kind != "d")):
         return Evidence()
     born = family == "day" and words.says_birth(column.heading)
-    if born and any(map(words.says_age, table.headings[:_DATES_TRIED])):
+    if born and any(map(words.says_age, table.headings[:_AGES_TRIED])):
         return Evidence()
     worded = weigh((family or (column.says_time and not run), HINT, f"{column} holds times"))
     if not (possible := _as_numbered_time(table, column, run) if column.kind == "n" else worded):
@@ -189,8 +191,7 @@ def _fits_its_heading(table: Table, column: Column) -> bool:
 def _spells_times(table: Table, column: Column) -> bool:
     """Whether numbers that look like dates or years are so by more than chance."""
     values = column.numbers
-    days = np.unique([stamp.value for stamp in column.stamps if stamp])
-    dense = column.family in DATED and len(days) > 1 and np.median(np.diff(days)) <= _QUARTER
+    dense = column.family in DATED and len(column.spacings) > 0 and np.median(column.spacings) <= _QUARTER
     before_periods = table.kinds[column.at + 1 : column.at + 2] == "d" and np.ptp(values) < len(values)
     leads = _leads_evenly(table, column) and len(values) > 2
     return bool(dense or leads or (before_periods and _is_ordered(table, column)))
@@ -264,10 +265,12 @@ def _crosses_names(table: Table, column: Column) -> bool:
     plain = not (column.says_time or words.says_position(column.heading))
     if plain and (column.says_label or words.says_replicate(column.heading) or table.kinds.count("n") > 3):
         return False
-    names = (other for other in table.columns[:6] if other.kind == "t" or other.says_label)
-    return (_FEWEST_CROSSED if plain else 3) <= column.distinct <= _MOSTLY * rows and any(
-        len(set(zip(other.cells, column.cells, strict=True))) == rows
-        for other in names
-        if 3 * other.distinct <= rows
-        and (column.says_time or rows >= _MOSTLY * other.distinct * column.distinct)
-    )
+    if not (_FEWEST_CROSSED if plain else 3) <= column.distinct <= _MOSTLY * rows:
+        return False
+
+    def crosses(names: Column) -> bool:
+        repeated = 3 * names.distinct <= rows
+        full = column.says_time or rows >= _MOSTLY * names.distinct * column.distinct
+        return repeated and full and len(set(zip(names.cells, column.cells, strict=True))) == rows
+
+    return any(crosses(other) for other in table.columns[:6] if other.kind == "t" or other.says_label)

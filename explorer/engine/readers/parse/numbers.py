@@ -172,9 +172,11 @@ def _only_mark(cell: str) -> str | None:
 
 def _are_thousands(doubtful: Sequence[str], column: Sequence[str]) -> bool:
     """Whether such as 1,230 are money, or stand with 987 and 54. Decimals would be dropped from all or none."""
+    if not doubtful:
+        return False
     bare = {number(cell) or 0 for cell in column if "," not in cell and "." not in cell}
     several = sum(0 < value < 999 for value in bare) > 1
-    return any(several or re.search(_CURRENCY, cell) for cell in doubtful[:1])
+    return several or bool(re.search(_CURRENCY, doubtful[0]))
 
 
 def spelled(value: float) -> str:

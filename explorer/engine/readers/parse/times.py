@@ -173,9 +173,10 @@ def _as_visits(times: Times) -> Times:
 
 def counted_steps(texts: Sequence[str]) -> list[float] | None:
     """The numbers in texts that differ in nothing else, such as W1 and W2."""
-    found = [_COUNTED(text) for text in texts if text]
-    alike = all(found) and len({(match[1], match[3]) for match in found if match}) == 1
-    return [float(match[2]) if (match := _COUNTED(text)) else np.nan for text in texts] if alike else None
+    found = list(map(_COUNTED, texts))
+    if not all(compress(found, texts)) or len({(match[1], match[3]) for match in found if match}) != 1:
+        return None
+    return [float(match[2]) if match else np.nan for match in found]
 
 
 def respelled(texts: Sequence[str], heading: str) -> Sequence[str]:
